@@ -1,0 +1,115 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// OneLine makes s safe to put in a line of a log, a terminal or a commit
+// message: it has no line break, control character or direction override.
+func OneLine(s string) string {
+	return strings.Join(strings.Fields(Printable(s)), " ")
+}
+
+// Printable replaces what a terminal would obey with a space.
+func Printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			return ' '
+		}
+		return r
+	}, s)
+}
+
+// Clip is OneLine, cut to at most n characters.
+func Clip(s string, n int) string {
+	s = OneLine(s[:min(len(s), 16*n)])
+	if utf8.RuneCountInString(s) <= n {
+		return s
+	}
+	return strings.TrimRight(string([]rune(s)[:n-1]), " ") + "…"
+}
+
+// Quote shows the start of a user's text inside a message.
+func Quote(s string) string { return `"` + Clip(s, 80) + `"` }
+
+// Count writes "1 trap" or "3 traps".
+func Count(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "is"):
+		noun = strings.TrimSuffix(noun, "is") + "es"
+	default:
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// List joins at most limit names with commas, and counts the rest.
+func List(names []string, limit int) string {
+	if len(names) <= limit {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
+}
+
+// Distance counts the single-character edits between a and b, once folded.
+func Distance(a, b string) int {
+	return levenshtein.ComputeDistance(Fold(Clip(a, 100)), Fold(Clip(b, 100)))
+}
+
+// Closest returns the name that got is most likely a slip for, or "".
+func Closest(got string, names []string) string {
+	best, bestDistance := "", max(2, len(got)/3)+1
+	for _, name := range names {
+		d := Distance(got, name)
+		if a, b := Fold(got), Fold(name); min(len(a), len(b)) > 1 && (strings.HasSuffix(b, "_"+a) || strings.HasPrefix(b, a) || strings.HasPrefix(a, b)) {
+			d = min(d, 2)
+		}
+		if d < bestDistance && d < utf8.RuneCountInString(name) {
+			best, bestDistance = name, d
+		}
+	}
+	return best
+}
+
+// Suggest is the remedy for a name that is none of names.
+func Suggest(got string, names []string) string {
+	if name := Closest(got, names); name != "" {
+		return fmt.Sprintf("did you mean %q?", name)
+	}
+	return "use one of: " + List(names, 30)
+}
+
+// Slug joins the first words of s with hyphens, as a file name may hold them.
+// With keyWords it leaves out articles, prepositions and their like.
+func Slug(s string, maxWords int, keyWords bool) string {
+	var words []string
+	size := 0
+	for _, t := range tokenize(s) {
+		w := strings.Map(func(r rune) rune {
+			if unicode.IsLetter(r) || unicode.IsDigit(r) {
+				return r
+			}
+			return -1
+		}, t.text)
+		if w == "" || keyWords && functionWords()[t.text] && !negations()[t.text] {
+			continue
+		}
+		if size += len(w) + 1; size > 64 {
+			break
+		}
+		if t.kind == unspaced && t.glued && len(words) > 0 {
+			words[len(words)-1] += w
+		} else if len(words) < maxWords {
+			words = append(words, w)
+		} else {
+			break
+		}
+	}
+	return strings.Join(words, "-")
+}

@@ -1,0 +1,188 @@
+package text
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// A StandIn is a way of filling a field without saying anything. Its value
+// completes the sentence "the field is …".
+type StandIn string
+
+const (
+	Punctuation  StandIn = "only punctuation"
+	TemplateText StandIn = "template text"
+	Gibberish    StandIn = "dummy text"
+	Deferral     StandIn = "a promise to write it later"
+	Pointer      StandIn = "a pointer elsewhere"
+	Label        StandIn = "a label"
+	BareWord     StandIn = "a stand-in"
+)
+
+// Substance is what a text amounts to.
+type Substance struct {
+	StandIn StandIn  // set if the whole text is one
+	Content int      // sentences that say something
+	Filler  []string // sentences that only seem to
+}
+
+// Hollow reports whether the text says nothing at all.
+func (s Substance) Hollow() bool { return s.Content == 0 }
+
+// Scales weigh texts written about one subject.
+type Scales struct {
+	extraFiller *Index[struct{}]
+	subject     Terms
+}
+
+// NewScales returns scales that know a team's own filler phrases. Naming the
+// subject does not turn filler into content, so they need to know it.
+func NewScales(subject string, extraFiller []string) Scales {
+	s := Scales{subject: TermsOf(subject)}
+	if len(extraFiller) > 0 {
+		s.extraFiller = indexOf(extraFiller)
+	}
+	return s
+}
+
+// gap matches what a template leaves to be filled: {title}, [driver 1], <name>.
+var gap = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("`[^`]*`|" + `(?:^|[\s"'(*_])(?:\{+[^{}]*\}+|\[[^\[\]]*\]|<[\pL][^<>]*>)`)
+})
+
+// Weigh sorts the sentences of s into content and filler. Length plays no part.
+func (sc Scales) Weigh(s string) Substance {
+	var sub Substance
+	standIn, idle, gaps := Punctuation, "", false
+	if strings.ContainsAny(s, "{[<") {
+		s = gap().ReplaceAllStringFunc(s, func(m string) string {
+			if m[0] == '`' || strings.Contains(m, `":`) {
+				return m // code or data
+			}
+			gaps = true
+			return " "
+		})
+	}
+	for _, part := range Sentences(s) {
+		sn := readSentence(part, sc.extraFiller)
+		switch kind := sn.standInKind(part); {
+		case sn.words == 0:
+		case kind != "":
+			standIn = kind
+		case sc.isFiller(&sn):
+			sub.Filler = append(sub.Filler, part)
+		case sn.count(specific)+sn.count(broad) > 0:
+			sub.Content++
+		case sn.words <= 2:
+			standIn = BareWord
+		default:
+			idle = part // "That is fine." harms nothing beside content
+		}
+	}
+	switch {
+	case sub.Content > 0:
+	case gaps:
+		sub.StandIn, sub.Filler = TemplateText, nil
+	case len(sub.Filler) > 0:
+	case idle != "" && standIn == Punctuation:
+		sub.Filler = []string{idle}
+	default:
+		sub.StandIn = standIn
+	}
+	return sub
+}
+
+func (sc Scales) isFiller(sn *sentence) bool {
+	own, ofSubject := 0, 0
+	for i, c := range sn.classes {
+		switch {
+		case c != specific:
+		case sn.isFigure(i):
+			return false
+		case sc.subject.Stems[sn.stems[i]]:
+			ofSubject++
+		default:
+			own++
+		}
+	}
+	hedges := sn.count(hedge)
+	switch {
+	case own > 0:
+		// No list holds every empty word: one stray does not redeem a pile of them.
+		return own == 1 && hedges >= 4
+	case ofSubject > 0:
+		return sn.stock || hedges >= 2
+	case sn.count(broad) > 0:
+		return sn.stock || hedges >= 2 || hedges == 1 && sn.words >= 4 && sn.count(broad) == 1
+	}
+	return sn.stock || hedges > 0 && sn.words >= 4
+}
+
+var link = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`https?://\S+|\b[A-Z]{2,}-\d+\b`)
+})
+
+func (sn *sentence) standInKind(s string) StandIn {
+	switch telling := sn.count(specific) + sn.count(broad); {
+	case sn.words == 0:
+		return ""
+	case sn.isGibberish():
+		return Gibberish
+	case sn.opensWith(deferralPhrases()) && sn.words <= 16:
+		return Deferral
+	case sn.opensWith(pointerPhrases()) && onlyPlaces(s):
+		return Pointer
+	case telling > 0 || sn.stock:
+		return ""
+	case sn.standIn && sn.words <= 8:
+		return BareWord
+	case sn.words <= 4 && sn.isLabel():
+		return Label
+	}
+	return ""
+}
+
+func (sn *sentence) opensWith(phrases *Index[struct{}]) bool {
+	first := 0
+	for sn.tokens[first].kind == symbol {
+		first++
+	}
+	end := min(len(sn.tokens), first+8)
+	hits := phrases.find(terms{sn.tokens[first:end], sn.stems[first:end]}, nil)
+	return len(hits) > 0 && hits[0].start == 0
+}
+
+// onlyPlaces reports whether s names nothing but where to look.
+func onlyPlaces(s string) bool {
+	sn := readSentence(link().ReplaceAllString(s, " "), nil)
+	sn.reclass(pointerPhrases(), weak)
+	for i, c := range sn.classes {
+		if c == specific && !placeStems()[sn.stems[i]] && (!sn.isFigure(i) || len(sn.stems[i]) > 3) {
+			return false
+		}
+	}
+	return true
+}
+
+func (sn *sentence) isLabel() bool {
+	for _, s := range sn.stems {
+		if labelStems()[s] {
+			return true
+		}
+	}
+	return false
+}
+
+func (sn *sentence) isGibberish() bool {
+	distinct, lorem := map[string]bool{}, 0
+	for _, t := range sn.tokens {
+		if t.kind != symbol && len(distinct) < 4 {
+			distinct[t.text] = true
+		}
+		if loremWords()[t.text] {
+			lorem++
+		}
+	}
+	return len(distinct) <= 3 && sn.words >= 3*len(distinct) || lorem >= 2 && lorem*2 > sn.words
+}
