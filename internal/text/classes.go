@@ -163,6 +163,7 @@ type Terms struct {
 	Stems   map[string]bool // of its specific and topic words
 	Figure  bool            // it holds a number or a comparison sign
 	Negated bool
+	Choice  bool // it holds an "or"
 	English bool
 }
 
@@ -181,6 +182,7 @@ func TermsOf(s string) Terms {
 				grammar++
 			}
 			terms.Figure = terms.Figure || sn.isFigure(i) || t.text == "<" || t.text == ">"
+			terms.Choice = terms.Choice || t.text == "or"
 			terms.Negated = terms.Negated || negations()[t.text] || strings.HasSuffix(t.text, "n't")
 		}
 	}
@@ -197,4 +199,10 @@ func (t Terms) Shared(others ...Terms) int {
 		}
 	}
 	return n
+}
+
+// IsGrammar reports whether s has words, and all of them are such as "the" and "should".
+func IsGrammar(s string) bool {
+	tokens := slices.DeleteFunc(tokenize(s), func(t token) bool { return t.kind == symbol })
+	return len(tokens) > 0 && !slices.ContainsFunc(tokens, func(t token) bool { return !functionWords()[t.text] })
 }

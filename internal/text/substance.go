@@ -25,6 +25,10 @@ type Substance struct {
 	StandIn StandIn  // set if the whole text is one
 	Content int      // sentences that say something
 	Filler  []string // sentences that only seem to
+
+	// How sure a verdict of hollow is. "Make" is a stand-in and a build tool; "TBD" is only one of them.
+	Blank bool // it holds a word such as TBD or None, or a lone letter
+	Stock bool // it holds a stock phrase
 }
 
 // Hollow reports whether the text says nothing at all.
@@ -66,6 +70,8 @@ func (sc Scales) Weigh(s string) Substance {
 	}
 	for _, part := range Sentences(s) {
 		sn := readSentence(part, sc.extraFiller)
+		sub.Blank = sub.Blank || sn.standIn || len(part) == 1 && lower(part) == part
+		sub.Stock = sub.Stock || sn.stock
 		switch kind := sn.standInKind(part); {
 		case sn.words == 0:
 		case kind != "":

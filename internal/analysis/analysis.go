@@ -1,0 +1,34 @@
+package analysis
+
+// An Analysis is a filled-in frame, whichever format it was written in.
+type Analysis struct {
+	// Sections is an object with one field for each section.
+	Sections Value
+
+	// Prose is set for a document that follows a team's template. It stands
+	// in place of the frame's sections, except for the trap answers.
+	Prose []Prose
+
+	// Markdown makes remedies speak of headings and lines, not of keys.
+	Markdown bool
+}
+
+// Prose is one required section of such a document.
+type Prose struct {
+	Section  string
+	Headings []string // those that would do
+	MinItems int
+
+	Heading  string // as written; "" if the document has none
+	Line     int
+	Text     string  // one paragraph a line, without comments or template text
+	Leftover bool    // template text was set aside
+	Exhibits int     // code blocks and images
+	Items    []Value // the options, where the section lists any
+}
+
+// A Passage is text that traps are matched on.
+type Passage struct {
+	Text string
+	Line int // of its first word; 0 outside a file
+}

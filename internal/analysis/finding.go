@@ -1,0 +1,98 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// A Verdict is the outcome for a finding, a section, a document or a run.
+type Verdict string
+
+const (
+	Accept  Verdict = "ACCEPT"
+	Warning Verdict = "WARNING"
+	Reject  Verdict = "REJECT"
+)
+
+// Worse returns the graver of two verdicts.
+func (v Verdict) Worse(other Verdict) Verdict {
+	if other == Reject || other == Warning && v != Reject {
+		return other
+	}
+	return v
+}
+
+// A Finding is one fault, where it is, and how to mend it.
+type Finding struct {
+	Code    Code    `json:"code"`
+	Verdict Verdict `json:"verdict"`
+	Section string  `json:"section"`
+	Item    string  `json:"item"`
+	Line    int     `json:"line,omitempty"`
+	Message string  `json:"message"`
+	Fix     string  `json:"fix"`
+	Waived  string  `json:"waived,omitempty"` // the author's reason
+
+	// Anchor is the item's text, if its id was not written but counted.
+	Anchor string `json:"-"`
+}
+
+// At starts a finding of this code, with its usual verdict and remedy.
+func (c Code) At(section, item string, line int, format string, args ...any) Finding {
+	rule, _ := RuleFor(c)
+	return Finding{Code: c, Verdict: rule.Verdict, Section: section, Item: item, Line: line,
+		Message: fmt.Sprintf(format, args...), Fix: rule.Fix}
+}
+
+// WithFix returns f with a remedy of its own.
+func (f Finding) WithFix(format string, args ...any) Finding {
+	f.Fix = fmt.Sprintf(format, args...)
+	return f
+}
+
+// Identity is the same for the same fault in two versions of a document,
+// wherever it has moved.
+type Identity struct {
+	code          Code
+	verdict       Verdict
+	section, item string
+}
+
+// Identity returns what identifies f.
+func (f Finding) Identity() Identity {
+	return Identity{f.Code, f.Verdict, f.Section, cmp.Or(f.Anchor, f.Item)}
+}
+
+// VerdictOf returns the worst verdict among findings.
+func VerdictOf(findings []Finding) Verdict {
+	verdict := Accept
+	for _, f := range findings {
+		verdict = verdict.Worse(f.Verdict)
+	}
+	return verdict
+}
+
+// SortByLine puts findings in reading order.
+func SortByLine(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int { return a.Line - b.Line })
+}
+
+// A Policy holds the verdicts that a team gives to codes in place of the usual
+// ones. Accept switches a code off.
+type Policy map[Code]Verdict
+
+// Apply returns findings as the policy has them.
+func (p Policy) Apply(findings []Finding) []Finding {
+	kept := make([]Finding, 0, len(findings))
+	for _, f := range findings {
+		// A finding that is milder than its code, such as a low trap's, stays so.
+		if rule, _ := RuleFor(f.Code); p[f.Code] != "" && (p[f.Code] != Reject || rule.Verdict != Reject) {
+			f.Verdict = p[f.Code]
+		}
+		if f.Verdict != Accept {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}

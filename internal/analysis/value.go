@@ -1,0 +1,121 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// Kind is the type of a Value.
+type Kind uint8
+
+const (
+	Null Kind = iota // or absent
+	String
+	Number
+	Bool
+	List
+	Object
+)
+
+func (k Kind) String() string {
+	return [...]string{"null", "a string", "a number", "true or false", "a list", "an object"}[k]
+}
+
+// A Value is something a user wrote, with its line. It keeps wrong shapes as
+// they are, because naming them is the validator's job.
+type Value struct {
+	Kind   Kind
+	Line   int    // 0 outside a file
+	Text   string // of a string, number or boolean
+	Items  []Value
+	Fields []Field
+
+	// Counted marks an id that the author left out and the reader supplied.
+	Counted bool
+}
+
+// A Field is one member of an object.
+type Field struct {
+	Name  string
+	Value Value
+}
+
+// Text returns a string value.
+func Text(s string, line int) Value { return Value{Kind: String, Text: s, Line: line} }
+
+// Get returns a field, or the null value.
+func (v Value) Get(name string) Value {
+	for _, f := range slices.Backward(v.Fields) {
+		if f.Name == name {
+			return f.Value
+		}
+	}
+	return Value{}
+}
+
+// Set adds a field, or replaces it.
+func (v *Value) Set(name string, value Value) {
+	for i, f := range v.Fields {
+		if f.Name == name {
+			v.Fields[i].Value = value
+			return
+		}
+	}
+	v.Fields = append(v.Fields, Field{name, value})
+}
+
+// Names lists the fields of an object.
+func (v Value) Names() []string {
+	names := make([]string, len(v.Fields))
+	for i, f := range v.Fields {
+		names[i] = f.Name
+	}
+	return names
+}
+
+// Empty reports whether v is absent, blank, or a container of nothing.
+func (v Value) Empty() bool {
+	return text.Blank(v.Text) && len(v.Items) == 0 && len(v.Fields) == 0
+}
+
+// Strings returns the strings that are not blank, at any depth of v.
+func (v Value) Strings() []Value {
+	if v.Kind == String && !v.Empty() {
+		return []Value{v}
+	}
+	var all []Value
+	for _, item := range v.Items {
+		all = append(all, item.Strings()...)
+	}
+	for _, f := range v.Fields {
+		all = append(all, f.Value.Strings()...)
+	}
+	return all
+}
+
+// Joined returns those strings as one text, each on its own line.
+func (v Value) Joined() string {
+	var parts []string
+	for _, s := range v.Strings() {
+		parts = append(parts, s.Text)
+	}
+	return strings.Join(parts, "\n")
+}
+
+// Decoded returns the value that v holds as JSON text, if v is a string and
+// that value has the wanted kind; otherwise v. Agents often send one for the other.
+func (v Value) Decoded(want Kind) Value {
+	if v.Kind != String || want == String {
+		return v
+	}
+	inner, err := ParseJSON(v.Text, false)
+	if err == nil && inner.Kind == String {
+		inner, err = ParseJSON(inner.Text, false)
+	}
+	if err != nil || inner.Kind != want {
+		return v
+	}
+	return inner
+}

@@ -1,0 +1,280 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/tomlfile"
+)
+
+// A Change is what an edit to the store means.
+type Change struct {
+	Kind     string   `json:"kind"` // trap, context, settings or file
+	Name     string   `json:"name"`
+	Context  string   `json:"context,omitempty"`
+	Path     string   `json:"path"`
+	Action   string   `json:"action"` // added, changed, retired, removed or broken
+	Details  []string `json:"details"`
+	Weakened bool     `json:"weakened"`
+	Trap     *Trap    `json:"trap,omitempty"` // as it now is, or last was
+}
+
+// The kinds and actions of a Change.
+const (
+	KindTrap     = "trap"
+	KindContext  = "context"
+	KindSettings = "settings"
+	KindFile     = "file"
+
+	Added   = "added"
+	Changed = "changed"
+	Retired = "retired"
+	Removed = "removed"
+	Damaged = "broken"
+)
+
+func (c Change) String() string {
+	details := c.Details
+	if c.Action != Changed {
+		details = append([]string{c.Action}, details...)
+	}
+	return fmt.Sprintf("%s %s: %s", c.Kind, text.OneLine(c.Name), strings.Join(details, "; "))
+}
+
+// A detail is one difference, and whether it lets more through.
+type detail struct {
+	text    string
+	weakens bool
+}
+
+func (c *Change) add(details []detail) {
+	for _, d := range details {
+		c.Details = append(c.Details, d.text)
+		c.Weakened = c.Weakened || d.weakens
+	}
+}
+
+// Diff compares two sets of files by meaning. Files that are in neither set are
+// taken to be unchanged. Weakened lessons come first.
+func Diff(before, after []*File) []Change {
+	identity := func(f *File) string {
+		if f.Trap != nil {
+			return "\x00" + f.id
+		}
+		return f.Path
+	}
+	old, now, nowAt := map[string]*File{}, map[string]*File{}, map[string]*File{}
+	for _, f := range before {
+		old[identity(f)] = cmp.Or(old[identity(f)], f)
+	}
+	for _, f := range after {
+		now[identity(f)], nowAt[f.Path] = cmp.Or(now[identity(f)], f), f
+	}
+	changes := []Change{}
+	for _, f := range after {
+		if was := old[identity(f)]; was != f {
+			changes = append(changes, diffFile(was, f)...)
+		}
+	}
+	for _, f := range before {
+		if broken := nowAt[f.Path]; now[identity(f)] == nil && (broken == nil || broken.Problem == nil) {
+			changes = append(changes, diffFile(f, nil)...)
+		}
+	}
+	SortChanges(changes)
+	return changes
+}
+
+// SortChanges puts weakened lessons first, and the rest by path.
+func SortChanges(changes []Change) {
+	slices.SortStableFunc(changes, func(a, b Change) int {
+		if a.Weakened != b.Weakened {
+			if a.Weakened {
+				return -1
+			}
+			return 1
+		}
+		return strings.Compare(a.Path, b.Path)
+	})
+}
+
+func diffFile(old, now *File) []Change {
+	f := cmp.Or(now, old)
+	c := Change{Path: f.Path, Context: path.Base(f.folder), Action: Changed, Details: []string{}}
+	if old == nil || old.Problem != nil && now != nil {
+		c.Action = Added
+	} else if now == nil {
+		c.Action = Removed
+	}
+	switch {
+	case f.Trap != nil:
+		c.Kind, c.Name, c.Trap = KindTrap, f.Trap.ID, f.Trap
+		c.Weakened = c.Action == Removed && f.Trap.Active
+		if c.Action == Changed {
+			c.add(trapDetails(old.Trap, now.Trap))
+			if old.folder != now.folder {
+				c.Details = append(c.Details, "moved from context "+text.OneLine(path.Base(old.folder)))
+			}
+			if old.Trap.Active && !now.Trap.Active {
+				c.Action, c.Details = Retired, c.Details[1:]
+			}
+		}
+	case f.Layer != nil:
+		c.Kind, c.Name, c.Context = KindContext, f.Layer.Name, f.Layer.Name
+		if c.Action == Added {
+			c.add(layerDetails(&Layer{Name: f.Layer.Name}, f.Layer))
+		} else if c.Action == Changed {
+			c.add(layerDetails(old.Layer, now.Layer))
+		}
+	default:
+		c.Kind, c.Name, c.Context = KindFile, f.Path, ""
+		if now != nil {
+			c.Action, c.Weakened = Damaged, true
+			c.Details = append(c.Details, fmt.Sprintf("line %d: %s", f.Problem.Line, f.Problem.Message))
+		}
+	}
+	if c.Action == Changed && len(c.Details) == 0 {
+		return nil // comments or layout
+	}
+	return []Change{c}
+}
+
+func textDetail(field, old, now string) []detail {
+	switch {
+	case old == now:
+		return nil
+	case now == "":
+		return []detail{{text: field + " removed"}}
+	case old == "":
+		return []detail{{text: fmt.Sprintf("%s set to \"%s\"", field, text.Clip(now, 300))}}
+	}
+	return []detail{{text: fmt.Sprintf("%s changed from \"%s\" to \"%s\"", field, text.Clip(old, 300), text.Clip(now, 300))}}
+}
+
+func listDetails(noun string, old, now []string, lossWeakens bool) []detail {
+	var details []detail
+	for _, s := range old {
+		if !slices.Contains(now, s) {
+			details = append(details, detail{fmt.Sprintf("%s '%s' removed", noun, text.Clip(s, 100)), lossWeakens})
+		}
+	}
+	for _, s := range now {
+		if !slices.Contains(old, s) {
+			details = append(details, detail{text: fmt.Sprintf("%s '%s' added", noun, text.Clip(s, 100))})
+		}
+	}
+	return details
+}
+
+func trapDetails(old, now *Trap) []detail {
+	var details []detail
+	if old.Active && !now.Active {
+		details = append(details, detail{Retired, true})
+	} else if now.Active && !old.Active {
+		details = append(details, detail{text: "asked again"})
+	}
+	if old.Severity != now.Severity {
+		lowered, verb := now.Severity.Rank() > old.Severity.Rank(), "raised"
+		if lowered {
+			verb = "lowered"
+		}
+		details = append(details, detail{fmt.Sprintf("severity %s from %s to %s", verb, old.Severity, now.Severity), lowered})
+	}
+	return slices.Concat(details,
+		listDetails("trigger", tidyKeys(old.Triggers), tidyKeys(now.Triggers), true),
+		textDetail("question", old.Question, now.Question),
+		textDetail("statement", old.Statement, now.Statement),
+		textDetail("source", old.Source, now.Source),
+		listDetails("fires_on example", old.FiresOn, now.FiresOn, false),
+		listDetails("quiet_on example", old.QuietOn, now.QuietOn, false))
+}
+
+func layerDetails(old, now *Layer) []detail {
+	details := slices.Concat(textDetail("name", old.Name, now.Name), textDetail("description", old.Description, now.Description),
+		listDetails("keyword", tidyKeys(old.Keywords), tidyKeys(now.Keywords), false))
+	if old.Replace != now.Replace {
+		details = append(details, detail{text: fmt.Sprintf("replace set to %t", now.Replace)})
+	}
+	for _, axis := range old.Axes {
+		if axisIndex(now.Axes, axis.Name) < 0 {
+			details = append(details, detail{text: fmt.Sprintf("axis '%s' removed", text.Clip(axis.Name, 100))})
+		}
+	}
+	for _, axis := range now.Axes {
+		name := fmt.Sprintf("axis '%s'", text.Clip(axis.Name, 100))
+		if i := axisIndex(old.Axes, axis.Name); i < 0 {
+			details = append(details, detail{text: name + " added"})
+		} else {
+			details = slices.Concat(details, textDetail(name+" question", old.Axes[i].Question, axis.Question),
+				listDetails(name+" sub-lens", old.Axes[i].Sublenses, axis.Sublenses, false))
+		}
+	}
+	return details
+}
+
+// DiffSettings compares two versions of multidim.toml. A nil one does not exist.
+func DiffSettings(before, after []byte) []Change {
+	c := Change{Kind: KindSettings, Name: SettingsFile, Path: SettingsFile, Action: Changed, Details: []string{}}
+	old, now := settingLines(before, "format"), settingLines(after, "format")
+	switch _, err := ParseSettings(after); {
+	case string(before) == string(after) && (before == nil) == (after == nil):
+		return nil
+	case after == nil:
+		c.Action, c.Weakened = Removed, true
+		return []Change{c}
+	case err != nil:
+		c.Action, c.Weakened, c.Details = Damaged, true, []string{err.Error()}
+		return []Change{c}
+	case before == nil:
+		c.Action = Added
+	}
+	holds := func(line string, parts ...string) bool {
+		return before != nil && slices.ContainsFunc(parts, func(part string) bool { return strings.HasPrefix(line, part) })
+	}
+	for _, line := range old {
+		if !slices.Contains(now, line) {
+			c.add([]detail{{line + " removed", holds(line, "documents.paths", "documents.min_depth", "documents.template", "documents.blank", "templates", "contexts", "filler")}})
+		}
+	}
+	for _, line := range now {
+		if !slices.Contains(old, line) {
+			narrows := holds(line, "documents.paths") && !slices.ContainsFunc(old, func(l string) bool { return holds(l, "documents.") })
+			loosens := holds(line, "waivable", "contexts", "documents.exclude", "documents.lenient") || holds(line, "rules.") && !strings.HasSuffix(line, "'reject'")
+			c.add([]detail{{line + " added", narrows || loosens}})
+		}
+	}
+	if c.Action == Changed && len(c.Details) == 0 {
+		return nil
+	}
+	return []Change{c}
+}
+
+// settingLines flattens settings to one line for each value.
+func settingLines(data []byte, except ...string) []string {
+	source, _ := text.Decode(data)
+	root, _ := tomlfile.Parse(source.Text)
+	var lines []string
+	var walk func(name string, v analysis.Value)
+	walk = func(name string, v analysis.Value) {
+		if v.Text != "" {
+			lines = append(lines, fmt.Sprintf("%s '%s'", text.OneLine(name), text.Clip(v.Text, 200)))
+		}
+		for _, item := range v.Items {
+			walk(name, item)
+		}
+		for _, f := range v.Fields {
+			walk(name+"."+f.Name, f.Value)
+		}
+	}
+	for _, f := range root.Fields {
+		if !slices.Contains(except, f.Name) {
+			walk(f.Name, f.Value)
+		}
+	}
+	return lines
+}

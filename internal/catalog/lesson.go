@@ -1,0 +1,109 @@
+package catalog
+
+import (
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+)
+
+// A Lesson is what one learn adds to a context.
+type Lesson struct {
+	Context     string
+	Description string
+	Keywords    []string
+	Axes        []Axis
+	Traps       []TrapChange
+
+	// Imported lifts the limits on a new context's name, which older stores did not have.
+	Imported bool
+}
+
+// A TrapChange makes a trap or updates one. What it leaves out stays as it is.
+type TrapChange struct {
+	ID        string
+	Statement string
+	Question  string
+	Triggers  []string
+	Severity  Severity
+	Source    *string
+	Active    *bool
+	FiresOn   []string
+	QuietOn   []string
+}
+
+// ReadLesson reads the arguments of a learn. Mistakes stay with the reader.
+func ReadLesson(r *analysis.Reader) Lesson {
+	l := Lesson{Description: strings.TrimSpace(r.String("description")), Keywords: r.Strings("keywords"), Axes: readAxes(r)}
+	r.Objects("traps", func(r *analysis.Reader) {
+		l.Traps = append(l.Traps, readTrapChange(r))
+		r.Int("schema_version") // a trap copied from a frame has one
+	})
+	l.Context = r.Required("context")
+	return l
+}
+
+func readTrapChange(r *analysis.Reader) TrapChange {
+	filled := func(name string) string {
+		if s := r.Filled(name); s != nil {
+			return *s
+		}
+		return ""
+	}
+	t := TrapChange{
+		ID:        filled("trap_id"),
+		Statement: filled("statement"),
+		Question:  filled("mandatory_question"),
+		Triggers:  r.Strings("triggers"),
+		Severity:  Severity(r.Choice("severity", string(High), string(Medium), string(Low))),
+		Source:    r.Filled("source"),
+		Active:    r.Bool("active"),
+		FiresOn:   r.Strings("fires_on"),
+		QuietOn:   r.Strings("quiet_on"),
+	}
+	if t.Triggers != nil && len(t.Triggers) == 0 {
+		r.Fail("triggers", "is empty, so the trap would never fire", "name a word that risky subjects hold; to retire a trap, set active to false")
+	}
+	return t
+}
+
+// missing names the fields that a new trap needs and the change lacks.
+func (t TrapChange) missing() []string {
+	var names []string
+	if t.Statement == "" {
+		names = append(names, "statement")
+	}
+	if t.Question == "" {
+		names = append(names, "mandatory_question")
+	}
+	if len(t.Triggers) == 0 {
+		names = append(names, "triggers")
+	}
+	return names
+}
+
+func (t TrapChange) applyTo(trap *Trap) {
+	if t.Statement != "" {
+		trap.Statement = t.Statement
+	}
+	if t.Question != "" {
+		trap.Question = t.Question
+	}
+	if t.Triggers != nil {
+		trap.Triggers = t.Triggers
+	}
+	if t.Severity != "" {
+		trap.Severity = t.Severity
+	}
+	if t.Source != nil {
+		trap.Source = *t.Source
+	}
+	if t.Active != nil {
+		trap.Active = *t.Active
+	}
+	if t.FiresOn != nil {
+		trap.FiresOn = t.FiresOn
+	}
+	if t.QuietOn != nil {
+		trap.QuietOn = t.QuietOn
+	}
+}

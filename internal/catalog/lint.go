@@ -1,0 +1,110 @@
+package catalog
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/tomlfile"
+)
+
+func (f *File) lineOf(path ...string) int {
+	source, _ := text.Decode(f.Data)
+	return tomlfile.Line(source.Text, path...)
+}
+
+// ProblemAt returns a problem on the line of one of the file's keys.
+func (f *File) ProblemAt(key, message, fix string) *Problem {
+	return &Problem{f.Path, f.lineOf(key), message, fix}
+}
+
+// failedExamples returns the examples of t that its triggers get wrong, as
+// problems that have their key in place of a path.
+func (t *Trap) failedExamples() []Problem {
+	var failed []Problem
+	for _, subject := range t.FiresOn {
+		if t.firesOn(subject) == "" {
+			failed = append(failed, Problem{Path: "fires_on", Message: "no trigger fires on " + text.Quote(subject),
+				Fix: "add a trigger that this subject holds, or change the example"})
+		}
+	}
+	for _, subject := range t.QuietOn {
+		if trigger := t.firesOn(subject); trigger != "" {
+			failed = append(failed, Problem{Path: "quiet_on", Message: fmt.Sprintf("trigger %s fires on %s", text.Quote(trigger), text.Quote(subject)),
+				Fix: `narrow the trigger to a phrase, or to one word form with "=" before it`})
+		}
+	}
+	return failed
+}
+
+func (t *Trap) checkExamples() error {
+	if failed := t.failedExamples(); len(failed) > 0 {
+		return hint.Errorf("%s", failed[0].Message).Fix("%s", failed[0].Fix)
+	}
+	return nil
+}
+
+// Errors returns what must be mended: broken files, repeated ids and lessons,
+// and traps that fail their own examples.
+func (c *Catalog) Errors() []*Problem {
+	problems := slices.Clone(c.Problems)
+	first := map[string]*File{}
+	for _, f := range c.activeTraps() {
+		for _, failed := range f.Trap.failedExamples() {
+			problems = append(problems, f.ProblemAt(failed.Path, failed.Message, failed.Fix))
+		}
+		if other := first[f.idea().Key]; other != nil {
+			problems = append(problems, f.ProblemAt("statement", "this is the same lesson as "+text.OneLine(other.Path),
+				"keep one, and delete or retire the other"))
+		} else {
+			first[f.idea().Key] = f
+		}
+	}
+	return problems
+}
+
+func (c *Catalog) activeTraps() []*File {
+	return slices.DeleteFunc(slices.Clone(c.files), func(f *File) bool {
+		return f.Trap == nil || !f.Trap.Active || c.byID[f.id] != f
+	})
+}
+
+// Warnings returns what deserves a look: near-duplicates, and keys that do nothing or too much.
+func (c *Catalog) Warnings() []*Problem {
+	var problems []*Problem
+	if f := c.byName[Fallback].file; f != nil && len(f.Layer.Keywords) > 0 {
+		problems = append(problems, f.ProblemAt("keywords", "generic takes whatever matches nothing, so its keywords are ignored",
+			"move them to another context"))
+	}
+	traps := c.activeTraps()
+	words := make([][]string, len(traps))
+	holders := map[string][]*File{}
+	for i, f := range traps {
+		words[i] = slices.Compact(slices.Sorted(slices.Values(text.Stems(f.idea().Key))))
+		for _, w := range words[i] {
+			holders[w] = append(holders[w], f)
+		}
+	}
+	for i, f := range traps {
+		if j := slices.IndexFunc(f.Trap.Triggers, text.IsGrammar); j >= 0 {
+			problems = append(problems, f.ProblemAt("triggers", fmt.Sprintf("trigger %s is in almost every subject", text.Quote(f.Trap.Triggers[j])),
+				"use a word that only the risky subjects hold"))
+		}
+		if len(words[i]) == 0 {
+			continue
+		}
+		// A near copy holds every word of f, its rarest among them.
+		rarest := slices.MinFunc(words[i], func(a, b string) int { return len(holders[a]) - len(holders[b]) })
+		for _, other := range holders[rarest] {
+			longer := other.idea().Size() - f.idea().Size()
+			if (longer > 0 || longer == 0 && strings.Compare(other.Path, f.Path) > 0) && f.idea().Compare(other.idea()) == text.Near {
+				problems = append(problems, other.ProblemAt("statement", "this is nearly the same lesson as "+text.OneLine(f.Path),
+					"if they are one lesson, join their triggers and retire one"))
+				break
+			}
+		}
+	}
+	return problems
+}

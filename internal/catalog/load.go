@@ -1,0 +1,99 @@
+package catalog
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+	"sync"
+
+	builtin "github.com/multidim-go/multidim/contexts"
+)
+
+// Load reads the store at the root of fsys. Broken files become Problems of
+// the catalog; broken settings are an error, since they say where the rest is.
+func Load(fsys fs.FS) (*Catalog, error) {
+	settings, err := LoadSettings(fsys)
+	if err != nil {
+		return nil, err
+	}
+	files, err := ReadFiles(fsys, settings.Contexts)
+	return New(settings, files), err
+}
+
+// ReadFiles reads every store file below dir.
+func ReadFiles(fsys fs.FS, dir string) ([]*File, error) {
+	var files []*File
+	err := Walk(fsys, dir, func(name string, entry fs.DirEntry) {
+		files = append(files, ReadFile(fsys, dir, name, entry.Type()))
+	})
+	return files, err
+}
+
+// Walk calls visit for each entry below dir that is, or may hide, a store file.
+func Walk(fsys fs.FS, dir string, visit func(name string, entry fs.DirEntry)) error {
+	err := fs.WalkDir(fsys, dir, func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil
+		case err != nil:
+			return err
+		case entry.IsDir() && name != dir && strings.HasPrefix(entry.Name(), "."):
+			return fs.SkipDir
+		case Concerns(name, entry.Type()):
+			visit(name, entry)
+		}
+		return nil
+	})
+	return err
+}
+
+// Concerns reports whether an entry of the contexts folder is a store file, or
+// a link that may stand for a folder of them. Editors' hidden copies are not.
+func Concerns(name string, mode fs.FileMode) bool {
+	ext := path.Ext(name)
+	return !mode.IsDir() && !strings.HasPrefix(path.Base(name), ".") &&
+		(strings.EqualFold(ext, ".toml") || mode&fs.ModeSymlink != 0 && ext == "")
+}
+
+// ReadFile reads one entry that Walk found.
+func ReadFile(fsys fs.FS, dir, name string, mode fs.FileMode) *File {
+	if !mode.IsRegular() {
+		return Broken(name, "this is a link or a special file, which a store does not follow",
+			"replace it with the file itself; `multidim add` copies contexts from another store")
+	}
+	data, err := ReadAtMost(fsys, name, MaxFileSize)
+	if err != nil {
+		return Broken(name, "the file cannot be read: "+err.Error(), "check its permissions")
+	}
+	return ParseFile(dir, name, data)
+}
+
+// ReadAtMost reads a file, but stops one byte past limit.
+func ReadAtMost(fsys fs.FS, name string, limit int64) ([]byte, error) {
+	f, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, limit+1))
+}
+
+// Fallback is the context of a subject that matches no other.
+const Fallback = "generic"
+
+// builtInOrder settles ties between the built-in contexts.
+var builtInOrder = []string{"decision", "code_review", "technical_writing", Fallback}
+
+var builtIns = sync.OnceValue(func() []*Layer {
+	layers := make([]*Layer, len(builtInOrder))
+	for i, name := range builtInOrder {
+		f := ReadFile(builtin.Files, ".", path.Join(name, contextFileName), 0)
+		if f.Problem != nil {
+			panic(f.Problem) // the files are part of the binary
+		}
+		layers[i] = f.Layer
+	}
+	return layers
+})

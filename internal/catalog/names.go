@@ -1,0 +1,66 @@
+package catalog
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// nameKey is what names and ids compare by. It ignores case because the file
+// systems of macOS and Windows do.
+func nameKey(name string) string {
+	return strings.ToLower(norm.NFC.String(strings.TrimSpace(name)))
+}
+
+// SameName reports whether two context names, or two trap ids, are one.
+func SameName(a, b string) bool { return nameKey(a) == nameKey(b) }
+
+var windowsDevice = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(con|prn|aux|nul|com.|lpt.) *(\.|$)`)
+})
+
+// fileName returns name if it is safe as a file name on Linux, macOS and
+// Windows, and otherwise a safe one that no other name gets.
+func fileName(name string) string {
+	unsafe := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" _.-+", r)
+	}
+	if len(name) <= 80 && !strings.ContainsFunc(name, unsafe) && strings.Trim(name, " .-") == name &&
+		norm.NFC.IsNormalString(name) && !windowsDevice().MatchString(name) {
+		return name
+	}
+	return withHash(text.Slug(name, 6, false), nameKey(name))
+}
+
+// DeriveID names a trap after its statement. Two people who learn the same
+// lesson get the same file, which git merges without a conflict.
+func DeriveID(statement string) string {
+	key := text.Key(statement)
+	return withHash(text.Slug(key, 4, true), key)
+}
+
+func withHash(slug, of string) string {
+	sum := sha256.Sum256([]byte(of))
+	return cmp.Or(slug, "x") + "-" + hex.EncodeToString(sum[:3])
+}
+
+// checkNewName keeps a subject or a sentence from becoming a context by mistake.
+func checkNewName(name string) error {
+	const banned = `.,;:!?()[]{}"'`
+	if utf8.RuneCountInString(name) > 40 || len(strings.Fields(name)) > 4 ||
+		strings.ContainsAny(name, banned) || text.Printable(name) != name {
+		return hint.Errorf("context %s cannot be the name of a new context", text.Quote(name)).
+			Fix("name the domain, such as \"databases\": at most 40 characters and 4 words, and none of %s", banned)
+	}
+	return nil
+}

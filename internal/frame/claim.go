@@ -1,0 +1,164 @@
+package frame
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// ErrTampered marks a whole frame that does not match its own hash.
+var ErrTampered = errors.New("frame was tampered with")
+
+// A Claim is a frame as it came back: whole, or as little as a subject.
+type Claim struct {
+	Request Request
+	id      string
+	whole   analysis.Value
+}
+
+var shortKeys = []string{"subject", "depth", "context", "frame_id", "frame_hash"}
+
+// ReadClaim reads a frame that a client or a file gives. With ErrTampered it
+// still returns what the frame asks for.
+func ReadClaim(v analysis.Value) (Claim, error) {
+	var c Claim
+	r := analysis.NewReader(v, true)
+	c.Request.Depth = cmp.Or(analysis.Depth(r.Choice("depth", analysis.Depths...)), analysis.Deep)
+	id, hash := r.String("frame_id"), r.String("frame_hash")
+	if c.id = strings.TrimSpace(id); c.id == "" && len(hash) >= 24 {
+		c.id = idOf(hash)
+	}
+	if context := v.Get("context"); context.Kind != analysis.Object {
+		c.Request.Context = r.String("context")
+	} else if score, _ := strconv.ParseFloat(r.Value("context", analysis.Object).Get("score").Text, 64); score == forcedScore {
+		c.Request.Context = context.Get("name").Text
+	}
+	r.Required("subject")
+	c.Request.Subject, c.Request.SubjectLine = v.Get("subject").Text, v.Get("subject").Line
+
+	if isWhole(v) {
+		c.whole = withNulls(v)
+		for _, name := range v.Names() {
+			r.Value(name, v.Get(name).Kind)
+		}
+	}
+	if err := r.Close(); err != nil {
+		return c, hint.Errorf("frame.%w", err).Fix("%s", err.Remedy)
+	}
+	if c.whole.Kind == analysis.Null {
+		return c, nil
+	}
+	if actual := hashOf(c.whole); hash != actual || c.id != idOf(actual) {
+		return c, hint.Errorf("%w: it does not match its own frame_hash", ErrTampered).
+			Fix("send the frame exactly as it came, or only {subject, depth, frame_id}")
+	}
+	return c, nil
+}
+
+// isWhole tells a frame, however much was cut from it, from a short one with a slip in it.
+func isWhole(v analysis.Value) bool {
+	known := (&Frame{}).value().Names()
+	return slices.ContainsFunc(v.Names(), func(name string) bool {
+		return slices.Contains(known, name) && !slices.Contains(shortKeys, name)
+	})
+}
+
+// withNulls restores the one null that a frame can hold, which TOML cannot
+// write and some clients drop.
+func withNulls(v analysis.Value) analysis.Value {
+	if constraints := v.Get("constraints"); constraints.Kind == analysis.Object {
+		constraints.Fields, v.Fields = slices.Clone(constraints.Fields), slices.Clone(v.Fields)
+		constraints.Set("max_hypotheses", constraints.Get("max_hypotheses"))
+		v.Set("constraints", constraints)
+	}
+	return v
+}
+
+// Stale says how today's frame differs from the one claimed, or returns "" if
+// it does not. The analysis helps where the claim is only an id.
+func (c Claim) Stale(today *Frame, a analysis.Value) string {
+	if c.id == "" || c.id == today.ID {
+		return ""
+	}
+	if c.whole.Kind == analysis.Object {
+		return strings.Join(differences(c.whole, today), "; ")
+	}
+	// An id tells nothing, but a guess at the old frame can be checked against it.
+	var answered []string
+	for _, answer := range a.Get(analysis.TrapAnswers).Decoded(analysis.List).Items {
+		answered = append(answered, answer.Get(analysis.TrapID).Text)
+	}
+	guesses := []func(Trap) bool{func(t Trap) bool { return !slices.Contains(answered, t.ID) }}
+	for _, added := range today.Traps {
+		guesses = append(guesses, func(t Trap) bool { return t.ID == added.ID })
+	}
+	for _, isNew := range guesses {
+		old := *today
+		if old.ask(slices.DeleteFunc(slices.Clone(today.Traps), isNew)); old.ID == c.id {
+			return strings.Join(differences(old.value(), today), "; ")
+		}
+	}
+	asks := "no traps"
+	if len(today.Traps) > 0 {
+		asks = "the traps " + text.List(today.trapIDs(), MaxTraps)
+	}
+	return fmt.Sprintf("a lesson or the context changed, or subject, depth and context are not those that were analysed; the frame now has context %s and %s",
+		text.OneLine(today.Context.Name), asks)
+}
+
+func (f *Frame) trapIDs() []string {
+	ids := make([]string, len(f.Traps))
+	for i, t := range f.Traps {
+		ids[i] = text.OneLine(t.ID)
+	}
+	return ids
+}
+
+func differences(old analysis.Value, today *Frame) []string {
+	now := today.value()
+	same := func(a, b analysis.Value) bool { return slices.Equal(appendCanonical(nil, a), appendCanonical(nil, b)) }
+	find := func(frame, trap analysis.Value) analysis.Value {
+		for _, t := range frame.Get("learned_traps").Items {
+			if same(t.Get(analysis.TrapID), trap.Get(analysis.TrapID)) {
+				return t
+			}
+		}
+		return analysis.Value{}
+	}
+	var changes []string
+	for _, t := range now.Get("learned_traps").Items {
+		id, question := text.OneLine(t.Get(analysis.TrapID).Text), text.Clip(t.Get("mandatory_question").Text, 300)
+		if was := find(old, t); was.Kind == analysis.Null {
+			changes = append(changes, fmt.Sprintf("trap %s was added, and asks \"%s\"", id, question))
+		} else if !same(was, t) {
+			changes = append(changes, fmt.Sprintf("trap %s changed, and asks \"%s\"", id, question))
+		}
+	}
+	for _, t := range old.Get("learned_traps").Items {
+		if find(now, t).Kind == analysis.Null {
+			changes = append(changes, fmt.Sprintf("trap %s is no longer asked", text.Clip(t.Get(analysis.TrapID).Text, 100)))
+		}
+	}
+	switch was := old.Get("context"); {
+	case was.Get("name").Text != today.Context.Name:
+		changes = append(changes, fmt.Sprintf("the context is now %s, not %s", text.OneLine(today.Context.Name), text.Clip(was.Get("name").Text, 60)))
+	case !same(old.Get("axes"), now.Get("axes")):
+		changes = append(changes, "the axes of "+text.OneLine(today.Context.Name)+" changed")
+	case !same(was, now.Get("context")):
+		changes = append(changes, "the keywords that match changed")
+	}
+	if len(changes) == 0 {
+		names := slices.DeleteFunc(now.Names(), func(name string) bool {
+			return slices.Contains(shortKeys, name) || same(old.Get(name), now.Get(name))
+		})
+		changes = append(changes, cmp.Or(strings.Join(names, ", "), "its fields")+" changed")
+	}
+	return changes
+}

@@ -1,0 +1,182 @@
+// Package frame turns a catalog, a subject and a depth into a thinking frame,
+// and proves that a frame which comes back is the one that went out. It does no I/O.
+package frame
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+const (
+	// MaxSubject is the size of the longest subject, in bytes.
+	MaxSubject = 4 << 10
+
+	// MaxTraps is the most traps that one frame asks.
+	MaxTraps = 25
+
+	forcedScore = -1
+)
+
+// A Request is what a frame is built from, beside the catalog.
+type Request struct {
+	Subject string
+	Depth   analysis.Depth
+	Context string // forces one
+
+	// For a document: the line of its title, and the other text that traps fire on.
+	SubjectLine int
+	Passages    []analysis.Passage
+
+	// Added holds traps that a change brings. They get the places that the catalog's leave.
+	Added *catalog.Catalog
+}
+
+// A Frame says what to think about and what the analysis must hold. It names
+// no path, time or commit, so every clone builds the same one.
+type Frame struct {
+	SchemaVersion      int                      `json:"analysis_schema_version"`
+	StoreVersion       int                      `json:"store_version"`
+	Context            Context                  `json:"context"`
+	Subject            string                   `json:"subject"`
+	Depth              analysis.Depth           `json:"depth"`
+	Axes               []catalog.Axis           `json:"axes"`
+	SubLensesNote      string                   `json:"sub_lenses_note"`
+	CrossTalkRequired  bool                     `json:"cross_talk_required"`
+	MandatoryQuestions []string                 `json:"mandatory_questions"`
+	Traps              []Trap                   `json:"learned_traps"`
+	TrapsOmitted       int                      `json:"traps_omitted,omitempty"`
+	RequiredSections   []string                 `json:"required_sections"`
+	SectionSchemas     map[string]SectionSchema `json:"section_schemas"`
+	Constraints        analysis.Constraints     `json:"constraints"`
+	ValidationRules    []Rule                   `json:"validation_rules"`
+	MaxRounds          int                      `json:"max_validation_rounds"`
+	GenericBlacklist   []string                 `json:"generic_blacklist"`
+	HostHints          HostHints                `json:"host_hints"`
+	Hash               string                   `json:"frame_hash,omitempty"`
+	ID                 string                   `json:"frame_id,omitempty"`
+
+	// How the team tunes the rules.
+	Filler []string        `json:"-"`
+	Policy analysis.Policy `json:"-"`
+}
+
+// Context is the context that a frame was built on, and why.
+type Context struct {
+	Name        string `json:"name"`
+	Score       int    `json:"score"`
+	Explanation string `json:"explanation"`
+}
+
+// Forced reports whether the caller named the context.
+func (c Context) Forced() bool { return c.Score == forcedScore }
+
+// A Trap is a lesson that the frame asks.
+type Trap struct {
+	ID            string           `json:"trap_id"`
+	Statement     string           `json:"statement"`
+	Question      string           `json:"mandatory_question"`
+	Triggers      []string         `json:"triggers"`
+	Severity      catalog.Severity `json:"severity"`
+	Source        string           `json:"source"`
+	Active        bool             `json:"active"`
+	SchemaVersion int              `json:"schema_version"`
+
+	// What set it off, and on which line of a document.
+	Trigger string `json:"-"`
+	Line    int    `json:"-"`
+}
+
+// Build makes the frame that c gives for the request.
+func Build(c *catalog.Catalog, r Request) (*Frame, error) {
+	if text.Blank(r.Subject) {
+		return nil, hint.Errorf("subject is blank").Fix("say in a sentence what is to be thought through")
+	}
+	if len(r.Subject) > MaxSubject {
+		return nil, hint.Errorf("subject is longer than 4 KiB").Fix("give a sentence or two; the details belong in the analysis")
+	}
+	context, why, err := choose(c, r)
+	if err != nil {
+		return nil, err
+	}
+	f := &Frame{
+		SchemaVersion: 2, StoreVersion: catalog.Format,
+		Context: why, Subject: r.Subject, Depth: r.Depth, Axes: c.AxesOf(context),
+		SubLensesNote:     "Sub-lenses are ways into an axis. Use those that bite on this subject; none needs an answer of its own.",
+		CrossTalkRequired: true,
+		Constraints:       r.Depth.Constraints(), MaxRounds: r.Depth.Rounds(),
+		GenericBlacklist: slices.Concat(fillerExamples, c.Settings.Filler),
+		HostHints:        hostHints,
+		Filler:           c.Settings.Filler, Policy: c.Settings.Rules,
+	}
+	passages := append([]analysis.Passage{{Text: r.Subject, Line: r.SubjectLine}}, r.Passages...)
+	fired := c.Fire(passages)
+	if r.Added != nil {
+		fired = append(fired, r.Added.Fire(passages)...)
+	}
+	f.TrapsOmitted = max(0, len(fired)-MaxTraps)
+	traps := []Trap{}
+	for _, firing := range fired[:len(fired)-f.TrapsOmitted] {
+		t := firing.Trap
+		traps = append(traps, Trap{t.ID, t.Statement, t.Question, t.Triggers, t.Severity,
+			cmp.Or(t.Source, "explicit_learning"), true, 1, firing.Trigger, firing.Line})
+	}
+	f.ask(traps)
+	return f, nil
+}
+
+func choose(c *catalog.Catalog, r Request) (*catalog.Context, Context, error) {
+	if !text.Blank(r.Context) {
+		context, err := c.Context(r.Context)
+		if err != nil {
+			return nil, Context{}, err
+		}
+		return context, Context{context.Name, forcedScore, "named by the caller"}, nil
+	}
+	context, keywords := c.Route(r.Subject)
+	if len(keywords) == 0 {
+		return context, Context{context.Name, 0, "no keyword of any context matched"}, nil
+	}
+	explanation := fmt.Sprintf("matched %s: %s", text.Count(len(keywords), "keyword"), strings.Join(keywords, ", "))
+	return context, Context{context.Name, len(keywords), explanation}, nil
+}
+
+// ask sets the traps and all that follows from them, and seals the frame.
+func (f *Frame) ask(traps []Trap) {
+	f.Traps, f.MandatoryQuestions = traps, []string{}
+	for _, axis := range f.Axes {
+		if axis.Question != "" {
+			f.MandatoryQuestions = append(f.MandatoryQuestions, axis.Question)
+		}
+	}
+	for _, t := range traps {
+		f.MandatoryQuestions = append(f.MandatoryQuestions, t.Question)
+	}
+	f.RequiredSections, f.SectionSchemas = nil, map[string]SectionSchema{}
+	for _, s := range f.Sections() {
+		f.RequiredSections = append(f.RequiredSections, s.Name)
+		f.SectionSchemas[s.Name] = f.schemaOf(s)
+	}
+	f.ValidationRules = f.rules()
+	f.seal()
+}
+
+// Sections returns the sections that the frame requires, in order.
+func (f *Frame) Sections() []analysis.Section {
+	return slices.DeleteFunc(slices.Clone(analysis.Sections), func(s analysis.Section) bool {
+		if s.Name == analysis.TrapAnswers {
+			return len(f.Traps) == 0
+		}
+		return !f.Depth.AtLeast(s.From)
+	})
+}
+
+// SubjectIsQuestion tells "Should we move billing?" from "Move billing", which
+// a conclusion may rightly repeat.
+func (f *Frame) SubjectIsQuestion() bool { return strings.ContainsAny(f.Subject, "?？") }

@@ -1,0 +1,70 @@
+package rules
+
+import (
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+func placeholders(t *trial) {
+	for _, e := range t.entries {
+		if standIn := t.weigh(e).StandIn; standIn != "" && !e.faulted {
+			t.fault(analysis.PlaceholderText, e, "%s is %s: %s", e.name(), standIn, text.Quote(e.text))
+		}
+	}
+}
+
+func filler(t *trial) {
+	for _, s := range t.frame.Sections() {
+		var first *entry
+		var sum text.Substance
+		for _, e := range t.entries {
+			if e.item.section.Name != s.Name {
+				continue
+			}
+			weight := t.weigh(e)
+			if sum.Content += weight.Content; e.faulted {
+				continue
+			}
+			if sum.Filler = append(sum.Filler, weight.Filler...); first == nil && len(sum.Filler) > 0 {
+				first = e
+			}
+		}
+		if first == nil {
+			continue
+		}
+		f := t.add(fillerFinding(s.Name, first.line, sum))
+		if f.Code == analysis.GenericPhrasePresent {
+			f.Item, f.Anchor = first.item.id, text.Key(sum.Filler[0])
+		}
+	}
+}
+
+func fillerFinding(section string, line int, s text.Substance) analysis.Finding {
+	n, total := len(s.Filler), len(s.Filler)+s.Content
+	switch quoted := text.Quote(s.Filler[0]); {
+	case total == 1:
+		return analysis.GenericDensityHigh.At(section, "", line, "%s is only filler: %s", section, quoted)
+	case n > s.Content:
+		return analysis.GenericDensityHigh.At(section, "", line, "%d of the %d sentences in %s are filler, such as %s", n, total, section, quoted)
+	default:
+		return analysis.GenericPhrasePresent.At(section, "", line, "%s has filler in %d of %d sentences: %s", section, n, total, quoted)
+	}
+}
+
+// offSubject speaks only where both texts are English: across languages, honest
+// work shares no words either.
+func offSubject(t *trial) {
+	var all strings.Builder
+	for _, e := range t.entries {
+		if !t.weigh(e).Hollow() {
+			all.WriteString(e.text + "\n")
+		}
+	}
+	subject, written := text.TermsOf(t.frame.Subject), text.TermsOf(all.String())
+	latin := strings.IndexFunc(text.Fold(t.frame.Subject), func(r rune) bool { return r > 0x2ff && r < 0x2000 || r > 0x2fff }) < 0
+	if written.English && latin && len(subject.Stems) > 1 && subject.Shared(written) == 0 {
+		t.faultSection(analysis.OffSubject, analysis.Synthesis, "the analysis shares no content word with its subject, %s", text.Quote(t.frame.Subject))
+	}
+}

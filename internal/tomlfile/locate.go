@@ -1,0 +1,122 @@
+package tomlfile
+
+import (
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+)
+
+// A span is where a key or table stands in the source, in bytes.
+type span struct {
+	start      int
+	value, end int  // of the value; for a table, end is that of its last key
+	header     bool // a table written as [name] or [[name]]
+	inline     bool // inside braces or brackets
+}
+
+type layout struct {
+	source   string
+	spans    map[string]*span
+	newlines []int
+}
+
+func pathKey(path []string) string { return strings.Join(path, "\x00") }
+
+// locate maps every key of valid TOML to its place. The decoder tells no
+// positions, so a second parser, which builds no values, supplies them.
+func locate(source string) *layout {
+	l := &layout{source: source, spans: map[string]*span{"": {header: true}}}
+	for i := range len(source) {
+		if source[i] == '\n' {
+			l.newlines = append(l.newlines, i)
+		}
+	}
+	var parser unstable.Parser
+	parser.Reset([]byte(source))
+	var table []string
+	lengths := map[string]int{}
+	for parser.NextExpression() {
+		node := parser.Expression()
+		if node.Kind == unstable.KeyValue {
+			l.spans[pathKey(table)].end = l.addKeyValue(node, table, false)
+			continue
+		}
+		table = nil
+		var first, last unstable.Range
+		for key := node.Key(); key.Next(); {
+			if last = key.Node().Raw; table == nil {
+				first = last
+			}
+			table = append(table, string(key.Node().Data))
+			name := pathKey(table)
+			if l.spans[name] == nil {
+				l.spans[name] = &span{start: int(first.Offset), header: true}
+			}
+			if key.IsLast() && node.Kind == unstable.ArrayTable {
+				lengths[name]++
+			}
+			if n := lengths[name]; n > 0 {
+				table = append(table, strconv.Itoa(n-1))
+			}
+		}
+		l.spans[pathKey(table)] = &span{start: int(first.Offset), end: int(last.Offset + last.Length), header: true}
+	}
+	return l
+}
+
+func (l *layout) addKeyValue(node *unstable.Node, table []string, inline bool) (end int) {
+	path, keyEnd := slices.Clone(table), 0
+	for key := node.Key(); key.Next(); {
+		path = append(path, string(key.Node().Data))
+		keyEnd = int(key.Node().Raw.Offset + key.Node().Raw.Length)
+	}
+	end = int(node.Raw.Offset + node.Raw.Length)
+	value := len(l.source) - len(strings.TrimLeft(l.source[keyEnd:], " \t="))
+	l.spans[pathKey(path)] = &span{start: int(node.Raw.Offset), value: value, end: end, inline: inline}
+	l.addChildren(node.Value(), path)
+	return end
+}
+
+func (l *layout) addChildren(value *unstable.Node, path []string) {
+	children := value.Children()
+	for i := 0; children.Next(); i++ {
+		child := children.Node()
+		if value.Kind == unstable.InlineTable {
+			l.addKeyValue(child, path, true)
+			continue
+		}
+		at := append(slices.Clone(path), strconv.Itoa(i))
+		if start := int(child.Raw.Offset); start > 0 {
+			l.spans[pathKey(at)] = &span{start: start, value: start, end: start + int(child.Raw.Length), inline: true}
+		}
+		l.addChildren(child, at)
+	}
+}
+
+func (l *layout) lineAt(offset int) int { return 1 + sort.SearchInts(l.newlines, offset) }
+
+func (l *layout) addLines(v *analysis.Value, path []string, outer int) {
+	if v.Line = outer; l.spans[pathKey(path)] != nil {
+		v.Line = l.lineAt(l.spans[pathKey(path)].start)
+	}
+	for i := range v.Items {
+		l.addLines(&v.Items[i], append(path, strconv.Itoa(i)), v.Line)
+	}
+	for i := range v.Fields {
+		l.addLines(&v.Fields[i].Value, append(path, v.Fields[i].Name), v.Line)
+	}
+}
+
+// Line returns the line of the key at path, or of the nearest table around it.
+func Line(source string, path ...string) int {
+	l := locate(source)
+	for l.spans[pathKey(path)] == nil {
+		path = path[:len(path)-1]
+	}
+	return l.lineAt(l.spans[pathKey(path)].start)
+}

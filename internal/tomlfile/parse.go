@@ -1,0 +1,147 @@
+// Package tomlfile reads TOML into the shared value model, says on which line
+// a key stands, and edits single values so that the comments around them stay.
+// It does not know what any key means.
+package tomlfile
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// Parse reads decoded text. Its values have no lines, since finding those
+// takes a second pass: see ParseWithLines and Line.
+func Parse(source string) (analysis.Value, error) {
+	if line := tooDeep(source); line > 0 {
+		return analysis.Value{}, analysis.TooDeep(line)
+	}
+	var table map[string]any
+	if _, err := toml.Decode(source, &table); err != nil {
+		return analysis.Value{}, syntaxError(source, err)
+	}
+	return convert(table), nil
+}
+
+// ParseWithLines is Parse with the line of every value.
+func ParseWithLines(source string) (analysis.Value, error) {
+	v, err := Parse(source)
+	if err == nil {
+		locate(source).addLines(&v, nil, 1)
+	}
+	return v, err
+}
+
+func syntaxError(source string, err error) error {
+	n := 0
+	for line := range strings.Lines(source) {
+		if n++; strings.HasPrefix(line, "<<<<<<<") {
+			return &analysis.SyntaxError{Line: n, Reason: "a merge conflict marker is left in the file"}
+		}
+	}
+	parse, ok := errors.AsType[toml.ParseError](err)
+	if !ok {
+		return &analysis.SyntaxError{Line: 1, Reason: "not valid TOML: " + text.Clip(err.Error(), 200)}
+	}
+	reason := "not valid TOML: " + text.Clip(parse.Message, 200)
+	if strings.Contains(source, "= “") || strings.Contains(source, "[“") {
+		reason += `; the file has curly quotes where TOML needs "`
+	}
+	return &analysis.SyntaxError{Line: max(1, parse.Position.Line), Reason: reason}
+}
+
+func convert(v any) analysis.Value {
+	switch v := v.(type) {
+	case string:
+		return analysis.Text(v, 0)
+	case bool:
+		return analysis.Value{Kind: analysis.Bool, Text: strconv.FormatBool(v)}
+	case int64, float64:
+		return analysis.Value{Kind: analysis.Number, Text: fmt.Sprint(v)}
+	case []any:
+		return convertList(v)
+	case []map[string]any:
+		return convertList(v)
+	case map[string]any:
+		object := analysis.Value{Kind: analysis.Object, Fields: make([]analysis.Field, 0, len(v))}
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			object.Fields = append(object.Fields, analysis.Field{Name: name, Value: convert(v[name])})
+		}
+		return object
+	}
+	// A date or a time. Written by the encoder, it does not depend on the machine's zone.
+	written, _ := toml.Marshal(map[string]any{"v": v})
+	return analysis.Text(strings.TrimSpace(strings.TrimPrefix(string(written), "v = ")), 0)
+}
+
+func convertList[T any](items []T) analysis.Value {
+	list := analysis.Value{Kind: analysis.List, Items: make([]analysis.Value, len(items))}
+	for i, item := range items {
+		list.Items[i] = convert(item)
+	}
+	return list
+}
+
+// tooDeep returns the line where brackets and dotted keys pass the nesting
+// limit, or 0. The parser has no limit, and a few kilobytes can cost it gigabytes.
+func tooDeep(s string) int {
+	var open []int // the depth outside each open bracket
+	depth, floor := 0, 0
+	for i := 0; i < len(s); i++ {
+		switch s[i] {
+		case '#':
+			for i+1 < len(s) && s[i+1] != '\n' {
+				i++
+			}
+		case '"', '\'':
+			i = stringEnd(s, i) - 1
+		case '[', '{':
+			open = append(open, floor)
+			depth++
+			floor = depth
+		case ']', '}':
+			if n := len(open); n > 0 {
+				floor, open = open[n-1], open[:n-1]
+			}
+			depth = floor
+		case '.':
+			depth++
+		case ',', '\n':
+			depth = floor
+		}
+		if depth > analysis.MaxNesting {
+			return 1 + strings.Count(s[:i], "\n")
+		}
+	}
+	return 0
+}
+
+// stringEnd returns the offset after the string that opens at start.
+func stringEnd(s string, start int) int {
+	quote := s[start : start+1]
+	if triple := quote + quote + quote; strings.HasPrefix(s[start:], triple) {
+		quote = triple
+	}
+	for i := start + len(quote); i < len(s); i++ {
+		switch {
+		case s[i] == '\\' && quote[0] == '"':
+			i++
+		case s[i] == '\n' && len(quote) == 1:
+			return i
+		case strings.HasPrefix(s[i:], quote):
+			end := i + len(quote)
+			for len(quote) == 3 && end < len(s) && end < i+5 && s[end] == quote[0] {
+				end++
+			}
+			return end
+		}
+	}
+	return len(s)
+}
