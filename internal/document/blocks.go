@@ -1,0 +1,255 @@
+package document
+
+import (
+	"regexp"
+	"sort"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	gmtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+)
+
+// maxBlocks bounds the memory that a file of tiny paragraphs can claim.
+const maxBlocks = 100_000
+
+type blockKind uint8
+
+const (
+	paragraph blockKind = iota
+	heading
+	row     // of a table, below its header
+	exhibit // a code block
+	comment
+)
+
+// A block is a leaf of the document. Sections are runs of them.
+type block struct {
+	kind  blockKind
+	raw   string
+	line  int
+	level int  // of a heading
+	depth int  // in lists
+	opens bool // it is the first block of a list item
+
+	inline *inlines
+	plain  *string
+}
+
+// text is what a reader sees of the block, with its line breaks. Most blocks
+// are never asked, so their inline markup is not parsed until then.
+func (b *block) text() string {
+	if b.plain == nil {
+		b.plain = new(b.inline.plain(b.raw))
+	}
+	return *b.plain
+}
+
+var (
+	oddSpace     = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2007", " ", "\u3000", " ", "\u200b", "", "\ufeff", "")
+	crampedTitle = lazyRegexp(`(?m)^(#{2,6})(\pL)`)
+	htmlComment  = lazyRegexp(`(?s)<!--.*?(?:-->|$)`)
+	htmlHeading  = lazyRegexp(`(?is)<h([1-6])\b[^>]*>(.*?)</h[1-6]>`)
+	tableRule    = lazyRegexp(`^\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|\s*(:?-+:?\s*)?$`)
+)
+
+// lazyRegexp compiles on first use, so that a server starts without the cost.
+func lazyRegexp(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+// limits stops the parser at the first container that is nested too deeply or
+// is one block too many: past those, its time and memory grow too fast.
+type limits struct {
+	blocks int
+	at     int // where the limit was passed
+	deep   bool
+}
+
+var limitsKey = parser.NewContextKey()
+
+type limited struct{ parser.BlockParser }
+
+func (p limited) Open(parent ast.Node, reader gmtext.Reader, pc parser.Context) (ast.Node, parser.State) {
+	l := pc.Get(limitsKey).(*limits)
+	_, position := reader.Position()
+	node, state := p.BlockParser.Open(parent, reader, pc)
+	if node == nil {
+		return node, state
+	}
+	depth := 0
+	for n := parent; n != nil; n = n.Parent() {
+		if n.Kind() == ast.KindBlockquote || n.Kind() == ast.KindListItem {
+			depth++
+		}
+	}
+	if l.blocks++; depth > analysis.MaxNesting || l.blocks > maxBlocks {
+		l.at, l.deep = position.Start, depth > analysis.MaxNesting
+		panic(l) // the parser has no other way to be stopped; parseBlocks recovers
+	}
+	return node, state
+}
+
+var blockParser = sync.OnceValue(func() parser.Parser {
+	var parsers []util.PrioritizedValue
+	for _, p := range parser.DefaultBlockParsers() {
+		parsers = append(parsers, util.Prioritized(limited{p.Value.(parser.BlockParser)}, p.Priority))
+	}
+	return parser.NewParser(parser.WithBlockParsers(parsers...))
+})
+
+// A flattener turns goldmark's tree into a run of blocks.
+type flattener struct {
+	source   string
+	newlines []int
+	inline   *inlines
+	blocks   []*block
+	opens    bool
+}
+
+func parseBlocks(body string) (blocks []*block, err error) {
+	body = oddSpace.Replace(body)
+	if strings.Contains(body, "##") {
+		body = crampedTitle().ReplaceAllString(body, "$1 $2")
+	}
+	f := flattener{source: body, inline: &inlines{labels: map[string]bool{}}}
+	for i := range len(body) {
+		if body[i] == '\n' {
+			f.newlines = append(f.newlines, i)
+		}
+	}
+	defer func() {
+		switch stop := recover().(type) {
+		case nil:
+		case *limits:
+			if err = analysis.TooDeep(f.lineAt(stop.at)); !stop.deep {
+				err = &analysis.SyntaxError{Line: f.lineAt(stop.at), Reason: "more than 100,000 paragraphs, items and headings"}
+			}
+		default:
+			panic(stop)
+		}
+	}()
+	pc := parser.NewContext()
+	pc.Set(limitsKey, &limits{})
+	f.walk(blockParser().Parse(gmtext.NewReader([]byte(body)), parser.WithContext(pc)), 0)
+	return f.blocks, nil
+}
+
+func (f *flattener) lineAt(offset int) int { return 1 + sort.SearchInts(f.newlines, offset) }
+
+func (f *flattener) add(b block) {
+	if b.inline = f.inline; b.kind != comment {
+		b.opens, f.opens = f.opens, false
+	}
+	f.blocks = append(f.blocks, &b)
+}
+
+func (f *flattener) walk(parent ast.Node, depth int) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		segments := node.Lines().Sliced(0, node.Lines().Len())
+		if html, ok := node.(*ast.HTMLBlock); ok && html.HasClosure() {
+			segments = append(segments, html.ClosureLine)
+		}
+		b := block{depth: depth}
+		lines := make([]string, len(segments))
+		for i, s := range segments {
+			if lines[i] = strings.TrimSpace(f.source[s.Start:s.Stop]); i == 0 {
+				b.line = f.lineAt(s.Start)
+			}
+		}
+		switch node := node.(type) {
+		case *ast.ListItem:
+			f.opens = true
+			f.walk(node, depth+1)
+			f.opens = false
+		case *ast.Heading:
+			f.heading(b, node.Level, lines)
+		case *ast.FencedCodeBlock, *ast.CodeBlock:
+			if b.kind, b.raw = exhibit, strings.Join(lines, "\n"); strings.TrimSpace(b.raw) != "" {
+				f.add(b)
+			}
+		case *ast.HTMLBlock:
+			f.html(b, strings.Join(lines, "\n"))
+		case *ast.Paragraph, *ast.TextBlock:
+			f.paragraph(b, lines)
+		default:
+			f.walk(node, depth)
+		}
+	}
+}
+
+func (f *flattener) heading(b block, level int, lines []string) {
+	if len(lines) == 0 {
+		return
+	}
+	// Text directly above a "---" rule is an underlined heading to the parser,
+	// and a paragraph to its author, unless it is one short line that is no sentence.
+	last := lines[len(lines)-1]
+	start := 0
+	if b.line > 1 {
+		start = f.newlines[b.line-2] + 1
+	}
+	underlined := !strings.HasPrefix(strings.TrimLeft(f.source[start:], " \t>-*+0123456789.)"), "#")
+	if underlined && level == 2 && (len(last) > 80 || strings.HasSuffix(last, ".")) {
+		f.paragraph(b, lines)
+		return
+	}
+	f.paragraph(b, lines[:len(lines)-1])
+	b.kind, b.level, b.raw, b.line = heading, level, last, b.line+len(lines)-1
+	f.add(b)
+}
+
+// linkDefinition is a line that only gives a link's target, and shows nothing.
+var linkDefinition = lazyRegexp(`^\[([^\]]{1,200})\]:\s*\S+(\s+["'(].*["')])?$`)
+
+func (f *flattener) paragraph(b block, lines []string) {
+	for len(lines) > 0 && strings.HasPrefix(lines[0], "[") {
+		m := linkDefinition().FindStringSubmatch(lines[0])
+		if m == nil {
+			break
+		}
+		f.inline.labels[util.ToLinkReference([]byte(m[1]))] = true
+		lines, b.line = lines[1:], b.line+1
+	}
+	for i := 1; i < len(lines); i++ {
+		if !strings.Contains(lines[i], "|") || !tableRule().MatchString(lines[i]) {
+			continue
+		}
+		f.paragraph(b, lines[:i-1])
+		for j := i + 1; j < len(lines) && len(f.blocks) < 2*maxBlocks; j++ {
+			f.add(block{kind: row, raw: strings.Trim(lines[j], "| "), line: b.line + j, depth: b.depth})
+		}
+		return
+	}
+	if b.raw = strings.Join(lines, "\n"); b.raw != "" {
+		f.add(b)
+	}
+}
+
+// html keeps the headings and the text of raw HTML, and its comments apart.
+func (f *flattener) html(b block, raw string) {
+	raw = htmlComment().ReplaceAllStringFunc(raw, func(c string) string {
+		if strings.Contains(c, "multidim:") {
+			f.add(block{kind: comment, raw: c, line: b.line})
+		}
+		return strings.Repeat("\n", strings.Count(c, "\n"))
+	})
+	prose := func(s string) {
+		shown := strings.TrimLeft(s, " \n")
+		f.paragraph(block{line: b.line + strings.Count(s[:len(s)-len(shown)], "\n"), depth: b.depth},
+			strings.FieldsFunc(shown, func(r rune) bool { return r == '\n' }))
+		b.line += strings.Count(s, "\n")
+	}
+	at := 0
+	for _, m := range htmlHeading().FindAllStringSubmatchIndex(raw, maxBlocks) {
+		prose(raw[at:m[0]])
+		f.add(block{kind: heading, level: int(raw[m[2]] - '0'), raw: strings.Join(strings.Fields(raw[m[4]:m[5]]), " "), line: b.line})
+		b.line += strings.Count(raw[m[0]:m[1]], "\n")
+		at = m[1]
+	}
+	prose(raw[at:])
+}

@@ -1,0 +1,121 @@
+package document
+
+import (
+	"html"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	gmtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// inlineRun is the most that the inline parser sees at once. Its time grows
+// with the square of some inputs, so longer paragraphs go through in pieces.
+const inlineRun = 2 << 10
+
+// inlines strips the markup inside a document's blocks.
+type inlines struct {
+	labels map[string]bool // of its link definitions
+}
+
+var inlineParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 1000)),
+		parser.WithInlineParsers(parser.DefaultInlineParsers()...))
+})
+
+// linkContext answers for the link definitions of the whole document.
+type linkContext struct {
+	parser.Context
+	labels map[string]bool
+}
+
+func (c linkContext) Reference(label string) (parser.Reference, bool) {
+	return parser.NewReference([]byte(label), nil, nil), c.labels[label]
+}
+
+var (
+	struck   = lazyRegexp(`~~[^~]+~~`)
+	checkbox = lazyRegexp(`^\[[ xX]\] `)
+	htmlTag  = lazyRegexp(`(?i)^</?(a|b|i|u|p|s|br|hr|em|strong|span|div|sub|sup|kbd|code|pre|tt|ins|del|mark|font|center|small|big|img|picture|source|video|` +
+		`details|summary|table|thead|tbody|tr|td|th|ul|ol|li|dl|dt|dd|blockquote|figure|figcaption|h[1-6])[\s/>]`)
+)
+
+func (in *inlines) plain(raw string) string {
+	if !strings.ContainsAny(raw, "*_`[<&\\~") {
+		return raw
+	}
+	if strings.HasPrefix(raw, "[") {
+		raw = checkbox().ReplaceAllString(raw, "")
+	}
+	if strings.Contains(raw, "~~") {
+		raw = struck().ReplaceAllString(raw, "")
+	}
+	if len(raw) > inlineRun && strings.Contains(raw, "<!--") {
+		raw = htmlComment().ReplaceAllString(raw, "")
+	}
+	var b strings.Builder
+	for raw != "" {
+		end := len(raw)
+		if end > inlineRun {
+			end = inlineRun/2 + 1 + max(0, strings.LastIndexAny(raw[inlineRun/2:inlineRun], " \n"))
+		}
+		source := []byte(raw[:end])
+		context := linkContext{parser.NewContext(), in.labels}
+		writePlain(&b, inlineParser().Parse(gmtext.NewReader(source), parser.WithContext(context)), source)
+		if raw = raw[end:]; raw != "" && (source[end-1] == ' ' || source[end-1] == '\n') {
+			b.WriteByte(source[end-1])
+		}
+	}
+	return strings.TrimSpace(b.String())
+}
+
+func writePlain(b *strings.Builder, parent ast.Node, source []byte) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch node := node.(type) {
+		case *ast.Text:
+			if s := node.Segment.Value(source); node.IsRaw() {
+				b.Write(s)
+			} else {
+				b.WriteString(unescape(s))
+			}
+			if node.SoftLineBreak() || node.HardLineBreak() {
+				b.WriteByte('\n')
+			}
+		case *ast.CodeSpan:
+			b.WriteByte('`') // it marks a name, whatever word it is
+			writePlain(b, node, source)
+			b.WriteByte('`')
+		case *ast.AutoLink:
+			b.Write(node.URL(source))
+		case *ast.RawHTML:
+			// What is no HTML is a template's <gap> or a type's <T>, and stays.
+			if tag := string(node.Segments.Value(source)); strings.HasPrefix(tag, "<!--") || htmlTag().MatchString(tag) {
+				b.WriteString(strings.Repeat("\n", strings.Count(tag, "\n")))
+				if strings.HasPrefix(tag, "<br") || strings.HasPrefix(tag, "</t") || strings.HasPrefix(tag, "</li") {
+					b.WriteByte(' ')
+				}
+			} else {
+				b.WriteString(tag)
+			}
+		default:
+			writePlain(b, node, source)
+		}
+	}
+}
+
+var escapeOrEntity = lazyRegexp(`\\[[:punct:]]|&#?\w{1,32};`)
+
+func unescape(s []byte) string {
+	if !strings.ContainsAny(string(s), `\&`) {
+		return string(s)
+	}
+	return escapeOrEntity().ReplaceAllStringFunc(string(s), func(m string) string {
+		if m[0] == '\\' {
+			return m[1:]
+		}
+		return html.UnescapeString(m)
+	})
+}

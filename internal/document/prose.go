@@ -1,0 +1,124 @@
+package document
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// Blank holds the sentences of a team's unfilled template, by their idea.
+type Blank map[string]bool
+
+// ReadBlank reads an unfilled template.
+func ReadBlank(data []byte) (Blank, error) {
+	source, err := text.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	_, body, err := splitFrontMatter(source.Text)
+	if err != nil {
+		body = source.Text // a template's front matter is often full of gaps
+	}
+	blocks, err := parseBlocks(body)
+	blank := Blank{}
+	for _, b := range blocks {
+		for _, sentence := range text.Sentences(flowed(b.text())) {
+			blank[text.Key(sentence)] = true
+		}
+	}
+	return blank, err
+}
+
+// flowed joins the lines of a paragraph.
+func flowed(s string) string { return strings.ReplaceAll(s, "\n", " ") }
+
+// without returns s less the sentences that are left from the template.
+func (blank Blank) without(s string) string {
+	if s = flowed(s); len(blank) == 0 {
+		return s
+	}
+	return strings.Join(slices.DeleteFunc(text.Sentences(s), func(sentence string) bool { return blank[text.Key(sentence)] }), " ")
+}
+
+func (m *markdown) prose(s catalog.TemplateSection) analysis.Prose {
+	p := analysis.Prose{Section: s.Name, Headings: s.Headings, MinItems: s.MinItems, Line: m.titleLine}
+	var paragraphs []string
+	add := func(s string) {
+		own := m.blank.without(s)
+		if p.Leftover = p.Leftover || text.Blank(own) && !text.Blank(s); !text.Blank(own) {
+			paragraphs = append(paragraphs, own)
+		}
+	}
+	for i, sp := range m.spans[s.Name] {
+		if i == 0 {
+			p.Heading, p.Line = text.Clip(strings.TrimSuffix(sp.head.text(), sp.rest), 60), sp.head.line
+		}
+		add(sp.rest)
+		blocks := m.content(sp)
+		for _, b := range blocks {
+			switch {
+			case b.kind == exhibit || strings.Contains(b.raw, "![") || strings.Contains(b.raw, "<img "):
+				if m.blank.without(b.text()) != "" || b.text() == "" {
+					p.Exhibits++
+				}
+			case b.kind != heading:
+				add(b.text())
+			case len(blocks) == 1 && s.Name == analysis.Synthesis && bestFit(readTitle(b.text()), aftermath) == noFit:
+				add(b.text()) // the decision, written as a subheading
+			}
+		}
+		if s.MinItems > 0 || s.Name == analysis.Alternatives {
+			if items := m.items(blocks, s.MinItems > 0); len(items) > len(p.Items) {
+				p.Items = items
+			}
+		}
+	}
+	p.Text = strings.Join(paragraphs, "\n")
+	return p
+}
+
+// argument is a list item that weighs an option and is none.
+var argument = lazyRegexp(`(?i)^\W*(good|bad|neutral|pros?|cons?|advantages?|disadvantages?)\b\s*(,|:|$|because)`)
+
+// items returns the longest run of things of one kind that a section lists:
+// subheadings, list items or table rows, and failing those its lines.
+func (m *markdown) items(blocks []*block, anyKind bool) []analysis.Value {
+	var subheadings, bullets, rows, lines []analysis.Value
+	for i, b := range blocks {
+		item := analysis.Text(m.blank.without(b.text()), b.line)
+		// "Option 1" over a paragraph is an option; over nothing it is a label.
+		if (b.kind == heading || b.opens) && i+1 < len(blocks) && blocks[i+1].kind != heading && (b.kind == heading || !blocks[i+1].opens || blocks[i+1].depth > b.depth) {
+			if below := blocks[i+1].text(); !argument().MatchString(below) || len(below) > 40 {
+				item.Text += "\n" + m.blank.without(below)
+			}
+		}
+		switch {
+		case item.Empty() || argument().MatchString(item.Text):
+		case b.kind == heading:
+			subheadings = append(subheadings, item)
+		case !anyKind:
+		case b.opens:
+			bullets = append(bullets, item)
+		case b.kind == row:
+			rows = append(rows, item)
+		case b.kind == paragraph && b.depth == 0 && !strings.HasSuffix(item.Text, ":"):
+			lines = append(lines, item)
+			for _, line := range strings.Split(b.text(), "\n")[1:] {
+				if enumerated().MatchString(line) {
+					lines = append(lines, analysis.Text(line, b.line))
+				}
+			}
+		}
+	}
+	most := slices.MaxFunc([][]analysis.Value{subheadings, bullets, rows}, func(a, b []analysis.Value) int { return len(a) - len(b) })
+	if len(most) == 0 {
+		return lines
+	}
+	return most
+}
+
+// enumerated is a line that starts an item without Markdown's help: "b) …", "Option 2: …", "• …".
+var enumerated = lazyRegexp(`^(?:\(?\w[.):]\s|\pL+ \w[.):]|[•‣◦–—])`)
