@@ -1,0 +1,311 @@
+package gitrepo
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// A File is what a path should hold, from the repository's root. Nil data removes it.
+type File struct {
+	Path string
+	Data []byte
+}
+
+// An Edit is one commit to be made.
+type Edit struct {
+	Message string
+	Files   []File // those that are already so are left out of the commit
+}
+
+// CommitOptions say where and how to commit.
+type CommitOptions struct {
+	Branch string // "" is the one checked out
+	Sign   *bool  // nil follows commit.gpgsign
+}
+
+// A Base is what an edit will be committed on.
+type Base struct {
+	Commit     Hash
+	Tree       *Tree
+	CheckedOut bool // the working tree belongs to it
+}
+
+// Committed is the result of a commit.
+type Committed struct {
+	Commit      Hash // "" if there was nothing to change
+	Parent      Hash
+	Branch      string
+	Paths       []string
+	PushCommand string // for a branch that is not checked out
+}
+
+// step is called between the steps of a commit. Tests die in it.
+var step = func(name string) {}
+
+var errMoved = errors.New("the branch moved")
+
+// Commit makes one commit that holds the planned files and nothing else. plan
+// runs under the lock, and again if the branch moves meanwhile. On an error the
+// checkout, the index and the branch are as they were.
+func (r *Repo) Commit(o CommitOptions, plan func(Base) (Edit, error)) (Committed, error) {
+	if r.Bare {
+		return Committed{}, r.Writable()
+	}
+	s, err := r.begin(ownWait)
+	if err != nil {
+		return Committed{}, err
+	}
+	defer s.end()
+	for range 20 {
+		if err := s.recover(); err != nil {
+			return Committed{}, err
+		}
+		if done, err := s.attempt(o, plan); !errors.Is(err, errMoved) {
+			return done, err
+		}
+	}
+	return Committed{}, hint.Errorf("the branch in %s keeps moving", r.Root).Fix("try again when the other writer has finished")
+}
+
+// A commit is one attempt at making one.
+type commit struct {
+	*session
+	options CommitOptions
+	db      *objects
+	base    Base
+	branch  string
+	tip     Hash // where the branch must still be; "" for a new one
+}
+
+func (s *session) attempt(o CommitOptions, plan func(Base) (Edit, error)) (Committed, error) {
+	c := &commit{session: s, options: o, db: s.objects()}
+	defer c.db.close()
+	if err := c.findBase(); err != nil {
+		return Committed{}, err
+	}
+	if c.base.CheckedOut {
+		// From here on the user's git cannot commit, so the base stays the base.
+		if err := s.lockIndex(); err != nil {
+			return Committed{}, err
+		}
+		defer s.unlockIndex()
+		step("locked")
+		if err := c.findBase(); err != nil {
+			return Committed{}, err
+		} else if !c.base.CheckedOut {
+			return Committed{}, errMoved
+		}
+	}
+	edit, err := plan(c.base)
+	if err != nil {
+		return Committed{}, err
+	}
+	done := Committed{Branch: c.branch, Parent: c.base.Commit}
+	note, err := c.prepare(edit.Files)
+	if err != nil || len(note.Files) == 0 {
+		return done, err
+	}
+	blobs := make([]File, len(note.Files))
+	for i, f := range note.Files {
+		blobs[i], done.Paths = File{f.Path, f.blob}, append(done.Paths, f.Path)
+	}
+	parents := slices.DeleteFunc([]Hash{c.base.Commit}, func(h Hash) bool { return h == "" })
+	if note.Commit, err = s.writeCommit(c.db, c.base.Tree.root, parents, Edit{edit.Message, blobs}, o.Sign); err != nil {
+		return Committed{}, err
+	}
+	step("objects")
+	if done.Commit = note.Commit; !c.base.CheckedOut {
+		note.Files, done.PushCommand = nil, c.pushCommand()
+	}
+	subject, _, _ := strings.Cut(edit.Message, "\n")
+	return done, c.publish(note, "multidim: "+subject)
+}
+
+func (c *commit) findBase() error {
+	head, err := c.Head()
+	if err != nil {
+		return err
+	}
+	c.branch, c.tip, c.base = head.Branch, head.Commit, Base{Commit: head.Commit, CheckedOut: true}
+	if name := c.options.Branch; name == "" || name == head.Branch {
+		err = c.Writable()
+	} else {
+		err = c.findBranch(name, head)
+	}
+	if err != nil {
+		return err
+	}
+	c.base.Tree, err = (&Tree{db: c.db}).At(c.base.Commit)
+	return err
+}
+
+func (c *commit) findBranch(name string, head Head) error {
+	if plumbing.NewBranchReferenceName(name).Validate() != nil || name == "HEAD" || strings.HasPrefix(name, "-") {
+		return hint.Errorf("%s cannot be the name of a branch", text.Quote(name)).Fix("use a name such as lessons/billing-cutover")
+	}
+	if dir := c.checkedOutAt(name); dir != "" {
+		return hint.Errorf("branch %s is checked out in %s", name, dir).Fix("learn there, or name another branch")
+	}
+	config, err := c.config()
+	if err != nil {
+		return err
+	}
+	c.branch = name
+	if c.tip, err = c.ref(branches + name); c.tip != "" || err != nil {
+		c.base = Base{Commit: c.tip}
+		return err
+	}
+	// A branch that only the remote has is continued, or the push would be refused.
+	remote, _ := c.ref("refs/remotes/origin/" + name)
+	c.base = Base{Commit: cmp.Or(remote, c.defaultBranch(config, head))}
+	return nil
+}
+
+func (c *commit) pushCommand() string {
+	config, _ := c.config()
+	remote := cmp.Or(config.remoteFor(c.branch), "origin")
+	return fmt.Sprintf("git push -u %s %s", ShellWord(remote), ShellWord(c.branch))
+}
+
+// ShellWord writes s so that a shell takes it as one word, and as text.
+func ShellWord(s string) string {
+	if s != "" && strings.Trim(s, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:=@,") == "" {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}
+
+// prepare refuses what would sweep up or overwrite the user's work, and notes what will change.
+func (c *commit) prepare(files []File) (*note, error) {
+	n := &note{Ref: branches + c.branch}
+	committed := map[string]Hash{}
+	var fresh []string
+	for _, f := range files {
+		if !fs.ValidPath(f.Path) || slices.Contains(strings.Split(strings.ToLower(f.Path), "/"), ".git") {
+			return nil, hint.Errorf("%s is no path that a commit may hold", text.Quote(f.Path)).Fix("use another name")
+		}
+		old, err := c.base.Tree.Hash(f.Path)
+		if err != nil {
+			return nil, err
+		}
+		change := fileNote{Path: f.Path, Old: old, blob: f.Data, working: f.Data}
+		if committed[f.Path] = old; c.base.CheckedOut {
+			if err := c.readBefore(&change); err != nil {
+				return nil, err
+			}
+		}
+		if change.New = blobHash(change.blob); change.New != old {
+			n.Files = append(n.Files, change)
+		}
+		if old == "" && f.Data != nil {
+			fresh = append(fresh, f.Path)
+		}
+	}
+	var ignored string
+	var ignoreErr error
+	checked := make(chan struct{})
+	go func() {
+		defer close(checked)
+		ignored, ignoreErr = c.firstIgnored(fresh)
+	}()
+	err := c.checkStaged(committed)
+	if <-checked; ignored != "" {
+		return nil, hint.Errorf("%s is git-ignored, so nobody else would get it", ignored).
+			Fix("`git check-ignore -v %s` shows the rule to change", ShellWord(ignored))
+	}
+	if err == nil {
+		err = ignoreErr
+	}
+	return n, err
+}
+
+func uncommitted(name string) error {
+	return hint.Errorf("%s has uncommitted changes", text.OneLine(name)).Fix("commit or discard them first, so that they are not swept into this commit")
+}
+
+func (c *commit) readBefore(f *fileNote) (err error) {
+	if f.Before, err = c.readWorking(f.Path); err != nil {
+		return err
+	}
+	if !f.Old.Holds(f.Before) && (f.Before != nil || !c.Sparse()) {
+		return uncommitted(f.Path)
+	}
+	if f.blob != nil && f.Before != nil && blobHash(f.Before) != f.Old {
+		// The checkout turned the line ends; each side keeps its own.
+		f.blob = withLF(f.blob)
+		f.working = bytes.ReplaceAll(f.blob, lf, crlf)
+	}
+	return nil
+}
+
+func (c *commit) checkStaged(committed map[string]Hash) error {
+	if !c.base.CheckedOut || len(committed) == 0 {
+		return nil
+	}
+	staged, err := c.staged(committed)
+	if err != nil {
+		return err
+	}
+	for name, h := range committed {
+		if staged[name] != h {
+			return uncommitted(name)
+		}
+	}
+	return nil
+}
+
+// publish moves the checkout and the branch. The note comes first, so that the
+// next run can finish or undo whatever a crash leaves.
+func (c *commit) publish(n *note, reason string) error {
+	if err := c.writeNote(n); err != nil {
+		return cannotWrite(c.gitDir, err)
+	}
+	step("noted")
+	err := c.moveAll(n, reason)
+	if err == nil {
+		c.removeNote()
+		return nil
+	}
+	settleErr := c.settle(n)
+	switch now, _ := c.ref(n.Ref); {
+	case now == n.Commit:
+		return settleErr
+	case settleErr != nil:
+		return errors.Join(err, settleErr)
+	case now != c.tip:
+		return errMoved
+	case hint.Of(err) == "":
+		return hint.Errorf("%w", err).Fix("nothing was changed; mend that and try again")
+	}
+	return err
+}
+
+func (c *commit) moveAll(n *note, reason string) error {
+	for _, f := range n.Files {
+		if err := c.writeWorking(f.Path, f.working); err != nil {
+			return cannotWrite(c.Root, err)
+		}
+		step("file")
+	}
+	if err := c.updateIndexCopy(n.Files); err != nil {
+		return err
+	}
+	step("index")
+	if err := c.updateRef(n, c.tip, reason); err != nil {
+		return err
+	}
+	step("ref")
+	err := c.installIndexCopy(n.Files)
+	step("installed")
+	return err
+}

@@ -1,0 +1,123 @@
+package gitrepo
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/multidim-go/multidim/internal/hint"
+)
+
+func (r *Repo) indexFile() string { return filepath.Join(r.gitDir, "index") }
+
+// staged returns the index's blob for each of the paths that it has.
+func (r *Repo) staged(paths map[string]Hash) (map[string]Hash, error) {
+	if !HasGit() {
+		return r.stagedWithoutGit()
+	}
+	args := []string{"--literal-pathspecs", "ls-files", "--stage", "-z", "--"}
+	if len(paths) <= 50 { // more would not fit a command line, so all are listed
+		args = append(args, slices.Collect(maps.Keys(paths))...)
+	}
+	out, err := r.run(call{args: args})
+	if err != nil {
+		return nil, hint.Errorf("%w", err).Fix("see that `git status` works in %s", r.Root)
+	}
+	staged := map[string]Hash{}
+	for _, line := range fields(out) {
+		meta, name, _ := strings.Cut(line, "\t")
+		if parts := strings.Fields(meta); parts[2] == "0" {
+			staged[name] = Hash(parts[1])
+		} else {
+			staged[name] = "conflicted"
+		}
+	}
+	return staged, nil
+}
+
+// updateIndexCopy records the working files in a private copy of the index.
+func (s *session) updateIndexCopy(files []fileNote) error {
+	if len(files) == 0 {
+		return nil
+	}
+	private := s.own("index")
+	s.removeIndexCopy()
+	if !HasGit() {
+		return s.writeIndexWithoutGit(private, files)
+	}
+	if err := copyKeepingTime(s.indexFile(), private); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return cannotWrite(s.gitDir, err)
+	}
+	var paths, entries strings.Builder
+	for _, f := range files {
+		paths.WriteString(f.Path + "\x00")
+		if f.New == "" {
+			fmt.Fprintf(&entries, "0 %s\t%s\x00", f.Old, f.Path)
+		} else {
+			fmt.Fprintf(&entries, "%s %s\t%s\x00", modeFile, f.New, f.Path)
+		}
+	}
+	update := func(stdin string, args ...string) error {
+		_, err := s.run(call{args: append([]string{"-c", "core.safecrlf=false", "update-index"}, args...),
+			stdin: stdin, env: []string{"GIT_INDEX_FILE=" + private}, lock: s.lock})
+		return err
+	}
+	// git would not look at a file that is marked as left out of the checkout or as unchanged.
+	if slices.ContainsFunc(files, func(f fileNote) bool { return f.Old != "" }) {
+		if err := update(entries.String(), "-z", "--index-info"); err != nil {
+			return err
+		}
+	}
+	return update(paths.String(), "--add", "--remove", "-z", "--stdin")
+}
+
+// copyKeepingTime matters because git trusts an entry only if it is older than
+// the index: a copy with a new time could hide an edit from `git status`.
+func copyKeepingTime(from, to string) error {
+	if os.Link(from, to) == nil {
+		return nil // git replaces an index and never writes into it
+	}
+	info, err := os.Stat(from)
+	if err != nil {
+		return err
+	}
+	data, err := os.ReadFile(from)
+	return cmp.Or(err, os.WriteFile(to, data, 0o666), os.Chtimes(to, time.Time{}, info.ModTime()))
+}
+
+func (s *session) installIndexCopy(files []fileNote) error {
+	if len(files) == 0 {
+		return nil
+	}
+	defer s.removeIndexCopy()
+	return os.Rename(s.own("index"), s.indexFile())
+}
+
+func (s *session) removeIndexCopy() {
+	_ = os.Remove(s.own("index"))
+	_ = os.Remove(s.own("index.lock"))
+}
+
+// updateRef moves the branch to the noted commit, if it is still at old.
+func (s *session) updateRef(n *note, old Hash, reason string) error {
+	config, err := s.config()
+	if err != nil {
+		return err
+	}
+	if !HasGit() {
+		return s.updateRefWithoutGit(n, old, config, reason)
+	}
+	_, err = s.run(call{args: []string{"-c", "core.filesRefLockTimeout=2000", "update-ref", "-m", reason, n.Ref, string(n.Commit), string(old)},
+		env: config.identity(), lock: s.lock})
+	if err != nil && strings.Contains(err.Error(), ".lock'") {
+		return hint.Errorf("%w", err).Fix("if no git process is running, delete that lock file; nothing was changed")
+	}
+	return err
+}

@@ -1,0 +1,150 @@
+package gitrepo
+
+import (
+	"errors"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// CommitInfo is what a commit says about itself.
+type CommitInfo struct {
+	Hash    Hash
+	Parents []Hash
+	Author  string
+	When    time.Time
+	Subject string
+}
+
+// Parent returns the first parent, or "".
+func (c CommitInfo) Parent() Hash {
+	if len(c.Parents) == 0 {
+		return ""
+	}
+	return c.Parents[0]
+}
+
+// Show reads a commit. Its parents are those it was made with, even where a shallow clone lacks them.
+func (r *Repo) Show(commit Hash) (CommitInfo, error) {
+	db := r.objects()
+	defer db.close()
+	return db.info(commit)
+}
+
+// Show is Repo.Show at little cost.
+func (t *Tree) Show(commit Hash) (CommitInfo, error) { return t.db.info(commit) }
+
+// IsAbsent reports whether err is about an object that a shallow or partial clone lacks.
+func IsAbsent(err error) bool { return errors.Is(err, errAbsent) }
+
+func (db *objects) info(h Hash) (CommitInfo, error) {
+	c, err := db.commit(h)
+	if err != nil {
+		return CommitInfo{}, err
+	}
+	subject, _, _ := strings.Cut(strings.TrimSpace(c.Message), "\n")
+	info := CommitInfo{Hash: h, Author: c.Author.Name, When: c.Author.When, Subject: subject}
+	for _, parent := range c.ParentHashes {
+		info.Parents = append(info.Parents, Hash(parent.String()))
+	}
+	return info, nil
+}
+
+// Log yields the commits that changed any of the paths, newest first. It asks
+// for about batch of them at a time.
+func (r *Repo) Log(from Hash, paths []string, batch int) iter.Seq2[Hash, error] {
+	return func(yield func(Hash, error) bool) {
+		if from == "" {
+			return
+		}
+		if !HasGit() {
+			r.logWithoutGit(from, paths, yield)
+			return
+		}
+		for skip := 0; ; skip, batch = skip+batch, batch*8 {
+			out, err := r.git(append([]string{"--literal-pathspecs", "rev-list", "--skip=" + strconv.Itoa(skip),
+				"--max-count=" + strconv.Itoa(batch), string(from), "--"}, paths...)...)
+			if err != nil {
+				yield("", err)
+				return
+			}
+			hashes := strings.Fields(out)
+			for _, h := range hashes {
+				if !yield(Hash(h), nil) {
+					return
+				}
+			}
+			if len(hashes) < batch {
+				return
+			}
+		}
+	}
+}
+
+// logWithoutGit follows first parents, and compares the paths' hashes.
+func (r *Repo) logWithoutGit(from Hash, paths []string, yield func(Hash, error) bool) {
+	db := r.objects()
+	defer db.close()
+	state := func(commit Hash) (ids []string) {
+		root, _ := db.root(commit)
+		for _, name := range paths {
+			e, _ := db.find(root, name)
+			ids = append(ids, e.id)
+		}
+		return ids
+	}
+	for at, now := from, state(from); at != ""; {
+		info, err := db.info(at)
+		if err != nil {
+			return // the end of a shallow clone
+		}
+		before := state(info.Parent())
+		if !slices.Equal(before, now) && !yield(at, nil) {
+			return
+		}
+		at, now = info.Parent(), before
+	}
+}
+
+// MergeBase returns the newest commit that both descend from, or "" if the clone holds none.
+func (r *Repo) MergeBase(a, b Hash) (Hash, error) {
+	if a == b || a == "" || b == "" {
+		return min(a, b), nil
+	}
+	if HasGit() {
+		base, err := r.git("merge-base", string(a), string(b))
+		if exitStatus(err) != 1 {
+			return Hash(base), err
+		}
+	}
+	// A shallow clone hides from git the parents that its commits still name.
+	db := r.objects()
+	defer db.close()
+	ofA := map[Hash]bool{}
+	for h := range db.ancestors(a) {
+		ofA[h] = true
+	}
+	for h := range db.ancestors(b) {
+		if _, err := db.commit(h); ofA[h] && err == nil {
+			return h, nil
+		}
+	}
+	return "", nil
+}
+
+// ancestors yields a commit and those before it, nearest first.
+func (db *objects) ancestors(from Hash) iter.Seq[Hash] {
+	return func(yield func(Hash) bool) {
+		seen := map[Hash]bool{from: true}
+		for queue := []Hash{from}; len(queue) > 0 && yield(queue[0]); queue = queue[1:] {
+			info, _ := db.info(queue[0])
+			for _, parent := range info.Parents {
+				if !seen[parent] {
+					seen[parent], queue = true, append(queue, parent)
+				}
+			}
+		}
+	}
+}

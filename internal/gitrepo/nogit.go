@@ -1,0 +1,125 @@
+package gitrepo
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+	"github.com/go-git/go-git/v5/plumbing/format/index"
+)
+
+const checksumSize = 20
+
+// readIndex decodes the index, and reports whether encoding it again would lose nothing.
+func (r *Repo) readIndex() (idx *index.Index, lossless bool, err error) {
+	idx = &index.Index{Version: 2}
+	data, err := os.ReadFile(r.indexFile())
+	if errors.Is(err, fs.ErrNotExist) {
+		return idx, true, nil
+	} else if err != nil {
+		return idx, false, err
+	}
+	var again bytes.Buffer
+	if index.NewDecoder(bytes.NewReader(data)).Decode(idx) != nil || index.NewEncoder(&again).Encode(idx) != nil {
+		return idx, false, nil //nolint:nilerr // a form of index that only git knows
+	}
+	rest, same := bytes.CutPrefix(data[:len(data)-checksumSize], again.Bytes()[:again.Len()-checksumSize])
+	// The cached trees are all that may go: git rebuilds them.
+	onlyCache := len(rest) >= 8 && string(rest[:4]) == "TREE" && int(binary.BigEndian.Uint32(rest[4:])) == len(rest)-8
+	return idx, same && (len(rest) == 0 || onlyCache), nil
+}
+
+func (r *Repo) losslessIndex() (*index.Index, error) {
+	idx, lossless, err := r.readIndex()
+	if err == nil && !lossless {
+		err = needGit("this repository's index holds more than multidim can keep, so a commit")
+	}
+	return idx, err
+}
+
+func (r *Repo) stagedWithoutGit() (map[string]Hash, error) {
+	idx, err := r.losslessIndex()
+	staged := map[string]Hash{}
+	for _, e := range idx.Entries {
+		staged[e.Name] = Hash(e.Hash.String())
+	}
+	return staged, err
+}
+
+func (r *Repo) writeIndexWithoutGit(to string, files []fileNote) error {
+	idx, err := r.losslessIndex()
+	if err != nil {
+		return err
+	}
+	modes := map[string]filemode.FileMode{}
+	for _, f := range files {
+		modes[f.Path] = filemode.Regular
+	}
+	idx.Entries = slices.DeleteFunc(idx.Entries, func(e *index.Entry) bool {
+		_, changes := modes[e.Name]
+		if changes {
+			modes[e.Name] = e.Mode
+		}
+		return changes
+	})
+	for _, f := range files {
+		if f.New != "" { // with no times or size, git compares the content
+			idx.Entries = append(idx.Entries, &index.Entry{Name: f.Path, Hash: f.New.binary(), Mode: modes[f.Path]})
+		}
+	}
+	var b bytes.Buffer
+	if err := cmp.Or(index.NewEncoder(&b).Encode(idx), os.WriteFile(to, b.Bytes(), 0o666)); err != nil {
+		return cannotWrite(r.gitDir, err)
+	}
+	if info, err := os.Stat(r.indexFile()); err == nil {
+		return os.Chtimes(to, time.Time{}, info.ModTime())
+	}
+	return nil
+}
+
+// updateRefWithoutGit follows git's own protocol, which go-git's does not.
+func (s *session) updateRefWithoutGit(n *note, old Hash, config config, reason string) error {
+	file := filepath.Join(s.commonDir, filepath.FromSlash(n.Ref))
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(file), 0o777), createExclusive(file+".lock", string(n.Commit)+"\n")); err != nil {
+		return err
+	}
+	if now, err := s.ref(n.Ref); err != nil || now != old {
+		return errors.Join(errMoved, err, os.Remove(file+".lock"))
+	}
+	var line bytes.Buffer
+	fmt.Fprintf(&line, "%s %s ", cmp.Or(string(old), strings.Repeat("0", 40)), n.Commit)
+	committer := config.signature("committer")
+	_ = committer.Encode(&line) // to memory
+	fmt.Fprintf(&line, "\t%s\n", reason)
+	logs := []string{filepath.Join(s.commonDir, "logs", filepath.FromSlash(n.Ref))}
+	if len(n.Files) > 0 {
+		logs = append(logs, filepath.Join(s.gitDir, "logs", "HEAD"))
+	}
+	for _, name := range logs {
+		if err := appendTo(name, line.Bytes()); err != nil {
+			return err
+		}
+	}
+	return os.Rename(file+".lock", file)
+}
+
+func appendTo(name string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(name, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	return errors.Join(err, f.Close())
+}

@@ -1,0 +1,130 @@
+package gitrepo
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// A note in the git directory says which commit is being published.
+type note struct {
+	Ref    string
+	Commit Hash
+	Files  []fileNote // of the checkout
+}
+
+type fileNote struct {
+	Path     string
+	Old, New Hash
+	Before   []byte // the working file
+
+	blob, working []byte
+}
+
+const noteName = "pending.json"
+
+func (s *session) writeNote(n *note) error {
+	data, err := json.Marshal(n)
+	temp := s.own(noteName + ".new")
+	if err = cmp.Or(err, os.WriteFile(temp, data, 0o666)); err != nil {
+		_ = os.Remove(temp)
+		return err
+	}
+	return os.Rename(temp, s.own(noteName))
+}
+
+func (s *session) removeNote() { _ = os.Remove(s.own(noteName)) }
+
+// Recover finishes or undoes a commit that a killed multidim left half done.
+// It costs nothing when there is none, and leaves a running one alone.
+func (r *Repo) Recover() error {
+	if r.Bare || !exists(r.own(noteName)) && !r.indexLockIsOurs() {
+		return nil
+	}
+	s, err := r.begin(0)
+	if err != nil {
+		return nil //nolint:nilerr // its owner is alive, or we may not write here
+	}
+	defer s.end()
+	return s.recover()
+}
+
+func (s *session) recover() error {
+	defer s.unlockIndex()
+	data, err := os.ReadFile(s.own(noteName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var n note
+	if json.Unmarshal(data, &n) != nil {
+		s.removeNote() // torn by a power cut; what it described now shows in `git status`
+		return nil     //nolint:nilerr // nothing is left to recover
+	}
+	if len(n.Files) > 0 {
+		if err := s.lockIndex(); err != nil {
+			return err
+		}
+	}
+	return s.settle(&n)
+}
+
+// settle makes the index and the working files agree with HEAD again, on the
+// noted paths only, and only where they still hold what we put there.
+func (s *session) settle(n *note) error {
+	s.removeRefLocks(n)
+	head, err := s.Head()
+	if err != nil {
+		return err
+	}
+	tree, err := s.Tree(head.Commit)
+	if err != nil {
+		return err
+	}
+	defer tree.Close()
+	var landed []fileNote
+	for _, f := range n.Files {
+		_ = os.Remove(filepath.Join(s.Root, path.Dir(f.Path), tempName))
+		committed, err := tree.Hash(f.Path)
+		if err != nil {
+			return err
+		}
+		switch working, err := s.readWorking(f.Path); {
+		case err != nil:
+		case committed == f.New && f.New.Holds(working):
+			landed = append(landed, f)
+		case committed == f.Old && (f.New.Holds(working) || working == nil && f.Before == nil):
+			if err := s.writeWorking(f.Path, f.Before); err != nil && f.New.Holds(working) {
+				return cannotWrite(s.Root, err)
+			}
+		}
+	}
+	if err := s.updateIndexCopy(landed); err != nil {
+		return err
+	}
+	if err := s.installIndexCopy(landed); err != nil {
+		return cannotWrite(s.gitDir, err)
+	}
+	s.removeIndexCopy()
+	s.removeNote()
+	return nil
+}
+
+// removeRefLocks clears what a killed update-ref left. A lock that holds the
+// noted commit is ours, and so is the empty lock on HEAD that git takes with it.
+func (s *session) removeRefLocks(n *note) {
+	refLock, headLock := filepath.Join(s.commonDir, filepath.FromSlash(n.Ref))+".lock", filepath.Join(s.gitDir, "HEAD.lock")
+	if content, err := os.ReadFile(refLock); err != nil || strings.TrimSpace(string(content)) != string(n.Commit) {
+		return
+	}
+	if info, err := os.Stat(headLock); err == nil && info.Size() == 0 && len(n.Files) > 0 {
+		_ = os.Remove(headLock)
+	}
+	_ = os.Remove(refLock)
+}

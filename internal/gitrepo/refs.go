@@ -1,0 +1,180 @@
+package gitrepo
+
+import (
+	"bytes"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+const branches = "refs/heads/"
+
+// A Hash names an object, in hex. The empty one is no object.
+type Hash string
+
+// Short is the hash as people write it.
+func (h Hash) Short() string { return string(h[:min(len(h), 10)]) }
+
+func (h Hash) binary() plumbing.Hash { return plumbing.NewHash(string(h)) }
+
+// IsHash reports whether s is a whole hash.
+func IsHash(s string) bool {
+	_, err := hex.DecodeString(s)
+	return err == nil && len(s) == 40
+}
+
+// Head is what is checked out.
+type Head struct {
+	Branch string // "" if detached
+	Commit Hash   // "" before the first commit
+}
+
+// Head reads HEAD. It is cheap enough to ask before every reply.
+func (r *Repo) Head() (Head, error) {
+	if r.reftable {
+		ref, _ := r.git("symbolic-ref", "--quiet", "HEAD")
+		commit, _ := r.git("rev-parse", "--quiet", "--verify", "HEAD")
+		return Head{strings.TrimPrefix(ref, branches), Hash(commit)}, nil
+	}
+	data, err := os.ReadFile(filepath.Join(r.gitDir, "HEAD"))
+	if err != nil {
+		return Head{}, fmt.Errorf("reading HEAD: %w", err)
+	}
+	ref, symbolic := strings.CutPrefix(strings.TrimSpace(string(data)), "ref: ")
+	if !symbolic {
+		return Head{Commit: Hash(ref)}, nil
+	}
+	commit, err := r.ref(ref)
+	return Head{strings.TrimPrefix(ref, branches), commit}, err
+}
+
+// ref returns what a full ref name points to, or "" if there is no such ref.
+func (r *Repo) ref(name string) (Hash, error) {
+	if r.reftable {
+		commit, _ := r.git("rev-parse", "--quiet", "--verify", name)
+		return Hash(commit), nil
+	}
+	for range 5 {
+		data, err := os.ReadFile(filepath.Join(r.commonDir, filepath.FromSlash(name)))
+		if err != nil {
+			return r.packedRef(name), nil //nolint:nilerr // a ref without a file of its own is packed, or absent
+		}
+		target, symbolic := strings.CutPrefix(strings.TrimSpace(string(data)), "ref: ")
+		if name = target; !symbolic {
+			break
+		}
+	}
+	if !IsHash(name) {
+		return "", hint.Errorf("a ref of the repository at %s is broken", r.Root).Fix("run `git fsck` to see which")
+	}
+	return Hash(name), nil
+}
+
+func (r *Repo) packedRef(name string) Hash {
+	packed, _ := os.ReadFile(filepath.Join(r.commonDir, "packed-refs"))
+	if at := bytes.Index(packed, []byte(" "+name+"\n")); at >= 40 {
+		return Hash(packed[at-40 : at])
+	}
+	return ""
+}
+
+// Resolve returns the commit that a revision names.
+func (r *Repo) Resolve(rev string) (Hash, error) {
+	if head, _ := r.Head(); rev == "HEAD" && head.Commit != "" {
+		return head.Commit, nil
+	}
+	if HasGit() {
+		commit, err := r.git("rev-parse", "--quiet", "--verify", "--end-of-options", rev+"^{commit}")
+		if err == nil && IsHash(commit) {
+			return Hash(commit), nil
+		} else if err != nil && exitStatus(err) != 1 && strings.Contains(err.Error(), "ownership") {
+			return "", err
+		}
+	} else if commit := r.resolveWithoutGit(rev); commit != "" {
+		return commit, nil
+	}
+	return "", hint.Errorf("%s names no commit in this repository", text.Quote(rev)).Fix("give a branch, a tag or a commit's hash; `git log` shows them")
+}
+
+// resolveWithoutGit knows branches, hashes and their first parents.
+func (r *Repo) resolveWithoutGit(rev string) Hash {
+	if at := strings.LastIndexAny(rev, "~^"); at > 0 {
+		steps, err := strconv.Atoi(rev[at+1:])
+		if at == len(rev)-1 {
+			steps = 1
+		} else if err != nil || rev[at] == '^' && steps != 1 {
+			return ""
+		}
+		commit, _ := r.Resolve(rev[:at])
+		for ; steps > 0 && commit != ""; steps-- {
+			info, _ := r.Show(commit)
+			commit = info.Parent()
+		}
+		return commit
+	}
+	for _, prefix := range []string{branches, "refs/remotes/", "refs/tags/"} {
+		if name := plumbing.ReferenceName(prefix + rev); name.Validate() == nil {
+			if commit, _ := r.ref(name.String()); commit != "" {
+				return commit
+			}
+		}
+	}
+	prefix, err := hex.DecodeString(rev[:len(rev)&^1])
+	if err != nil || len(rev) < 4 {
+		return ""
+	}
+	db := r.objects()
+	defer db.close()
+	hashes, _ := db.storage.HashesWithPrefix(prefix)
+	for _, h := range hashes {
+		if _, err := db.commit(Hash(h.String())); err == nil && strings.HasPrefix(h.String(), strings.ToLower(rev)) {
+			return Hash(h.String())
+		}
+	}
+	return ""
+}
+
+// defaultBranch returns the commit that a new branch starts from: the remote's
+// default branch if that is known, so that nothing unpushed rides along.
+func (r *Repo) defaultBranch(c config, head Head) Hash {
+	for _, name := range []string{"refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master",
+		branches + c["init.defaultbranch"], branches + "main", branches + "master", branches + "trunk"} {
+		if commit, _ := r.ref(name); commit != "" {
+			return commit
+		}
+	}
+	return head.Commit
+}
+
+// checkedOutAt returns the folder of a worktree that has the branch checked out, or "".
+func (r *Repo) checkedOutAt(branch string) string {
+	if HasGit() {
+		out, _ := r.git("worktree", "list", "--porcelain")
+		for worktree := range strings.SplitSeq(out, "\n\n") {
+			if strings.Contains(worktree+"\n", "\nbranch "+branches+branch+"\n") {
+				dir, _, _ := strings.Cut(strings.TrimPrefix(worktree, "worktree "), "\n")
+				return dir
+			}
+		}
+		return ""
+	}
+	linked, _ := os.ReadDir(filepath.Join(r.commonDir, "worktrees"))
+	dirs := []string{r.commonDir}
+	for _, entry := range linked {
+		dirs = append(dirs, filepath.Join(r.commonDir, "worktrees", entry.Name()))
+	}
+	for _, dir := range dirs {
+		if head, _ := os.ReadFile(filepath.Join(dir, "HEAD")); strings.TrimSpace(string(head)) == "ref: "+branches+branch {
+			return dir
+		}
+	}
+	return ""
+}

@@ -1,0 +1,174 @@
+package gitrepo
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// userInfo matches the credentials of a URL. Over HTTP the user's name goes too, since it is often a token.
+var userInfo = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(https?://)[^\s/]*@|(https?://)[^\s/:@]*:[^\s@]*[^\s\d/][^\s@]*@|(://[^\s/:@]*):[^\s/]*(@)`)
+})
+
+// Redact removes the credentials from any URL in s.
+func Redact(s string) string { return userInfo().ReplaceAllString(s, "$1$2$3$4") }
+
+type redacting struct{ io.Writer }
+
+func (w redacting) Write(p []byte) (int, error) {
+	_, err := io.WriteString(w.Writer, Redact(string(p)))
+	return len(p), err
+}
+
+func (r *Repo) fetch(terminal io.Writer, remote, refspec string, options ...string) error {
+	if !HasGit() {
+		return needGit("fetching")
+	}
+	verbosity := "--quiet"
+	if terminal != nil {
+		verbosity = "--progress"
+	}
+	args := slices.Concat([]string{"fetch", verbosity, "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"}, options, []string{"--", remote, refspec})
+	if _, err := r.run(call{args: args, network: true, terminal: terminal}); err != nil {
+		return hint.Errorf("%w", err).Fix("see that `git ls-remote %s` works with your credentials; nothing was changed", ShellWord(text.OneLine(Redact(remote))))
+	}
+	return nil
+}
+
+// A Copy is another repository's history, fetched into a temporary folder.
+type Copy struct {
+	*Repo
+	Ref    string
+	Commit Hash
+}
+
+// FetchCopy fetches a branch or tag of the repository at url; "" is its default
+// branch. The URL is written nowhere.
+func FetchCopy(url, ref string, terminal io.Writer) (*Copy, error) {
+	if !HasGit() {
+		return nil, needGit("fetching another store")
+	}
+	dir, err := os.MkdirTemp("", "multidim-")
+	if err != nil {
+		return nil, cannotWrite(os.TempDir(), err)
+	}
+	c := &Copy{Repo: &Repo{Root: dir, Bare: true, gitDir: dir, commonDir: dir}, Ref: ref}
+	if err := c.fill(url, terminal); err != nil {
+		c.Remove()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Copy) fill(url string, terminal io.Writer) (err error) {
+	env := []string{"GIT_DEFAULT_HASH=sha1", "GIT_DEFAULT_REF_FORMAT=files"}
+	if _, err := c.run(call{args: []string{"init", "--quiet", "--bare", "--template="}, env: env}); err != nil {
+		return err
+	}
+	if strings.ContainsAny(c.Ref, ":*+^ ") {
+		return hint.Errorf("%s is no branch, tag or commit", text.Quote(c.Ref)).Fix("name one, such as main")
+	}
+	if err := c.fetch(terminal, url, "+"+cmp.Or(c.Ref, "HEAD")+":refs/multidim/fetched", "--update-shallow"); err != nil {
+		return err
+	}
+	if c.Ref == "" {
+		out, _ := c.run(call{args: []string{"ls-remote", "--symref", "--", url, "HEAD"}, network: true})
+		if branch, ok := strings.CutPrefix(out, "ref: "+branches); ok {
+			c.Ref, _, _ = strings.Cut(branch, "\t")
+		}
+	}
+	c.Commit, err = c.Resolve("refs/multidim/fetched")
+	return err
+}
+
+// Remove deletes the copy.
+func (c *Copy) Remove() { _ = os.RemoveAll(c.Root) }
+
+// remoteFor returns the remote that a branch follows, else origin, else the only one, else "".
+func (c config) remoteFor(branch string) string {
+	var remotes []string
+	for key := range c {
+		if name, ok := strings.CutPrefix(key, "remote."); ok && strings.HasSuffix(name, ".url") {
+			remotes = append(remotes, strings.TrimSuffix(name, ".url"))
+		}
+	}
+	switch remote := c["branch."+branch+".remote"]; {
+	case remote != "" && remote != ".":
+		return remote
+	case slices.Contains(remotes, "origin"):
+		return "origin"
+	case len(remotes) == 1:
+		return remotes[0]
+	}
+	return ""
+}
+
+// FindBase returns the commit that rev names and its merge base with tip,
+// fetching what a shallow or narrow clone lacks.
+func (r *Repo) FindBase(rev string, tip Hash, terminal io.Writer) (base, mergeBase Hash, err error) {
+	const remedy = "check out with `fetch-depth: 0`, or run `git fetch` for the base first"
+	if base, err = r.Resolve(rev); err != nil {
+		if base, err = r.fetchBase(rev, tip, terminal); err != nil {
+			return "", "", hint.Errorf("the base %s is not in this clone, and could not be fetched: %w", text.Quote(rev), err).Fix(remedy)
+		}
+	}
+	for _, deeper := range []string{"--deepen=50", "--unshallow", ""} {
+		if mergeBase, err = r.MergeBase(base, tip); mergeBase != "" || err != nil || tip == "" {
+			return base, mergeBase, err
+		}
+		remote, _ := r.baseRefspec(rev)
+		if deeper == "" || !r.Shallow() || remote == "" {
+			break
+		}
+		if err := r.fetch(terminal, remote, string(base), deeper); err != nil {
+			return "", "", hint.Errorf("this clone is too shallow to reach the base, and fetching more failed: %w", err).Fix(remedy)
+		}
+	}
+	return "", "", hint.Errorf("the base %s shares no history with the change in this clone", text.Quote(rev)).Fix(remedy)
+}
+
+func (r *Repo) fetchBase(rev string, tip Hash, terminal io.Writer) (Hash, error) {
+	remote, refspec := r.baseRefspec(rev)
+	var depth []string
+	switch {
+	case remote == "":
+		return "", errors.New("there is no remote")
+	case refspec == "" && r.Shallow():
+		refspec, depth = string(tip), []string{"--deepen=50"}
+	case refspec == "":
+		return "", errors.New("it names no commit")
+	case r.Shallow():
+		depth = []string{"--depth=1"}
+	}
+	if err := r.fetch(terminal, remote, refspec, depth...); err != nil {
+		return "", err
+	}
+	_, fetched, _ := strings.Cut(refspec, ":")
+	return r.Resolve(cmp.Or(fetched, rev))
+}
+
+// baseRefspec says where a missing base would come from.
+func (r *Repo) baseRefspec(rev string) (remote, refspec string) {
+	config, _ := r.config()
+	remote = config.remoteFor("")
+	name := strings.TrimPrefix(strings.TrimPrefix(rev, branches), "refs/remotes/")
+	if first, rest, ok := strings.Cut(name, "/"); ok && config["remote."+first+".url"] != "" {
+		remote, name = first, rest
+	}
+	switch {
+	case IsHash(rev):
+		return remote, rev
+	case strings.ContainsAny(name, "~^:*@ ") || name == "":
+		return remote, "" // such as HEAD~1, which only more history can bring
+	}
+	return remote, "+" + name + ":refs/remotes/" + remote + "/" + name
+}

@@ -1,0 +1,154 @@
+// Package gitrepo is the only package that knows git. It shows a commit as an
+// fs.FS, commits a few files without disturbing anything else, and walks history.
+//
+// go-git reads and writes the objects. The index, the refs and the network are
+// left to the git program where there is one: go-git ignores git's locks, and
+// its index encoder drops what it does not understand.
+package gitrepo
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/multidim-go/multidim/internal/hint"
+)
+
+// ErrNoRepository is returned for a folder that lies in no repository.
+var ErrNoRepository = errors.New("not in a git repository")
+
+// A Repo is a repository on disk. It holds no open files, so it cannot go stale.
+type Repo struct {
+	// Root is the top of the working tree, or the git directory of a bare repository.
+	Root string
+	Bare bool
+
+	// MayFetch lets a partial clone fetch the objects that it lacks.
+	MayFetch bool
+
+	gitDir    string // of this worktree
+	commonDir string // shared by all worktrees
+	reftable  bool
+}
+
+// Open finds the repository that holds dir, which must be absolute and free of links.
+func Open(dir string) (*Repo, error) {
+	for at := dir; ; at = filepath.Dir(at) {
+		r := &Repo{Root: at, gitDir: filepath.Join(at, ".git")}
+		if link, err := os.ReadFile(r.gitDir); err == nil {
+			target, _ := strings.CutPrefix(string(link), "gitdir:")
+			if r.gitDir = resolveFrom(at, target); !isGitDir(r.gitDir) {
+				return nil, hint.Errorf("%s points to %s, which is no git directory", filepath.Join(at, ".git"), r.gitDir).
+					Fix("run `git worktree repair`, or clone again")
+			}
+		}
+		if isGitDir(r.gitDir) {
+			return r, r.readLayout()
+		}
+		if isGitDir(at) && filepath.Base(at) != ".git" {
+			r.gitDir, r.Bare = at, true
+			return r, r.readLayout()
+		}
+		if at == filepath.Dir(at) {
+			return nil, ErrNoRepository
+		}
+	}
+}
+
+func resolveFrom(dir, written string) string {
+	if written = filepath.FromSlash(strings.TrimSpace(written)); filepath.IsAbs(written) {
+		return filepath.Clean(written)
+	}
+	return filepath.Join(dir, written)
+}
+
+func exists(path ...string) bool {
+	_, err := os.Lstat(filepath.Join(path...))
+	return err == nil
+}
+
+func isGitDir(dir string) bool {
+	return exists(dir, "HEAD") && (exists(dir, "objects") && exists(dir, "refs") || exists(dir, "commondir"))
+}
+
+var formatSetting = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)^\s*(?:objectformat|refstorage)\s*=\s*"?(\w+)`)
+})
+
+func (r *Repo) readLayout() error {
+	r.commonDir = r.gitDir
+	if common, err := os.ReadFile(filepath.Join(r.gitDir, "commondir")); err == nil {
+		r.commonDir = resolveFrom(r.gitDir, string(common))
+	}
+	config, _ := os.ReadFile(filepath.Join(r.commonDir, "config"))
+	if !bytes.Contains(bytes.ToLower(config), []byte("[extensions]")) {
+		return nil
+	}
+	for _, m := range formatSetting().FindAllSubmatch(config, -1) {
+		switch strings.ToLower(string(m[1])) {
+		case "sha256":
+			return hint.Errorf("the repository at %s uses SHA-256 object names, which multidim cannot read", r.Root).
+				Fix("keep the store in a repository made with `git init --object-format=sha1`, and name it with --repo")
+		case "reftable":
+			if r.reftable = true; !HasGit() {
+				return needGit("a repository with reftable refs")
+			}
+		}
+	}
+	return nil
+}
+
+// Init makes an empty repository in dir.
+func Init(dir string) (*Repo, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	// Made aside and moved into place, so that two first learns cannot see half of it.
+	aside, err := os.MkdirTemp(dir, ".git-init-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(aside)
+	if err := initIn(aside); err != nil {
+		return nil, fmt.Errorf("making a repository in %s: %w", dir, err)
+	}
+	if err := os.Rename(filepath.Join(aside, ".git"), filepath.Join(dir, ".git")); err != nil && !isGitDir(filepath.Join(dir, ".git")) {
+		return nil, err
+	}
+	return Open(dir)
+}
+
+func initIn(dir string) error {
+	r := &Repo{Root: dir}
+	if HasGit() {
+		args := []string{"init", "--quiet"}
+		if branch, _ := r.git("config", "--get", "init.defaultBranch"); branch == "" {
+			args = append([]string{"-c", "init.defaultBranch=main"}, args...)
+		}
+		_, err := r.run(call{args: args, env: []string{"GIT_DEFAULT_HASH=sha1"}})
+		return err
+	}
+	gitDir := filepath.Join(dir, ".git")
+	return errors.Join(
+		os.MkdirAll(filepath.Join(gitDir, "objects"), 0o777),
+		os.MkdirAll(filepath.Join(gitDir, "refs", "heads"), 0o777),
+		os.WriteFile(filepath.Join(gitDir, "config"), []byte("[core]\n\trepositoryformatversion = 0\n\tbare = false\n"), 0o666),
+		os.WriteFile(filepath.Join(gitDir, "HEAD"), []byte("ref: refs/heads/main\n"), 0o666))
+}
+
+// Shallow reports whether the clone lacks older history.
+func (r *Repo) Shallow() bool { return exists(r.commonDir, "shallow") }
+
+// Sparse reports whether the checkout leaves some committed files out.
+func (r *Repo) Sparse() bool {
+	if !exists(r.gitDir, "info", "sparse-checkout") {
+		return false
+	}
+	config, err := r.config()
+	return err == nil && config.isTrue("core.sparsecheckout")
+}
