@@ -200,6 +200,17 @@ func (c *Catalog) contextNames() []string {
 // TrapFile returns the file of the trap with that id, or nil.
 func (c *Catalog) TrapFile(id string) *File { return c.byID[nameKey(id)] }
 
+// Ideas returns the store's traps by the same-idea key of their statements.
+func (c *Catalog) Ideas() map[string]*File {
+	ideas := make(map[string]*File, len(c.byID))
+	for _, f := range slices.Backward(c.files) {
+		if f.Trap != nil {
+			ideas[f.idea().Key] = f
+		}
+	}
+	return ideas
+}
+
 // TrapCount is the number of traps, retired ones included.
 func (c *Catalog) TrapCount() int { return len(c.byID) }
 

@@ -89,7 +89,7 @@ func (l *learning) createContext() error {
 			break
 		}
 	}
-	l.context = &Context{Name: name, folder: path.Join(l.catalog.Settings.Contexts, fileName(name))}
+	l.context = &Context{Name: name, folder: l.catalog.FolderFor(name)}
 	if other := l.catalog.byFolder[l.context.folder]; other != nil {
 		l.context = other // its folder goes by that name
 		return nil

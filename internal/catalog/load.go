@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	builtin "github.com/multidim-go/multidim/contexts"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/parallel"
 )
 
 // Load reads the store at the root of fsys. Broken files become Problems of
@@ -24,37 +26,40 @@ func Load(fsys fs.FS) (*Catalog, error) {
 
 // ReadFiles reads every store file below dir.
 func ReadFiles(fsys fs.FS, dir string) ([]*File, error) {
-	var files []*File
-	err := Walk(fsys, dir, func(name string, entry fs.DirEntry) {
-		files = append(files, ReadFile(fsys, dir, name, entry.Type()))
+	var names []string
+	var modes []fs.FileMode
+	err := Walk(fsys, dir, dir, func(name string, entry fs.DirEntry) {
+		if !entry.IsDir() {
+			names, modes = append(names, name), append(modes, entry.Type())
+		}
 	})
-	return files, err
+	return parallel.Map(len(names), func(i int) *File { return ReadFile(fsys, dir, names[i], modes[i]) }), err
 }
 
-// Walk calls visit for each entry below dir that is, or may hide, a store file.
-func Walk(fsys fs.FS, dir string, visit func(name string, entry fs.DirEntry)) error {
-	err := fs.WalkDir(fsys, dir, func(name string, entry fs.DirEntry, err error) error {
+// Walk calls visit for each folder and store file from one path of the
+// contexts folder dir downwards. A folder comes before it is listed.
+func Walk(fsys fs.FS, dir, from string, visit func(name string, entry fs.DirEntry)) error {
+	return fs.WalkDir(fsys, from, func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return nil
 		case err != nil:
-			return err
+			return hint.Errorf("the store's folder %s cannot be read: %w", name, err).Fix("make it an ordinary, readable folder inside the store")
 		case entry.IsDir() && name != dir && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
-		case Concerns(name, entry.Type()):
+		case entry.IsDir() || Concerns(dir, name, entry.Type()):
 			visit(name, entry)
 		}
 		return nil
 	})
-	return err
 }
 
-// Concerns reports whether an entry of the contexts folder is a store file, or
-// a link that may stand for a folder of them. Editors' hidden copies are not.
-func Concerns(name string, mode fs.FileMode) bool {
+// Concerns reports whether a path is a store file of the contexts folder dir,
+// or a link that may stand for a folder of them. Editors' hidden copies are not.
+func Concerns(dir, name string, mode fs.FileMode) bool {
+	below, ok := strings.CutPrefix(name, dir+"/")
 	ext := path.Ext(name)
-	return !mode.IsDir() && !strings.HasPrefix(path.Base(name), ".") &&
-		(strings.EqualFold(ext, ".toml") || mode&fs.ModeSymlink != 0 && ext == "")
+	return ok && !strings.Contains("/"+below, "/.") && (strings.EqualFold(ext, ".toml") || mode&fs.ModeSymlink != 0 && ext == "")
 }
 
 // ReadFile reads one entry that Walk found.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"path"
 	"regexp"
 	"strings"
 	"sync"
@@ -35,7 +36,7 @@ func fileName(name string) string {
 	unsafe := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" _.-+", r)
 	}
-	if len(name) <= 80 && !strings.ContainsFunc(name, unsafe) && strings.Trim(name, " .-") == name &&
+	if len(name) <= 100 && !strings.ContainsFunc(name, unsafe) && strings.Trim(name, " .-") == name &&
 		norm.NFC.IsNormalString(name) && !windowsDevice().MatchString(name) {
 		return name
 	}
@@ -63,4 +64,15 @@ func checkNewName(name string) error {
 			Fix("name the domain, such as \"databases\": at most 40 characters and 4 words, and none of %s", banned)
 	}
 	return nil
+}
+
+// SafePath reports whether a store file's own name is safe on Linux, macOS and Windows.
+func SafePath(name string) bool { return fileName(path.Base(name)) == path.Base(name) }
+
+// FolderFor returns where the files of a context lie, or would.
+func (c *Catalog) FolderFor(name string) string {
+	if context := c.byName[nameKey(name)]; context != nil {
+		return context.folder
+	}
+	return path.Join(c.Settings.Contexts, fileName(name))
 }

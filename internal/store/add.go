@@ -1,0 +1,224 @@
+package store
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// Brought is the result of an add or an import.
+type Brought struct {
+	Written
+	Notices []string `json:"notices"`
+}
+
+// Add commits contexts of the store at url here, and notes their source. Run
+// again, it updates the files that were not edited here.
+func (s *Store) Add(url, ref string, contexts []string, terminal io.Writer) (Brought, error) {
+	snapshot, err := s.Snapshot()
+	if err != nil {
+		return Brought{}, err
+	}
+	known := sourceOf(snapshot.Settings, gitrepo.Redact(url))
+	copied, err := gitrepo.FetchCopy(url, cmp.Or(ref, known.Ref), terminal)
+	if err != nil {
+		return Brought{}, err
+	}
+	defer copied.Remove()
+	theirs, err := loadCopy(copied, copied.Commit)
+	if err != nil {
+		return Brought{}, hint.Errorf("the store at %s cannot be read: %w", known.URL, err).Fix("ask its owners to mend it, or name an earlier --ref")
+	}
+	var brought Brought
+	brought.Written, err = s.commit("", func(d *draft) error {
+		a := adding{draft: d, theirs: theirs, source: sourceOf(d.catalog.Settings, known.URL), notices: []string{}}
+		if gitrepo.IsHash(a.source.Commit) {
+			a.earlier, _ = loadCopy(copied, gitrepo.Hash(a.source.Commit)) // nil if their history was rewritten
+		}
+		err := a.plan(contexts, copied)
+		brought.Notices = a.notices
+		return err
+	})
+	return brought, err
+}
+
+func sourceOf(settings catalog.Settings, url string) catalog.Source {
+	tidy := func(u string) string { return strings.TrimSuffix(strings.TrimRight(u, "/"), ".git") }
+	if i := slices.IndexFunc(settings.Sources, func(s catalog.Source) bool { return tidy(s.URL) == tidy(url) }); i >= 0 {
+		return settings.Sources[i]
+	}
+	return catalog.Source{URL: url}
+}
+
+func loadCopy(copied *gitrepo.Copy, commit gitrepo.Hash) (*catalog.Catalog, error) {
+	tree, err := copied.Tree(commit)
+	if err != nil {
+		return nil, err
+	}
+	defer tree.Close()
+	return catalog.Load(tree)
+}
+
+// adding is one add being planned.
+type adding struct {
+	*draft
+	source          catalog.Source
+	theirs, earlier *catalog.Catalog
+	ideas           map[string]*catalog.File // our traps
+	notices         []string
+}
+
+func (a *adding) notice(format string, args ...any) {
+	a.notices = append(a.notices, text.OneLine(fmt.Sprintf(format, args...)))
+}
+
+// ownFiles returns the sound files of each context that has any, by the context's name.
+func ownFiles(c *catalog.Catalog) (names []string, files map[string][]*catalog.File) {
+	files = map[string][]*catalog.File{}
+	if c == nil {
+		return nil, files
+	}
+	for _, f := range c.Files() {
+		if f.Layer != nil || f.Trap != nil && c.TrapFile(f.Trap.ID) == f {
+			name := c.ContextOf(f).Name
+			if files[name] = append(files[name], f); len(files[name]) == 1 {
+				names = append(names, name)
+			}
+		}
+	}
+	return names, files
+}
+
+func (a *adding) plan(asked []string, copied *gitrepo.Copy) error {
+	offered, now := ownFiles(a.theirs)
+	offeredBefore, before := ownFiles(a.earlier)
+	if len(offered) == 0 {
+		return hint.Errorf("%s has no contexts of its own", a.source.URL).Fix("name a repository with multidim.toml or a contexts folder at its top")
+	}
+	wanted := slices.Clone(a.source.Contexts)
+	for _, name := range asked {
+		i := slices.IndexFunc(offered, func(o string) bool { return catalog.SameName(o, name) })
+		if i < 0 {
+			return hint.Errorf("%s has no context %s", a.source.URL, text.Quote(name)).Fix("%s", text.OneLine(text.Suggest(name, offered)))
+		}
+		wanted = append(wanted, offered[i])
+	}
+	// Whoever took everything last time wants what is new as well.
+	if tookAll := !slices.ContainsFunc(offeredBefore, func(name string) bool { return !slices.Contains(wanted, name) }); len(asked) == 0 && (wanted == nil || tookAll && a.earlier != nil) {
+		wanted = append(wanted, offered...)
+	}
+	slices.Sort(wanted)
+	wanted = slices.Compact(wanted)
+	for _, problem := range a.theirs.Problems {
+		a.notice("left out, as it is broken there: %v", problem)
+	}
+	a.ideas = a.catalog.Ideas()
+	was, is := map[string]*catalog.File{}, map[string]*catalog.File{}
+	for _, name := range wanted {
+		if slices.Contains(a.source.Contexts, name) {
+			a.place(was, name, before[name])
+		}
+		a.place(is, name, now[name])
+	}
+	// Removals come first, so that a trap which moved does not clash with itself.
+	for _, name := range slices.Sorted(maps.Keys(was)) {
+		if there := a.theirs.File(was[name].Path); is[name] == nil && (there == nil || there.Problem == nil) {
+			a.planFile(name, was[name], nil)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(is)) {
+		a.planFile(name, was[name], is[name])
+	}
+	a.noteSource(catalog.Source{URL: a.source.URL, Ref: copied.Ref, Commit: string(copied.Commit), Contexts: wanted})
+	return nil
+}
+
+// place files their files of one context under the paths that they have here.
+func (a *adding) place(at map[string]*catalog.File, context string, files []*catalog.File) {
+	for _, f := range files {
+		folder := a.catalog.FolderFor(context)
+		if f.Trap != nil {
+			folder = path.Join(folder, path.Base(path.Dir(f.Path)))
+		}
+		at[path.Join(folder, path.Base(f.Path))] = f
+	}
+}
+
+func (a *adding) noteSource(source catalog.Source) {
+	if len(a.edits) == 0 && source.Ref == a.source.Ref && slices.Equal(source.Contexts, a.source.Contexts) && a.earlier != nil {
+		return // their other commits are no news here
+	}
+	settings := a.catalog.Settings
+	if a.subject = "Add " + text.List(source.Contexts, 3) + " from " + source.URL; a.source.Commit != "" {
+		a.subject = "Update lessons from " + source.URL
+	}
+	settings.Sources = append(slices.DeleteFunc(slices.Clone(settings.Sources), func(s catalog.Source) bool { return s.URL == source.URL }), source)
+	a.put(catalog.SettingsFile, catalog.WriteSettings(a.current(catalog.SettingsFile), a.catalog.Settings, settings))
+}
+
+func sameText(a []byte, f *catalog.File) bool {
+	if a == nil || f == nil {
+		return a == nil && f == nil
+	}
+	ours, _ := text.Decode(a)
+	theirs, _ := text.Decode(f.Data)
+	return ours.Text == theirs.Text
+}
+
+func (a *adding) planFile(name string, before, now *catalog.File) {
+	ours := a.current(name)
+	switch {
+	case sameText(ours, now):
+	case sameText(ours, before) && now == nil:
+		a.put(name, nil)
+	case sameText(ours, before):
+		if why := a.clash(name, now); why != "" {
+			a.notice("%s was left out: %s", name, why)
+		} else {
+			a.put(name, now.Data)
+		}
+	case before == nil && now.Layer != nil:
+		merged, conflicts := catalog.Merge(a.catalog.Settings.Contexts, name, nil, ours, now.Data)
+		if len(conflicts) > 0 {
+			a.notice("kept as it is here: %s", strings.Join(conflicts, "; "))
+		} else if !slices.Equal(merged, ours) {
+			a.put(name, merged)
+		}
+	case ours == nil:
+		a.notice("%s was deleted here, and stays deleted", name)
+	default:
+		a.notice("%s was edited here, and was left alone", name)
+	}
+}
+
+// clash says why a file of theirs cannot come here, or returns "".
+func (a *adding) clash(name string, f *catalog.File) string {
+	if secret := Secret(string(f.Data)); secret != "" {
+		return "it holds " + secret
+	}
+	if !catalog.SafePath(name) {
+		return "its name is not safe on every system"
+	}
+	if f.Trap == nil {
+		return ""
+	}
+	stays := func(ours string) bool {
+		return ours != name && !slices.ContainsFunc(a.edits, func(e gitrepo.File) bool { return e.Path == ours && e.Data == nil })
+	}
+	if ours := a.catalog.TrapFile(f.Trap.ID); ours != nil && stays(ours.Path) {
+		return ours.Path + " has the same id"
+	}
+	if ours := a.ideas[text.Key(f.Trap.Statement)]; ours != nil && stays(ours.Path) {
+		return ours.Path + " is the same lesson"
+	}
+	return ""
+}

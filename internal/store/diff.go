@@ -1,0 +1,112 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/gitrepo"
+)
+
+// ChangedFiles lists the files of the contexts folder dir that differ between two versions of a store.
+func ChangedFiles(before, after *gitrepo.Tree, dir string) ([]gitrepo.Change, error) {
+	old, oldErr := before.Folder(dir)
+	now, nowErr := after.Folder(dir)
+	if err := cmp.Or(oldErr, nowErr); err != nil {
+		return nil, err
+	}
+	changes, err := old.Changes(now)
+	for i := range changes {
+		changes[i].Path = dir + "/" + changes[i].Path
+	}
+	return slices.DeleteFunc(changes, func(c gitrepo.Change) bool { return !catalog.Concerns(dir, c.Path, modeOf(c)) }), err
+}
+
+func modeOf(c gitrepo.Change) fs.FileMode {
+	if c.Link {
+		return fs.ModeSymlink
+	}
+	return 0
+}
+
+// Compare says by meaning how two committed versions of a store differ.
+func Compare(before, after *gitrepo.Tree, dir string) ([]catalog.Change, error) {
+	changed, err := ChangedFiles(before, after, dir)
+	var old, now []*catalog.File
+	for _, c := range changed {
+		if c.Old != "" {
+			old = append(old, catalog.ReadFile(before, dir, c.Path, 0))
+		}
+		if c.New != "" {
+			now = append(now, catalog.ReadFile(after, dir, c.Path, modeOf(c)))
+		}
+	}
+	return CompareFiles(before, after, old, now), err
+}
+
+// CompareFiles says by meaning how the settings of two stores differ, and these files of theirs.
+func CompareFiles(before, after fs.FS, old, now []*catalog.File) []catalog.Change {
+	oldSettings, _ := catalog.ReadAtMost(before, catalog.SettingsFile, catalog.MaxFileSize)
+	nowSettings, _ := catalog.ReadAtMost(after, catalog.SettingsFile, catalog.MaxFileSize)
+	changes := append(catalog.Diff(old, now), catalog.DiffSettings(oldSettings, nowSettings)...)
+	catalog.SortChanges(changes)
+	return changes
+}
+
+// Diff says by meaning how the store at revision b differs from that at a. An
+// empty a is HEAD, and an empty b the working tree.
+func (s *Store) Diff(a, b string) ([]catalog.Change, error) {
+	place, err := s.Place()
+	if s.Personal && errors.Is(err, gitrepo.ErrNoRepository) && a == "" {
+		return []catalog.Change{}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	head, err := place.Head()
+	from := head.Commit
+	if a != "" && err == nil {
+		from, err = place.Resolve(a)
+	}
+	if err != nil {
+		return nil, err
+	}
+	before, err := place.At(from)
+	if err != nil {
+		return nil, err
+	}
+	defer before.Close()
+	oldSettings, _ := catalog.LoadSettings(before)
+	old, err := catalog.ReadFiles(before, oldSettings.Contexts)
+	if err != nil {
+		return nil, err
+	}
+	if b == "" {
+		return s.diffWorking(before, old)
+	}
+	to, err := place.Resolve(b)
+	if err != nil {
+		return nil, err
+	}
+	after, err := place.beside(before, to)
+	if err != nil {
+		return nil, err
+	}
+	settings, _ := catalog.LoadSettings(after)
+	now, err := catalog.ReadFiles(after, settings.Contexts)
+	return CompareFiles(before, after, old, now), err
+}
+
+func (s *Store) diffWorking(before fs.FS, old []*catalog.File) ([]catalog.Change, error) {
+	snapshot, err := s.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	working, done, err := s.Files()
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	return CompareFiles(before, working, old, snapshot.Written.Files()), nil
+}

@@ -1,0 +1,152 @@
+package store
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// An Entry is one commit that changed what the store knows.
+type Entry struct {
+	Commit  string           `json:"commit"`
+	Author  string           `json:"author"`
+	Date    time.Time        `json:"date"`
+	Subject string           `json:"subject"`
+	Changes []catalog.Change `json:"changes"`
+
+	// ChangesLeft counts the changes that a bounded reply leaves out.
+	ChangesLeft int `json:"changes_left,omitempty"`
+}
+
+// A Filter narrows history to a trap or a context. With both, either will do.
+type Filter struct {
+	Trap, Context string
+	Limit         int
+}
+
+func (f Filter) accepts(c catalog.Change) bool {
+	return f.Trap == "" && f.Context == "" || c.Trap != nil && catalog.SameName(c.Name, f.Trap) ||
+		f.Context != "" && catalog.SameName(c.Context, f.Context)
+}
+
+// History lists the commits that changed the store, whoever made them, newest first.
+func (s *Store) History(filter Filter) ([]Entry, error) {
+	entries := []Entry{}
+	s.firstStart.Do(s.importOnFirstStart)
+	place, err := s.Place()
+	if s.Personal && errors.Is(err, gitrepo.ErrNoRepository) {
+		return entries, nil
+	} else if err != nil {
+		return nil, err
+	}
+	head, err := place.Head()
+	if err != nil {
+		return nil, err
+	}
+	tree, err := place.At(head.Commit)
+	if err != nil {
+		return nil, err
+	}
+	defer tree.Close()
+	settings, err := catalog.LoadSettings(tree)
+	if errors.Is(err, catalog.ErrNewerFormat) {
+		return nil, err
+	}
+	paths, unknown, err := s.narrow(filter, settings.Contexts)
+	if err != nil {
+		return nil, err
+	}
+	inRepo := make([]string, len(paths))
+	for i, name := range paths {
+		inRepo[i] = place.path(name)
+	}
+	for commit, err := range place.Log(head.Commit, inRepo, filter.Limit) {
+		if err != nil {
+			return nil, err
+		}
+		entry, err := place.entry(tree, commit, settings.Contexts)
+		if err != nil {
+			return nil, err
+		}
+		entry.Changes = slices.DeleteFunc(entry.Changes, func(c catalog.Change) bool {
+			return !filter.accepts(c) && (len(paths) > 1 || !within(c.Path, paths[0]))
+		})
+		if len(entry.Changes) == 0 {
+			continue
+		}
+		if entries = append(entries, entry); len(entries) == filter.Limit {
+			break
+		}
+	}
+	if len(entries) == 0 && unknown != nil {
+		return nil, unknown
+	}
+	return entries, nil
+}
+
+func within(name, folder string) bool {
+	return name == folder || len(name) > len(folder) && name[:len(folder)+1] == folder+"/"
+}
+
+// narrow returns the paths whose history may hold what filter asks for. What is
+// not in the store today may have been deleted, so the whole store is searched,
+// and unknown is the error to give if that finds nothing.
+func (s *Store) narrow(filter Filter, dir string) (paths []string, unknown, err error) {
+	all := []string{dir, catalog.SettingsFile}
+	if filter.Trap == "" && filter.Context == "" {
+		return all, nil, nil
+	}
+	snapshot, err := s.Snapshot()
+	if err != nil {
+		return nil, nil, err
+	}
+	if f := snapshot.TrapFile(filter.Trap); f != nil {
+		return []string{f.Path}, nil, nil
+	}
+	context, unknown := snapshot.Context(filter.Context)
+	if unknown == nil {
+		return []string{context.Folder()}, nil, nil
+	}
+	if filter.Trap != "" {
+		unknown = hint.Errorf("nothing in the store's history is called %s", text.Quote(filter.Trap)).Fix("%s", snapshot.SuggestTrap(filter.Trap))
+	}
+	return all, unknown, nil
+}
+
+func (p Place) entry(tree *gitrepo.Tree, commit gitrepo.Hash, dir string) (Entry, error) {
+	info, err := tree.Show(commit)
+	if err != nil {
+		return Entry{}, err
+	}
+	entry := Entry{Commit: string(commit), Author: info.Author, Date: info.When, Subject: info.Subject}
+	after, err := p.beside(tree, commit)
+	if err != nil {
+		return entry, err
+	}
+	for i, parent := range append(info.Parents, "")[:max(1, len(info.Parents))] {
+		before, err := p.beside(tree, parent)
+		if gitrepo.IsAbsent(err) && p.Shallow() {
+			before, err = p.beside(tree, "") // history starts here, as it does for git
+		}
+		if err != nil {
+			return entry, err
+		}
+		changes, err := Compare(before, after, dir)
+		if err != nil {
+			return entry, err
+		}
+		if i == 0 {
+			entry.Changes = changes
+		}
+		// A merge did only what none of its parents had done.
+		entry.Changes = slices.DeleteFunc(entry.Changes, func(c catalog.Change) bool {
+			return i > 0 && !slices.ContainsFunc(changes, func(other catalog.Change) bool { return other.Path == c.Path })
+		})
+	}
+	return entry, nil
+}

@@ -1,0 +1,243 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+const (
+	pythonStore    = "store.json"
+	maxPythonStore = 64 << 20
+)
+
+// Import commits what a store of the Python multidim-mcp knows. The file is only read.
+func (s *Store) Import(file string) (Brought, error) {
+	s.firstStart.Do(func() {})
+	return s.importFile(file)
+}
+
+func (s *Store) importFile(file string) (Brought, error) {
+	data, err := catalog.ReadAtMost(os.DirFS(filepath.Dir(file)), filepath.Base(file), maxPythonStore)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return Brought{}, hint.Errorf("%s cannot be read: %w", file, failure.Err).Fix("name the Python server's store.json")
+	}
+	root, err := parsePythonStore(data)
+	if err != nil {
+		return Brought{}, hint.Errorf("%s: %w", file, err).Fix("name a store.json of the Python server; if this is one, mend it or try a backup beside it")
+	}
+	var brought Brought
+	brought.Written, err = s.commit("", func(d *draft) error {
+		im := importer{catalog: d.catalog, files: map[string][]byte{}, notices: []string{}}
+		settings := im.run(root)
+		for _, name := range slices.Sorted(maps.Keys(im.files)) {
+			if !slices.Equal(im.files[name], d.current(name)) {
+				d.put(name, im.files[name])
+			}
+		}
+		if len(settings.Filler) > len(d.catalog.Settings.Filler) {
+			d.put(catalog.SettingsFile, catalog.WriteSettings(d.current(catalog.SettingsFile), d.catalog.Settings, settings))
+		}
+		d.subject, brought.Notices = "Import the store of the Python multidim-mcp", im.notices
+		return nil
+	})
+	entries, _ := os.ReadDir(filepath.Dir(file))
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), filepath.Base(file)+".bak") {
+			backup := filepath.Join(filepath.Dir(file), entry.Name())
+			brought.Notices = append(brought.Notices, fmt.Sprintf("the Python server may have reset its store, since it left a backup; `multidim import %s` adds what that holds", gitrepo.ShellWord(backup)))
+		}
+	}
+	return brought, err
+}
+
+func parsePythonStore(data []byte) (analysis.Value, error) {
+	if len(data) > maxPythonStore {
+		return analysis.Value{}, errors.New("the file is larger than 64 MiB")
+	}
+	source, err := text.Decode(data)
+	if err != nil {
+		return analysis.Value{}, err
+	}
+	root, err := analysis.ParseJSON(source.Text, true)
+	if err == nil && root.Get("contexts").Kind != analysis.List {
+		err = errors.New(`it has no list of "contexts"`)
+	} else if version := root.Get("version"); err == nil && version.Kind != analysis.Null && version.Text != "1" {
+		err = fmt.Errorf("its version is %s, and only version 1 is known", text.Quote(version.Text))
+	}
+	return root, err
+}
+
+// importOnFirstStart brings the Python server's lessons into a personal store that does not exist yet.
+func (s *Store) importOnFirstStart() {
+	file := filepath.Join(filepath.Dir(s.Root), "multidim", pythonStore)
+	if _, err := os.Stat(file); !s.Personal || err != nil {
+		return
+	}
+	if _, err := s.Place(); !errors.Is(err, gitrepo.ErrNoRepository) {
+		return
+	}
+	retry := "run `multidim import " + gitrepo.ShellWord(file) + "`"
+	greeting := []string{"the Python server's store was not imported, as this server is read-only; " + retry}
+	if !s.ReadOnly {
+		brought, err := s.importFile(file)
+		greeting = append([]string{fmt.Sprintf("imported %s into the personal store: %s", file, text.Count(len(brought.Changes), "change"))}, brought.Notices...)
+		if err != nil {
+			greeting[0] = fmt.Sprintf("the Python server's store was not imported: %v; %s, then %s", err, hint.Of(err), retry)
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.greeting = greeting
+}
+
+// An importer turns the Python server's contexts into lessons. That server let
+// almost anything in, so whatever cannot be kept as it is gets a notice, not an error.
+type importer struct {
+	catalog *catalog.Catalog
+	files   map[string][]byte
+	notices []string
+
+	ideas map[string]catalog.Trap // by key, of every trap so far
+	ids   map[string]bool         // folded
+}
+
+func (im *importer) notice(where, format string, args ...any) {
+	im.notices = append(im.notices, where+": "+text.OneLine(fmt.Sprintf(format, args...)))
+}
+
+func (im *importer) run(root analysis.Value) catalog.Settings {
+	im.ideas, im.ids = map[string]catalog.Trap{}, map[string]bool{}
+	for key, f := range im.catalog.Ideas() {
+		im.ideas[key] = *f.Trap
+	}
+	im.unknownKeys("the store", root, "version", "contexts", "generic_blacklist", "seed_keywords_version")
+	for i, v := range root.Get("contexts").Items {
+		im.context(cmp.Or(im.text("a context", v, "name"), fmt.Sprintf("imported-%d", i+1)), v)
+	}
+	settings := im.catalog.Settings
+	for _, phrase := range im.texts("the store", root, "generic_blacklist") {
+		if !slices.Contains(settings.Filler, phrase) {
+			settings.Filler = append(slices.Clip(settings.Filler), phrase)
+		}
+	}
+	return settings
+}
+
+func (im *importer) unknownKeys(where string, v analysis.Value, known ...string) {
+	for _, f := range v.Fields {
+		if !slices.Contains(known, f.Name) && !f.Value.Empty() {
+			im.notice(where, "the field %s on line %d has no place here, and was left out", text.Quote(f.Name), f.Value.Line)
+		}
+	}
+}
+
+func (im *importer) scalar(where, what string, v analysis.Value) string {
+	if len(v.Items)+len(v.Fields) > 0 {
+		im.notice(where, "%s on line %d is not text, and was left out", what, v.Line)
+	} else if secret := Secret(v.Text); secret != "" {
+		im.notice(where, "%s on line %d holds %s, and was left out", what, v.Line, secret)
+	} else if !v.Empty() {
+		return strings.TrimSpace(v.Text)
+	}
+	return ""
+}
+
+func (im *importer) text(where string, v analysis.Value, field string) string {
+	return im.scalar(where, field, v.Get(field))
+}
+
+func (im *importer) list(v analysis.Value, field string) []analysis.Value {
+	if list := v.Get(field); list.Kind == analysis.List || list.Empty() {
+		return list.Items
+	}
+	return []analysis.Value{v.Get(field)}
+}
+
+func (im *importer) texts(where string, v analysis.Value, field string) []string {
+	var all []string
+	for _, item := range im.list(v, field) {
+		if s := im.scalar(where, "an entry of "+field, item); s != "" {
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+func (im *importer) context(name string, v analysis.Value) {
+	where := "context " + text.Quote(name)
+	if v.Kind != analysis.Object {
+		im.notice("the store", "the context on line %d is no object, and was left out", v.Line)
+		return
+	}
+	im.unknownKeys(where, v, "name", "description", "keywords", "axes", "traps")
+	known, _ := im.catalog.Context(name)
+	lesson := catalog.Lesson{Context: name, Imported: true, Description: im.text(where, v, "description"), Keywords: im.texts(where, v, "keywords")}
+	var kept []string // of ours, in place of theirs
+	if known != nil && known.Description != "" && lesson.Description != "" {
+		if lesson.Description != known.Description {
+			kept = append(kept, "the description")
+		}
+		lesson.Description = ""
+	}
+	if catalog.SameName(name, catalog.Fallback) && len(lesson.Keywords) > 0 {
+		im.notice(where, "it takes whatever matches nothing, so its keywords were left out: %s", text.List(lesson.Keywords, 20))
+		lesson.Keywords = nil
+	}
+	for _, a := range im.list(v, "axes") {
+		im.unknownKeys(where, a, "name", "question", "sublenses")
+		axis := catalog.Axis{Name: cmp.Or(im.text(where, a, "name"), im.scalar(where, "an axis", analysis.Text(a.Text, a.Line))),
+			Question: im.text(where, a, "question"), Sublenses: im.texts(where, a, "sublenses")}
+		i := -1
+		if known != nil {
+			i = slices.IndexFunc(known.Axes, func(ours catalog.Axis) bool { return text.Key(ours.Name) == text.Key(axis.Name) })
+		}
+		if axis.Name == "" {
+			im.notice(where, "the axis on line %d has no name, and was left out", a.Line)
+		} else if i < 0 {
+			lesson.Axes = append(lesson.Axes, axis)
+		} else if known.Axes[i].Question != axis.Question || !slices.Equal(known.Axes[i].Sublenses, axis.Sublenses) {
+			kept = append(kept, "axis "+axis.Name)
+		}
+	}
+	if len(kept) > 0 {
+		im.notice(where, "this store's own wording stays for %s", strings.Join(kept, ", "))
+	}
+	im.learn(where, lesson)
+	lesson = catalog.Lesson{Context: name, Imported: true}
+	for _, t := range im.list(v, "traps") {
+		if change, ok := im.trap(name, t); ok {
+			lesson.Traps = append(lesson.Traps, change)
+		}
+	}
+	im.learn(where, lesson)
+}
+
+func (im *importer) learn(where string, lesson catalog.Lesson) {
+	outcome, err := im.catalog.Learn(lesson)
+	for _, refused := range outcome.Refused {
+		im.notice(where, "%s was left out: %s", refused.Trap, refused.Reason)
+	}
+	if err != nil {
+		if len(outcome.Refused) == 0 {
+			im.notice(where, "its description, keywords and axes were left out: %v", err)
+		}
+		return
+	}
+	for _, f := range outcome.Files {
+		im.files[f.Path] = f.Data
+	}
+	im.catalog = im.catalog.With(outcome.Files)
+}

@@ -1,0 +1,93 @@
+package store
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/hint"
+)
+
+// Status is which store is in use, and its state.
+type Status struct {
+	Store       string           `json:"store"`
+	Personal    bool             `json:"personal_store"`
+	Branch      string           `json:"branch"`
+	Commit      string           `json:"commit"`
+	Contexts    int              `json:"contexts"`
+	Traps       int              `json:"traps"`
+	Retired     int              `json:"retired_traps"`
+	Sources     []catalog.Source `json:"sources"`
+	Uncommitted []string         `json:"uncommitted"` // store files that differ from HEAD
+	Problems    []string         `json:"problems"`
+	CannotLearn string           `json:"cannot_learn,omitempty"`
+}
+
+// Status looks at the store, after clearing up behind a multidim that was killed.
+func (s *Store) Status() (Status, error) {
+	snapshot, err := s.Snapshot()
+	if err != nil {
+		return Status{}, err
+	}
+	status := Status{Store: s.Root, Personal: s.Personal, Contexts: len(snapshot.Contexts), Uncommitted: []string{},
+		Sources: append([]catalog.Source{}, snapshot.Settings.Sources...), Problems: append([]string{}, snapshot.Notices...)}
+	for _, context := range snapshot.Contexts {
+		for _, trap := range context.Traps {
+			if trap.Active {
+				status.Traps++
+			} else {
+				status.Retired++
+			}
+		}
+	}
+	place, err := s.Place()
+	if s.Personal && errors.Is(err, gitrepo.ErrNoRepository) {
+		return status, nil
+	} else if err == nil {
+		err = place.Writable()
+	}
+	if err != nil {
+		status.CannotLearn = err.Error() + "; " + hint.Of(err)
+	}
+	if place.Repo == nil {
+		return status, nil
+	}
+	head, err := place.Head()
+	if status.Branch, status.Commit = head.Branch, string(head.Commit); err != nil || place.Bare {
+		return status, err
+	}
+	status.Uncommitted, err = s.uncommitted(place, head.Commit, snapshot.Written)
+	return status, err
+}
+
+func (s *Store) uncommitted(place Place, head gitrepo.Hash, c *catalog.Catalog) ([]string, error) {
+	tree, err := place.At(head)
+	if err != nil {
+		return nil, err
+	}
+	defer tree.Close()
+	working, done, err := s.Files()
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	names := []string{}
+	settings, _ := catalog.ReadAtMost(working, catalog.SettingsFile, catalog.MaxFileSize)
+	for _, f := range append([]*catalog.File{{Path: catalog.SettingsFile, Data: settings}}, c.Files()...) {
+		if committed, err := tree.Hash(f.Path); err != nil {
+			return nil, err
+		} else if !committed.Holds(f.Data) {
+			names = append(names, f.Path)
+		}
+	}
+	dir := c.Settings.Contexts
+	err = catalog.Walk(tree, dir, dir, func(name string, entry fs.DirEntry) {
+		if !entry.IsDir() && c.File(name) == nil {
+			names = append(names, name)
+		}
+	})
+	slices.Sort(names)
+	return names, err
+}

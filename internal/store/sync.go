@@ -1,0 +1,150 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// Synced is the result of a sync.
+type Synced struct {
+	Remote   string           `json:"remote"`
+	Branch   string           `json:"branch"`
+	Commit   string           `json:"commit"`
+	Received []catalog.Change `json:"received"`
+	Sent     []catalog.Change `json:"sent"`
+	Pushed   bool             `json:"pushed"`
+}
+
+// Sync fetches, merges by meaning and pushes. The checkout moves last, so a
+// failure leaves it as it was. Progress goes to terminal, if it is not nil.
+func (s *Store) Sync(terminal io.Writer) (Synced, error) {
+	snapshot, err := s.Snapshot()
+	if err != nil {
+		return Synced{}, err
+	}
+	place, err := s.Place()
+	if err = cmp.Or(snapshot.SettingsErr, err); err != nil {
+		return Synced{}, err
+	}
+	place.MayFetch = true
+	x, err := place.Exchange(terminal)
+	if err != nil {
+		return Synced{}, err
+	}
+	defer x.End()
+	for attempt := range 8 {
+		synced, err := place.syncOnce(x, snapshot.Settings)
+		if !errors.Is(err, gitrepo.ErrPushRace) {
+			return synced, err
+		}
+		time.Sleep(time.Duration(rand.IntN(50<<attempt)) * time.Millisecond)
+	}
+	return Synced{}, hint.Errorf("the push to %s was refused again and again, as if others kept pushing first", x.Remote).Fix("sync again later; nothing was changed")
+}
+
+func (p Place) syncOnce(x *gitrepo.Exchange, settings catalog.Settings) (Synced, error) {
+	synced := Synced{Remote: x.Remote, Branch: x.Head.Branch}
+	theirs, err := x.Fetch()
+	if err != nil {
+		return synced, err
+	}
+	outgoing, err := x.Outgoing(theirs)
+	if err != nil {
+		return synced, err
+	}
+	if others := slices.DeleteFunc(outgoing, func(name string) bool {
+		return name == p.path(catalog.SettingsFile) || within(name, p.path(settings.Contexts))
+	}); len(others) > 0 {
+		return synced, hint.Errorf("sync never pushes other files, and this branch has unpushed commits to %s", text.OneLine(text.List(others, 3))).
+			Fix("use `git pull` and `git push` here: lessons travel with the rest")
+	}
+	ours, err := p.At(x.Head.Commit)
+	if err != nil {
+		return synced, err
+	}
+	defer ours.Close()
+	remote, err := p.beside(ours, theirs)
+	if err != nil {
+		return synced, err
+	}
+	if _, err := catalog.LoadSettings(remote); errors.Is(err, catalog.ErrNewerFormat) {
+		return synced, err
+	}
+	target, err := p.join(x, ours, remote, theirs, settings)
+	if err != nil {
+		return synced, err
+	}
+	joined, err := p.beside(ours, target)
+	if err != nil {
+		return synced, err
+	}
+	var receivedErr, sentErr error
+	synced.Received, receivedErr = Compare(ours, joined, settings.Contexts)
+	synced.Sent, sentErr = Compare(remote, joined, settings.Contexts)
+	synced.Commit, synced.Pushed = string(target), target != theirs
+	if err = cmp.Or(receivedErr, sentErr); err == nil && target != x.Head.Commit {
+		err = x.CanAdvance(target)
+	}
+	if err == nil && synced.Pushed {
+		err = x.Push(target)
+	}
+	if err == nil && target != x.Head.Commit {
+		err = x.Advance(target)
+	}
+	return synced, err
+}
+
+// join returns a commit that holds both sides' lessons.
+func (p Place) join(x *gitrepo.Exchange, ours, remote *gitrepo.Tree, theirs gitrepo.Hash, settings catalog.Settings) (gitrepo.Hash, error) {
+	if theirs == "" || x.Head.Commit == "" {
+		return cmp.Or(theirs, x.Head.Commit), nil
+	}
+	shared, err := p.MergeBase(x.Head.Commit, theirs)
+	switch {
+	case err != nil:
+		return "", err
+	case shared == theirs:
+		return x.Head.Commit, nil
+	case shared == x.Head.Commit:
+		return theirs, nil
+	case shared == "" && p.Shallow():
+		return "", hint.Errorf("this clone is too shallow to merge with %s", x.Remote).Fix("run `git fetch --unshallow`, and sync again")
+	}
+	base, err := p.beside(ours, shared)
+	if err != nil {
+		return "", err
+	}
+	changed, err := base.Changes(ours)
+	if err != nil {
+		return "", err
+	}
+	names := make([]string, len(changed))
+	for i, c := range changed {
+		names[i] = c.Path
+	}
+	files, conflicts, err := mergeFiles(names, settings.Contexts, base, remote, ours)
+	if err != nil {
+		return "", err
+	}
+	if before, err := catalog.Load(remote); err == nil {
+		conflicts = append(conflicts, newProblems(before, files)...)
+	}
+	if len(conflicts) > 0 {
+		return "", hint.Errorf("this store and %s disagree; nothing was changed:\n%s", x.Remote, strings.Join(conflicts, "\n")).
+			Fix("make your side agree and sync again, or run `git pull --no-rebase` and settle it by hand")
+	}
+	for i := range files {
+		files[i].Path = p.path(files[i].Path)
+	}
+	return x.Merge(theirs, gitrepo.Edit{Message: "Merge lessons learned side by side", Files: files}, settings.Sign)
+}
