@@ -80,6 +80,7 @@ type File struct {
 	Trap    *Trap
 	Layer   *Layer
 	Problem *Problem
+	ReadErr error // if the problem is that it could not be read
 
 	folder   string         // of its context
 	id       string         // the trap's, as ids compare
@@ -99,8 +100,7 @@ func (p *Problem) Error() string {
 	return fmt.Sprintf("%s:%d: %s", text.OneLine(p.Path), p.Line, p.Message)
 }
 
-// Broken returns a file that could not be read.
-func Broken(name, message, fix string) *File {
+func broken(name, message, fix string) *File {
 	return &File{Path: name, Problem: &Problem{name, 1, message, fix}}
 }
 

@@ -65,12 +65,14 @@ func Concerns(dir, name string, mode fs.FileMode) bool {
 // ReadFile reads one entry that Walk found.
 func ReadFile(fsys fs.FS, dir, name string, mode fs.FileMode) *File {
 	if !mode.IsRegular() {
-		return Broken(name, "this is a link or a special file, which a store does not follow",
+		return broken(name, "this is a link or a special file, which a store does not follow",
 			"replace it with the file itself; `multidim add` copies contexts from another store")
 	}
 	data, err := ReadAtMost(fsys, name, MaxFileSize)
 	if err != nil {
-		return Broken(name, "the file cannot be read: "+err.Error(), "check its permissions")
+		f := broken(name, "the file cannot be read: "+err.Error(), "check its permissions")
+		f.ReadErr = err
+		return f
 	}
 	return ParseFile(dir, name, data)
 }

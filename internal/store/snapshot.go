@@ -45,6 +45,9 @@ func (s *Store) Snapshot() (*Snapshot, error) {
 	return s.snapshot(false)
 }
 
+// Current is Snapshot without its lag, for a job that must see the edit made a moment ago.
+func (s *Store) Current() (*Snapshot, error) { return s.snapshot(true) }
+
 // Greeting returns, once, what the first-start import has to say.
 func (s *Store) Greeting() []string {
 	s.firstStart.Do(s.importOnFirstStart)

@@ -1,0 +1,163 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// GitHub drops a summary over 1 MiB whole. Each part has a budget of its own,
+// so that no flood of findings can push a weakened lesson out.
+const (
+	findingsBudget = 500 << 10
+	partBudget     = 90 << 10
+)
+
+// escaper shows text as it is. The invisible joiner breaks what GitHub would
+// turn into a link, a mention or an emoji even when it is escaped.
+var escaper = strings.NewReplacer(
+	"&", "&amp;", "<", "&lt;", ">", "&gt;", "|", "&#124;", `\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "~", `\~`, "$", `\$`,
+	"[", `\[`, "]", `\]`, "#", "\\#\u2060", "@", "@\u2060", ": ", ": ", ":", ":\u2060", "www.", "www\u2060.", "WWW.", "WWW\u2060.")
+
+var ourCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\\\\`([a-z][a-z -]*)\\\\`") })
+
+func prose(s string) string {
+	return ourCommand().ReplaceAllString(escaper.Replace(text.Clip(s, 1200)), "<code>$1</code>")
+}
+
+func code(s string) string { return "<code>" + escaper.Replace(text.Clip(s, 300)) + "</code>" }
+
+func fenced(language, s string) string {
+	fence := "```"
+	for strings.Contains(s, fence) {
+		fence += "`"
+	}
+	return fence + language + "\n" + strings.TrimRight(s, "\n") + "\n" + fence + "\n"
+}
+
+var marks = map[analysis.Verdict]string{analysis.Accept: "✅", analysis.Warning: "⚠️", analysis.Reject: "❌"}
+
+// part writes a heading and as many of the entries as its budget holds.
+func (p *page) part(heading string, budget int, entries []string) {
+	if len(entries) == 0 {
+		return
+	}
+	p.line("%s", heading)
+	for i, entry := range entries {
+		if budget -= len(entry) + 1; budget < 0 {
+			p.line("\n%d more did not fit here. The command at the end shows them all.", len(entries)-i)
+			break
+		}
+		p.line("%s", entry)
+	}
+	p.line("")
+}
+
+// Summary writes a check as a job summary for a reviewer. command reproduces it.
+func Summary(r *check.Result, command string) string {
+	var p page
+	titles := map[analysis.Verdict]string{analysis.Accept: "passed", analysis.Warning: "passed with warnings", analysis.Reject: "rejected"}
+	p.line("## %s multidim: %s\n\n%s.\n", marks[r.Verdict], titles[r.Verdict], Tally(r))
+	weakened := slices.DeleteFunc(slices.Clone(r.Changes), func(c catalog.Change) bool { return !c.Weakened })
+	if len(weakened) > 0 {
+		p.line("> **This change weakens %s.** See \"Changes to the lessons\" below.\n", strings.Replace(text.Count(len(weakened), "lesson or setting"), "lesson or settings", "lessons or settings", 1))
+	}
+	for _, notice := range r.Notices[:min(len(r.Notices), 10)] {
+		p.line("> ⚠️ %s\n", prose(notice))
+	}
+	files := slices.Clone(r.Files)
+	slices.SortStableFunc(files, func(a, b check.File) int { return rank(a.Verdict) - rank(b.Verdict) })
+	var rows, findings, questions, settle []string
+	for _, f := range files {
+		rows, findings = append(rows, row(f)), append(findings, findingEntries(f)...)
+		if f.Questions != "" {
+			questions = append(questions, "\n"+code(f.RepoPath)+"\n\n"+fenced("markdown", f.Questions))
+		}
+		settle = append(settle, toSettle(f)...)
+	}
+	p.part("| | File | Template | Findings |\n| --- | --- | --- | --- |", partBudget, rows)
+	p.part("### Findings", findingsBudget, findings)
+	p.part("### Lessons to answer\n\nPaste these in, or run `multidim check --fix`, and write an answer under each.", partBudget, questions)
+	p.part("### For the reviewer to settle\n", partBudget, settle)
+	p.part("### Changes to the lessons\n\nNew traps apply already. Everything else takes effect once merged.\n", partBudget, changeEntries(r))
+	p.line("### Run it yourself\n\n%s", fenced("sh", command))
+	return p.String()
+}
+
+func rank(v analysis.Verdict) int {
+	return slices.Index([]analysis.Verdict{analysis.Reject, analysis.Warning, analysis.Accept}, v)
+}
+
+func row(f check.File) string {
+	name, count := code(f.RepoPath), fmt.Sprint(len(f.Findings))
+	if f.RenamedFrom != "" {
+		name += " (was " + code(f.RenamedFrom) + ")"
+	}
+	if f.Existing > 0 {
+		count += fmt.Sprintf(" new, %d earlier", f.Existing)
+	}
+	return fmt.Sprintf("| %s | %s | %s | %s |", marks[f.Verdict], name, prose(cmp.Or(f.Template, "none")), count)
+}
+
+func findingEntries(f check.File) []string {
+	var entries []string
+	for i, finding := range f.Findings {
+		entry := fmt.Sprintf("- %s **Line %d:** %s `%s`<br>**Fix:** %s", marks[finding.Verdict], finding.Line, prose(finding.Message), finding.Code, prose(finding.Fix))
+		if i == 0 {
+			entry = "\n#### " + code(f.RepoPath) + "\n\n" + entry
+		}
+		entries = append(entries, entry)
+	}
+	return entries
+}
+
+func toSettle(f check.File) []string {
+	var entries []string
+	for _, finding := range f.Findings {
+		if finding.Waived != "" {
+			entries = append(entries, fmt.Sprintf("- %s, line %d, waives `%s`: %s", code(f.RepoPath), finding.Line, finding.Code, prose(finding.Waived)))
+		}
+	}
+	for _, e := range f.Exemptions {
+		entries = append(entries, fmt.Sprintf("- %s, line %d, sets lesson %s aside: %s", code(f.RepoPath), e.Line, code(e.Trap), prose(e.Answer)))
+	}
+	return entries
+}
+
+func changeEntries(r *check.Result) []string {
+	var entries []string
+	for _, c := range r.Changes {
+		label := "**" + strings.ToUpper(c.Action[:1]) + c.Action[1:] + "**"
+		details := c.Details
+		if c.Weakened {
+			if label = "⚠️ **Weakened**"; c.Action != catalog.Changed {
+				details = append([]string{c.Action}, details...)
+			}
+		}
+		entry := fmt.Sprintf("- %s %s %s", label, c.Kind, code(c.Name))
+		if len(details) > 0 {
+			entry += ": " + prose(strings.Join(details, "; "))
+		}
+		if t := c.Trap; t != nil && c.Action != catalog.Changed {
+			entry += fmt.Sprintf("<br>**Lesson:** %s<br>**Asks:** %s<br>**On:** %s (severity %s)", prose(t.Statement), prose(t.Question), prose(strings.Join(t.Triggers, ", ")), t.Severity)
+		}
+		if i := slices.IndexFunc(r.Questioned, func(q check.Questioned) bool { return c.Trap != nil && q.Trap == c.Name }); i >= 0 {
+			documents := r.Questioned[i].Documents
+			shown := make([]string, len(documents))
+			for n, name := range documents {
+				shown[n] = code(name)
+			}
+			entry += fmt.Sprintf("<br>**Would question %s** (none is blocked): %s", text.Count(len(documents), "existing document"), text.List(shown, 15))
+		}
+		entries = append(entries, entry)
+	}
+	return entries
+}

@@ -1,0 +1,185 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+func short(commit string) string { return gitrepo.Hash(commit).Short() }
+
+func (p *page) changes(changes []catalog.Change, limit int) {
+	for _, c := range changes[:min(len(changes), limit)] {
+		mark := ""
+		if c.Weakened {
+			mark = " (weakened)"
+		}
+		if p.line("  %s%s", text.Clip(c.String(), 1000), mark); c.Action == catalog.Added && c.Trap != nil {
+			p.line("    asks \"%s\" on: %s", text.Clip(c.Trap.Question, 300), text.Clip(strings.Join(c.Trap.Triggers, ", "), 200))
+		}
+	}
+	if len(changes) > limit {
+		p.line("  and %d more", len(changes)-limit)
+	}
+}
+
+// Changes writes a difference between two versions of a store.
+func Changes(changes []catalog.Change) string {
+	if len(changes) == 0 {
+		return "No lesson, context or setting differs.\n"
+	}
+	var p page
+	p.changes(changes, len(changes))
+	return strings.ReplaceAll("\n"+p.String(), "\n  ", "\n")[1:]
+}
+
+// History writes commits by what they meant.
+func History(entries []store.Entry) string {
+	if len(entries) == 0 {
+		return "No commit has changed the store yet.\n"
+	}
+	var p page
+	for _, e := range entries {
+		p.line("%s %s %s: %s", short(e.Commit), e.Date.Format("2006-01-02"), text.Clip(e.Author, 60), text.Clip(e.Subject, 200))
+		p.changes(e.Changes, 20)
+	}
+	return p.String()
+}
+
+func storeName(root string, personal bool) string {
+	return text.OneLine((&store.Store{Root: root, Personal: personal}).Name())
+}
+
+func (p *page) written(w store.Written, nothing string) {
+	where := fmt.Sprintf("on branch %s of %s", text.OneLine(w.Branch), storeName(w.Store, w.Personal))
+	if w.Commit == "" {
+		p.line("%s, so nothing was committed %s.", nothing, where)
+		return
+	}
+	p.line("Committed %s %s:", short(w.Commit), where)
+	if p.changes(w.Changes, 30); w.PushCommand != "" {
+		p.line("Your checkout is unchanged. To open a pull request: %s", w.PushCommand)
+	}
+}
+
+// Learned writes the result of a learn.
+func Learned(l store.Learned) string {
+	var p page
+	verb := "Enriched"
+	if l.ContextCreated {
+		verb = "Created"
+	} else if l.Commit == "" {
+		verb = "Kept"
+	}
+	p.line("%s context %s: %s added; axes: %d added, %d updated; traps: %d added, %d updated, %d refused.", verb, text.OneLine(l.Context),
+		text.Count(l.KeywordsAdded, "keyword"), l.AxesAdded, l.AxesUpdated, l.TrapsAdded, l.TrapsUpdated, len(l.Refused))
+	if len(l.TrapIDs) > 0 {
+		p.line("Trap ids: %s", text.OneLine(text.List(l.TrapIDs, 100)))
+	}
+	for _, refused := range l.Refused {
+		p.line("Refused %s: %s", refused.Trap, refused.Reason)
+	}
+	p.written(l.Written, "All of it was known already")
+	return p.String()
+}
+
+// Reverted writes the result of a revert.
+func Reverted(w store.Written) string {
+	var p page
+	p.written(w, "That commit's changes are already undone")
+	return p.String()
+}
+
+// Brought writes the result of an add or an import.
+func Brought(b store.Brought) string {
+	var p page
+	p.written(b.Written, "There was nothing new")
+	return p.String() + Notices(b.Notices)
+}
+
+// Notices writes one notice a line.
+func Notices(notices []string) string {
+	var p page
+	p.notices("notice", notices)
+	return p.String()
+}
+
+// Synced writes the result of a sync.
+func Synced(s store.Synced) string {
+	var p page
+	for _, way := range []struct {
+		title   string
+		changes []catalog.Change
+	}{{"Received:", s.Received}, {"Sent:", s.Sent}} {
+		if len(way.changes) > 0 {
+			p.line("%s", way.title)
+			p.changes(way.changes, 30)
+		}
+	}
+	p.line("Branch %s is in step with %s.", text.OneLine(s.Branch), s.Remote)
+	return p.String()
+}
+
+// Status writes which store is in use, and its state.
+func Status(s store.Status) string {
+	var p page
+	p.line("store:    %s", storeName(s.Store, s.Personal))
+	switch {
+	case s.Branch != "" && s.Commit != "":
+		p.line("branch:   %s at %s", text.OneLine(s.Branch), short(s.Commit))
+	case s.Branch != "":
+		p.line("branch:   %s, with no commit yet", text.OneLine(s.Branch))
+	case s.Personal && s.Commit == "":
+		p.line("branch:   none yet; the first learn makes the repository")
+	}
+	p.line("knows:    %s, %s, %d retired", text.Count(s.Contexts, "context"), text.Count(s.Traps, "active trap"), s.Retired)
+	for _, source := range s.Sources {
+		p.line("source:   %s", text.OneLine(fmt.Sprintf("%s at %s (%s)", gitrepo.Redact(source.URL), short(source.Commit), text.List(source.Contexts, 10))))
+	}
+	p.notices("differs from HEAD", s.Uncommitted)
+	p.notices("broken", s.Problems)
+	if s.CannotLearn != "" {
+		p.line("cannot learn: %s", s.CannotLearn)
+	}
+	return p.String()
+}
+
+// Listing writes contexts with their keywords, axes and traps.
+func Listing(l catalog.Listing) string {
+	if len(l.Contexts) == 0 {
+		return "No context or trap matches.\n"
+	}
+	var p page
+	for i, c := range l.Contexts {
+		if i > 0 {
+			p.line("")
+		}
+		p.line("%s", strings.TrimSuffix(text.OneLine(c.Name+": "+c.Description), ":"))
+		if len(c.Keywords) > 0 {
+			p.line("  keywords: %s", text.OneLine(strings.Join(c.Keywords, ", ")))
+		}
+		for _, axis := range c.Axes {
+			p.line("  axis %s", strings.TrimSuffix(text.OneLine(axis.Name+": "+axis.Question), ":"))
+			for _, lens := range axis.Sublenses {
+				p.line("    - %s", text.OneLine(lens))
+			}
+		}
+		for _, t := range c.Traps {
+			state := string(t.Severity)
+			if !t.Active {
+				state = "retired"
+			}
+			p.line("  trap %s (%s): %s", text.OneLine(t.ID), state, text.OneLine(t.Statement))
+			p.line("    asks \"%s\" on: %s", text.OneLine(t.Question), text.OneLine(strings.Join(t.Triggers, ", ")))
+		}
+	}
+	if l.NextCursor != "" {
+		p.line("\n%s and %s are left. Call again with cursor %q, or narrow with context or query.",
+			text.Count(l.ContextsLeft, "context"), text.Count(l.TrapsLeft, "trap"), l.NextCursor)
+	}
+	return p.String()
+}

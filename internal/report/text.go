@@ -1,0 +1,134 @@
+// Package report writes findings and store changes as text, JSON, SARIF, GitHub
+// annotations and Markdown. Whatever a user wrote comes out as text in each.
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// JSON writes v for programs. With indent it is for people too.
+func JSON(v any, indent bool) string {
+	var b bytes.Buffer
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	if indent {
+		encoder.SetIndent("", "  ")
+	}
+	if err := encoder.Encode(v); err != nil {
+		panic(err) // only our own plain types come here
+	}
+	return b.String()
+}
+
+// A page gathers lines of output.
+type page struct{ strings.Builder }
+
+func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+
+// Colours says whether a terminal is reading.
+type Colours bool
+
+func (c Colours) paint(code, s string) string {
+	if !c {
+		return s
+	}
+	return "\x1b[" + code + "m" + s + "\x1b[0m"
+}
+
+func (c Colours) verdict(v analysis.Verdict) string {
+	return c.paint(map[analysis.Verdict]string{analysis.Accept: "1;32", analysis.Warning: "1;33", analysis.Reject: "1;31"}[v], string(v))
+}
+
+func (p *page) findings(r *check.Result, c Colours) {
+	for _, f := range r.Files {
+		name := text.OneLine(f.Path)
+		if f.Added > 0 {
+			p.line("%s: added %s to answer", name, text.Count(f.Added, "question"))
+		}
+		for _, finding := range f.Findings {
+			p.line("%s %s %s: %s", c.paint("1", fmt.Sprintf("%s:%d:", name, finding.Line)), c.verdict(finding.Verdict), finding.Code, text.OneLine(finding.Message))
+			if quote := strings.TrimRight(text.Printable(strings.ToValidUTF8(f.Quotes[finding.Line], "")), " "); quote != "" {
+				if runes := []rune(quote); len(runes) > 110 {
+					quote = string(runes[:109]) + "…"
+				}
+				p.line("%s %s", c.paint("2", fmt.Sprintf("%5d |", finding.Line)), quote)
+			}
+			if finding.Waived != "" {
+				p.line("  %s %s", c.paint("36", "waived:"), finding.Waived)
+			} else {
+				p.line("  %s %s", c.paint("36", "fix:"), text.OneLine(finding.Fix))
+			}
+		}
+		if f.TrapsOmitted > 0 {
+			p.line("%s: %d more lessons matched than a frame asks; `multidim lint` shows broad triggers", name, f.TrapsOmitted)
+		}
+	}
+}
+
+func (p *page) notices(label string, notices []string) {
+	for _, notice := range notices {
+		p.line("%s: %s", label, text.OneLine(notice))
+	}
+}
+
+// Text writes a check's findings, and a closing count.
+func Text(r *check.Result, c Colours) string {
+	var p page
+	p.findings(r, c)
+	if len(r.Changes) > 0 {
+		p.line("This change to the store takes effect once merged; new traps apply already:")
+		p.changes(r.Changes, 50)
+	}
+	for _, q := range r.Questioned {
+		p.line("trap %s would question %s: %s", text.OneLine(q.Trap), text.Count(len(q.Documents), "existing document"), text.OneLine(text.List(q.Documents, 5)))
+	}
+	p.notices("warning", r.Notices)
+	p.line("%s: %s", c.verdict(r.Verdict), Tally(r))
+	return p.String()
+}
+
+// Tally says how many documents were judged, and how they fared.
+func Tally(r *check.Result) string {
+	noun, existing, storeFaults := "document", 0, 0
+	if r.Base != "" {
+		noun = "changed document"
+	}
+	for _, f := range r.Files {
+		if existing += f.Existing; f.Template == check.StoreFile && f.Verdict == analysis.Reject {
+			storeFaults++
+		}
+	}
+	tally := fmt.Sprintf("%s checked, %d rejected, %s", text.Count(r.Checked, noun), r.Rejected-storeFaults, text.Count(r.Warnings, "warning"))
+	if storeFaults > 0 {
+		tally += "; " + text.Count(storeFaults, "store file") + " to mend"
+	}
+	if existing > 0 {
+		tally += "; " + text.Count(existing, "earlier finding") + " not counted"
+	}
+	return tally
+}
+
+// Lint writes a lint's findings, and how far the triggers reach.
+func Lint(r *check.Result, traps int, c Colours) string {
+	const shown = 20
+	var p page
+	p.findings(r, c)
+	if len(r.Reach) > 0 {
+		p.line("Documents that each trigger reaches, of %d:", r.Checked)
+	}
+	for _, reach := range r.Reach[:min(len(r.Reach), shown)] {
+		p.line("%5d  %s (%s)", reach.Documents, text.OneLine(reach.Trigger), text.OneLine(reach.Trap))
+	}
+	if len(r.Reach) > shown {
+		p.line("       and %d more; --format json lists all", len(r.Reach)-shown)
+	}
+	p.line("%s: %s, %s to mend, %s", c.verdict(r.Verdict), text.Count(traps, "trap"), text.Count(r.Rejected, "file"), text.Count(r.Warnings, "warning"))
+	return p.String()
+}
