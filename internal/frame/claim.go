@@ -29,6 +29,8 @@ var shortKeys = []string{"subject", "depth", "context", "frame_id", "frame_hash"
 // still returns what the frame asks for.
 func ReadClaim(v analysis.Value) (Claim, error) {
 	var c Claim
+	// A structured reply carries the store's notices beside the frame's own keys.
+	v.Fields = slices.DeleteFunc(slices.Clone(v.Fields), func(f analysis.Field) bool { return f.Name == "notices" })
 	r := analysis.NewReader(v, true)
 	c.Request.Depth = cmp.Or(analysis.Depth(r.Choice("depth", analysis.Depths...)), analysis.Deep)
 	id, hash := r.String("frame_id"), r.String("frame_hash")
@@ -64,9 +66,8 @@ func ReadClaim(v analysis.Value) (Claim, error) {
 
 // isWhole tells a frame, however much was cut from it, from a short one with a slip in it.
 func isWhole(v analysis.Value) bool {
-	known := (&Frame{}).value().Names()
 	return slices.ContainsFunc(v.Names(), func(name string) bool {
-		return slices.Contains(known, name) && !slices.Contains(shortKeys, name)
+		return !slices.Contains(shortKeys, name) && slices.Contains((&Frame{}).value().Names(), name)
 	})
 }
 

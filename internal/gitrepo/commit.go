@@ -309,3 +309,14 @@ func (c *commit) moveAll(n *note, reason string) error {
 	step("installed")
 	return err
 }
+
+// CanCommit says why a commit to that path would be refused as things stand, or returns nil.
+func (r *Repo) CanCommit(name string) error {
+	c := &commit{session: &session{Repo: r}, db: r.objects()}
+	defer c.db.close()
+	if err := c.findBase(); err != nil {
+		return err
+	}
+	_, err := c.prepare([]File{{name, []byte{}}})
+	return err
+}

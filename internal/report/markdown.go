@@ -11,6 +11,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -160,4 +161,9 @@ func changeEntries(r *check.Result) []string {
 		entries = append(entries, entry)
 	}
 	return entries
+}
+
+// Failure writes a job summary for a check that could not be made.
+func Failure(err error) string {
+	return fmt.Sprintf("## ❌ multidim: nothing was checked\n\n%s\n\n**Fix:** %s\n", prose(err.Error()), prose(cmp.Or(hint.Of(err), "see the log")))
 }

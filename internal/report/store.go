@@ -45,7 +45,9 @@ func History(entries []store.Entry) string {
 	var p page
 	for _, e := range entries {
 		p.line("%s %s %s: %s", short(e.Commit), e.Date.Format("2006-01-02"), text.Clip(e.Author, 60), text.Clip(e.Subject, 200))
-		p.changes(e.Changes, 20)
+		if p.changes(e.Changes, 20); e.ChangesLeft > 0 {
+			p.line("  and %d more", e.ChangesLeft)
+		}
 	}
 	return p.String()
 }

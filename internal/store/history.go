@@ -23,6 +23,11 @@ type Entry struct {
 	ChangesLeft int `json:"changes_left,omitempty"`
 }
 
+// A Log is history as programs receive it.
+type Log struct {
+	Commits []Entry `json:"commits"`
+}
+
 // A Filter narrows history to a trap or a context. With both, either will do.
 type Filter struct {
 	Trap, Context string

@@ -50,7 +50,6 @@ func (s *Store) Current() (*Snapshot, error) { return s.snapshot(true) }
 
 // Greeting returns, once, what the first-start import has to say.
 func (s *Store) Greeting() []string {
-	s.firstStart.Do(s.importOnFirstStart)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	greeting := s.greeting

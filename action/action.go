@@ -1,0 +1,149 @@
+// Package action is the GitHub Action. It turns the inputs and the event into
+// one `multidim check`, and the result into annotations, a summary and outputs.
+// It decides nothing that the command line would not, and calls no GitHub API.
+package action
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sethvargo/go-githubactions"
+
+	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// A Step is one run of the Action.
+type Step struct {
+	Dir     string // the workspace
+	Repo    string // the store, if it was named
+	Log     io.Writer
+	Version string
+}
+
+type inputs struct {
+	base, failOn, workingDirectory, sarifFile string
+	paths                                     []string
+}
+
+func readInputs(runner *githubactions.Action) (inputs, error) {
+	in := inputs{
+		base:             runner.GetInput("base"),
+		failOn:           strings.ToLower(cmp.Or(runner.GetInput("fail-on"), check.FailOn[0])),
+		workingDirectory: cmp.Or(runner.GetInput("working-directory"), "."),
+		sarifFile:        runner.GetInput("sarif-file"),
+	}
+	for line := range strings.Lines(runner.GetInput("paths")) {
+		if line = strings.TrimSpace(line); line != "" {
+			in.paths = append(in.paths, line)
+		}
+	}
+	if !slices.Contains(check.FailOn, in.failOn) {
+		return in, hint.Errorf("the input fail-on cannot be %s", text.Quote(in.failOn)).Fix("use reject, warning or never")
+	}
+	return in, nil
+}
+
+// Run reports whether the job should fail. An error is already in the log and the summary.
+func (s Step) Run() (failed bool, err error) {
+	runner := githubactions.New(githubactions.WithWriter(s.Log))
+	if failed, err = s.run(runner); err != nil {
+		runner.Errorf("%s", report.Inert("multidim: "+hint.Text(err)))
+		_ = writeFile(runner, "GITHUB_STEP_SUMMARY", func() { runner.AddStepSummary(report.Failure(err)) }) // the log has it
+	}
+	return failed, err
+}
+
+func (s Step) run(runner *githubactions.Action) (bool, error) {
+	in, err := readInputs(runner)
+	if err != nil {
+		return false, err
+	}
+	o := check.Options{Dir: from(s.Dir, in.workingDirectory), Repo: s.Repo, Paths: in.paths, Base: in.base}
+	if info, err := os.Stat(o.Dir); err != nil || !info.IsDir() {
+		return false, hint.Errorf("the input working-directory names %s, which is no folder", text.Quote(in.workingDirectory)).
+			Fix("give a folder of the checkout, and run actions/checkout first")
+	}
+	head, err := checkedOut(o.Dir)
+	if err != nil {
+		return false, err
+	}
+	if o.Base == "" {
+		if o.Base, err = baseOfEvent(runner, head); err != nil {
+			return false, err
+		}
+	}
+	if o.Base != "" {
+		o.Rev = string(head.Hash)
+	}
+	result, err := check.Run(o)
+	if err != nil {
+		return false, err
+	}
+	fmt.Fprint(s.Log, report.GitHub(result))
+	if in.sarifFile != "" {
+		name := from(o.Dir, in.sarifFile)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(report.SARIF(result, s.Version)), 0o666)); err != nil {
+			return false, hint.Errorf("the sarif-file cannot be written: %w", err).Fix("name a file in the workspace")
+		}
+	}
+	return result.Fails(in.failOn), cmp.Or(
+		writeFile(runner, "GITHUB_STEP_SUMMARY", func() { runner.AddStepSummary(report.Summary(result, command(in, result.Base, o.Rev))) }),
+		writeFile(runner, "GITHUB_OUTPUT", func() {
+			runner.SetOutput("verdict", string(result.Verdict))
+			runner.SetOutput("checked", strconv.Itoa(result.Checked))
+			runner.SetOutput("rejected", strconv.Itoa(result.Rejected))
+			runner.SetOutput("warnings", strconv.Itoa(result.Warnings))
+		}))
+}
+
+func from(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(dir, name)
+}
+
+// writeFile runs write if the runner offers that file. The library panics when it cannot write.
+func writeFile(runner *githubactions.Action, variable string, write func()) (err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			err = hint.Errorf("the runner's %s cannot be written: %v", variable, failure).Fix("check the runner's disk")
+		}
+	}()
+	if runner.Getenv(variable) != "" {
+		write()
+	}
+	return nil
+}
+
+// command is what gives the same verdict on a developer's machine.
+func command(in inputs, base, rev string) string {
+	var lines []string
+	words := []string{"multidim", "check"}
+	if base != "" {
+		lines, words = append(lines, "git fetch origin "+rev), append(words, "--base", base, "--rev", rev)
+	}
+	if in.workingDirectory != "." {
+		lines = append(lines, "cd "+gitrepo.ShellWord(in.workingDirectory))
+	}
+	if in.failOn != check.FailOn[0] {
+		words = append(words, "--fail-on", in.failOn)
+	}
+	if len(in.paths) > 0 {
+		words = append(words, "--")
+	}
+	for _, path := range in.paths {
+		words = append(words, gitrepo.ShellWord(path))
+	}
+	return strings.Join(append(lines, strings.Join(words, " ")), "\n")
+}

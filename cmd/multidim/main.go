@@ -1,0 +1,15 @@
+// Multidim makes a team's lessons impossible to skip.
+package main
+
+import (
+	"os"
+
+	"github.com/multidim-go/multidim/internal/cli"
+)
+
+// version is set when a release is built.
+var version string
+
+func main() {
+	os.Exit(cli.Main(version, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}

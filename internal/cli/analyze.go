@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/document"
+	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/store"
+)
+
+func (e *env) analyzeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "analyze SUBJECT",
+		Short: "Print the thinking frame for a subject",
+		Long:  `Print the questions to think with, the lessons that apply, and the sections to fill in.`,
+		Example: `  multidim analyze "Should we move billing to PostgreSQL?"
+  multidim analyze --depth core --format markdown "Rename the queue" > queue.md`,
+		Args:              arguments(1, -1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	depth := choiceFlag(cmd, "depth", string(analysis.Deep), "how much the frame asks for", analysis.Depths...)
+	forced := cmd.Flags().String("context", "", "use the context of this `name`, whatever the keywords say")
+	_ = cmd.RegisterFlagCompletionFunc("context", e.completeNames(false))
+	format := formatFlag(cmd, "markdown")
+	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
+		snapshot, err := e.snapshot(s)
+		if err != nil {
+			return err
+		}
+		f, err := frame.Build(snapshot.Catalog, frame.Request{Subject: strings.Join(args, " "), Depth: analysis.Depth(*depth), Context: *forced})
+		if err != nil {
+			return err
+		}
+		if *format != "markdown" {
+			return e.print(*format, f, f.Grid())
+		}
+		native, err := snapshot.Settings.Template(catalog.Native)
+		return cmp.Or(err, e.print(*format, nil, document.Scaffold(f, native)))
+	})
+	return cmd
+}

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/report"
+)
+
+func (e *env) checkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Judge design documents and analysis files",
+		Long: `Judge the named files and folders, or every document that multidim.toml names.
+
+With --base it judges a change as the pull request will: by the base's rules and
+the traps that the change adds, and only for what the change makes worse.`,
+		Example: `  multidim check
+  multidim check --fix docs/adr/0012-queue.md
+  multidim check --base origin/main`,
+	}
+	var o check.Options
+	cmd.Flags().StringVar(&o.Base, "base", "", "judge only what changed since the merge base with this `revision`")
+	cmd.Flags().StringVar(&o.Rev, "rev", "", "judge this `revision`, not the working tree")
+	cmd.Flags().BoolVar(&o.Fix, "fix", false, "add the missing lessons' questions to Markdown documents")
+	template := templateFlag(cmd, "read all Markdown with this `template` (default: as multidim.toml says, else auto)")
+	failOn := choiceFlag(cmd, "fail-on", check.FailOn[0], "the verdict that makes the exit status 1", check.FailOn...)
+	format := formatFlag(cmd, "sarif", "github")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if cmd.Flags().Changed("base") && o.Base == "" {
+			return hint.Errorf("--base is empty").Fix("give a branch or a commit; in CI, see that the variable is set for this kind of run")
+		}
+		o.Dir, o.Repo, o.Paths, o.Template, o.Terminal = e.dir, e.repo, args, strings.ToLower(*template), e.terminal()
+		result, err := check.Run(o)
+		if err != nil {
+			return err
+		}
+		var written string
+		switch *format {
+		case "sarif":
+			written = report.SARIF(result, e.version)
+			e.notify(result.Notices)
+		case "github":
+			written = report.GitHub(result)
+		case "text":
+			written = report.Inert(report.Text(result, e.colours()))
+		}
+		if err := e.print(*format, result, written); err != nil || !result.Fails(*failOn) {
+			return err
+		}
+		return findings
+	}
+	return cmd
+}
+
+func templateFlag(cmd *cobra.Command, usage string) *string {
+	template := cmd.Flags().String("template", "", usage)
+	_ = cmd.RegisterFlagCompletionFunc("template", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return catalog.DefaultSettings().TemplateNames(), cobra.ShellCompDirectiveNoFileComp
+	})
+	return template
+}

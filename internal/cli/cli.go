@@ -1,0 +1,245 @@
+// Package cli is the command line: one file for each command. A command reads
+// its flags, calls the packages below and prints. It holds no rule of its own.
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// An exit ends a command that has already said why.
+type exit int
+
+const (
+	findings exit = 1
+	failure  exit = 2
+)
+
+func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// env is what every command is handed.
+type env struct {
+	version        string
+	dir            string
+	repo           string
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+// Main runs a command line and returns its exit status.
+func Main(version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		version = strings.Trim(info.Main.Version, "()")
+	}
+	e := &env{version: cmp.Or(version, "devel"), stdin: stdin, stdout: stdout, stderr: stderr}
+	root := e.root()
+	root.SetArgs(args)
+	var err error
+	if e.dir, err = os.Getwd(); err != nil {
+		err = hint.Errorf("the working directory is gone: %w", err).Fix("change to a folder that exists")
+	} else {
+		err = root.Execute()
+	}
+	if status, ok := errors.AsType[exit](err); ok || err == nil {
+		return int(status)
+	}
+	for line := range strings.Lines("multidim: " + hint.Text(err)) {
+		fmt.Fprintln(stderr, strings.TrimRight(text.Printable(gitrepo.Redact(line)), " "))
+	}
+	return int(failure)
+}
+
+func (e *env) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "multidim",
+		Short: "Make a team's lessons impossible to skip",
+		Long: `multidim keeps a team's lessons in git, asks them of every design that they concern,
+and rejects an analysis or a design document that is hollow. It calls no model.
+
+Exit status: 0 passed, 1 findings, 2 could not do the job.`,
+		Example: `  multidim init
+  multidim new "Move billing to PostgreSQL"
+  multidim check`,
+		Version: e.version, SilenceErrors: true, SilenceUsage: true,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			var names []string
+			for _, sub := range cmd.Commands() {
+				names = append(names, sub.Name())
+			}
+			return hint.Errorf("there is no command %s", text.Quote(args[0])).Fix("%s", text.Suggest(args[0], names))
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	root.SetIn(e.stdin)
+	root.SetOut(e.stdout)
+	root.SetErr(e.stderr)
+	root.SetVersionTemplate("multidim {{.Version}}\n")
+	root.SetFlagErrorFunc(flagError)
+	root.PersistentFlags().StringVar(&e.repo, "repo", "", "the store's `folder` (default: $MULTIDIM_REPO, else the nearest with a multidim.toml)")
+	_ = root.MarkPersistentFlagDirname("repo")
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Set up:", []*cobra.Command{e.initCommand(), e.serveCommand(), e.actionCommand(), e.statusCommand()}},
+		{"Think and check:", []*cobra.Command{e.analyzeCommand(), e.newCommand(), e.checkCommand(), e.explainCommand()}},
+		{"Keep lessons:", []*cobra.Command{e.learnCommand(), e.contextsCommand(), e.lintCommand(), e.logCommand(), e.diffCommand(), e.revertCommand()}},
+		{"Share them:", []*cobra.Command{e.addCommand(), e.syncCommand(), e.importCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
+	}
+	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	for name, example := range map[string]string{"completion": "  source <(multidim completion bash)", "help": "  multidim help learn"} {
+		cmd, _, _ := root.Find([]string{name})
+		cmd.Example = example
+	}
+	return root
+}
+
+func flagError(cmd *cobra.Command, err error) error {
+	remedy := fmt.Sprintf("`%s --help` lists the flags", cmd.CommandPath())
+	if given, ok := strings.CutPrefix(err.Error(), "unknown flag: --"); ok {
+		var names []string
+		cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+		if name := text.Closest(given, names); name != "" {
+			remedy = "did you mean --" + name + "?"
+		}
+	}
+	return hint.Errorf("%w", err).Fix("%s", remedy)
+}
+
+// arguments accepts between least and most of them; a negative most is no limit.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		usage := strings.TrimSuffix(cmd.UseLine(), " [flags]")
+		if len(args) < least {
+			return hint.Errorf("%s needs %s", cmd.Name(), strings.Fields(cmd.Use)[1]).Fix("run it as `%s`", usage)
+		} else if most >= 0 && len(args) > most {
+			return hint.Errorf("%s does not expect %s", cmd.Name(), text.Quote(args[most])).Fix("run it as `%s`; put quotes around text with spaces", usage)
+		}
+		return nil
+	}
+}
+
+// A choice is a flag with a few allowed values.
+type choice struct {
+	value   string
+	allowed []string
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return strings.Join(c.allowed, "|") }
+
+func (c *choice) Set(s string) error {
+	if c.value = strings.ToLower(strings.TrimSpace(s)); !slices.Contains(c.allowed, c.value) {
+		return errors.New("use one of: " + strings.Join(c.allowed, ", "))
+	}
+	return nil
+}
+
+func choiceFlag(cmd *cobra.Command, name, value, usage string, allowed ...string) *string {
+	c := &choice{value, allowed}
+	cmd.Flags().Var(c, name, usage)
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
+	return &c.value
+}
+
+func formatFlag(cmd *cobra.Command, more ...string) *string {
+	return choiceFlag(cmd, "format", "text", "how to print the result", append([]string{"text", "json"}, more...)...)
+}
+
+// print writes data as JSON if that format was asked for, and otherwise the text.
+func (e *env) print(format string, data any, asText string) error {
+	if format == "json" {
+		asText = report.JSON(data, true)
+	}
+	if _, err := io.WriteString(e.stdout, asText); err != nil {
+		return hint.Errorf("cannot write the result: %w", err).Fix("check where the output goes")
+	}
+	return nil
+}
+
+func (e *env) notify(notices []string) { fmt.Fprint(e.stderr, report.Notices(notices)) }
+
+// withStore runs a command on the store, and tells of a first-start import if one took place.
+func (e *env) withStore(run func(s *store.Store, args []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		s, err := store.Find(e.repo, e.dir)
+		if err != nil {
+			return err
+		}
+		defer func() { e.notify(s.Greeting()) }()
+		return run(s, args)
+	}
+}
+
+// snapshot reads the store, and tells of its broken files.
+func (e *env) snapshot(s *store.Store) (*store.Snapshot, error) {
+	snapshot, err := s.Snapshot()
+	if err == nil {
+		e.notify(snapshot.Notices)
+	}
+	return snapshot, err
+}
+
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+func (e *env) colours() report.Colours {
+	return report.Colours(isTerminal(e.stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb")
+}
+
+// terminal is where progress goes, or nil if nobody is watching.
+func (e *env) terminal() io.Writer {
+	if isTerminal(e.stderr) {
+		return e.stderr
+	}
+	return nil
+}
+
+// completeNames offers the store's contexts, and with traps their ids too.
+func (e *env) completeNames(traps bool) cobra.CompletionFunc {
+	return func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+		s, err := store.Find(e.repo, e.dir)
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveError
+		}
+		snapshot, err := s.Current()
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveError
+		}
+		for _, c := range snapshot.Contexts {
+			names = append(names, text.OneLine(c.Name))
+			for i := 0; traps && i < len(c.Traps); i++ {
+				names = append(names, text.OneLine(c.Traps[i].ID))
+			}
+		}
+		return names, cobra.ShellCompDirectiveNoFileComp
+	}
+}

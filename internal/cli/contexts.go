@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/store"
+)
+
+func (e *env) contextsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "contexts [NAME]",
+		Short: "List the contexts, with their axes and traps",
+		Example: `  multidim contexts decision
+  multidim contexts --query rollback`,
+		Args:              arguments(0, 1),
+		ValidArgsFunction: e.completeNames(false),
+	}
+	query := cmd.Flags().String("query", "", "list only the contexts and traps that hold all of these `words`")
+	format := formatFlag(cmd)
+	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
+		snapshot, err := e.snapshot(s)
+		if err != nil {
+			return err
+		}
+		listing, err := snapshot.List(catalog.Query{Context: strings.Join(args, ""), Words: *query})
+		if err != nil {
+			return err
+		}
+		return e.print(*format, listing, report.Listing(listing))
+	})
+	return cmd
+}

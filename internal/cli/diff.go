@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/store"
+)
+
+func (e *env) diffCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff [A [B]]",
+		Short: "Compare two versions of the store by meaning",
+		Long: `Show what differs between revision A (default HEAD) and revision B (default the
+working tree). Weakened lessons come first.`,
+		Example: `  multidim diff
+  multidim diff origin/main HEAD`,
+		Args: arguments(0, 2),
+	}
+	format := formatFlag(cmd)
+	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
+		args = append(args, "", "")
+		changes, err := s.Diff(args[0], args[1])
+		if err != nil {
+			return err
+		}
+		return e.print(*format, struct {
+			Changes []catalog.Change `json:"changes"`
+		}{changes}, report.Changes(changes))
+	})
+	return cmd
+}

@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/store"
+)
+
+func (e *env) importCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Import a store.json of the Python multidim-mcp",
+		Long: `Commit the contexts, traps and filler phrases of the Python server's store. The file
+is only read, and whatever cannot be kept as it is gets a notice.`,
+		Example: `  multidim import ~/.local/share/multidim-mcp/multidim/store.json`,
+		Args:    arguments(1, 1),
+	}
+	format := formatFlag(cmd)
+	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
+		brought, err := s.Import(store.Absolute(args[0], e.dir))
+		if err != nil {
+			return err
+		}
+		return e.print(*format, brought, report.Brought(brought))
+	})
+	return cmd
+}

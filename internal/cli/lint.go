@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/store"
+)
+
+func (e *env) lintCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "lint",
+		Short: "Check the store itself",
+		Long: `Fail on broken files, repeated lessons, and traps that get their own fires_on or
+quiet_on examples wrong. Warn of near-duplicates and of broad triggers, and show
+how many documents each trigger reaches.`,
+		Example: `  multidim lint`,
+		Args:    arguments(0, 0),
+	}
+	format := formatFlag(cmd)
+	cmd.RunE = e.withStore(func(s *store.Store, _ []string) error {
+		result, err := check.Lint(s, e.dir)
+		if err != nil {
+			return err
+		}
+		snapshot, err := s.Snapshot()
+		if err != nil {
+			return err
+		}
+		if err := e.print(*format, result, report.Lint(result, snapshot.Written.TrapCount(), e.colours())); err != nil || !result.Fails(check.FailOn[0]) {
+			return err
+		}
+		return findings
+	})
+	return cmd
+}

@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/store"
+)
+
+func (e *env) logCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "log [TRAP|CONTEXT]",
+		Short: "Show how the lessons changed",
+		Long:  `List the commits that changed the store by what they meant, whoever made them.`,
+		Example: `  multidim log
+  multidim log billing-cutover`,
+		Args:              arguments(0, 1),
+		ValidArgsFunction: e.completeNames(true),
+	}
+	limit := cmd.Flags().UintP("limit", "n", 20, "list at most this `number` of commits; 0 lists all")
+	format := formatFlag(cmd)
+	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
+		name := strings.Join(args, "")
+		entries, err := s.History(store.Filter{Trap: name, Context: name, Limit: int(cmp.Or(*limit, 1<<24))})
+		if err != nil {
+			return err
+		}
+		return e.print(*format, store.Log{Commits: entries}, report.History(entries))
+	})
+	return cmd
+}

@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/store"
+)
+
+func (e *env) revertCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "revert COMMIT",
+		Short: "Undo what one commit did to the store",
+		Long: `Add a commit that undoes that one's changes to the store. Later lessons stay.
+If a later change conflicts, it is named and nothing is written.`,
+		Example: `  multidim revert 3f9c2a1`,
+		Args:    arguments(1, 1),
+	}
+	format := formatFlag(cmd)
+	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
+		written, err := s.Revert(args[0])
+		if err != nil {
+			return err
+		}
+		return e.print(*format, written, report.Reverted(written))
+	})
+	return cmd
+}

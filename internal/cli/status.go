@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/store"
+)
+
+func (e *env) statusCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Show which store is in use, and its state",
+		Long: `Show the store, its branch, what it knows, and its files that are broken or differ
+from HEAD. It also clears up after a multidim that was killed while it committed.`,
+		Example: `  multidim status`,
+		Args:    arguments(0, 0),
+	}
+	format := formatFlag(cmd)
+	cmd.RunE = e.withStore(func(s *store.Store, _ []string) error {
+		status, err := s.Status()
+		if err != nil {
+			return err
+		}
+		return e.print(*format, status, report.Status(status))
+	})
+	return cmd
+}

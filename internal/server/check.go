@@ -1,0 +1,58 @@
+package server
+
+import (
+	"slices"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+var checkTool = tool{
+	name:  "multidim_check",
+	title: "Check a design document",
+	description: "Call this after you write or edit a design document (an ADR, RFC or KEP in Markdown, or an analysis file), once its decision is written. " +
+		"It gives the findings that the pull request would get, with their lines, and the lessons' questions ready to paste. It changes no file.",
+	schema: `{"type":"object","properties":{
+"path":{"type":"string","description":"A file or folder, from the top of the store. With content, it says where the text would be saved, which decides the settings."},
+"content":{"type":"string","description":"The document's text, to check it before it is saved."}}}`,
+	read: func(s *Server, args *analysis.Reader) func() (reply, error) {
+		path, content := args.String("path"), new(args.String("content"))
+		if !args.Has("content") || *content == "" && path != "" {
+			content = nil
+		}
+		if content == nil && text.Blank(path) {
+			args.Fail("path", "is missing", "give path, or content with an optional path")
+		}
+		return func() (reply, error) {
+			result, err := check.One(check.Options{Store: s.Store, Dir: s.Dir}, path, content)
+			if err != nil {
+				return reply{}, err
+			}
+			return reply{data: boundedCheck(result)}, nil
+		}
+	},
+}
+
+type checked struct {
+	*check.Result
+	FilesOmitted    int `json:"files_omitted,omitempty"`
+	FindingsOmitted int `json:"findings_omitted,omitempty"`
+}
+
+func boundedCheck(r *check.Result) checked {
+	c := checked{Result: r}
+	for i, f := range r.Files {
+		r.Files[i].Findings, _ = fitting(f.Findings, replyBudget)
+		c.FindingsOmitted += len(f.Findings)
+	}
+	all := len(r.Files)
+	if shown, _ := fitting(r.Files, replyBudget); len(shown) < all {
+		r.Files, _ = fitting(slices.DeleteFunc(r.Files, func(f check.File) bool { return len(f.Findings) == 0 }), replyBudget)
+	}
+	for _, f := range r.Files {
+		c.FindingsOmitted -= len(f.Findings)
+	}
+	c.FilesOmitted = all - len(r.Files)
+	return c
+}

@@ -1,0 +1,40 @@
+package server
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/store"
+)
+
+var historyTool = tool{
+	name:        "multidim_history",
+	title:       "Show how the lessons changed",
+	description: "Call this to learn who added or changed a lesson, when and how, or to find the commit for multidim_revert. It lists commits by meaning, newest first, those made by hand too.",
+	schema: `{"type":"object","properties":{
+"trap_id":{"type":"string","description":"Only the commits that changed this trap."},
+"context":{"type":"string","description":"Only the commits that changed this context or its traps."},
+"limit":{"type":"integer","minimum":1,"description":"How many commits to list. Default 20."}}}`,
+	read: func(s *Server, args *analysis.Reader) func() (reply, error) {
+		filter := store.Filter{Trap: strings.TrimSpace(args.String("trap_id")), Context: strings.TrimSpace(args.String("context")), Limit: min(cmp.Or(args.Int("limit"), 20), 200)}
+		return func() (reply, error) {
+			entries, err := s.Store.History(filter)
+			if err != nil {
+				return reply{}, err
+			}
+			for i, e := range entries {
+				entries[i].Changes, _ = fitting(e.Changes, replyBudget/4)
+				entries[i].ChangesLeft = len(e.Changes) - len(entries[i].Changes)
+			}
+			var r reply
+			shown, _ := fitting(entries, replyBudget)
+			if len(shown) < len(entries) {
+				r.notices = []string{"older commits did not fit in this reply; narrow it with trap_id or context"}
+			}
+			r.text, r.data = report.History(shown), store.Log{Commits: shown}
+			return r, nil
+		}
+	},
+}

@@ -1,0 +1,62 @@
+package server
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	mcpserver "github.com/mark3labs/mcp-go/server"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+const contextURI = "multidim://contexts/"
+
+// withRemedy is for replies that have only a protocol error to say it in.
+func withRemedy(err error) error { return errors.New(hint.Text(err)) }
+
+func (s *Server) addResources(server *mcpserver.MCPServer) {
+	template := mcp.NewResourceTemplate(contextURI+"{name}", "context",
+		mcp.WithTemplateDescription("One context: its keywords, axes and traps"), mcp.WithTemplateMIMEType("text/plain"))
+	server.AddResourceTemplate(template, func(_ context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+		name, _ := url.PathUnescape(strings.TrimPrefix(request.Params.URI, contextURI))
+		snapshot, err := s.Store.Snapshot()
+		if err == nil {
+			_, err = snapshot.Context(name)
+		}
+		if err != nil {
+			return nil, withRemedy(err)
+		}
+		listing, err := snapshot.List(catalog.Query{Context: name, Budget: 2 * replyBudget})
+		return []mcp.ResourceContents{mcp.TextResourceContents{URI: request.Params.URI, MIMEType: "text/plain", Text: report.Listing(listing)}}, err
+	})
+}
+
+// listResources fills in the list when it is asked for: contexts come and go
+// with the store, and starting the server reads none of them.
+func (s *Server) listResources(_ context.Context, _ any, request *mcp.ListResourcesRequest, result *mcp.ListResourcesResult) {
+	snapshot, err := s.Store.Snapshot()
+	if err != nil {
+		return // every tool call says why
+	}
+	after, _ := base64.StdEncoding.DecodeString(string(request.Params.Cursor))
+	var resources []mcp.Resource
+	for _, c := range snapshot.Contexts {
+		if c.Name > string(after) {
+			uri := contextURI + strings.ReplaceAll(url.QueryEscape(c.Name), "+", "%20")
+			resources = append(resources, mcp.NewResource(uri, c.Name, mcp.WithResourceDescription(text.Clip(c.Description, 200)), mcp.WithMIMEType("text/plain")))
+		}
+	}
+	slices.SortFunc(resources, func(a, b mcp.Resource) int { return strings.Compare(a.Name, b.Name) })
+	shown, _ := fitting(resources, 2*replyBudget)
+	if result.Resources = append(result.Resources, shown...); len(shown) < len(resources) {
+		result.NextCursor = mcp.Cursor(base64.StdEncoding.EncodeToString([]byte(shown[len(shown)-1].Name)))
+	}
+}

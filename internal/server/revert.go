@@ -1,0 +1,26 @@
+package server
+
+import (
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/report"
+)
+
+var revertTool = tool{
+	name:   "multidim_revert",
+	title:  "Undo a learn",
+	writes: true,
+	description: "Call this when a learn was a mistake. It adds a commit that undoes what that commit did to the store, and keeps everything learned since. " +
+		"For a lesson that was right and no longer applies, retire it with multidim_learn instead.",
+	schema: `{"type":"object","required":["commit"],"properties":{
+"commit":{"type":"string","description":"The commit's hash, from the reply of multidim_learn or from multidim_history."}}}`,
+	read: func(s *Server, args *analysis.Reader) func() (reply, error) {
+		commit := args.Required("commit")
+		return func() (reply, error) {
+			written, err := s.Store.Revert(commit)
+			text := report.Reverted(written)
+			written.Changes, _ = fitting(written.Changes, replyBudget/2)
+			written.Paths, _ = fitting(written.Paths, replyBudget/4)
+			return reply{text: text, data: written}, err
+		}
+	},
+}

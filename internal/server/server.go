@@ -1,0 +1,174 @@
+// Package server speaks MCP. Each tool is one file that reads its arguments,
+// calls the packages below and words the reply. It keeps no state of a connection.
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"log"
+	"slices"
+	"strings"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	mcpserver "github.com/mark3labs/mcp-go/server"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/store"
+)
+
+const instructions = `multidim holds this team's lessons and checks an analysis against them. It calls no model: you do the thinking.
+Use it before a decision, a design or a risky change:
+1. multidim_analyze with the subject and format "v2". The frame gives questions to think with and the lessons (traps) that apply.
+2. Look up the facts, then fill in every required section, with an answer to each trap.
+3. multidim_validate, with {subject, depth, frame_id} as the frame. Redo only what was rejected, for at most max_validation_rounds; then tell the user what is left.
+4. Learn sparingly: multidim_learn is for a mistake that cost something and could recur, with narrow triggers.
+For a design document, write the decision, then check it with multidim_check: the pull request will see the same.`
+
+// A Server serves one store.
+type Server struct {
+	Store   *store.Store // with ReadOnly set, the tools that write are hidden
+	Dir     string       // the working directory
+	Version string
+}
+
+// A tool is one row of the server's table.
+type tool struct {
+	name, title, description string
+	schema                   string
+	writes                   bool
+
+	// read takes the arguments, and returns the work to do if they are all in order.
+	read func(s *Server, args *analysis.Reader) func() (reply, error)
+}
+
+var tools = []tool{analyzeTool, validateTool, learnTool, contextsTool, checkTool, historyTool, revertTool}
+
+// A reply is a tool's answer. Each half is complete without the other.
+type reply struct {
+	text    string // by default, data as JSON
+	data    any    // an object, or nil
+	notices []string
+}
+
+// replyBudget is about how many bytes each half of a reply may spend on a list.
+const replyBudget = 18 << 10
+
+// Serve answers requests until in ends. Only JSON-RPC goes to out.
+func (s *Server) Serve(ctx context.Context, in io.Reader, out, logs io.Writer) error {
+	hooks := &mcpserver.Hooks{}
+	hooks.AddAfterListResources(s.listResources)
+	server := mcpserver.NewMCPServer("multidim", s.Version,
+		mcpserver.WithInstructions(instructions), mcpserver.WithRecovery(), mcpserver.WithResourceRecovery(), mcpserver.WithHooks(hooks),
+		mcpserver.WithToolCapabilities(false), mcpserver.WithPromptCapabilities(false), mcpserver.WithResourceCapabilities(false, false))
+	for _, t := range tools {
+		if !t.writes || !s.Store.ReadOnly {
+			server.AddTool(t.describe(), s.handler(t))
+		}
+	}
+	s.addPrompts(server)
+	s.addResources(server)
+
+	stdio := mcpserver.NewStdioServer(server)
+	stdio.SetErrorLogger(log.New(logs, "multidim: ", 0))
+	replies := &lockedWriter{w: out}
+	return stdio.Listen(ctx, newMessageReader(in, replies), replies)
+}
+
+func (t tool) describe() mcp.Tool {
+	described := mcp.NewToolWithRawSchema(t.name, t.description, json.RawMessage(t.schema))
+	// A write only adds a commit, which a revert takes back; done twice, it changes nothing more.
+	described.Annotations = mcp.ToolAnnotation{Title: t.title, ReadOnlyHint: new(!t.writes),
+		DestructiveHint: new(t.name == revertTool.name), IdempotentHint: new(true), OpenWorldHint: new(false)}
+	return described
+}
+
+func (s *Server) handler(t tool) mcpserver.ToolHandlerFunc {
+	// The context is left alone: at the end of input it is cancelled, and a commit must still finish.
+	return func(_ context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		r, err := s.call(t, string(request.Params.RawArguments))
+		notices := r.notices
+		if snapshot, err := s.Store.Snapshot(); err == nil {
+			notices = slices.Concat(notices, bounded(s.Store.Greeting()), snapshot.Notices)
+		}
+		if err != nil {
+			r = reply{text: hint.Text(err)}
+		}
+		return r.result(notices, err != nil), nil
+	}
+}
+
+func (s *Server) call(t tool, raw string) (reply, error) {
+	var args analysis.Value
+	if raw != "" {
+		var err error
+		if args, err = analysis.ParseJSON(raw, false); err != nil {
+			syntax, _ := errors.AsType[*analysis.SyntaxError](err)
+			return reply{}, hint.Errorf("the arguments are past a limit: %s", syntax.Reason).Fix("send flatter, shorter values")
+		}
+	}
+	if args = args.Decoded(analysis.Object); args.Kind != analysis.Object && args.Kind != analysis.Null {
+		return reply{}, hint.Errorf("the arguments are %s, not an object", args.Kind).Fix("send them by name, as the tool's schema describes")
+	}
+	r := analysis.NewReader(args, true)
+	work := t.read(s, r)
+	if err := r.Close(); err != nil {
+		return reply{}, hint.Errorf("argument %w", err).Fix("%s", err.Remedy)
+	}
+	return work()
+}
+
+func (r reply) result(notices []string, isError bool) *mcp.CallToolResult {
+	result := &mcp.CallToolResult{IsError: isError}
+	if r.data != nil {
+		data := strings.TrimSpace(report.JSON(r.data, false))
+		if r.text == "" {
+			r.text = data
+		}
+		if len(notices) > 0 {
+			data = withNotices(data, notices)
+		}
+		result.RawStructuredContent = json.RawMessage(data)
+	}
+	result.Content = []mcp.Content{mcp.NewTextContent(strings.TrimRight(r.text, "\n"))}
+	for _, notice := range notices {
+		result.Content = append(result.Content, mcp.NewTextContent("notice: "+notice))
+	}
+	return result
+}
+
+// withNotices sets the notices of a JSON object, for a client that shows no text.
+func withNotices(object string, notices []string) string {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal([]byte(object), &fields) // we wrote it
+	var own []string
+	_ = json.Unmarshal(fields["notices"], &own)
+	for _, notice := range notices {
+		if !slices.Contains(own, notice) {
+			own = append(own, notice)
+		}
+	}
+	fields["notices"] = json.RawMessage(report.JSON(own, false))
+	return strings.TrimSpace(report.JSON(fields, false))
+}
+
+// fitting returns as many of the items as the budget holds, at least one, and what is left of it.
+func fitting[T any](items []T, budget int) ([]T, int) {
+	for i, item := range items {
+		if budget -= len(report.JSON(item, false)); budget < 0 {
+			return items[:max(i, 1)], 0
+		}
+	}
+	return items, budget
+}
+
+func bounded(notices []string) []string {
+	shown, _ := fitting(notices, replyBudget/2)
+	if len(shown) < len(notices) {
+		return append(slices.Clone(shown), "more notices did not fit in this reply; the same command on the command line prints them all")
+	}
+	return shown
+}

@@ -1,0 +1,122 @@
+package server
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/rules"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+var validateTool = tool{
+	name:  "multidim_validate",
+	title: "Validate an analysis",
+	description: "Call this when you have filled in a frame from multidim_analyze. It returns ACCEPT, WARNING or REJECT, and for each fault what is wrong and how to mend it. " +
+		"It checks that every section and lesson has a real answer, never whether a claim is true. It writes nothing. After a REJECT, redo only the rejected sections and send the whole analysis again.",
+	schema: `{"type":"object","required":["frame","analysis"],"properties":{
+"frame":{"type":"object","additionalProperties":true,"description":"{subject, depth, frame_id} from multidim_analyze, with context (its name) only if you forced one. The whole v2 frame, unedited, also works."},
+"analysis":{"type":"object","additionalProperties":true,"description":"One key for each of the frame's required_sections, shaped as its section_schemas say. For example: {\"facts\": [{\"fact_id\": \"F1\", \"statement\": \"...\"}], \"trap_answers\": [{\"trap_id\": \"...\", \"answer\": \"...\"}], \"synthesis\": {\"statement\": \"...\", \"references\": [\"F1\"]}}."}}}`,
+	read: func(s *Server, args *analysis.Reader) func() (reply, error) {
+		claimed, sections := args.Value("frame", analysis.Object), args.Value("analysis", analysis.Object)
+		for _, name := range []string{"frame", "analysis"} {
+			if !args.Has(name) {
+				args.Missing(name)
+			}
+		}
+		return func() (reply, error) { return s.validate(claimed, sections) }
+	},
+}
+
+type validation struct {
+	Verdict         analysis.Verdict   `json:"verdict"`
+	FrameHash       string             `json:"frame_hash"`
+	SectionResults  []sectionResult    `json:"section_results"`
+	Findings        []analysis.Finding `json:"findings"`
+	FindingsOmitted int                `json:"findings_omitted,omitempty"`
+}
+
+type sectionResult struct {
+	Section    string           `json:"section"`
+	Verdict    analysis.Verdict `json:"verdict"`
+	ErrorCodes []analysis.Code  `json:"error_codes"`
+	Details    string           `json:"details"`
+}
+
+func (s *Server) validate(claimed, sections analysis.Value) (reply, error) {
+	claim, err := frame.ReadClaim(claimed)
+	if err != nil {
+		return reply{}, err
+	}
+	snapshot, err := s.Store.Snapshot()
+	if err != nil {
+		return reply{}, err
+	}
+	if _, err := snapshot.Context(claim.Request.Context); err != nil && claim.Request.Context != "" {
+		return reply{}, hint.Errorf("frame is stale or mistyped: its %w", err).Fix("%s", hint.Of(err))
+	}
+	f, err := frame.Build(snapshot.Catalog, claim.Request)
+	if err != nil {
+		return reply{}, err
+	}
+	if why := claim.Stale(f, sections); why != "" {
+		// An agent tends to copy the context's name from the frame, forced or not.
+		unforced := claim.Request
+		unforced.Context = ""
+		if f, _ = frame.Build(snapshot.Catalog, unforced); claim.Stale(f, sections) != "" {
+			return reply{}, hint.Errorf("frame is stale: %s", why).
+				Fix("call multidim_analyze again, add what is new to your analysis, and validate with the new frame_id")
+		}
+	}
+	findings := rules.Judge(f, analysis.Analysis{Sections: sections})
+	v := validation{Verdict: analysis.VerdictOf(findings), FrameHash: f.Hash, SectionResults: bySection(f, findings)}
+	v.Findings, _ = fitting(rejectionsFirst(findings), replyBudget*2/3)
+	v.FindingsOmitted = len(findings) - len(v.Findings)
+	return reply{data: v}, nil
+}
+
+func rejectionsFirst(findings []analysis.Finding) []analysis.Finding {
+	sorted := make([]analysis.Finding, 0, len(findings))
+	for _, verdict := range []analysis.Verdict{analysis.Reject, analysis.Warning} {
+		for _, f := range findings {
+			if f.Verdict == verdict {
+				sorted = append(sorted, f)
+			}
+		}
+	}
+	return sorted
+}
+
+func bySection(f *frame.Frame, findings []analysis.Finding) []sectionResult {
+	grouped := map[string][]analysis.Finding{}
+	for _, name := range f.RequiredSections {
+		grouped[name] = nil
+	}
+	for _, finding := range findings {
+		grouped[finding.Section] = append(grouped[finding.Section], finding)
+	}
+	var results []sectionResult
+	for _, name := range slices.Sorted(maps.Keys(grouped)) {
+		result := sectionResult{name, analysis.VerdictOf(grouped[name]), []analysis.Code{}, "ok"}
+		var details []string
+		for i, finding := range grouped[name] {
+			if !slices.Contains(result.ErrorCodes, finding.Code) {
+				result.ErrorCodes = append(result.ErrorCodes, finding.Code)
+			}
+			if i < 3 {
+				details = append(details, text.Clip(finding.Message+" (fix: "+finding.Fix+")", 700))
+			} else if i == 3 {
+				details = append(details, fmt.Sprintf("and %d more", len(grouped[name])-i))
+			}
+		}
+		if len(details) > 0 {
+			result.Details = strings.Join(details, "; ")
+		}
+		results = append(results, result)
+	}
+	return results
+}
