@@ -166,44 +166,57 @@ func (m *mapping) content(sp span) []*block {
 	return blocks
 }
 
-// score says how much of the document the template explains. A template whose
-// required headings are all there beats any that lacks one.
+// score says how much of the document the template explains, or 0 if too little.
+// A template whose required headings are all there beats any that lacks one,
+// unless the document bears every mark of that other: a KEP without risks is no RFC.
 func (m *mapping) score() int {
-	score, required, found, sure := 0, 0, 0, 0
+	if m.template.Name == catalog.Native {
+		return m.nativeScore()
+	}
+	var score, required, found, sure, optional, marks int
 	for _, s := range m.template.Sections {
-		f := m.fits[s.Name]
-		if s.Required {
-			required++
+		switch f := m.fits[s.Name]; {
+		case s.Required:
+			if required, score = required+1, score+4*int(f); f != noFit {
+				found++
+			}
+			if f > partial {
+				sure++
+			}
+			if spans := m.spans[s.Name]; f == exact && bestFit(readTitle(spans[0].head.text()), s.Headings[:1]) == exact {
+				score++ // under the template's own name for it
+			}
+		case s.Name != catalog.StatusSection:
+			if optional++; f > partial {
+				marks++
+			}
 		}
-		if f > partial && s.Name != catalog.StatusSection {
-			sure++
-		}
-		if f != noFit && s.Required {
-			found, score = found+1, score+2*int(f)
-		} else if f > partial {
-			score += 2
-		}
+	}
+	if sure+marks < min(2, required) && (found < required || sure == 0) || found == 0 {
+		return 0
+	}
+	if score += 4 * marks; !m.template.BuiltIn {
+		score += 6 // a team that describes its template means it
 	}
 	switch {
-	case m.template.Name == catalog.Native:
-		// "Alternatives" and "Risks" are in many templates; these are in no other.
-		own := 0
-		for _, name := range []string{analysis.Facts, analysis.Hypotheses, analysis.CrossTalk, analysis.Premortem, analysis.Synthesis} {
-			own += min(1, len(m.spans[name]))
-		}
-		if own < 2 {
-			return 0
-		}
-		return own * 60
-	case sure < min(2, required) && found < required, sure == 0, found == 0:
-		return 0
-	case !m.template.BuiltIn:
-		score += 3 // a team that describes its template means it
-	}
-	if found == required && sure >= required-1 {
+	case marks == optional && marks > 3:
+		score += 120
+	case found == required && sure >= required-1:
 		score += 100
 	}
 	return score
+}
+
+// nativeScore counts the headings that no other template has, unlike "Alternatives" and "Risks".
+func (m *mapping) nativeScore() int {
+	own := 0
+	for _, name := range []string{analysis.Facts, analysis.Hypotheses, analysis.CrossTalk, analysis.Premortem, analysis.Synthesis} {
+		own += min(1, len(m.spans[name]))
+	}
+	if own < 2 {
+		return 0
+	}
+	return own * 60
 }
 
 // choose returns the template that fits best, or nil.

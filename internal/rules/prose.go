@@ -53,6 +53,9 @@ func (t *trial) hollow(p analysis.Prose) (analysis.Finding, bool) {
 	weight, heading := t.scales.Weigh(p.Text), text.Quote(p.Heading)
 	weight.Content += p.Exhibits
 	switch {
+	case p.Exhibits == 0 && text.IsPrompt(p.Text, p.Section != analysis.Facts):
+		return analysis.PlaceholderText.At(p.Section, "", p.Line, "%s asks for content and gives none: %s", heading, text.Quote(p.Text)).
+			WithFix("replace the template's prompts with your own text"), true
 	case len(weight.Filler) > weight.Content:
 		return fillerFinding(p.Section, p.Line, weight), true
 	case !weight.Hollow():

@@ -63,5 +63,6 @@ var (
 	standInPhrases  = phraseList("stand-ins")
 	deferralPhrases = phraseList("deferrals")
 	pointerPhrases  = phraseList("pointers")
+	promptPhrases   = phraseList("prompts")
 	plainOptions    = phraseList("plain-options")
 )

@@ -143,7 +143,7 @@ func (sn *sentence) standInKind(s string) StandIn {
 		return ""
 	case sn.standIn && sn.words <= 8:
 		return BareWord
-	case sn.words <= 4 && sn.isLabel():
+	case sn.words <= 3 && sn.isLabel():
 		return Label
 	}
 	return ""

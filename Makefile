@@ -1,0 +1,41 @@
+BINARY := bin/multidim$(shell go env GOEXE)
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+
+.PHONY: build demo test lint e2e fuzz bench dist
+
+build:
+	CGO_ENABLED=0 go build -trimpath -ldflags "-X main.version=$(VERSION)" -o $(BINARY) ./cmd/multidim
+
+# The whole loop, in a throwaway repository.
+demo: build
+	@bash scripts/demo.sh $(BINARY)
+
+# TESTFLAGS=-race needs a C compiler.
+test:
+	go test $(TESTFLAGS) ./...
+
+lint:
+	@unformatted=$$(gofmt -l action bench cmd contexts internal); if [ -n "$$unformatted" ]; then echo "run gofmt -w on: $$unformatted"; exit 1; fi
+	go vet ./...
+	golangci-lint run ./...
+	actionlint
+
+# The real action.yml under act, offline. Linux only.
+e2e: build
+	bash scripts/e2e.sh $(BINARY)
+
+# Each fuzz target for FUZZTIME. `make test` runs their seeds.
+FUZZTIME ?= 20s
+fuzz:
+	@for file in $$(grep -rl '^func Fuzz' --include='*_test.go' .); do \
+		for name in $$(sed -n 's/^func \(Fuzz[A-Za-z]*\).*/\1/p' $$file); do \
+			go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) $$(dirname $$file) || exit 1; \
+		done; \
+	done
+
+# DOCS=folder adds the rows on documents; ONLY=word picks rows.
+bench: build
+	go run ./bench -binary $(BINARY) -docs "$(DOCS)" -only "$(ONLY)"
+
+dist:
+	bash scripts/dist.sh $(VERSION)
