@@ -128,8 +128,8 @@ func (o *outline) mapTo(t catalog.Template, titleBlock *block) *mapping {
 		}
 	}
 	for name, found := range candidates {
-		// A loose match, or a paragraph, serves only where no proper heading does.
-		proper := slices.ContainsFunc(found, func(c candidate) bool { return c.fit > partial && c.level < runInLevel })
+		// A loose match, or a paragraph, serves only where no proper heading has anything under it.
+		proper := slices.ContainsFunc(found, func(c candidate) bool { return c.fit > partial && c.level < runInLevel && c.end > c.at+1 })
 		for _, c := range found {
 			spans := m.spans[name]
 			if proper && (c.fit == partial || c.level == runInLevel) || len(spans) > 0 && c.at < spans[len(spans)-1].end {

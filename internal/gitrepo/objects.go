@@ -245,7 +245,8 @@ func (db *objects) writeTree(base Hash, blobs map[string]Hash) (Hash, error) {
 			old.mode = modeFile
 		}
 		if i, ok := search(entries, name); ok {
-			old, entries = entries[i], slices.Delete(entries, i, i+1)
+			old = entries[i]
+			entries = slices.Delete(entries, i, i+1)
 		}
 		if isFile && !old.isFile() || !isFile && !old.isFolder() {
 			return "", hint.Errorf("%s is a link, a submodule or a file of another kind in the last commit", name).

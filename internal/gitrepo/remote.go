@@ -16,7 +16,7 @@ import (
 
 // userInfo matches the credentials of a URL. Over HTTP the user's name goes too, since it is often a token.
 var userInfo = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(https?://)[^\s/]*@|(https?://)[^\s/:@]*:[^\s@]*[^\s\d/][^\s@]*@|(://[^\s/:@]*):[^\s/]*(@)`)
+	return regexp.MustCompile(`(?i)(https?://)[^\s/]*@|(https?://)[^\s/:@]*:\d*[^\s\d/@][^\s@]*@|(://[^\s/:@]*):[^\s/]*(@)`)
 })
 
 // Redact removes the credentials from any URL in s.

@@ -73,6 +73,8 @@ func (t *trial) answerFault(trap frame.Trap, answer string) string {
 	}
 	weight := t.scales.Weigh(answer)
 	switch {
+	case slices.Contains([]string{"never", "nobody", "no one", "nowhere"}, text.Key(answer)):
+		return "" // all there is to say to a when, a who or a where
 	case weight.StandIn != "":
 		return fmt.Sprintf("has only %s for an answer", text.Quote(answer))
 	case len(weight.Filler) > weight.Content:

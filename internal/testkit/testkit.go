@@ -4,6 +4,7 @@ package testkit
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -40,6 +41,9 @@ func Main(m *testing.M) int {
 		os.Setenv("HOME", scratch), os.Setenv("USERPROFILE", scratch), os.Setenv("LOCALAPPDATA", scratch))
 	if err != nil {
 		panic(err)
+	}
+	for name, value := range map[string]string{"rapid.seed": "20261225", "rapid.checks": "300", "rapid.nofailfile": "true"} {
+		_ = flag.Set(name, value) // only where the package has property tests; the command line overrides it
 	}
 	return m.Run()
 }
@@ -156,4 +160,14 @@ func NeedsUnix(t testing.TB) {
 	if runtime.GOOS == "windows" {
 		t.Skip("needs a Unix system")
 	}
+}
+
+// StartEnv returns a variable as it was before Main cleared it.
+func StartEnv(name string) string {
+	for _, v := range startEnv {
+		if value, ok := strings.CutPrefix(v, name+"="); ok {
+			return value
+		}
+	}
+	return ""
 }

@@ -106,7 +106,7 @@ func (sn *sentence) classify(i int, lowerCase bool) class {
 		return specific
 	}
 	// A capital inside a sentence marks a name, even one that is also a word: Go, Make, R.
-	if lowerCase && i > 0 && sn.tokens[i-1].kind != symbol && t.raw != t.text &&
+	if i > 0 && (lowerCase || slices.Contains([]string{"use", "try", "pick", "choose"}, sn.tokens[i-1].text)) && sn.tokens[i-1].kind != symbol && t.raw != t.text &&
 		t.text != "i" && t.text != "x" && t.text != "ok" && !labelStems()[sn.stems[i]] && !strings.Contains(t.text, "'") {
 		return specific
 	}

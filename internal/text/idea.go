@@ -142,5 +142,5 @@ func sameWord(a, b string) bool {
 }
 
 func changesMeaning(part string) bool {
-	return negations()[part] || len(part) == 1 && !isDigit(part[0]) && !strings.Contains("()", part)
+	return negations()[part] || len(part) == 1 && !isDigit(part[0])
 }

@@ -1,0 +1,53 @@
+package text_test
+
+import (
+	"testing"
+
+	"github.com/multidim-go/multidim/internal/testkit"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+func TestWeigh(t *testing.T) {
+	scales := text.NewScales("Move billing to PostgreSQL", []string{"circle back"})
+	const content, filler = text.StandIn("content"), text.StandIn("filler")
+	for want, texts := range map[text.StandIn][]string{
+		content: {"Do nothing.", "handshake dominates", "Use Go.", "Lower cost", "Cost", "Go with A1.", "Keep it as is.", "Do not move billing.", "`make`",
+			"TODO comments litter the exporter.", "None found: finance signed on 3 May.", "See whether p95 drops under 10 s.", "It depends on the audit date.",
+			"Ça dépend du contexte.", "Es gibt viele Faktoren.", "十秒", "List<T> allocates", "arr[0] is nil", "[Urgent] disks fill up", "That is fine. Disks fill up."},
+		filler: {"It depends on the context.", "There are various trade-offs to consider.", "Things might go wrong.", "We will circle back.",
+			"Performance could be an issue.", "Moving billing has various potential risks and challenges.", "The project failed.",
+			"We should leverage synergies to maximize stakeholder alignment going forward."},
+		text.BareWord:     {"x", "None", "N/A", "none known", "Yes", "ok", "Not applicable.", "asdf", "xxx", "None at this time."},
+		text.Punctuation:  {"...", "—", "???", "🤷"},
+		text.Deferral:     {"TBD", "TODO: add the rollback plan", "To be decided by the platform team"},
+		text.Pointer:      {"See above.", "Same as H1", "Refer to the wiki", "see JIRA-123", "As discussed in the meeting"},
+		text.Label:        {"Option A", "Another approach", "Risk 1", "Some risk"},
+		text.TemplateText: {"{title of option 1}", "[Describe the problem here.]", "<your answer>", `Chosen option: "{option}", because {justification}.`},
+		text.Gibberish:    {"Lorem ipsum dolor sit amet.", "queue queue queue queue"},
+	} {
+		for _, s := range texts {
+			weight := scales.Weigh(s)
+			got := weight.StandIn
+			if !weight.Hollow() && weight.Filler == nil {
+				got = content
+			} else if got == "" {
+				got = filler
+			}
+			testkit.Equal(t, s, got, want)
+		}
+	}
+}
+
+func TestIsPrompt(t *testing.T) {
+	for s, want := range map[string]bool{
+		"Why is this a bad idea?": true,
+		"Describe the problem.":   true,
+		"What could go wrong? Think about who is affected. Explain how you would notice.": true,
+		"Consider sharding by tenant.":                  false,
+		"What about a read replica?":                    false,
+		"How do we drain the queue when a broker dies?": false,
+	} {
+		testkit.Equal(t, s, text.IsPrompt(s, true), want)
+	}
+	testkit.Equal(t, "a question as a problem statement", text.IsPrompt("Which option should we choose?", false), false)
+}
