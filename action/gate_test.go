@@ -25,7 +25,7 @@ const (
 )
 
 func record(title, consequences string) string {
-	return "# " + title + "\n\n## Context\n\nJobs are lost on restart, teh logs show.\n\n## Decision\n\nKeep jobs in PostgreSQL.\n\n## Consequences\n\n" + consequences + "\n"
+	return "# " + title + "\n\n## Context\n\nJobs are lost on restart, thhe logs show.\n\n## Decision\n\nKeep jobs in PostgreSQL.\n\n## Consequences\n\n" + consequences + "\n"
 }
 
 var (
@@ -83,7 +83,7 @@ func removes(name string, namesAndContents ...string) func(testkit.Repo) {
 }
 
 func fixesTypo(r testkit.Repo) {
-	r.Write(oldPath, "\n"+strings.Replace(r.Read(oldPath), "teh", "the", 1))
+	r.Write(oldPath, "\n"+strings.Replace(r.Read(oldPath), "thhe", "the", 1))
 }
 
 func TestTheGate(t *testing.T) {

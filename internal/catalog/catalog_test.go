@@ -149,7 +149,7 @@ func TestSettings(t *testing.T) {
 		"fillers = []":                      `:1: fillers is not known|did you mean "filler"?`,
 		`contexts = "../elsewhere"`:         "leads outside the store",
 		`contexts = ".git/x"`:               "leads outside the store",
-		"[rules]\nTRAP_UNANSWERD = \"off\"": `:2:|did you mean "TRAP_UNANSWERED"?`,
+		"[rules]\nTRAP_UNANSWEREED = \"off\"": `:2:|did you mean "TRAP_UNANSWERED"?`,
 		"[rules]\nOFF_SUBJECT = \"never\"":  "off, warning, reject",
 		"[[documents]]\npaths = []\n[[documents]]\npaths = [\"a\"]\ntemplate = \"mard\"": ":5: documents[1].template",
 		"[[documents]]\npaths = [\"a[\"]":                                                "no pattern",

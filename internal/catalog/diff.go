@@ -126,9 +126,10 @@ func diffFile(old, now *File) []Change {
 		}
 	case f.Layer != nil:
 		c.Kind, c.Name, c.Context = KindContext, f.Layer.Name, f.Layer.Name
-		if c.Action == Added {
+		switch c.Action {
+		case Added:
 			c.add(layerDetails(&Layer{Name: f.Layer.Name}, f.Layer))
-		} else if c.Action == Changed {
+		case Changed:
 			c.add(layerDetails(old.Layer, now.Layer))
 		}
 	default:

@@ -136,7 +136,7 @@ func TestAMistakeNamesTheArgumentAndTheRemedy(t *testing.T) {
 	c.refused("analyze", args{"subjet": "x"}, `did you mean "subject"?`)
 	c.refused("analyze", args{"subject": "x", "depht": "core"}, `did you mean "depth"?`)
 	c.refused("analyze", args{"subject": "x", "depth": "shallow"}, "core, deep, full")
-	c.refused("analyze", args{"subject": "x", "context": "decison"}, `did you mean "decision"?`)
+	c.refused("analyze", args{"subject": "x", "context": "decizion"}, `did you mean "decision"?`)
 	c.refused("validate", args{"frame": args{"subject": "x"}}, "analysis is missing")
 	c.refused("validate", args{"frame": args{"subject": "x"}, "analysis": `{"facts": [}`}, "not valid JSON")
 	c.refused("validate", args{"frame": args{"subject": "x"}, "analysis": json.RawMessage(strings.Repeat(`{"a":`, 40) + "1" + strings.Repeat("}", 40))}, "32 levels")
