@@ -1,5 +1,7 @@
 package analysis
 
+import "iter"
+
 // An Analysis is a filled-in frame, whichever format it was written in.
 type Analysis struct {
 	// Sections is an object with one field for each section.
@@ -19,12 +21,19 @@ type Prose struct {
 	Headings []string // those that would do
 	MinItems int
 
-	Heading  string // as written; "" if the document has none
-	Line     int
-	Text     string  // one paragraph a line, without comments or template text
-	Leftover bool    // template text was set aside
-	Exhibits int     // code blocks and images
-	Items    []Value // the options, where the section lists any
+	Heading string // as written; "" if the document has none
+	Line    int
+
+	// Both are read on demand: a few sentences settle most sections, however long.
+	Paragraphs iter.Seq[Paragraph]
+	Items      func() []Value // the options, where the section lists any
+}
+
+// A Paragraph is one block of a section, without its comments.
+type Paragraph struct {
+	Text     string
+	Exhibit  bool // it is a code block or an image
+	Leftover bool // all of it is left from the blank template
 }
 
 // A Passage is text that traps are matched on.

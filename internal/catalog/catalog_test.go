@@ -146,11 +146,11 @@ func TestStoreFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestSettings(t *testing.T) {
 	for content, want := range map[string]string{
-		"fillers = []":                      `:1: fillers is not known|did you mean "filler"?`,
-		`contexts = "../elsewhere"`:         "leads outside the store",
-		`contexts = ".git/x"`:               "leads outside the store",
+		"fillers = []":                        `:1: fillers is not known|did you mean "filler"?`,
+		`contexts = "../elsewhere"`:           "leads outside the store",
+		`contexts = ".git/x"`:                 "leads outside the store",
 		"[rules]\nTRAP_UNANSWEREED = \"off\"": `:2:|did you mean "TRAP_UNANSWERED"?`,
-		"[rules]\nOFF_SUBJECT = \"never\"":  "off, warning, reject",
+		"[rules]\nOFF_SUBJECT = \"never\"":    "off, warning, reject",
 		"[[documents]]\npaths = []\n[[documents]]\npaths = [\"a\"]\ntemplate = \"mard\"": ":5: documents[1].template",
 		"[[documents]]\npaths = [\"a[\"]":                                                "no pattern",
 		"[templates.x]\nsections.a.headings = [\"A\"]":                                   "no required section",

@@ -33,6 +33,10 @@ const (
 
 func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
+// gcPercent trades memory for time. Parsing makes much garbage and keeps
+// little, and at Go's default a third of a large check goes on collecting it.
+const gcPercent = 300
+
 // env is what every command is handed.
 type env struct {
 	version        string
@@ -46,6 +50,9 @@ type env struct {
 func Main(version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
 		version = strings.Trim(info.Main.Version, "()")
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
 	}
 	e := &env{version: cmp.Or(version, "devel"), stdin: stdin, stdout: stdout, stderr: stderr}
 	root := e.root()

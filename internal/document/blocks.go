@@ -50,11 +50,8 @@ func (b *block) text() string {
 }
 
 var (
-	oddSpace     = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2007", " ", "\u3000", " ", "\u200b", "", "\ufeff", "")
-	crampedTitle = lazyRegexp(`(?m)^(#{2,6})(\pL)`)
-	htmlComment  = lazyRegexp(`(?s)<!--.*?(?:-->|$)`)
-	htmlHeading  = lazyRegexp(`(?is)<h([1-6])\b[^>]*>(.*?)</h[1-6]>`)
-	tableRule    = lazyRegexp(`^\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|\s*(:?-+:?\s*)?$`)
+	htmlHeading = lazyRegexp(`(?is)<h([1-6])\b[^>]*>(.*?)</h[1-6]>`)
+	tableRule   = lazyRegexp(`^\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|\s*(:?-+:?\s*)?$`)
 )
 
 // lazyRegexp compiles on first use, so that a server starts without the cost.
@@ -112,14 +109,12 @@ type flattener struct {
 }
 
 func parseBlocks(body string) (blocks []*block, err error) {
-	body = oddSpace.Replace(body)
-	if strings.Contains(body, "##") {
-		body = crampedTitle().ReplaceAllString(body, "$1 $2")
-	}
+	body = spaceHeadings(plainSpaces(body))
 	f := flattener{source: body, inline: &inlines{labels: map[string]bool{}}}
-	for i := range len(body) {
-		if body[i] == '\n' {
-			f.newlines = append(f.newlines, i)
+	end := 0
+	for line := range strings.Lines(body) {
+		if end += len(line); strings.HasSuffix(line, "\n") {
+			f.newlines = append(f.newlines, end-1)
 		}
 	}
 	defer func() {
@@ -232,7 +227,7 @@ func (f *flattener) paragraph(b block, lines []string) {
 
 // html keeps the headings and the text of raw HTML, and its comments apart.
 func (f *flattener) html(b block, raw string) {
-	raw = htmlComment().ReplaceAllStringFunc(raw, func(c string) string {
+	raw = replaceComments(raw, func(c string) string {
 		if strings.Contains(c, "multidim:") {
 			f.add(block{kind: comment, raw: c, line: b.line})
 		}
@@ -245,7 +240,11 @@ func (f *flattener) html(b block, raw string) {
 		b.line += strings.Count(s, "\n")
 	}
 	at := 0
-	for _, m := range htmlHeading().FindAllStringSubmatchIndex(raw, maxBlocks) {
+	var headings [][]int
+	if strings.Contains(raw, "</h") || strings.Contains(raw, "</H") {
+		headings = htmlHeading().FindAllStringSubmatchIndex(raw, maxBlocks)
+	}
+	for _, m := range headings {
 		prose(raw[at:m[0]])
 		f.add(block{kind: heading, level: int(raw[m[2]] - '0'), raw: strings.Join(strings.Fields(raw[m[4]:m[5]]), " "), line: b.line})
 		b.line += strings.Count(raw[m[0]:m[1]], "\n")

@@ -63,7 +63,7 @@ func parseFrontMatter(source, fence string) (analysis.Value, error) {
 	if fence == "+++" {
 		return tomlfile.ParseWithLines(source)
 	}
-	source = oddSpace.Replace(source)
+	source = plainSpaces(source)
 	var root yaml.Node
 	err := yaml.Unmarshal([]byte(source), &root)
 	if err != nil && yaml.Unmarshal([]byte(quoteLooseValues(source)), &root) != nil {

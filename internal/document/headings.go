@@ -3,6 +3,7 @@ package document
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -28,25 +29,38 @@ type title struct {
 var (
 	aside     = lazyRegexp(`\{#[^}]*\}|\([^()]*\)|\[[^\[\]]*\]|:[a-z0-9_+-]+:`)
 	numbering = lazyRegexp(`^[^\pL\d]*(?:(?i:section|part|step|chapter) )?(?:\d+(?:\.\d+)*[.):]?|[IVX]+[.):]|[A-Za-z][.)])\s*(?:[-–—] )?`)
-	conjoiner = lazyRegexp(`(?i)\s+(?:and|or)\s+|\s*[&/,+]\s*`)
 	leadEnd   = lazyRegexp(`\s*[:：]\s*|\s+[-–—]\s+`)
+)
+
+var (
+	conjoiners   = strings.NewReplacer(" and ", "/", " or ", "/", "&", "/", ",", "/", "+", "/")
+	numberedPart = map[string]bool{"section": true, "part": true, "step": true, "chapter": true}
 )
 
 func stemsOf(s string) []string {
 	return slices.DeleteFunc(text.Stems(s), func(w string) bool { return w == "the" || w == "and" || w == "our" })
 }
 
+// maxTitleWords is the most words before any colon that a section's heading may have.
+const maxTitleWords = 12
+
+// readTitle runs each pattern only where it can match: a long document has hundreds of headings.
 func readTitle(s string) title {
-	s = text.Clip(s, 300)
-	if bare := aside().ReplaceAllString(s, " "); len(text.Stems(bare)) > 0 {
-		s = bare
+	if s = text.Clip(s, 300); strings.ContainsAny(s, "{([:") {
+		if bare := aside().ReplaceAllString(s, " "); strings.ContainsFunc(bare, unicode.IsLetter) {
+			s = bare
+		}
 	}
-	s = numbering().ReplaceAllString(s, "")
+	if first, _, _ := strings.Cut(s, " "); strings.ContainsFunc(first, func(r rune) bool { return !unicode.IsLetter(r) }) || first == "" || numberedPart[strings.ToLower(first)] {
+		s = numbering().ReplaceAllString(s, "")
+	}
 	t := title{whole: stemsOf(s)}
-	if cut := leadEnd().FindStringIndex(s); cut != nil && cut[1] < len(s) {
-		t.lead, t.rest, s = stemsOf(s[:cut[0]]), s[cut[1]:], s[:cut[0]]
+	if strings.ContainsAny(s, ":：-–—") {
+		if cut := leadEnd().FindStringIndex(s); cut != nil && cut[1] < len(s) {
+			t.lead, t.rest, s = stemsOf(s[:cut[0]]), s[cut[1]:], s[:cut[0]]
+		}
 	}
-	if parts := conjoiner().Split(s, 4); len(parts) > 1 {
+	if parts := strings.Split(conjoiners.Replace(strings.ToLower(s)), "/"); len(parts) > 1 && strings.Count(s, " ") < maxTitleWords {
 		for _, part := range parts {
 			t.parts = append(t.parts, stemsOf(part))
 		}
@@ -74,18 +88,28 @@ func (t title) fit(name []string) fit {
 	return noFit
 }
 
-// runInLabel is a paragraph that starts like a heading: "**Context**", "Decision: …".
-var runInLabel = lazyRegexp(`^(?:\*\*|__)([^*_\n]{2,60})(?:\*\*|__)\s*(?::|\n|$)|^(?:\*\*|__)([^*_\n]{2,60}):(?:\*\*|__)|^(\pL[\pL ]{1,40}):(?:\s|$)|^(\pL[\pL ]{1,40})$`)
-
+// runInTitle reads a paragraph that starts like a heading: "**Context**", "Decision: …".
 func runInTitle(b *block) (title, bool) {
 	if b.kind != paragraph || b.depth > 0 {
 		return title{}, false
 	}
-	m := runInLabel().FindStringSubmatch(b.raw[:min(len(b.raw), 80)])
-	if m == nil {
+	label, rest := b.raw, ""
+	if bold := b.raw[:min(2, len(b.raw))]; bold == "**" || bold == "__" {
+		var closed bool
+		label, rest, closed = strings.Cut(b.raw[2:], bold)
+		if after := strings.TrimLeft(rest, " "); !closed || after != "" && after[0] != ':' && after[0] != '\n' && !strings.HasSuffix(label, ":") {
+			return title{}, false
+		}
+		rest = strings.TrimLeft(rest, " :")
+	} else if end := strings.IndexFunc(b.raw, func(r rune) bool { return !unicode.IsLetter(r) && r != ' ' }); end >= 0 {
+		if label, rest = b.raw[:end], b.raw[end+1:]; b.raw[end] != ':' || rest != "" && rest[0] != ' ' && rest[0] != '\n' {
+			return title{}, false
+		}
+	}
+	if len(label) < 2 || len(label) > 60 {
 		return title{}, false
 	}
-	t := readTitle(strings.Join(m[1:], ""))
-	t.rest = strings.TrimSpace(b.inline.plain(b.raw[len(m[0]):]))
+	t := readTitle(label)
+	t.rest = rest // with its markup, until it proves to be a section's
 	return t, true
 }

@@ -54,7 +54,7 @@ func (in *inlines) plain(raw string) string {
 		raw = struck().ReplaceAllString(raw, "")
 	}
 	if len(raw) > inlineRun && strings.Contains(raw, "<!--") {
-		raw = htmlComment().ReplaceAllString(raw, "")
+		raw = replaceComments(raw, func(string) string { return "" })
 	}
 	var b strings.Builder
 	for raw != "" {

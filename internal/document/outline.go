@@ -60,17 +60,29 @@ func newOutline(blocks []*block) *outline {
 
 var headingStems sync.Map // of templates' headings, which every document is compared with
 
-func bestFit(t title, headings []string) fit {
-	best := noFit
-	for _, h := range headings {
+func namesOf(headings []string) [][]string {
+	names := make([][]string, len(headings))
+	for i, h := range headings {
 		stems, ok := headingStems.Load(h)
 		if !ok {
 			stems, _ = headingStems.LoadOrStore(h, stemsOf(h))
 		}
-		best = max(best, t.fit(stems.([]string)))
+		names[i] = stems.([]string)
+	}
+	return names
+}
+
+func (t title) bestFit(names [][]string) fit {
+	best := noFit
+	for _, name := range names {
+		if len(name) > 0 && slices.Contains(t.whole, name[0]) {
+			best = max(best, t.fit(name))
+		}
 	}
 	return best
 }
+
+func bestFit(t title, headings []string) fit { return t.bestFit(namesOf(headings)) }
 
 // A mapping is a document as one template sees it.
 type mapping struct {
@@ -109,10 +121,13 @@ func (o *outline) mapTo(t catalog.Template, titleBlock *block) *mapping {
 	}
 	candidates := map[string][]candidate{}
 	var stops []int // where a run-in section ends
+	names, fits := make([][][]string, len(sections)), make([]fit, len(sections))
+	for i, s := range sections {
+		names[i] = namesOf(s.Headings)
+	}
 	for _, mark := range o.marks {
-		fits := make([]fit, len(sections))
-		for i, s := range sections {
-			fits[i] = bestFit(mark.title, s.Headings)
+		for i := range sections {
+			fits[i] = mark.bestFit(names[i])
 		}
 		best := slices.Max(fits)
 		if best < exact && (o.blocks[mark.at] == titleBlock || mark.level == runInLevel) {
@@ -139,7 +154,11 @@ func (o *outline) mapTo(t catalog.Template, titleBlock *block) *mapping {
 			if next, _ := slices.BinarySearch(stops, c.at+1); c.level == runInLevel && next < len(stops) {
 				end = stops[next]
 			}
-			m.spans[name] = append(spans, span{o.blocks[c.at], c.level, c.rest, o.blocks[c.at+1 : end], end})
+			rest := c.rest
+			if c.level == runInLevel {
+				rest = strings.TrimSpace(o.blocks[c.at].inline.plain(rest))
+			}
+			m.spans[name] = append(spans, span{o.blocks[c.at], c.level, rest, o.blocks[c.at+1 : end], end})
 			m.fits[name] = max(m.fits[name], c.fit)
 		}
 	}

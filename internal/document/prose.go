@@ -25,7 +25,7 @@ func ReadBlank(data []byte) (Blank, error) {
 	blocks, err := parseBlocks(body)
 	blank := Blank{}
 	for _, b := range blocks {
-		for _, sentence := range text.Sentences(flowed(b.text())) {
+		for _, sentence := range text.Sentences(flowed(b.text()) + "\n" + flowed(b.raw)) {
 			blank[text.Key(sentence)] = true
 		}
 	}
@@ -45,39 +45,49 @@ func (blank Blank) without(s string) string {
 
 func (m *markdown) prose(s catalog.TemplateSection) analysis.Prose {
 	p := analysis.Prose{Section: s.Name, Headings: s.Headings, MinItems: s.MinItems, Line: m.titleLine}
-	var paragraphs []string
-	add := func(s string) {
-		own := m.blank.without(s)
-		if p.Leftover = p.Leftover || text.Blank(own) && !text.Blank(s); !text.Blank(own) {
-			paragraphs = append(paragraphs, own)
-		}
+	spans := m.spans[s.Name]
+	if len(spans) > 0 {
+		p.Heading, p.Line = text.Clip(strings.TrimSuffix(spans[0].head.text(), spans[0].rest), 60), spans[0].head.line
 	}
-	for i, sp := range m.spans[s.Name] {
-		if i == 0 {
-			p.Heading, p.Line = text.Clip(strings.TrimSuffix(sp.head.text(), sp.rest), 60), sp.head.line
-		}
-		add(sp.rest)
-		blocks := m.content(sp)
-		for _, b := range blocks {
-			switch {
-			case b.kind == exhibit || strings.Contains(b.raw, "![") || strings.Contains(b.raw, "<img "):
-				if m.blank.without(b.text()) != "" || b.text() == "" {
-					p.Exhibits++
+	p.Paragraphs = func(yield func(analysis.Paragraph) bool) {
+		for _, sp := range spans {
+			blocks := m.content(sp)
+			// A decision may be written as its section's only subheading.
+			headingCounts := len(blocks) == 1 && s.Name == analysis.Synthesis && bestFit(readTitle(blocks[0].text()), aftermath) == noFit
+			for _, b := range slices.Insert(blocks, 0, &block{plain: &sp.rest}) {
+				if (b.kind != heading || headingCounts) && !yield(m.paragraph(b)) {
+					return
 				}
-			case b.kind != heading:
-				add(b.text())
-			case len(blocks) == 1 && s.Name == analysis.Synthesis && bestFit(readTitle(b.text()), aftermath) == noFit:
-				add(b.text()) // the decision, written as a subheading
-			}
-		}
-		if s.MinItems > 0 || s.Name == analysis.Alternatives {
-			if items := m.items(blocks, s.MinItems > 0); len(items) > len(p.Items) {
-				p.Items = items
 			}
 		}
 	}
-	p.Text = strings.Join(paragraphs, "\n")
+	p.Items = func() (most []analysis.Value) {
+		for _, sp := range spans {
+			if s.MinItems == 0 && s.Name != analysis.Alternatives {
+				break
+			}
+			if items := m.items(m.content(sp), s.MinItems > 0); len(items) > len(most) {
+				most = items
+			}
+		}
+		return most
+	}
 	return p
+}
+
+func (m *markdown) paragraph(b *block) analysis.Paragraph {
+	shown := b.raw
+	if b.kind != exhibit {
+		shown = b.text()
+	}
+	switch own := m.blank.without(shown); {
+	case text.Blank(own) && !text.Blank(shown):
+		return analysis.Paragraph{Leftover: true}
+	case b.kind == exhibit || strings.Contains(b.raw, "![") || strings.Contains(b.raw, "<img "):
+		return analysis.Paragraph{Exhibit: true}
+	default:
+		return analysis.Paragraph{Text: own}
+	}
 }
 
 // argument is a list item that weighs an option and is none.

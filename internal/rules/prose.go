@@ -21,8 +21,11 @@ func proseSections(t *trial) {
 				Fix = "add one, under any of these headings: " + strings.Join(quoted, ", ")
 			continue
 		}
-		options := t.options(p)
-		if f, hollow := t.hollow(p); hollow && options == 0 {
+		f, hollow := t.hollow(p)
+		if !hollow && p.MinItems == 0 {
+			continue
+		}
+		if options := t.options(p); hollow && options == 0 {
 			t.add(f)
 		} else if options < p.MinItems {
 			t.add(analysis.NotEnoughAlternatives.At(p.Section, "", p.Line, "%s lists %s, and needs %d",
@@ -36,7 +39,7 @@ func proseSections(t *trial) {
 // a single plain word, so only what is certainly no item is left out.
 func (t *trial) options(p analysis.Prose) int {
 	distinct := map[string]bool{}
-	for _, option := range p.Items {
+	for _, option := range p.Items() {
 		if len(distinct) >= max(p.MinItems, 1) {
 			break
 		}
@@ -49,24 +52,57 @@ func (t *trial) options(p analysis.Prose) int {
 	return len(distinct)
 }
 
+// clearLead is by how many sentences content must be ahead of filler for the rest of a section to go unread.
+const clearLead = 4
+
+// A reading is what a section holds, as far as it had to be read.
+type reading struct {
+	text            string
+	exhibits        int
+	leftover, sound bool
+}
+
+func (t *trial) read(p analysis.Prose) (r reading) {
+	var all strings.Builder
+	lead := 0
+	for paragraph := range p.Paragraphs {
+		if r.leftover = r.leftover || paragraph.Leftover; paragraph.Exhibit {
+			r.exhibits, lead = r.exhibits+1, lead+1
+		} else if !text.Blank(paragraph.Text) {
+			all.WriteString(paragraph.Text + "\n")
+			weight := t.scales.Weigh(paragraph.Text)
+			lead += weight.Content - len(weight.Filler)
+		}
+		if r.sound = lead >= clearLead && !text.IsPrompt(all.String(), true); r.sound {
+			break
+		}
+	}
+	r.text = strings.TrimSpace(all.String())
+	return r
+}
+
 func (t *trial) hollow(p analysis.Prose) (analysis.Finding, bool) {
-	weight, heading := t.scales.Weigh(p.Text), text.Quote(p.Heading)
-	weight.Content += p.Exhibits
+	r := t.read(p)
+	if r.sound {
+		return analysis.Finding{}, false
+	}
+	weight, heading := t.scales.Weigh(r.text), text.Quote(p.Heading)
+	weight.Content += r.exhibits
 	switch {
-	case p.Exhibits == 0 && text.IsPrompt(p.Text, p.Section != analysis.Facts):
-		return analysis.PlaceholderText.At(p.Section, "", p.Line, "%s asks for content and gives none: %s", heading, text.Quote(p.Text)).
+	case r.exhibits == 0 && text.IsPrompt(r.text, p.Section != analysis.Facts):
+		return analysis.PlaceholderText.At(p.Section, "", p.Line, "%s asks for content and gives none: %s", heading, text.Quote(r.text)).
 			WithFix("replace the template's prompts with your own text"), true
 	case len(weight.Filler) > weight.Content:
 		return fillerFinding(p.Section, p.Line, weight), true
 	case !weight.Hollow():
 		return analysis.Finding{}, false
-	case p.Leftover || weight.StandIn == text.TemplateText:
+	case r.leftover || weight.StandIn == text.TemplateText:
 		return analysis.PlaceholderText.At(p.Section, "", p.Line, "%s holds only the template's text", heading).
 			WithFix("replace it with your own"), true
-	case text.Blank(p.Text):
+	case text.Blank(r.text):
 		return analysis.SectionMissing.At(p.Section, "", p.Line, "%s is empty", heading).
 			WithFix("write it; comments do not count, and if there is nothing to say, say why"), true
 	}
-	message := fmt.Sprintf("%s is %s: %s", heading, weight.StandIn, text.Quote(p.Text))
+	message := fmt.Sprintf("%s is %s: %s", heading, weight.StandIn, text.Quote(r.text))
 	return analysis.PlaceholderText.At(p.Section, "", p.Line, "%s", message), true
 }

@@ -12,6 +12,9 @@ import (
 // OneLine makes s safe to put in a line of a log, a terminal or a commit
 // message: it has no line break, control character or direction override.
 func OneLine(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) && !strings.Contains(s, "  ") {
+		return strings.TrimSpace(s)
+	}
 	return strings.Join(strings.Fields(Printable(s)), " ")
 }
 

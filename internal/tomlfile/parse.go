@@ -23,7 +23,7 @@ func Parse(source string) (analysis.Value, error) {
 	if line := tooDeep(source); line > 0 {
 		return analysis.Value{}, analysis.TooDeep(line)
 	}
-	var table map[string]any
+	var table any // a map type here would have the decoder copy it
 	if _, err := toml.Decode(source, &table); err != nil {
 		return analysis.Value{}, syntaxError(source, err)
 	}
