@@ -46,7 +46,8 @@ func falsification(t *trial) {
 }
 
 func (t *trial) testFault(test, hypothesis *entry) string {
-	if t.weigh(test).Hollow() {
+	terms := text.TermsOf(test.text)
+	if t.weigh(test).Hollow() || !terms.Specific && !terms.Figure {
 		return "names nothing to observe"
 	}
 	if hypothesis == nil {
@@ -57,7 +58,7 @@ func (t *trial) testFault(test, hypothesis *entry) string {
 	}
 	// "Check that PostgreSQL works" has specific words, but only borrowed ones.
 	// A threshold or a denial makes an observation of them.
-	terms, claim := text.TermsOf(test.text), text.TermsOf(hypothesis.text)
+	claim := text.TermsOf(hypothesis.text)
 	borrowed := terms.Shared(claim, text.TermsOf(t.frame.Subject)) == len(terms.Stems)
 	if terms.English && borrowed && !terms.Figure && terms.Negated == claim.Negated {
 		return "names nothing to observe"

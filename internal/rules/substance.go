@@ -53,18 +53,21 @@ func fillerFinding(section string, line int, s text.Substance) analysis.Finding 
 	}
 }
 
-// offSubject speaks only where both texts are English: across languages, honest
-// work shares no words either.
+// offSubject speaks only of English written in sentences. Honest work in another
+// language shares no word with its subject either, nor do notes that take it as read.
 func offSubject(t *trial) {
+	const sentenceWords = 8
 	var all strings.Builder
+	texts := 0
 	for _, e := range t.entries {
 		if !t.weigh(e).Hollow() {
 			all.WriteString(e.text + "\n")
+			texts++
 		}
 	}
 	subject, written := text.TermsOf(t.frame.Subject), text.TermsOf(all.String())
 	latin := strings.IndexFunc(text.Fold(t.frame.Subject), func(r rune) bool { return r > 0x2ff && r < 0x2000 || r > 0x2fff }) < 0
-	if written.English && latin && len(subject.Stems) > 1 && subject.Shared(written) == 0 {
+	if written.English && written.Words >= sentenceWords*texts && latin && len(subject.Stems) > 1 && subject.Shared(written) == 0 {
 		t.faultSection(analysis.OffSubject, analysis.Synthesis, "the analysis shares no content word with its subject, %s", text.Quote(t.frame.Subject))
 	}
 }

@@ -77,9 +77,13 @@ func readSentence(s string, extraFiller *Index[struct{}]) sentence {
 	if extraFiller != nil && sn.reclass(extraFiller, hedge) {
 		sn.stock = true
 	}
+	sn.reclass(openerPhrases(), weak)
 	sn.standIn = sn.reclass(standInPhrases(), weak)
 	if sn.words <= 8 {
 		sn.reclass(plainOptions(), broad)
+	}
+	if sn.words == 1 && (sn.stems[0] == "both" || sn.stems[0] == "neither") {
+		sn.classes[0] = broad // an option, when it stands alone
 	}
 	return sn
 }
@@ -160,24 +164,27 @@ func (sn *sentence) isFigure(i int) bool {
 
 // Terms is what a text speaks of.
 type Terms struct {
-	Stems   map[string]bool // of its specific and topic words
-	Figure  bool            // it holds a number or a comparison sign
-	Negated bool
-	Choice  bool // it holds an "or"
-	English bool
+	Stems    map[string]bool // of its specific and topic words
+	Specific bool            // some of them are specific
+	Words    int
+	Figure   bool // it holds a number or a comparison sign
+	Negated  bool
+	Choice   bool // it holds an "or"
+	English  bool
 }
 
 // TermsOf reads s.
 func TermsOf(s string) Terms {
 	terms := Terms{Stems: map[string]bool{}}
-	words, grammar := 0, 0
+	grammar := 0
 	for _, part := range Sentences(s) {
 		sn := readSentence(part, nil)
-		words += sn.words
+		terms.Words += sn.words
 		for i, t := range sn.tokens {
 			if sn.classes[i] <= broad {
 				terms.Stems[sn.stems[i]] = true
 			}
+			terms.Specific = terms.Specific || sn.classes[i] == specific
 			if t.kind == word && len(t.text) > 2 && functionWords()[t.text] {
 				grammar++
 			}
@@ -186,7 +193,7 @@ func TermsOf(s string) Terms {
 			terms.Negated = terms.Negated || negations()[t.text] || strings.HasSuffix(t.text, "n't")
 		}
 	}
-	terms.English = grammar*12 > words
+	terms.English = grammar*12 > terms.Words
 	return terms
 }
 

@@ -64,5 +64,6 @@ var (
 	deferralPhrases = phraseList("deferrals")
 	pointerPhrases  = phraseList("pointers")
 	promptPhrases   = phraseList("prompts")
+	openerPhrases   = phraseList("openers")
 	plainOptions    = phraseList("plain-options")
 )

@@ -116,11 +116,11 @@ func (sc Scales) isFiller(sn *sentence) bool {
 	switch {
 	case own > 0:
 		// No list holds every empty word: one stray does not redeem a pile of them.
-		return own == 1 && hedges >= 4
+		return own == 1 && hedges >= 3
 	case ofSubject > 0:
 		return sn.stock || hedges >= 2
 	case sn.count(broad) > 0:
-		return sn.stock || hedges >= 2 || hedges == 1 && sn.words >= 4 && sn.count(broad) == 1
+		return sn.stock || hedges >= 2 || hedges == 1 && sn.words >= 4 && sn.count(broad) <= 2
 	}
 	return sn.stock || hedges > 0 && sn.words >= 4
 }
