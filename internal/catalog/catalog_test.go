@@ -67,7 +67,7 @@ func TestBuiltInContextsHoldNothingPersonal(t *testing.T) {
 func TestEverydaySubjectsReachTheRightContext(t *testing.T) {
 	c := load(t)
 	for want, subjects := range map[string][]string{
-		"decision": {"Should we migrate billing to PostgreSQL?", "Should I take the job in Lyon", "Kafka or SQS?", "Compare the two vendors",
+		"decision": {"Should we migrate billing to PostgreSQL?", "Should I take the job in Lyon", "Kafka or SQS?", "Should the commit hook keep a cache?", "Compare the two vendors",
 			"Choosing a CI provider", "Deciding whether to hire", "What are the risks of launching in March", "Redis vs Memcached", "Our options for the office lease"},
 		"code_review": {"Review this pull request", "Refactoring the payment module", "A bug in the date parser", "Why are these tests flaky",
 			"Look over my diff", "PR 4312 adds retries", "Debugging a deadlock", "Triage this bug report"},

@@ -110,7 +110,7 @@ func (c Claim) Stale(today *Frame, a analysis.Value) string {
 	if len(today.Traps) > 0 {
 		asks = "the traps " + text.List(today.trapIDs(), MaxTraps)
 	}
-	return fmt.Sprintf("a lesson or the context changed, or subject, depth and context are not those that were analysed; the frame now has context %s and %s",
+	return fmt.Sprintf("either subject, depth and context are not exactly as they were analysed, or the store changed; the frame now has context %s and %s",
 		text.OneLine(today.Context.Name), asks)
 }
 

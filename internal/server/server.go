@@ -116,9 +116,24 @@ func (s *Server) call(t tool, raw string) (reply, error) {
 	r := analysis.NewReader(args, true)
 	work := t.read(s, r)
 	if err := r.Close(); err != nil {
-		return reply{}, hint.Errorf("argument %w", err).Fix("%s", err.Remedy)
+		return reply{}, hint.Errorf("argument %w", err).Fix("%s", t.remedy(err))
 	}
 	return work()
+}
+
+// remedy adds what the schema says of the faulty argument, which the agent may no longer have in view.
+func (t tool) remedy(err *analysis.FieldError) string {
+	schema, _ := analysis.ParseJSON(t.schema, false)
+	arguments, name := schema.Get("properties"), err.Path[0]
+	if description := arguments.Get(name).Get("description").Text; description != "" && len(err.Path) == 1 {
+		return err.Remedy + ". " + name + ": " + description
+	}
+	for _, list := range arguments.Fields {
+		if len(err.Path) == 1 && list.Value.Get("items").Get("properties").Get(name).Kind != analysis.Null {
+			return "it belongs inside an item of " + list.Name
+		}
+	}
+	return err.Remedy
 }
 
 func (r reply) result(notices []string, isError bool) *mcp.CallToolResult {
