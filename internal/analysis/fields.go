@@ -200,6 +200,9 @@ func (r *Reader) child(v Value, name string) *Reader {
 	return &Reader{object: v, path: append(slices.Clone(r.path), name), loose: r.loose, err: r.err}
 }
 
+// Err returns the first mistake so far, or nil.
+func (r *Reader) Err() *FieldError { return *r.err }
+
 // Close returns the first mistake, or nil. A field that was not read is one.
 func (r *Reader) Close() *FieldError {
 	for _, f := range r.object.Fields {

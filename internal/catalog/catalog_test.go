@@ -122,6 +122,7 @@ func TestBrokenFilesAreNamedWithTheirLine(t *testing.T) {
 		strings.Replace(good, `["cutover"]`, `"cutover"`, 1):   ":3: triggers is a string, not a list",
 		strings.Replace(good, "triggers", "trigger", 1):        `:3: trigger is not known|did you mean "triggers"?`,
 		strings.Replace(good, `"cutover"]`, `"cutover",7]`, 1): ":3: triggers[1] is a number",
+		good + "active\u00a0= true":                            "no-break space",
 		`statement = “Curly”`:                                  "curly quotes",
 		good + "#" + strings.Repeat("x", 256<<10):              "larger than 256 KiB",
 	} {

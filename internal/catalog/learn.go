@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -79,7 +81,7 @@ func (l *learning) notice(format string, args ...any) {
 }
 
 func (l *learning) createContext() error {
-	name := l.lesson.Context
+	name := norm.NFC.String(l.lesson.Context)
 	if err := checkNewName(name); err != nil && !l.lesson.Imported {
 		return err
 	}

@@ -88,7 +88,7 @@ func TestLearnNotices(t *testing.T) {
 }
 
 func TestUnsafeNamesGetSafeFiles(t *testing.T) {
-	for _, id := range []string{"../up", "CON", "nul.txt", "a/b", `a\b`, "a:b", "dot.", ".hidden", "e\u0301", strings.Repeat("long", 80), "💥"} {
+	for _, id := range []string{"../up", "CON", "nul.txt", "a/b", `a\b`, "a:b", "dot.", ".hidden", strings.Repeat("long", 80), "💥"} {
 		c, outcome := learn(t, load(t), trapJSON("ops/db", "One.", fmt.Sprintf(`, "trap_id": %s`, testkit.JSON(t, id))))
 		for _, f := range outcome.Files {
 			if !strings.HasPrefix(f.Path, "contexts/ops-db-") || !catalog.SafePath(f.Path) || strings.Count(f.Path, "/") > 3 {
@@ -97,6 +97,11 @@ func TestUnsafeNamesGetSafeFiles(t *testing.T) {
 		}
 		testkit.Equal(t, "names", c.ContextOf(c.TrapFile(id)).Name+" "+c.TrapFile(id).Trap.ID, "ops/db "+id)
 	}
+}
+
+func TestANameIsOneFileInAnyUnicodeForm(t *testing.T) {
+	_, outcome := learn(t, load(t), `{"context": "cafe\u0301", "traps": [{"trap_id": "the\u0301", "statement": "A.", "mandatory_question": "B?", "triggers": ["c"]}]}`)
+	testkit.Equal(t, "path", outcome.Files[0].Path, "contexts/caf\u00e9/traps/th\u00e9.toml")
 }
 
 func TestLearnKeepsAFileAsPeopleWroteIt(t *testing.T) {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -88,7 +90,7 @@ func (l *learning) addTrap(change TrapChange) (*File, error) {
 		return nil, hint.Errorf("it lacks %s", strings.Join(missing, " and ")).
 			Fix("a new trap needs statement, mandatory_question and triggers")
 	}
-	trap := Trap{ID: cmp.Or(change.ID, DeriveID(change.Statement)), Severity: Medium, Active: true}
+	trap := Trap{ID: cmp.Or(norm.NFC.String(change.ID), DeriveID(change.Statement)), Severity: Medium, Active: true}
 	if change.ID == "" && l.withID(trap.ID) != nil {
 		// A trap that was reworded keeps the id of its first words.
 		trap.ID = withHash(trap.ID, l.withID(trap.ID).Trap.Statement)

@@ -125,26 +125,27 @@ func (j *judge) judgeDocument(m *judgment, table catalog.Documents) error {
 		}
 	}
 	m.frame, m.findings = f, append(f.Policy.Apply(findings), rules.Judge(f, m.analysis)...)
+	waivers := m.doc.Waivers(f)
 	for i := range m.findings {
 		finding := &m.findings[i]
 		if finding.Line = max(1, finding.Line); raised && finding.Code == analysis.SectionMissing {
 			finding.Message += " (min_depth is " + string(table.MinDepth) + " here)"
 		}
-		j.waive(m, finding)
+		j.waive(waivers, finding)
 	}
 	return nil
 }
 
-func (j *judge) waive(m *judgment, f *analysis.Finding) {
-	waiver, ok := m.doc.Waiver(m.frame, *f)
+func (j *judge) waive(waivers document.Waivers, f *analysis.Finding) {
+	reason, ok := waivers.For(*f)
 	switch {
 	case !ok || f.Verdict != analysis.Reject:
 	case !slices.Contains(j.catalog.Settings.Waivable, f.Code):
 		f.Fix += ". The waiver does not count: this code is not `waivable` in the multidim.toml that judges it"
-	case text.NewScales("", j.catalog.Settings.Filler).Weigh(waiver.Reason).Hollow():
+	case text.NewScales("", j.catalog.Settings.Filler).Weigh(reason).Hollow():
 		f.Fix += ". The waiver does not count: it gives no real reason"
 	default:
-		f.Verdict, f.Waived = analysis.Warning, waiver.Reason
+		f.Verdict, f.Waived = analysis.Warning, reason
 	}
 }
 

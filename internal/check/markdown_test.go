@@ -249,6 +249,7 @@ func TestLimitsAreRefusals(t *testing.T) {
 		"blocks.md":  nygard + strings.Repeat("- x\n", 200_000),
 		"yaml.md":    "---\na: " + strings.Repeat("[", 40) + strings.Repeat("]", 40) + "\n---\n" + nygard,
 		"subject.md": "# " + strings.Repeat("long ", 1000) + "\n" + context + decision + consequences,
+		"wide.toml":  "a = [" + strings.Repeat("{},", 100_000) + "]",
 		"deep.json":  strings.Repeat("[", 33) + strings.Repeat("]", 33),
 		"deep.toml":  "a = " + strings.Repeat("{a=", 5000),
 	} {

@@ -15,6 +15,9 @@ import (
 // with the square of some inputs, so longer paragraphs go through in pieces.
 const inlineRun = 2 << 10
 
+// longestMarkedUp is the size past which a paragraph is data, and its markup is left in.
+const longestMarkedUp = 64 << 10
+
 // inlines strips the markup inside a document's blocks.
 type inlines struct {
 	labels map[string]bool // of its link definitions
@@ -55,6 +58,9 @@ func (in *inlines) plain(raw string) string {
 	}
 	if len(raw) > inlineRun && strings.Contains(raw, "<!--") {
 		raw = replaceComments(raw, func(string) string { return "" })
+	}
+	if len(raw) > longestMarkedUp {
+		return strings.TrimSpace(raw)
 	}
 	var b strings.Builder
 	for raw != "" {

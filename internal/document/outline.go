@@ -177,7 +177,8 @@ func (m *mapping) content(sp span) []*block {
 		b := sp.blocks[i]
 		if m.claimed[b] == analysis.TrapAnswers {
 			lessons := m.spans[analysis.TrapAnswers]
-			i += len(lessons[slices.IndexFunc(lessons, func(l span) bool { return l.head == b })].blocks)
+			at, _ := slices.BinarySearchFunc(lessons, b.line, func(l span, line int) int { return l.head.line - line })
+			i += len(lessons[at].blocks)
 		} else if b.kind != comment {
 			blocks = append(blocks, b)
 		}

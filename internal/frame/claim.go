@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/hint"
@@ -24,6 +25,8 @@ type Claim struct {
 }
 
 var shortKeys = []string{"subject", "depth", "context", "frame_id", "frame_hash"}
+
+var frameKeys = sync.OnceValue(func() []string { return (&Frame{}).value().Names() })
 
 // ReadClaim reads a frame that a client or a file gives. With ErrTampered it
 // still returns what the frame asks for.
@@ -47,11 +50,12 @@ func ReadClaim(v analysis.Value) (Claim, error) {
 
 	if isWhole(v) {
 		c.whole = withNulls(v)
-		for _, name := range v.Names() {
-			r.Value(name, v.Get(name).Kind)
-		}
 	}
-	if err := r.Close(); err != nil {
+	err := r.Err()
+	if c.whole.Kind == analysis.Null {
+		err = r.Close() // in a whole frame, the hash finds any key that does not belong
+	}
+	if err != nil {
 		return c, hint.Errorf("frame.%w", err).Fix("%s", err.Remedy)
 	}
 	if c.whole.Kind == analysis.Null {
@@ -67,7 +71,7 @@ func ReadClaim(v analysis.Value) (Claim, error) {
 // isWhole tells a frame, however much was cut from it, from a short one with a slip in it.
 func isWhole(v analysis.Value) bool {
 	return slices.ContainsFunc(v.Names(), func(name string) bool {
-		return !slices.Contains(shortKeys, name) && slices.Contains((&Frame{}).value().Names(), name)
+		return !slices.Contains(shortKeys, name) && slices.Contains(frameKeys(), name)
 	})
 }
 

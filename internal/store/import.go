@@ -74,7 +74,7 @@ func parsePythonStore(data []byte) (analysis.Value, error) {
 	root, err := analysis.ParseJSON(source.Text, true)
 	if err == nil && root.Get("contexts").Kind != analysis.List {
 		err = errors.New(`it has no list of "contexts"`)
-	} else if version := root.Get("version"); err == nil && version.Kind != analysis.Null && version.Text != "1" {
+	} else if version := root.Get("version"); err == nil && version.Kind != analysis.Null && strings.TrimSuffix(version.Text, ".0") != "1" {
 		err = fmt.Errorf("its version is %s, and only version 1 is known", text.Quote(version.Text))
 	}
 	return root, err

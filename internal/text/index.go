@@ -3,6 +3,7 @@ package text
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // A Pattern is a keyword, trigger or phrase, ready to be matched. It matches
@@ -143,7 +144,32 @@ func (x *Index[T]) Find(s string) []Hit[T] {
 	if len(x.entries) == 0 {
 		return nil
 	}
-	return x.find(newTerms(tokenize(s)), map[*entry[T]]bool{})
+	// A long text goes through in pieces that overlap, to bound the memory that its tokens take.
+	const piece, overlap = 64 << 10, 512
+	var hits []Hit[T]
+	seen, line := map[*entry[T]]bool{}, 0
+	for s != "" {
+		next := breakAfter(s, piece)
+		for _, hit := range x.find(newTerms(tokenize(s[:breakAfter(s, next+overlap)])), seen) {
+			hit.Line += line
+			hits = append(hits, hit)
+		}
+		line, s = line+strings.Count(s[:next], "\n"), s[next:]
+	}
+	return hits
+}
+
+// breakAfter returns the first place from n on where s can be cut without cutting a word.
+func breakAfter(s string, n int) int {
+	for n < len(s) && !utf8.RuneStart(s[n]) {
+		n++
+	}
+	if n < len(s) {
+		if i := strings.IndexFunc(s[n:], func(r rune) bool { return !isWordRune(r) }); i >= 0 {
+			return n + i
+		}
+	}
+	return len(s)
 }
 
 // find reports every match, or with seen only the first of each pattern.

@@ -1,6 +1,7 @@
 package text_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/multidim-go/multidim/internal/text"
@@ -51,6 +52,16 @@ func TestMatching(t *testing.T) {
 			if len(index.Find(s)) != 0 {
 				t.Errorf("%q should not match %q", c.key, s)
 			}
+		}
+	}
+}
+
+func TestAPhraseIsFoundAnywhereInALongText(t *testing.T) {
+	index := text.NewIndex[int](1)
+	index.Add(text.Compile("drop column"), 0)
+	for lines := 32760; lines < 32775; lines++ { // around the edge of a piece
+		if hits := index.Find(strings.Repeat("x\n", lines) + "drop column and so on"); len(hits) != 1 || hits[0].Line != lines {
+			t.Errorf("after %d lines: %+v", lines, hits)
 		}
 	}
 }

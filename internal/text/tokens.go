@@ -91,6 +91,9 @@ func isContraction(tail string) bool {
 
 func isDigit(b byte) bool { return b >= '0' && b <= '9' }
 
+// maxSentence is the size past which a run of text is read in pieces, to bound the memory that its tokens take.
+const maxSentence = 4 << 10
+
 // Sentences splits s at sentence ends and at line breaks.
 func Sentences(s string) []string {
 	var sentences []string
@@ -102,6 +105,9 @@ func Sentences(s string) []string {
 		start = end
 	}
 	for i, r := range s {
+		if i-start > maxSentence && (r == ' ' || i-start > 2*maxSentence) {
+			cut(i)
+		}
 		switch r {
 		case '\n', '。', '！', '？':
 			cut(i + utf8.RuneLen(r))

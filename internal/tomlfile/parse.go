@@ -20,8 +20,8 @@ import (
 // Parse reads decoded text. Its values have no lines, since finding those
 // takes a second pass: see ParseWithLines and Line.
 func Parse(source string) (analysis.Value, error) {
-	if line := tooDeep(source); line > 0 {
-		return analysis.Value{}, analysis.TooDeep(line)
+	if err := checkLimits(source); err != nil {
+		return analysis.Value{}, err
 	}
 	var table any // a map type here would have the decoder copy it
 	if _, err := toml.Decode(source, &table); err != nil {
@@ -53,6 +53,9 @@ func syntaxError(source string, err error) error {
 	reason := "not valid TOML: " + text.Clip(parse.Message, 200)
 	if strings.Contains(source, "= “") || strings.Contains(source, "[“") {
 		reason += `; the file has curly quotes where TOML needs "`
+	}
+	if strings.Contains(parse.Message, `\u00a0`) {
+		reason += "; that is a no-break space, where TOML needs a plain one"
 	}
 	return &analysis.SyntaxError{Line: max(1, parse.Position.Line), Reason: reason}
 }
@@ -89,11 +92,11 @@ func convertList[T any](items []T) analysis.Value {
 	return list
 }
 
-// tooDeep returns the line where brackets and dotted keys pass the nesting
-// limit, or 0. The parser has no limit, and a few kilobytes can cost it gigabytes.
-func tooDeep(s string) int {
+// checkLimits finds where brackets and dotted keys nest too deeply, or are too
+// many. The parser has no limit, and a few kilobytes can cost it gigabytes.
+func checkLimits(s string) error {
 	var open []int // the depth outside each open bracket
-	depth, floor := 0, 0
+	depth, floor, parts := 0, 0, 0
 	for i := 0; i < len(s); i++ {
 		switch s[i] {
 		case '#':
@@ -116,11 +119,16 @@ func tooDeep(s string) int {
 		case ',', '\n':
 			depth = floor
 		}
+		if strings.IndexByte("[{.,=", s[i]) >= 0 {
+			parts++
+		}
 		if depth > analysis.MaxNesting {
-			return 1 + strings.Count(s[:i], "\n")
+			return analysis.TooDeep(1 + strings.Count(s[:i], "\n"))
+		} else if parts > analysis.MaxValues {
+			return &analysis.SyntaxError{Line: 1 + strings.Count(s[:i], "\n"), Reason: "more than 100,000 keys and values"}
 		}
 	}
-	return 0
+	return nil
 }
 
 // stringEnd returns the offset after the string that opens at start.
