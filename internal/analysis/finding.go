@@ -29,7 +29,7 @@ type Finding struct {
 	Verdict Verdict `json:"verdict"`
 	Section string  `json:"section"`
 	Item    string  `json:"item"`
-	Line    int     `json:"line,omitempty"`
+	Line    int     `json:"line"` // 0 outside a file
 	Message string  `json:"message"`
 	Fix     string  `json:"fix"`
 	Waived  string  `json:"waived,omitempty"` // the author's reason

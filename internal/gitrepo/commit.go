@@ -297,16 +297,23 @@ func (c *commit) moveAll(n *note, reason string) error {
 		}
 		step("file")
 	}
-	if err := c.updateIndexCopy(n.Files); err != nil {
+	if err := c.updateIndexCopy(n.Files, true); err != nil {
 		return err
 	}
 	step("index")
-	if err := c.updateRef(n, c.tip, reason); err != nil {
-		return err
+	// The index goes first. `git commit` reads HEAD, then the index, and only then
+	// locks: given the new HEAD and the old index, it would commit our files' removal.
+	if len(n.Files) > 0 {
+		if err := c.keepIndex(); err != nil {
+			return cannotWrite(c.gitDir, err)
+		}
+		if err := c.installIndexCopy(); err != nil {
+			return cannotWrite(c.gitDir, err)
+		}
 	}
-	step("ref")
-	err := c.installIndexCopy(n.Files)
 	step("installed")
+	err := c.updateRef(n, c.tip, reason)
+	step("ref")
 	return err
 }
 

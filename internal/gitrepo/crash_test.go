@@ -57,7 +57,7 @@ func afterCrash(t *testing.T, r testkit.Repo, before string, landed bool) {
 }
 
 func TestKilledAtEachStep(t *testing.T) {
-	for step, landed := range map[string]bool{"locked": false, "objects": false, "noted": false, "file": false, "index": false, "ref": true, "installed": true} {
+	for step, landed := range map[string]bool{"locked": false, "objects": false, "noted": false, "file": false, "index": false, "installed": false, "ref": true} {
 		for _, path := range []string{os.Getenv("PATH"), ""} {
 			t.Run(fmt.Sprintf("%s/git=%t", step, path != ""), func(t *testing.T) {
 				r := project(t)
@@ -107,6 +107,23 @@ func TestGitKilledAtEachStep(t *testing.T) {
 	}
 }
 
+func TestRecoveryAfterTheUserClearedTheLock(t *testing.T) {
+	for step, landed := range map[string]bool{"index": false, "installed": false, "ref": true} {
+		r := project(t)
+		atWork(r)
+		before := r.Status()
+		victim(r, "DIE_AT="+step)
+		testkit.Must(t, os.Remove(r.Path(".git/index.lock")))
+		r.Git("add", "src/untracked.txt")
+		repo, err := gitrepo.Open(r.Dir)
+		testkit.Must(t, err)
+		testkit.Must(t, repo.Recover())
+		testkit.Contains(t, r.Git("diff", "--cached", "--name-only"), "src/untracked.txt")
+		r.Git("rm", "--quiet", "--cached", "src/untracked.txt")
+		afterCrash(t, r, before, landed)
+	}
+}
+
 func TestAnInterruptWaitsForTheCommit(t *testing.T) {
 	testkit.NeedsUnix(t)
 	r := project(t)
@@ -116,7 +133,7 @@ func TestAnInterruptWaitsForTheCommit(t *testing.T) {
 
 func TestRecoveryKeepsAnEditMadeSinceTheCrash(t *testing.T) {
 	r := project(t)
-	victim(r, "DIE_AT=index")
+	victim(r, "DIE_AT=installed")
 	r.Write("contexts/old.toml", "mine\n")
 	repo, err := gitrepo.Open(r.Dir)
 	testkit.Must(t, err)

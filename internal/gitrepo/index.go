@@ -42,8 +42,9 @@ func (r *Repo) staged(paths map[string]Hash) (map[string]Hash, error) {
 	return staged, nil
 }
 
-// updateIndexCopy records the working files in a private copy of the index.
-func (s *session) updateIndexCopy(files []fileNote) error {
+// updateIndexCopy records the files' new blobs in a private copy of the index.
+// With onDisk they are the working files, whose times git can then note too.
+func (s *session) updateIndexCopy(files []fileNote, onDisk bool) error {
 	if len(files) == 0 {
 		return nil
 	}
@@ -69,6 +70,9 @@ func (s *session) updateIndexCopy(files []fileNote) error {
 			stdin: stdin, env: []string{"GIT_INDEX_FILE=" + private}, lock: s.lock})
 		return err
 	}
+	if !onDisk {
+		return update(entries.String(), "-z", "--index-info")
+	}
 	// git would not look at a file that is marked as left out of the checkout or as unchanged.
 	if slices.ContainsFunc(files, func(f fileNote) bool { return f.Old != "" }) {
 		if err := update(entries.String(), "-z", "--index-info"); err != nil {
@@ -89,15 +93,43 @@ func copyKeepingTime(from, to string) error {
 		return err
 	}
 	data, err := os.ReadFile(from)
-	return cmp.Or(err, os.WriteFile(to, data, 0o666), os.Chtimes(to, time.Time{}, info.ModTime()))
+	if err != nil {
+		return err
+	}
+	return cmp.Or(os.WriteFile(to, data, 0o666), os.Chtimes(to, time.Time{}, info.ModTime()))
 }
 
-func (s *session) installIndexCopy(files []fileNote) error {
-	if len(files) == 0 {
-		return nil
-	}
+func (s *session) installIndexCopy() error {
 	defer s.removeIndexCopy()
 	return os.Rename(s.own("index"), s.indexFile())
+}
+
+// keptIndex is the index from before a commit, or an empty file if there was none.
+// It may be put back only while index.lock has been ours ever since.
+const keptIndex = "index.before"
+
+func (s *session) keepIndex() error {
+	temp := s.own(keptIndex + ".new")
+	_ = os.Remove(temp)
+	err := copyKeepingTime(s.indexFile(), temp)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = os.WriteFile(temp, nil, 0o666)
+	}
+	if err != nil {
+		return err
+	}
+	return os.Rename(temp, s.own(keptIndex))
+}
+
+// restoreIndex needs no room on the disk, and loses none of the index's flags.
+func (s *session) restoreIndex() error {
+	if info, err := os.Stat(s.own(keptIndex)); err != nil || info.Size() > 0 {
+		return os.Rename(s.own(keptIndex), s.indexFile())
+	}
+	if err := os.Remove(s.indexFile()); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }
 
 func (s *session) removeIndexCopy() {

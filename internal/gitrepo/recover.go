@@ -38,7 +38,10 @@ func (s *session) writeNote(n *note) error {
 	return os.Rename(temp, s.own(noteName))
 }
 
-func (s *session) removeNote() { _ = os.Remove(s.own(noteName)) }
+func (s *session) removeNote() {
+	_ = os.Remove(s.own(noteName))
+	_ = os.Remove(s.own(keptIndex))
+}
 
 // Recover finishes or undoes a commit that a killed multidim left half done.
 // It costs nothing when there is none, and leaves a running one alone.
@@ -57,6 +60,9 @@ func (r *Repo) Recover() error {
 func (s *session) recover() error {
 	defer s.unlockIndex()
 	data, err := os.ReadFile(s.own(noteName))
+	if errors.Is(err, fs.ErrNotExist) || !s.indexLockIsOurs() {
+		_ = os.Remove(s.own(keptIndex)) // the user's git may have written the index since
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
@@ -75,8 +81,8 @@ func (s *session) recover() error {
 	return s.settle(&n)
 }
 
-// settle makes the index and the working files agree with HEAD again, on the
-// noted paths only, and only where they still hold what we put there.
+// settle takes back what the noted commit put in the checkout, unless HEAD has
+// it. It touches the noted paths only, and only where they still hold what we wrote.
 func (s *session) settle(n *note) error {
 	s.removeRefLocks(n)
 	head, err := s.Head()
@@ -88,32 +94,57 @@ func (s *session) settle(n *note) error {
 		return err
 	}
 	defer tree.Close()
-	var landed []fileNote
+	var abandoned []fileNote
 	for _, f := range n.Files {
 		_ = os.Remove(filepath.Join(s.Root, path.Dir(f.Path), tempName))
-		committed, err := tree.Hash(f.Path)
-		if err != nil {
+		if committed, err := tree.Hash(f.Path); err != nil {
 			return err
+		} else if committed == f.Old {
+			abandoned = append(abandoned, f)
 		}
-		switch working, err := s.readWorking(f.Path); {
-		case err != nil:
-		case committed == f.New && f.New.Holds(working):
-			landed = append(landed, f)
-		case committed == f.Old && (f.New.Holds(working) || working == nil && f.Before == nil):
-			if err := s.writeWorking(f.Path, f.Before); err != nil && f.New.Holds(working) {
+	}
+	if err := s.unstage(abandoned); err != nil {
+		return err
+	}
+	for _, f := range abandoned {
+		working, err := s.readWorking(f.Path)
+		if ours := f.New.Holds(working); err == nil && (ours || working == nil && f.Before == nil) {
+			if err := s.writeWorking(f.Path, f.Before); err != nil && ours {
 				return cannotWrite(s.Root, err)
 			}
 		}
 	}
-	if err := s.updateIndexCopy(landed); err != nil {
-		return err
-	}
-	if err := s.installIndexCopy(landed); err != nil {
-		return cannotWrite(s.gitDir, err)
-	}
 	s.removeIndexCopy()
 	s.removeNote()
 	return nil
+}
+
+// unstage gives the index its old blobs back.
+func (s *session) unstage(files []fileNote) error {
+	if len(files) == 0 {
+		return nil
+	}
+	if exists(s.own(keptIndex)) {
+		return s.restoreIndex()
+	}
+	paths := map[string]Hash{}
+	for _, f := range files {
+		paths[f.Path] = f.New
+	}
+	staged, err := s.staged(paths)
+	var undo []fileNote
+	for _, f := range files {
+		if staged[f.Path] == f.New {
+			undo = append(undo, fileNote{Path: f.Path, Old: f.New, New: f.Old})
+		}
+	}
+	if err != nil || len(undo) == 0 {
+		return err
+	}
+	if err := s.updateIndexCopy(undo, false); err != nil {
+		return err
+	}
+	return s.installIndexCopy()
 }
 
 // removeRefLocks clears what a killed update-ref left. A lock that holds the

@@ -262,7 +262,7 @@ func TestNoCommitIsLostBesideAGitCommitLoop(t *testing.T) {
 			default:
 			}
 			r.Write("work.txt", fmt.Sprint(i))
-			if _, err := r.Try("commit", "--quiet", "--only", "--message", "Mine", "work.txt"); err == nil {
+			if _, err := r.Try("commit", "--quiet", "--all", "--message", "Mine"); err == nil {
 				theirs++
 			}
 		}
