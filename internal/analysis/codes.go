@@ -128,7 +128,7 @@ var Rules = []Rule{
 		"name what the first effect causes, not more of it"},
 	{PremortemSimilarToRisks, Warning, "The premortem is one of the risks with little added.",
 		"tell of a failure that the listed risks would not have caught"},
-	{GenericPhrasePresent, Warning, "A section has some filler, in half of its sentences or fewer.",
+	{GenericPhrasePresent, Warning, "A section has some filler, in half of its sentences or fewer, or is mostly vague.",
 		"cut the sentence, or make it specific"},
 	{OffSubject, Warning, "The analysis shares no content word with its subject.",
 		"check that the analysis belongs to this subject, and name what it is about"},

@@ -163,7 +163,7 @@ func (m *merger) layer(base, ours, theirs Layer) Layer {
 		Description: m.wording("description", base.Description, ours.Description, theirs.Description),
 		Keywords:    mergeList(base.Keywords, ours.Keywords, theirs.Keywords),
 		Replace:     mergeValue(m, "replace", base.Replace, ours.Replace, theirs.Replace),
-		Axes: mergeKeyed(m, "axis", base.Axes, ours.Axes, theirs.Axes, func(a Axis) string { return a.Name }, sameAxis,
+		Axes: mergeKeyed(m, "axis", base.Axes, ours.Axes, theirs.Axes, axisName, sameAxis,
 			func(base, ours, theirs Axis) Axis {
 				question := m.wording("the question of axis "+text.Quote(ours.Name), base.Question, ours.Question, theirs.Question)
 				return Axis{ours.Name, question, mergeList(base.Sublenses, ours.Sublenses, theirs.Sublenses)}
@@ -193,7 +193,7 @@ func (m *merger) settings(versions ...[]byte) []byte {
 	}
 	return WriteSettings(versions[from], all[from], Settings{
 		Filler: mergeList(base.Filler, ours.Filler, theirs.Filler),
-		Sources: mergeKeyed(m, "source", base.Sources, ours.Sources, theirs.Sources, func(s Source) string { return s.URL }, sameSource,
+		Sources: mergeKeyed(m, "source", base.Sources, ours.Sources, theirs.Sources, sourceURL, sameSource,
 			func(base, ours, theirs Source) Source {
 				return Source{ours.URL, mergeValue(m, "the source's ref", base.Ref, ours.Ref, theirs.Ref),
 					mergeValue(m, "the source's commit", base.Commit, ours.Commit, theirs.Commit),

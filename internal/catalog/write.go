@@ -84,42 +84,50 @@ func writeLayer(data []byte, old, want Layer) []byte {
 	if old.Replace != want.Replace {
 		e.Set(strconv.FormatBool(want.Replace), "replace")
 	}
-	e.axes(old.Axes, want.Axes)
+	editTables(e, "axes", old.Axes, want.Axes, axisName, sameAxis, e.axis)
 	return e.bytes()
 }
 
-func (e edit) axes(old, want []Axis) {
-	if slices.EqualFunc(old, want, func(a, b Axis) bool { return a.Name == b.Name && sameAxis(a, b) }) {
+// editTables turns the list of tables called name, which holds old, into want.
+// It removes and appends entries by their key, and has write set each one's values.
+func editTables[T any](e edit, name string, old, want []T, key func(T) string, same func(a, b T) bool, write func(old, want T, at string)) {
+	if slices.EqualFunc(old, want, func(a, b T) bool { return key(a) == key(b) && same(a, b) }) {
 		return
 	}
-	if e.Inline("axes") {
-		e.Delete("axes")
+	if old = slices.Clone(old); e.Inline(name) {
+		e.Delete(name)
 		old = nil
 	}
-	old = slices.Clone(old)
-	for i, axis := range slices.Backward(old) {
-		if axisIndex(want, axis.Name) < 0 {
-			e.Delete("axes", strconv.Itoa(i))
+	index := func(list []T, like T) int {
+		return slices.IndexFunc(list, func(t T) bool { return SameName(key(t), key(like)) })
+	}
+	for i, entry := range slices.Backward(old) {
+		if index(want, entry) < 0 {
+			e.Delete(name, strconv.Itoa(i))
 			old = slices.Delete(old, i, i+1)
 		}
 	}
-	for _, axis := range want {
-		i := axisIndex(old, axis.Name)
+	for _, entry := range want {
+		i := index(old, entry)
 		if i < 0 {
-			i, old = len(old), append(old, Axis{})
-			e.AppendTable("axes")
+			i = len(old)
+			old = append(old, *new(T))
+			e.AppendTable(name)
 		}
-		at := strconv.Itoa(i)
-		e.text(old[i].Name, axis.Name, "axes", at, "name")
-		e.text(old[i].Question, axis.Question, "axes", at, "question")
-		switch {
-		case axis.Sublenses == nil:
-			e.Delete("axes", at, "sublenses")
-		case old[i].Sublenses == nil:
-			e.Set(tomlfile.Strings(axis.Sublenses), "axes", at, "sublenses")
-		default:
-			e.list(old[i].Sublenses, axis.Sublenses, "axes", at, "sublenses")
-		}
+		write(old[i], entry, strconv.Itoa(i))
+	}
+}
+
+func (e edit) axis(old, want Axis, at string) {
+	e.text(old.Name, want.Name, "axes", at, "name")
+	e.text(old.Question, want.Question, "axes", at, "question")
+	switch {
+	case want.Sublenses == nil:
+		e.Delete("axes", at, "sublenses")
+	case old.Sublenses == nil:
+		e.Set(tomlfile.Strings(want.Sublenses), "axes", at, "sublenses")
+	default:
+		e.list(old.Sublenses, want.Sublenses, "axes", at, "sublenses")
 	}
 }
 
@@ -131,35 +139,17 @@ func WriteSettings(data []byte, old, want Settings) []byte {
 		e.Set(strconv.Itoa(Format), "format")
 	}
 	e.list(old.Filler, want.Filler, "filler")
-	sources := slices.Clone(old.Sources)
-	if e.Inline("sources") && !slices.EqualFunc(sources, want.Sources, sameSource) {
-		e.Delete("sources")
-		sources = nil
-	}
-	for i, source := range slices.Backward(sources) {
-		if sourceIndex(want.Sources, source.URL) < 0 {
-			e.Delete("sources", strconv.Itoa(i))
-			sources = slices.Delete(sources, i, i+1)
-		}
-	}
-	for _, source := range want.Sources {
-		i := sourceIndex(sources, source.URL)
-		if i < 0 {
-			i, sources = len(sources), append(sources, Source{})
-			e.AppendTable("sources")
-		}
-		at := strconv.Itoa(i)
-		e.text(sources[i].URL, source.URL, "sources", at, "url")
-		e.text(sources[i].Ref, source.Ref, "sources", at, "ref")
-		e.text(sources[i].Commit, source.Commit, "sources", at, "commit")
-		e.list(sources[i].Contexts, source.Contexts, "sources", at, "contexts")
-	}
+	editTables(e, "sources", old.Sources, want.Sources, sourceURL, sameSource, func(old, want Source, at string) {
+		e.text(old.URL, want.URL, "sources", at, "url")
+		e.text(old.Ref, want.Ref, "sources", at, "ref")
+		e.text(old.Commit, want.Commit, "sources", at, "commit")
+		e.list(old.Contexts, want.Contexts, "sources", at, "contexts")
+	})
 	return e.bytes()
 }
 
-func sourceIndex(sources []Source, url string) int {
-	return slices.IndexFunc(sources, func(s Source) bool { return s.URL == url })
-}
+func axisName(a Axis) string    { return a.Name }
+func sourceURL(s Source) string { return s.URL }
 
 func sameSource(a, b Source) bool {
 	return a.URL == b.URL && a.Ref == b.Ref && a.Commit == b.Commit && slices.Equal(a.Contexts, b.Contexts)

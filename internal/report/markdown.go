@@ -26,15 +26,19 @@ const (
 // turn into a link, a mention or an emoji even when it is escaped.
 var escaper = strings.NewReplacer(
 	"&", "&amp;", "<", "&lt;", ">", "&gt;", "|", "&#124;", `\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "~", `\~`, "$", `\$`,
-	"[", `\[`, "]", `\]`, "#", "\\#\u2060", "@", "@\u2060", ": ", ": ", ":", ":\u2060", "www.", "www\u2060.", "WWW.", "WWW\u2060.")
+	"[", `\[`, "]", `\]`, "#", `\#`, "@", "@\u2060", ": ", ": ", ":", ":\u2060", "www.", "www\u2060.", "WWW.", "WWW\u2060.")
 
 var ourCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\\\\`([a-z][a-z -]*)\\\\`") })
 
-func prose(s string) string {
-	return ourCommand().ReplaceAllString(escaper.Replace(text.Clip(s, 1200)), "<code>$1</code>")
+var issueNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(#|GH-)(\d)`) })
+
+func escape(s string, limit int) string {
+	return issueNumber().ReplaceAllString(escaper.Replace(text.Clip(s, limit)), "$1\u2060$2")
 }
 
-func code(s string) string { return "<code>" + escaper.Replace(text.Clip(s, 300)) + "</code>" }
+func prose(s string) string { return ourCommand().ReplaceAllString(escape(s, 1200), "<code>$1</code>") }
+
+func code(s string) string { return "<code>" + escape(s, 300) + "</code>" }
 
 func fenced(language, s string) string {
 	fence := "```"
@@ -69,7 +73,7 @@ func Summary(r *check.Result, command string) string {
 	p.line("## %s multidim: %s\n\n%s.\n", marks[r.Verdict], titles[r.Verdict], Tally(r))
 	weakened := slices.DeleteFunc(slices.Clone(r.Changes), func(c catalog.Change) bool { return !c.Weakened })
 	if len(weakened) > 0 {
-		p.line("> **This change weakens %s.** See \"Changes to the lessons\" below.\n", strings.Replace(text.Count(len(weakened), "lesson or setting"), "lesson or settings", "lessons or settings", 1))
+		p.line("> **This change weakens the store in %s.** See \"Changes to the lessons\" below.\n", text.Count(len(weakened), "place"))
 	}
 	for _, notice := range r.Notices[:min(len(r.Notices), 10)] {
 		p.line("> ⚠️ %s\n", prose(notice))
@@ -84,9 +88,9 @@ func Summary(r *check.Result, command string) string {
 		}
 		settle = append(settle, toSettle(f)...)
 	}
-	p.part("| | File | Template | Findings |\n| --- | --- | --- | --- |", partBudget, rows)
+	p.part("| Verdict | File | Template | Findings |\n| --- | --- | --- | --- |", partBudget, rows)
 	p.part("### Findings", findingsBudget, findings)
-	p.part("### Lessons to answer\n\nPaste these in, or run `multidim check --fix`, and write an answer under each.", partBudget, questions)
+	p.part("### Lessons to answer\n\nPaste these in, or run `multidim check --fix` on the file, and write an answer under each.", partBudget, questions)
 	p.part("### For the reviewer to settle\n", partBudget, settle)
 	p.part("### Changes to the lessons\n\nNew traps apply already. Everything else takes effect once merged.\n", partBudget, changeEntries(r))
 	p.line("### Run it yourself\n\n%s", fenced("sh", command))
@@ -105,13 +109,17 @@ func row(f check.File) string {
 	if f.Existing > 0 {
 		count += fmt.Sprintf(" new, %d earlier", f.Existing)
 	}
-	return fmt.Sprintf("| %s | %s | %s | %s |", marks[f.Verdict], name, prose(cmp.Or(f.Template, "none")), count)
+	return fmt.Sprintf("| %s %s | %s | %s | %s |", marks[f.Verdict], f.Verdict, name, prose(cmp.Or(f.Template, "none")), count)
 }
 
 func findingEntries(f check.File) []string {
 	var entries []string
 	for i, finding := range f.Findings {
-		entry := fmt.Sprintf("- %s **Line %d:** %s `%s`<br>**Fix:** %s", marks[finding.Verdict], finding.Line, prose(finding.Message), finding.Code, prose(finding.Fix))
+		next := "**Fix:** " + prose(finding.Fix)
+		if finding.Waived != "" {
+			next = "**Waived:** " + prose(finding.Waived)
+		}
+		entry := fmt.Sprintf("- %s **Line %d:** %s `%s`<br>%s", marks[finding.Verdict], finding.Line, prose(finding.Message), finding.Code, next)
 		if i == 0 {
 			entry = "\n#### " + code(f.RepoPath) + "\n\n" + entry
 		}

@@ -17,7 +17,7 @@ func placeholders(t *trial) {
 
 func filler(t *trial) {
 	for _, s := range t.frame.Sections() {
-		var first *entry
+		var first, firstVague *entry
 		var sum text.Substance
 		for _, e := range t.entries {
 			if e.item.section.Name != s.Name {
@@ -30,6 +30,14 @@ func filler(t *trial) {
 			if sum.Filler = append(sum.Filler, weight.Filler...); first == nil && len(sum.Filler) > 0 {
 				first = e
 			}
+			if sum.Vague = append(sum.Vague, weight.Vague...); firstVague == nil && len(sum.Vague) > 0 {
+				firstVague = e
+			}
+		}
+		// The word that keeps a sentence from being filler may be the point, so this only warns.
+		if first == nil && len(sum.Vague)*2 > sum.Content {
+			t.add(analysis.GenericPhrasePresent.At(s.Name, firstVague.item.id, firstVague.line, "%s says little that is specific: %s", s.Name, text.Quote(sum.Vague[0]))).
+				Anchor = text.Key(sum.Vague[0])
 		}
 		if first == nil {
 			continue

@@ -103,7 +103,11 @@ func (sn *sentence) reclass(phrases *Index[struct{}], to class) bool {
 func (sn *sentence) classify(i int, lowerCase bool) class {
 	t := sn.tokens[i]
 	single := t.kind != unspaced && utf8.RuneCountInString(t.text) == 1
-	if i > 0 && labelStems()[sn.stems[i-1]] && (single || numberWords()[t.text]) {
+	before := max(0, i-1)
+	if before > 0 && sn.tokens[before].text == "#" {
+		before--
+	}
+	if i > 0 && labelStems()[sn.stems[before]] && (single || numberWords()[t.text]) {
 		return weak // the A of "Option A"
 	}
 	if t.kind != word {

@@ -25,6 +25,7 @@ type Substance struct {
 	StandIn StandIn  // set if the whole text is one
 	Content int      // sentences that say something
 	Filler  []string // sentences that only seem to
+	Vague   []string // of the content, the sentences that are filler but for a word
 
 	// How sure a verdict of hollow is. "Make" is a stand-in and a build tool; "TBD" is only one of them.
 	Blank bool // it holds a word such as TBD or None, or a lone letter
@@ -79,7 +80,9 @@ func (sc Scales) Weigh(s string) Substance {
 		case sc.isFiller(&sn):
 			sub.Filler = append(sub.Filler, part)
 		case sn.count(specific)+sn.count(broad) > 0:
-			sub.Content++
+			if sub.Content++; sc.isVague(&sn) {
+				sub.Vague = append(sub.Vague, part)
+			}
 		case sn.words <= 2:
 			standIn = BareWord
 		default:
@@ -99,21 +102,35 @@ func (sc Scales) Weigh(s string) Substance {
 	return sub
 }
 
-func (sc Scales) isFiller(sn *sentence) bool {
-	own, ofSubject := 0, 0
+// specifics counts a sentence's specific words: its own, and those that the subject gave it.
+func (sc Scales) specifics(sn *sentence) (own, ofSubject int, figure bool) {
 	for i, c := range sn.classes {
 		switch {
 		case c != specific:
 		case sn.isFigure(i):
-			return false
+			figure = true
 		case sc.subject.Stems[sn.stems[i]]:
 			ofSubject++
 		default:
 			own++
 		}
 	}
+	return own, ofSubject, figure
+}
+
+// isVague catches the filler that holds a word which no list has. It is less sure than isFiller.
+func (sc Scales) isVague(sn *sentence) bool {
+	own, _, figure := sc.specifics(sn)
+	hedges, general := sn.count(hedge), sn.count(weak)+sn.count(broad)
+	return !figure && sn.words >= 5 && (own == 0 && hedges > 0 || own == 1 && (hedges > 1 || hedges == 1 && general > 1) || own == 2 && hedges > 2)
+}
+
+func (sc Scales) isFiller(sn *sentence) bool {
+	own, ofSubject, figure := sc.specifics(sn)
 	hedges := sn.count(hedge)
 	switch {
+	case figure:
+		return false
 	case own > 0:
 		// No list holds every empty word: one stray does not redeem a pile of them.
 		return own == 1 && hedges >= 3
