@@ -77,18 +77,19 @@ func TestWhatASectionMayHold(t *testing.T) {
 		"None.":                                             placeholder,
 		"_N/A_":                                             placeholder,
 		"TODO: write this":                                  placeholder,
+		"https://example.com/wiki/1":                        placeholder,
 		"See above.":                                        placeholder,
 		"{What becomes easier\nor harder?}":                 placeholder,
 		"Describe the consequences.":                        placeholder,
-		"There are various pros and cons. Time will tell.": "nygard R:GENERIC_DENSITY_HIGH@consequences:11",
-		"### Negative\n\nWrites double.":                   "nygard",
-		"```sh\n# Context\nvacuum\n```":                    "nygard",
-		"| What | Cost |\n|---|---|\n| Writes | Double |":  "nygard",
-		"![](chart.png)":                                   "nygard",
-		"Writes double. TODO: measure by how much.":        "nygard",
-		"None, because the table already exists.":          "nygard",
-		"Writes double for each job.\n---\nMore on disks.": "nygard",
-		"每个任务多一次写入":                                        "nygard",
+		"There are various pros and cons. Time will tell.":  "nygard R:GENERIC_DENSITY_HIGH@consequences:11",
+		"### Negative\n\nWrites double.":                    "nygard",
+		"```sh\n# Context\nvacuum\n```":                     "nygard",
+		"| What | Cost |\n|---|---|\n| Writes | Double |":   "nygard",
+		"![](chart.png)":                                    "nygard",
+		"Writes double. TODO: measure by how much.":         "nygard",
+		"None, because the table already exists.":           "nygard",
+		"Writes double for each job.\n---\nMore on disks.":  "nygard",
+		"每个任务多一次写入":                                         "nygard",
 	} {
 		testkit.Equal(t, body, brief(judged(t, "# Queues\n\n"+context+decision+"## Consequences\n\n"+body+"\n")), want)
 	}
@@ -110,6 +111,10 @@ func TestTemplates(t *testing.T) {
 		motivation + "# Detailed design\nA table.\n# Drawbacks and alternatives\nKafka is heavier.\n# Unresolved questions\nNone": "rfc",
 		motivation + "## Proposal\nA table.\n### Risks and Mitigations\nBloat.\n## Alternatives\nKafka.":                          "kep",
 		motivation + "### Goals\nKeep jobs.\n## Proposal\nA table.\n## Alternatives\nKafka.":                                      "kep R:SECTION_MISSING@consequences:1",
+		"# Queues\n## Decision drivers\nDisk space.\n## Status\nProposed\n\nBy Ann.\n" + context + consequences:                   "nygard R:SECTION_MISSING@synthesis:1",
+		"# Queues\n" + context + decision + "## Consequences\n## Consequences for billing\nWrites double.":                        "nygard",
+		"# Queues\n" + context + "## Decision\n#" + consequences:                                                                  "nygard R:SECTION_MISSING@synthesis:6",
+		madr + "* <https://example.com/a>\n* <https://example.com/b>":                                                             "madr",
 		"# Notes\n\n## Lunch\nSoup.": "R:NO_TEMPLATE_FITS@document:1",
 		"":                           "R:NO_TEMPLATE_FITS@document:1",
 		"\x89PNG\x00\x00\x00":        "R:DOCUMENT_UNREADABLE@document:1",
@@ -275,6 +280,11 @@ func TestAFreshDocumentIsRejected(t *testing.T) {
 		testkit.Equal(t, "file", f.Path+" "+f.Template, "docs/decisions/0001-a-b-cutover-b-for-billing.md "+template)
 		if len(f.Findings) < 4 || f.Questions != "" || !strings.Contains(brief(f), "R:TRAP_UNANSWERED") {
 			t.Errorf("%s: %s", template, brief(f))
+		}
+		for _, finding := range f.Findings {
+			if quote := f.Quotes[finding.Line]; !strings.HasPrefix(quote, "##") && !strings.HasPrefix(quote, "- ") {
+				t.Errorf("%s: %s points to %q", template, finding.Code, quote)
+			}
 		}
 		testkit.Contains(t, dir.Read(started.Path), "<!--\nQuestions to think with", `# A \<b>cutover\</b> for \*billing\*`)
 	}

@@ -3,6 +3,7 @@ package document
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/multidim-go/multidim/internal/text"
@@ -68,6 +69,11 @@ func readTitle(s string) title {
 	return t
 }
 
+// paperwork are the nouns that make a heading of another thing: "Decision drivers" is no decision.
+var paperwork = sync.OnceValue(func() []string {
+	return text.Stems("driver maker criteria date log record owner history status tracker link id number")
+})
+
 // fit compares the title with a name's stems.
 func (t title) fit(name []string) fit {
 	switch {
@@ -81,7 +87,7 @@ func (t title) fit(name []string) fit {
 		return noFit
 	}
 	for i := 0; i+len(name) <= len(t.whole); i++ {
-		if slices.Equal(t.whole[i:i+len(name)], name) {
+		if after := t.whole[i+len(name):]; slices.Equal(t.whole[i:i+len(name)], name) && (len(after) == 0 || !slices.Contains(paperwork(), after[0])) {
 			return partial
 		}
 	}

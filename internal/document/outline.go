@@ -43,7 +43,7 @@ func newOutline(blocks []*block) *outline {
 		m := &mark{at: i, end: len(blocks), level: b.level}
 		if b.kind == heading {
 			m.title = readTitle(b.text())
-		} else if t, ok := runInTitle(b); ok {
+		} else if t, ok := runInTitle(b); ok && !answersHeading(blocks, i) {
 			m.title, m.level = t, runInLevel
 			o.marks = append(o.marks, m)
 			continue
@@ -56,6 +56,11 @@ func newOutline(blocks []*block) *outline {
 		open, o.marks = append(open, m), append(o.marks, m)
 	}
 	return o
+}
+
+// answersHeading reports whether a paragraph opens a section's content, as "Proposed" under "Status" does.
+func answersHeading(blocks []*block, i int) bool {
+	return i > 1 && blocks[i-1].kind == heading && !strings.Contains(blocks[i].raw, ":")
 }
 
 var headingStems sync.Map // of templates' headings, which every document is compared with
@@ -143,11 +148,14 @@ func (o *outline) mapTo(t catalog.Template, titleBlock *block) *mapping {
 		}
 	}
 	for name, found := range candidates {
-		// A loose match, or a paragraph, serves only where no proper heading has anything under it.
-		proper := slices.ContainsFunc(found, func(c candidate) bool { return c.fit > partial && c.level < runInLevel && c.end > c.at+1 })
+		// A loose match, or a paragraph, serves only where there is no proper heading,
+		// or directly below an empty one, as a subheading at the wrong level does.
+		isProper := func(c candidate) bool { return c.fit > partial && c.level < runInLevel }
+		hasProper := slices.ContainsFunc(found, isProper)
 		for _, c := range found {
 			spans := m.spans[name]
-			if proper && (c.fit == partial || c.level == runInLevel) || len(spans) > 0 && c.at < spans[len(spans)-1].end {
+			continues := len(spans) > 0 && spans[len(spans)-1].end == c.at && len(spans[len(spans)-1].blocks) == 0
+			if hasProper && !isProper(c) && !continues || len(spans) > 0 && c.at < spans[len(spans)-1].end {
 				continue
 			}
 			end := c.end
@@ -170,20 +178,25 @@ func (o *outline) mapTo(t catalog.Template, titleBlock *block) *mapping {
 	return m
 }
 
-// content returns what lies under a heading, less the lessons' answers if they are among it.
+// content returns what lies under a heading, subsections included, less those
+// that are the lessons or another required section: each must stand on its own.
 func (m *mapping) content(sp span) []*block {
 	var blocks []*block
 	for i := 0; i < len(sp.blocks); i++ {
 		b := sp.blocks[i]
-		if m.claimed[b] == analysis.TrapAnswers {
-			lessons := m.spans[analysis.TrapAnswers]
-			at, _ := slices.BinarySearchFunc(lessons, b.line, func(l span, line int) int { return l.head.line - line })
-			i += len(lessons[at].blocks)
+		if name := m.claimed[b]; name == analysis.TrapAnswers || b.kind == heading && m.fits[name] > partial && m.requires(name) {
+			others := m.spans[name]
+			at, _ := slices.BinarySearchFunc(others, b.line, func(other span, line int) int { return other.head.line - line })
+			i += len(others[at].blocks)
 		} else if b.kind != comment {
 			blocks = append(blocks, b)
 		}
 	}
 	return blocks
+}
+
+func (m *mapping) requires(name string) bool {
+	return slices.ContainsFunc(m.template.Sections, func(s catalog.TemplateSection) bool { return s.Name == name && s.Required })
 }
 
 // score says how much of the document the template explains, or 0 if too little.

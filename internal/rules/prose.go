@@ -36,7 +36,7 @@ func proseSections(t *trial) {
 }
 
 // options counts the distinct items that a section lists. Real ones are often
-// a single plain word, so only what is certainly no item is left out.
+// a single plain word or a link, so only what is certainly no item is left out.
 func (t *trial) options(p analysis.Prose) int {
 	distinct := map[string]bool{}
 	for _, option := range p.Items() {
@@ -44,7 +44,7 @@ func (t *trial) options(p analysis.Prose) int {
 			break
 		}
 		weight := t.scales.Weigh(option.Text)
-		plainWord := p.MinItems > 0 && weight.StandIn == text.BareWord && !weight.Blank
+		plainWord := p.MinItems > 0 && (weight.StandIn == text.BareWord && !weight.Blank || strings.HasPrefix(option.Text, "http"))
 		if !weight.Hollow() || plainWord || p.MinItems > 0 && len(weight.Filler) > 0 && !weight.Stock {
 			distinct[text.Key(option.Text)] = true
 		}

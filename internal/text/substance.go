@@ -154,7 +154,7 @@ func (sn *sentence) standInKind(s string) StandIn {
 		return Gibberish
 	case sn.opensWith(deferralPhrases()) && sn.words <= 16:
 		return Deferral
-	case sn.opensWith(pointerPhrases()) && onlyPlaces(s):
+	case strings.HasPrefix(s, "http") && Blank(link().ReplaceAllString(s, "")), sn.opensWith(pointerPhrases()) && onlyPlaces(s):
 		return Pointer
 	case telling > 0 || sn.stock:
 		return ""
