@@ -35,7 +35,8 @@ func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 // gcPercent trades memory for time. Parsing makes much garbage and keeps
 // little, and at Go's default a third of a large check goes on collecting it.
-const gcPercent = 300
+// Any higher, and a server with 10,000 traps nears 100 MiB.
+const gcPercent = 200
 
 // env is what every command is handed.
 type env struct {
