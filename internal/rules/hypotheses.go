@@ -37,6 +37,8 @@ func falsification(t *trial) {
 		default:
 			if fault := t.testFault(test, h.first(analysis.Statement)); fault != "" {
 				t.fault(analysis.HypothesisNotFalsifiable, test, "%s's test %s", h.id, fault).Fix = fix
+			} else if weight := t.weigh(test); len(weight.Vague) == weight.Content {
+				t.fault(analysis.GenericPhrasePresent, test, "%s's test says little that is specific: %s", h.id, text.Quote(test.text)).Fix = fix
 			}
 		}
 		if test != nil {

@@ -18,7 +18,7 @@ import (
 var (
 	nativeRules = []func(*trial){
 		shapes, uniqueIDs, hypothesisCount, falsification, effects, synthesis, trapAnswers,
-		placeholders, alternatives, secondOrder, premortem, repeats, filler, offSubject,
+		spareTerseNotes, placeholders, alternatives, secondOrder, premortem, repeats, filler, offSubject,
 	}
 	proseRules = []func(*trial){proseSections, trapAnswers}
 )

@@ -35,11 +35,12 @@ func TestTrapAnswers(t *testing.T) {
 		return codes(judge(t, storeWith(t, "", question, ""), cases.Subject, "deep", sections))
 	}
 	for _, answer := range []string{"", " ", "Yes", "No.", "N/A", "TBD", "Yes, we did.", "Does not apply.", "Does not apply, because it is not relevant.", "See above", "...",
-		"We have considered this carefully.", rehearsed, "A cutover without a rollback cost four hours.", "Yes, the rollback was rehearsed.", "It will be handled appropriately."} {
+		"We have considered this carefully.", rehearsed, "A cutover without a rollback cost four hours.", "Yes, the rollback was rehearsed.", "It will be handled appropriately.",
+		"We will monitor it.", "Testing is done.", "Does not apply, because we will look into it.", "Does not apply, because it is fine."} {
 		testkit.Equal(t, answer, answered(rehearsed, answer), "R:TRAP_UNANSWERED")
 	}
 	for _, answer := range []string{"On 3 May; it took 19 minutes.", "Last Tuesday.", "Does not apply, because no data moves.", "Does not apply, because there is no rollback.",
-		"It has never been rehearsed.", "Never.", "Yesterday.", "五月三日演练过，用了十九分钟。", "Le 3 mai, en dix-neuf minutes."} {
+		"Does not apply, because there are no writes.", "It has never been rehearsed.", "Never.", "Yesterday.", "五月三日演练过，用了十九分钟。", "Le 3 mai, en dix-neuf minutes."} {
 		testkit.Equal(t, answer, answered(rehearsed, answer), "")
 	}
 	testkit.Equal(t, "one of two", answered("Is the dump on the disk or in the bucket?", "In the bucket."), "")
@@ -75,6 +76,23 @@ func TestOneFaultOneCode(t *testing.T) {
 	} {
 		testkit.Equal(t, c.value, codes(judge(t, nil, cases.Subject, "deep", cases.Analysis.Set(c.section, c.value))), c.want)
 	}
+}
+
+func TestPlainWordsAreSparedOnlyAmongSpecificOnes(t *testing.T) {
+	cases := testkit.LoadCases(t)
+	found := func(sections testkit.Sections) string { return codes(judge(t, nil, cases.Subject, "deep", sections)) }
+	plain := cases.Analysis.Set("premortem", `{"story": "It went down along with us."}`)
+	testkit.Equal(t, "one plain sentence", found(plain), "W:GENERIC_PHRASE_PRESENT")
+	testkit.Equal(t, "one that passes judgment", found(cases.Analysis.Set("premortem", `{"story": "The project failed."}`)), "R:GENERIC_DENSITY_HIGH")
+	testkit.Equal(t, "abstract words", found(cases.Analysis.Set("premortem", `{"story": "Various pressures undermined our ambitions."}`)), "W:GENERIC_PHRASE_PRESENT")
+	for section, value := range map[string]string{
+		"open_questions":    `[{"question_id": "Q1", "question": "What would I do then?"}]`,
+		"contradictions":    `[{"contradiction_id": "C1", "contradiction": "They want what we have."}]`,
+		"decision_criteria": `[{"criterion_id": "K1", "criterion": "It has to be easy."}]`,
+	} {
+		plain = plain.Set(section, value)
+	}
+	testkit.Equal(t, "four", found(plain), strings.TrimSpace(strings.Repeat("R:GENERIC_DENSITY_HIGH ", 4)))
 }
 
 func TestATeamTunesTheRules(t *testing.T) {

@@ -1,11 +1,27 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/text"
 )
+
+// spareTerseNotes gives a sentence of general words the benefit of the doubt where
+// nearly all else is specific. It then counts as vague, which warns at most.
+func spareTerseNotes(t *trial) {
+	const entriesPerNote = 8
+	hollow := slices.DeleteFunc(slices.Clone(t.entries), func(e *entry) bool { return !t.weigh(e).Hollow() })
+	if len(hollow) > max(1, len(t.entries)/entriesPerNote) {
+		return
+	}
+	for _, e := range hollow {
+		if e.substance.Unsure && !e.faulted {
+			e.substance = &text.Substance{Content: 1, Vague: []string{e.text}}
+		}
+	}
+}
 
 func placeholders(t *trial) {
 	for _, e := range t.entries {
@@ -19,6 +35,7 @@ func filler(t *trial) {
 	for _, s := range t.frame.Sections() {
 		var first, firstVague *entry
 		var sum text.Substance
+		unfaulted := 0
 		for _, e := range t.entries {
 			if e.item.section.Name != s.Name {
 				continue
@@ -27,6 +44,7 @@ func filler(t *trial) {
 			if sum.Content += weight.Content; e.faulted {
 				continue
 			}
+			unfaulted += weight.Content
 			if sum.Filler = append(sum.Filler, weight.Filler...); first == nil && len(sum.Filler) > 0 {
 				first = e
 			}
@@ -35,7 +53,7 @@ func filler(t *trial) {
 			}
 		}
 		// The word that keeps a sentence from being filler may be the point, so this only warns.
-		if first == nil && len(sum.Vague)*2 > sum.Content {
+		if first == nil && len(sum.Vague)*2 > unfaulted {
 			t.add(analysis.GenericPhrasePresent.At(s.Name, firstVague.item.id, firstVague.line, "%s says little that is specific: %s", s.Name, text.Quote(sum.Vague[0]))).
 				Anchor = text.Key(sum.Vague[0])
 		}

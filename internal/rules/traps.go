@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/multidim-go/multidim/internal/analysis"
@@ -71,13 +72,16 @@ func (t *trial) answerFault(trap frame.Trap, answer string) string {
 	if text.Blank(answer) {
 		return "has no answer"
 	}
-	weight := t.scales.Weigh(answer)
+	weight, terms := t.scales.Weigh(answer), text.TermsOf(answer)
+	_, reason, _ := strings.Cut(answer, "because ")
 	switch {
 	case slices.Contains([]string{"never", "nobody", "no one", "nowhere"}, text.Key(answer)):
 		return "" // all there is to say to a when, a who or a where
+	case len(terms.Stems) == 0 && !t.scales.Weigh(reason).Hollow():
+		return "" // plain words can give a reason: "Does not apply, because there are no writes"
 	case weight.StandIn != "":
 		return fmt.Sprintf("has only %s for an answer", text.Quote(answer))
-	case len(weight.Filler) > weight.Content:
+	case len(weight.Filler) > weight.Content || len(terms.Stems) == 0:
 		return "has only filler for an answer"
 	}
 	idea := text.NewIdea(answer)
@@ -88,7 +92,7 @@ func (t *trial) answerFault(trap frame.Trap, answer string) string {
 	}
 	// "Yes, the rollback was rehearsed" is a bare yes in the question's words. A denial
 	// ("there is no rollback") tells something, and so does picking one of two.
-	terms, question := text.TermsOf(answer), text.TermsOf(trap.Question)
+	question := text.TermsOf(trap.Question)
 	if terms.English && !givesReason().MatchString(answer) && !terms.Figure && !question.Choice &&
 		terms.Shared(question, text.TermsOf(trap.Statement)) == len(terms.Stems) {
 		return "is answered with its own question"

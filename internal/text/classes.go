@@ -15,6 +15,7 @@ type class uint8
 const (
 	specific class = iota
 	broad          // names a topic, and no more: performance, cost
+	literal        // general, but telling in a terse note: write, lose
 	hedge          // the stuff of filler: various, carefully, factor
 	weak           // too general to tell anything: make, system
 	function       // grammar: the, of, would
@@ -25,9 +26,12 @@ var stemClasses = sync.OnceValue(func() map[string]class {
 	for _, list := range []struct {
 		name  string
 		class class
-	}{{"weak", weak}, {"hedges", hedge}, {"broad", broad}} {
+	}{{"weak", weak}, {"literal", literal}, {"hedges", hedge}, {"broad", broad}} {
 		for w := range wordSet(list.name)() {
-			classes[stem(w)] = list.class
+			if w[0] != '=' {
+				w = stem(w)
+			}
+			classes[w] = list.class
 		}
 	}
 	return classes
@@ -44,8 +48,10 @@ func stemSet(name string) func() map[string]bool {
 }
 
 var (
-	labelStems = stemSet("labels")
-	placeStems = stemSet("places")
+	labelStems    = stemSet("labels")
+	verdictStems  = stemSet("verdicts")
+	placeStems    = stemSet("places")
+	abstractStems = stemSet("abstract")
 )
 
 // A sentence is a run of words, each with its class.
@@ -82,10 +88,32 @@ func readSentence(s string, extraFiller *Index[struct{}]) sentence {
 	if sn.words <= 8 {
 		sn.reclass(plainOptions(), broad)
 	}
+	if sn.asksForAParticular() {
+		sn.classes[0] = broad
+	}
 	if sn.words == 1 && (sn.stems[0] == "both" || sn.stems[0] == "neither") {
 		sn.classes[0] = broad // an option, when it stands alone
 	}
 	return sn
+}
+
+// asksForAParticular reports whether only a name, a date, a place or an amount
+// answers the sentence, as with "Who decides?" and unlike "What next?".
+func (sn *sentence) asksForAParticular() bool {
+	if sn.words < 2 || sn.tokens[0].kind != word || sn.tokens[len(sn.tokens)-1].text != "?" {
+		return false
+	}
+	return sn.opensWith(askingPhrases())
+}
+
+// isTerseNote reports whether the sentence's general words are meant literally:
+// nothing beside them is a sign of filler, of a promise or of a field left unfilled.
+func (sn *sentence) isTerseNote() bool {
+	vague := func(t token) bool {
+		return strings.HasSuffix(t.text, "thing") || slices.Contains([]string{"some", "here", "will", "we'll", "i'll", "should"}, t.text)
+	}
+	return sn.count(literal) > 0 && sn.words >= 2 && sn.words <= 6 && sn.count(hedge) == 0 && !sn.standIn && !sn.isLabel() &&
+		!slices.ContainsFunc(sn.tokens, vague)
 }
 
 func (sn *sentence) reclass(phrases *Index[struct{}], to class) bool {
@@ -118,11 +146,17 @@ func (sn *sentence) classify(i int, lowerCase bool) class {
 		t.text != "i" && t.text != "x" && t.text != "ok" && !labelStems()[sn.stems[i]] && !strings.Contains(t.text, "'") {
 		return specific
 	}
+	if activityWords()[t.text] {
+		return literal
+	}
 	if functionWords()[t.text] || emptyWords()[t.text] {
 		return function
 	}
 	if single || isMash(t.text) {
 		return weak
+	}
+	if c, ok := stemClasses()["="+t.text]; ok {
+		return c
 	}
 	if c, ok := stemClasses()[sn.stems[i]]; ok {
 		return c

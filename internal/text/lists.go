@@ -58,6 +58,7 @@ var (
 	functionWords = wordSet("function")
 	numberWords   = wordSet("numbers")
 	loremWords    = wordSet("lorem")
+	activityWords = wordSet("activities")
 
 	stockPhrases    = phraseList("stock")
 	standInPhrases  = phraseList("stand-ins")
@@ -65,5 +66,6 @@ var (
 	pointerPhrases  = phraseList("pointers")
 	promptPhrases   = phraseList("prompts")
 	openerPhrases   = phraseList("openers")
+	askingPhrases   = phraseList("askings")
 	plainOptions    = phraseList("plain-options")
 )

@@ -2,6 +2,7 @@ package text
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -28,8 +29,9 @@ type Substance struct {
 	Vague   []string // of the content, the sentences that are filler but for a word
 
 	// How sure a verdict of hollow is. "Make" is a stand-in and a build tool; "TBD" is only one of them.
-	Blank bool // it holds a word such as TBD or None, or a lone letter
-	Stock bool // it holds a stock phrase
+	Blank  bool // it holds a word such as TBD or None, or a lone letter
+	Stock  bool // it holds a stock phrase
+	Unsure bool // it is one sentence of general words, with little else against it: "No lost orders"
 }
 
 // Hollow reports whether the text says nothing at all.
@@ -69,8 +71,10 @@ func (sc Scales) Weigh(s string) Substance {
 			return " "
 		})
 	}
-	for _, part := range Sentences(s) {
+	parts := Sentences(s)
+	for _, part := range parts {
 		sn := readSentence(part, sc.extraFiller)
+		sub.Unsure = len(parts) == 1 && !gaps && sn.isUnsure()
 		sub.Blank = sub.Blank || sn.standIn || len(part) == 1 && lower(part) == part
 		sub.Stock = sub.Stock || sn.stock
 		switch kind := sn.standInKind(part); {
@@ -79,7 +83,7 @@ func (sc Scales) Weigh(s string) Substance {
 			standIn = kind
 		case sc.isFiller(&sn):
 			sub.Filler = append(sub.Filler, part)
-		case sn.count(specific)+sn.count(broad) > 0:
+		case sn.count(specific)+sn.count(broad) > 0 || sn.isTerseNote():
 			if sub.Content++; sc.isVague(&sn) {
 				sub.Vague = append(sub.Vague, part)
 			}
@@ -118,11 +122,27 @@ func (sc Scales) specifics(sn *sentence) (own, ofSubject int, figure bool) {
 	return own, ofSubject, figure
 }
 
-// isVague catches the filler that holds a word which no list has. It is less sure than isFiller.
+// abstracts counts the sentence's own specific words that would fit any subject.
+func (sc Scales) abstracts(sn *sentence) int {
+	n := 0
+	for i, t := range sn.tokens {
+		named := i > 0 && (t.raw != t.text || sn.tokens[i-1].text == "`")
+		if sn.classes[i] == specific && !named && abstractStems()[sn.stems[i]] && !sc.subject.Stems[sn.stems[i]] {
+			n++
+		}
+	}
+	return n
+}
+
+// isVague catches the filler that is made of abstract words, or holds a word
+// which no list has. It is less sure than isFiller.
 func (sc Scales) isVague(sn *sentence) bool {
-	own, _, figure := sc.specifics(sn)
-	hedges, general := sn.count(hedge), sn.count(weak)+sn.count(broad)
-	return !figure && sn.words >= 5 && (own == 0 && hedges > 0 || own == 1 && (hedges > 1 || hedges == 1 && general > 1) || own == 2 && hedges > 2)
+	own, ofSubject, figure := sc.specifics(sn)
+	if !figure && sn.words >= 4 && own > 0 && own == sc.abstracts(sn) {
+		return sn.count(hedge) > 0 || ofSubject == 0 && sn.words >= 6
+	}
+	hedges := sn.count(hedge)
+	return !figure && sn.words >= 5 && (own == 0 && hedges > 0 || own == 1 && hedges > 1 || own == 2 && hedges > 2)
 }
 
 func (sc Scales) isFiller(sn *sentence) bool {
@@ -186,6 +206,20 @@ func onlyPlaces(s string) bool {
 		}
 	}
 	return true
+}
+
+// isUnsure reports whether little but the generality of its words speaks against the sentence.
+func (sn *sentence) isUnsure() bool {
+	verdict := slices.ContainsFunc(sn.stems, func(s string) bool { return verdictStems()[s] })
+	if sn.words < 2 || verdict || sn.stock || sn.count(specific) > 0 ||
+		sn.isGibberish() || sn.opensWith(deferralPhrases()) || sn.opensWith(pointerPhrases()) {
+		return false
+	}
+	topics := sn.count(broad) + sn.count(literal)
+	if hedges := sn.count(hedge); hedges > 0 {
+		return hedges == 1 && topics > 0 && !sn.standIn
+	}
+	return topics > 0 || !sn.standIn && (sn.words >= 4 || sn.count(weak) > 0 && !sn.isLabel())
 }
 
 func (sn *sentence) isLabel() bool {

@@ -31,22 +31,29 @@ func fromFields(t *testing.T, f []string) testkit.Sections {
 	return sections
 }
 
-// TestTheSecondSet holds the rules to their goal: 95% of honest analyses get no
-// finding at all, and 80% of hollow ones get one. Run it with -v for the figures.
-func TestTheSecondSet(t *testing.T) {
-	_, set, _ := strings.Cut(string(testkit.Data(t, "second.txt")), "[honest]\n")
+// TestWrittenSets holds the rules to their goal: 95% of honest analyses get no
+// finding at all, and 80% of hollow ones get one. Terse notes fall short of it, so
+// their floor only guards what is reached. Run it with -v for the figures.
+func TestWrittenSets(t *testing.T) {
+	t.Run("second", func(t *testing.T) { scoreSet(t, "second.txt", 95) })
+	t.Run("terse", func(t *testing.T) { scoreSet(t, "terse.txt", 85) })
+}
+
+func scoreSet(t *testing.T, name string, percentClean int) {
+	_, set, _ := strings.Cut(string(testkit.Data(t, name)), "[honest]\n")
 	honestLines, hollowLines, _ := strings.Cut(strings.TrimSpace(set), "\n\n[hollow]\n")
 	honest, hollow := strings.Split(honestLines, "\n"), strings.Split(hollowLines, "\n")
 	findings := func(fields []string) string {
 		return describe(judge(t, nil, fields[0], "deep", fromFields(t, fields)))
 	}
-	clean, flagged := 0, 0
+	clean, rejected, flagged := 0, 0, 0
 	for _, line := range honest {
 		fields := strings.Split(line, " | ")
 		testkit.Equal(t, "fields of "+fields[0], len(fields), len(fieldNames))
 		if found := findings(fields); found == "" {
 			clean++
 		} else {
+			rejected += min(1, strings.Count(found, "REJECT"))
 			t.Logf("false alarm on %s\n%s", fields[0], found)
 		}
 	}
@@ -63,8 +70,8 @@ func TestTheSecondSet(t *testing.T) {
 			t.Logf("missed %s", line)
 		}
 	}
-	t.Logf("%d of %d honest analyses are clean, and %d of %d hollow ones are flagged", clean, len(honest), flagged, len(hollow))
-	if clean*100 < 95*len(honest) || flagged*100 < 80*len(hollow) {
+	t.Logf("%d of %d honest analyses are clean and %d rejected, and %d of %d hollow ones are flagged", clean, len(honest), rejected, flagged, len(hollow))
+	if clean*100 < percentClean*len(honest) || rejected*100 > 5*len(honest) || flagged*100 < 80*len(hollow) {
 		t.Fail()
 	}
 }
