@@ -132,7 +132,7 @@ func Run(o Options) (*Result, error) {
 	if o.Fix && o.Rev != "" {
 		return nil, hint.Errorf("--fix cannot change a commit").Fix("leave out --rev, to fix the working tree")
 	}
-	if o.Base != "" {
+	if o.Base != "" && !isFirstCommit(o) {
 		return runGate(o)
 	}
 	p, err := open(o)

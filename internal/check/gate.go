@@ -68,6 +68,20 @@ func runGate(o Options) (*Result, error) {
 	return result, err
 }
 
+// isFirstCommit reports whether the working tree is compared with a HEAD that has
+// no commit yet, as a hook does in a new repository. Everything in it is then new.
+func isFirstCommit(o Options) bool {
+	if o.Base != "HEAD" || o.Rev != "" {
+		return false
+	}
+	repo, err := gitrepo.Open(store.Absolute(cmp.Or(o.Repo, os.Getenv("MULTIDIM_REPO"), o.Dir), o.Dir))
+	if err != nil || repo.Bare {
+		return false
+	}
+	head, err := repo.Head()
+	return err == nil && head.Commit == ""
+}
+
 // open finds the three versions, and the store's folder in them.
 func (g *gate) open(o Options) (gitrepo.Hash, error) {
 	dir := store.Absolute(o.Dir, o.Dir)
