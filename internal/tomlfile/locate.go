@@ -25,7 +25,14 @@ type layout struct {
 	newlines []int
 }
 
-func pathKey(path []string) string { return strings.Join(path, "\x00") }
+// pathKey quotes each part, since a TOML key may be empty or hold any character.
+func pathKey(path []string) string {
+	var key []byte
+	for _, part := range path {
+		key = strconv.AppendQuote(key, part)
+	}
+	return string(key)
+}
 
 // locate maps every key of valid TOML to its place. The decoder tells no
 // positions, so a second parser, which builds no values, supplies them.
