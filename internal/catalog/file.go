@@ -62,6 +62,9 @@ type Axis struct {
 	Sublenses []string `json:"sublenses"`
 }
 
+// Line is the axis as it is shown: its name, and its question if it has one.
+func (a Axis) Line() string { return strings.TrimSuffix(text.OneLine(a.Name+": "+a.Question), ":") }
+
 // A Layer is what one context.toml says. It lies over the built-in context of
 // the same name, if there is one.
 type Layer struct {

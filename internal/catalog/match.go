@@ -1,10 +1,8 @@
 package catalog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/text"
@@ -32,19 +30,15 @@ func (c *Catalog) indexKeywords() *text.Index[keyword] {
 
 func (c *Catalog) indexTriggers() *text.Index[trigger] {
 	index := text.NewIndex[trigger](len(c.byID))
-	for _, f := range c.files {
-		if f.Trap != nil && f.Trap.Active && c.byID[f.id] == f {
-			for n, pattern := range f.patterns {
-				index.Add(pattern, trigger{f, n})
-			}
+	for _, f := range c.activeTraps() {
+		for n, pattern := range f.patterns {
+			index.Add(pattern, trigger{f, n})
 		}
 	}
 	return index
 }
 
-var eitherOr = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[^\s.?!]\s+or\s+(?:[^?.!]|[.!]\S)+\?`)
-})
+var eitherOr = text.LazyRegexp(`[^\s.?!]\s+or\s+(?:[^?.!]|[.!]\S)+\?`)
 
 // Route returns the context with the most distinct keywords in subject, and
 // those keywords. With none, it is the fallback.

@@ -5,9 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -26,9 +24,7 @@ func nameKey(name string) string {
 // SameName reports whether two context names, or two trap ids, are one.
 func SameName(a, b string) bool { return nameKey(a) == nameKey(b) }
 
-var windowsDevice = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(con|prn|aux|nul|com.|lpt.) *(\.|$)`)
-})
+var windowsDevice = text.LazyRegexp(`(?i)^(con|prn|aux|nul|com.|lpt.) *(\.|$)`)
 
 // fileName returns name if it is safe as a file name on Linux, macOS and
 // Windows, and otherwise a safe one that no other name gets.

@@ -63,14 +63,19 @@ func soundOnly(c *catalog.Catalog) *catalog.Catalog {
 	return catalog.New(c.Settings, slices.DeleteFunc(slices.Clone(c.Files()), func(f *catalog.File) bool { return f.Problem != nil }))
 }
 
+func newProject(s *store.Store, dir string) *project {
+	p := &project{store: s, close: func() {}}
+	p.site = site{root: s.Root, dir: store.Absolute(dir, dir)}
+	p.place, _ = s.Place() // none is needed to judge files
+	return p
+}
+
 func open(o Options) (*project, error) {
 	s, found, err := findStore(o)
 	if err != nil {
 		return nil, err
 	}
-	p := &project{store: s, close: func() {}}
-	p.site = site{root: s.Root, dir: store.Absolute(o.Dir, o.Dir)}
-	p.place, _ = s.Place() // none is needed to judge files
+	p := newProject(s, o.Dir)
 	c, err := p.load(o.Rev, found)
 	if err == nil {
 		p.judge, p.problems, err = newJudge(c, p.fs, o.Template)
@@ -132,8 +137,10 @@ func Run(o Options) (*Result, error) {
 	if o.Fix && o.Rev != "" {
 		return nil, hint.Errorf("--fix cannot change a commit").Fix("leave out --rev, to fix the working tree")
 	}
-	if o.Base != "" && !isFirstCommit(o) {
-		return runGate(o)
+	if o.Base != "" {
+		if result, err := runGate(o); !errors.Is(err, errFirstCommit) {
+			return result, err
+		}
 	}
 	p, err := open(o)
 	if err != nil {
@@ -186,7 +193,7 @@ func (j *judge) judgeAll(v view, names []string, fix bool, excuse excuser) ([]Fi
 		f.Existing = len(m.findings) - len(findings)
 		return m.describe(f, findings)
 	})
-	return files, cmp.Or(append(errs, nil)...)
+	return files, cmp.Or(errs...)
 }
 
 // replaceFile swaps a file's content in one step, so that a full disk cannot cut it short.

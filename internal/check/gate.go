@@ -68,19 +68,9 @@ func runGate(o Options) (*Result, error) {
 	return result, err
 }
 
-// isFirstCommit reports whether the working tree is compared with a HEAD that has
-// no commit yet, as a hook does in a new repository. Everything in it is then new.
-func isFirstCommit(o Options) bool {
-	if o.Base != "HEAD" || o.Rev != "" {
-		return false
-	}
-	repo, err := gitrepo.Open(store.Absolute(cmp.Or(o.Repo, os.Getenv("MULTIDIM_REPO"), o.Dir), o.Dir))
-	if err != nil || repo.Bare {
-		return false
-	}
-	head, err := repo.Head()
-	return err == nil && head.Commit == ""
-}
+// errFirstCommit means that the working tree is compared with a HEAD that has no
+// commit yet, as a hook does in a new repository. Everything in it is then new.
+var errFirstCommit = errors.New("nothing is committed yet")
 
 // open finds the three versions, and the store's folder in them.
 func (g *gate) open(o Options) (gitrepo.Hash, error) {
@@ -98,6 +88,11 @@ func (g *gate) open(o Options) (gitrepo.Hash, error) {
 	repo.MayFetch = true
 	if repo.Bare {
 		o.Rev = cmp.Or(o.Rev, "HEAD")
+	}
+	if o.Base == "HEAD" && o.Rev == "" {
+		if head, err := repo.Head(); err == nil && head.Commit == "" {
+			return "", errFirstCommit
+		}
 	}
 	tip, err := repo.Resolve(cmp.Or(o.Rev, "HEAD"))
 	if err != nil {

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
@@ -149,9 +147,7 @@ func (j *judge) waive(waivers document.Waivers, f *analysis.Finding) {
 	}
 }
 
-var notApplicable = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\W*(n/a\b|(\pL+ ){0,3}(does not apply|doesn.t apply|not applicable|not relevant|irrelevant))`)
-})
+var notApplicable = text.LazyRegexp(`(?i)^\W*(n/a\b|(\pL+ ){0,3}(does not apply|doesn.t apply|not applicable|not relevant|irrelevant))`)
 
 // describe fills in f from a judgment, with these of its findings.
 func (m judgment) describe(f File, findings []analysis.Finding) File {

@@ -21,9 +21,7 @@ func Lint(s *store.Store, dir string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &project{store: s, close: func() {}}
-	p.site = site{root: s.Root, dir: store.Absolute(dir, dir)}
-	p.place, _ = s.Place()
+	p := newProject(s, dir)
 	_, err = p.loadWorking()
 	defer p.close()
 	if err != nil && !errors.Is(err, snapshot.SettingsErr) {

@@ -1,7 +1,6 @@
 package document
 
 import (
-	"regexp"
 	"sort"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 // maxBlocks bounds the memory that a file of tiny paragraphs can claim.
@@ -49,15 +49,13 @@ func (b *block) text() string {
 	return *b.plain
 }
 
-var (
-	htmlHeading = lazyRegexp(`(?is)<h([1-6])\b[^>]*>(.*?)</h[1-6]>`)
-	tableRule   = lazyRegexp(`^\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|\s*(:?-+:?\s*)?$`)
-)
+// asCode is an exhibit as one code span, which the rules take for something specific.
+func (b *block) asCode() string { return "`" + flowed(strings.ReplaceAll(b.raw, "`", "'")) + "`" }
 
-// lazyRegexp compiles on first use, so that a server starts without the cost.
-func lazyRegexp(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
+var (
+	htmlHeading = text.LazyRegexp(`(?is)<h([1-6])\b[^>]*>(.*?)</h[1-6]>`)
+	tableRule   = text.LazyRegexp(`^\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|\s*(:?-+:?\s*)?$`)
+)
 
 // limits stops the parser at the first container that is nested too deeply or
 // is one block too many: past those, its time and memory grow too fast.
@@ -199,7 +197,7 @@ func (f *flattener) heading(b block, level int, lines []string) {
 }
 
 // linkDefinition is a line that only gives a link's target, and shows nothing.
-var linkDefinition = lazyRegexp(`^\[([^\]]{1,200})\]:\s*\S+(\s+["'(].*["')])?$`)
+var linkDefinition = text.LazyRegexp(`^\[([^\]]{1,200})\]:\s*\S+(\s+["'(].*["')])?$`)
 
 func (f *flattener) paragraph(b block, lines []string) {
 	for len(lines) > 0 && strings.HasPrefix(lines[0], "[") {

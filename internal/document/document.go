@@ -43,8 +43,6 @@ type Document struct {
 // A Fault is why a file cannot be judged at all.
 type Fault struct{ analysis.Finding }
 
-func (f *Fault) Error() string { return f.Message }
-
 func unreadable(line int, reason, fix string) *Fault {
 	f := analysis.DocumentUnreadable.At(analysis.WholeDocument, "", line, "%s", reason)
 	if fix != "" {

@@ -15,9 +15,9 @@ import (
 const maxFrontMatter = 64 << 10
 
 var (
-	keyLine       = lazyRegexp(`^["']?[\pL_][\pL\d_ .-]*["']?\s*[:=]|^\[[\w.]+\]\s*$`)
-	looseYAMLLine = lazyRegexp(`^(\s*(?:- |[\pL_][\pL\d_ .-]*:[ \t]+))([^"'\[|>#\s].*|\[.*[^\]\s].*[^\]\s]|\[.*\]\(.*)$`)
-	yamlErrorLine = lazyRegexp(`^yaml: (?:line (\d+): )?`)
+	keyLine       = text.LazyRegexp(`^["']?[\pL_][\pL\d_ .-]*["']?\s*[:=]|^\[[\w.]+\]\s*$`)
+	looseYAMLLine = text.LazyRegexp(`^(\s*(?:- |[\pL_][\pL\d_ .-]*:[ \t]+))([^"'\[|>#\s].*|\[.*[^\]\s].*[^\]\s]|\[.*\]\(.*)$`)
+	yamlErrorLine = text.LazyRegexp(`^yaml: (?:line (\d+): )?`)
 )
 
 // splitFrontMatter returns the front matter, and the text with blank lines in

@@ -28,9 +28,9 @@ type title struct {
 }
 
 var (
-	aside     = lazyRegexp(`\{#[^}]*\}|\([^()]*\)|\[[^\[\]]*\]|:[a-z0-9_+-]+:`)
-	numbering = lazyRegexp(`^[^\pL\d]*(?:(?i:section|part|step|chapter) )?(?:\d+(?:\.\d+)*[.):]?|[IVX]+[.):]|[A-Za-z][.)])\s*(?:[-–—] )?`)
-	leadEnd   = lazyRegexp(`\s*[:：]\s*|\s+[-–—]\s+`)
+	aside     = text.LazyRegexp(`\{#[^}]*\}|\([^()]*\)|\[[^\[\]]*\]|:[a-z0-9_+-]+:`)
+	numbering = text.LazyRegexp(`^[^\pL\d]*(?:(?i:section|part|step|chapter) )?(?:\d+(?:\.\d+)*[.):]?|[IVX]+[.):]|[A-Za-z][.)])\s*(?:[-–—] )?`)
+	leadEnd   = text.LazyRegexp(`\s*[:：]\s*|\s+[-–—]\s+`)
 )
 
 var (

@@ -9,6 +9,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	gmtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 // inlineRun is the most that the inline parser sees at once. Its time grows
@@ -40,9 +42,9 @@ func (c linkContext) Reference(label string) (parser.Reference, bool) {
 }
 
 var (
-	struck   = lazyRegexp(`~~[^~]+~~`)
-	checkbox = lazyRegexp(`^\[[ xX]\] `)
-	htmlTag  = lazyRegexp(`(?i)^</?(a|b|i|u|p|s|br|hr|em|strong|span|div|sub|sup|kbd|code|pre|tt|ins|del|mark|font|center|small|big|img|picture|source|video|` +
+	struck   = text.LazyRegexp(`~~[^~]+~~`)
+	checkbox = text.LazyRegexp(`^\[[ xX]\] `)
+	htmlTag  = text.LazyRegexp(`(?i)^</?(a|b|i|u|p|s|br|hr|em|strong|span|div|sub|sup|kbd|code|pre|tt|ins|del|mark|font|center|small|big|img|picture|source|video|` +
 		`details|summary|table|thead|tbody|tr|td|th|ul|ol|li|dl|dt|dd|blockquote|figure|figcaption|h[1-6])[\s/>]`)
 )
 
@@ -112,7 +114,7 @@ func writePlain(b *strings.Builder, parent ast.Node, source []byte) {
 	}
 }
 
-var escapeOrEntity = lazyRegexp(`\\[[:punct:]]|&#?\w{1,32};`)
+var escapeOrEntity = text.LazyRegexp(`\\[[:punct:]]|&#?\w{1,32};`)
 
 func unescape(s []byte) string {
 	if !strings.ContainsAny(string(s), `\&`) {

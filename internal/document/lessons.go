@@ -69,7 +69,7 @@ func (m *markdown) answers(f *frame.Frame) analysis.Value {
 		for _, b := range a.blocks {
 			s := m.blank.without(b.text())
 			if b.kind == exhibit {
-				s = "`" + flowed(strings.ReplaceAll(b.raw, "`", "'")) + "`"
+				s = b.asCode()
 			}
 			if b.kind == comment || b.kind == heading || text.Blank(s) {
 				continue

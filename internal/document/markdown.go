@@ -150,8 +150,8 @@ func (m *markdown) passages() []analysis.Passage {
 var aftermath = []string{"Consequences", "Confirmation", "Validation", "Pros and Cons", "More Information", "Links", "References"}
 
 var (
-	statusLine  = lazyRegexp(`(?im)^[^\pL\n]*status[\s]*[:|][ \t|]*(.+)$`)
-	statusBadge = lazyRegexp(`(?i)/badge/status-([\pL_%0-9]+)`)
+	statusLine  = text.LazyRegexp(`(?im)^[^\pL\n]*status[\s]*[:|][ \t|]*(.+)$`)
+	statusBadge = text.LazyRegexp(`(?i)/badge/status-([\pL_%0-9]+)`)
 )
 
 // status looks in the front matter, then under a Status heading, then at the top.
@@ -183,7 +183,7 @@ func (m *markdown) status(matter analysis.Value, spans []span) string {
 	return ""
 }
 
-var emojiName = lazyRegexp(`:[a-z0-9_+-]+:`)
+var emojiName = text.LazyRegexp(`:[a-z0-9_+-]+:`)
 
 // HasStatus reports whether the document's status is one of these. "Draft 2"
 // is a draft; "Draft, then accepted" is not.

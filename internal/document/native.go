@@ -29,10 +29,10 @@ var labels = map[string]map[string]string{
 }
 
 var (
-	labelAt   = lazyRegexp(`(?:^|[.;?] +)(\pL[\pL _‐-]{2,24}?) ?[:：]`)
+	labelAt   = text.LazyRegexp(`(?:^|[.;?] +)(\pL[\pL _‐-]{2,24}?) ?[:：]`)
 	squeeze   = strings.NewReplacer(" ", "", "-", "", "_", "")
-	writtenID = lazyRegexp(`^[(\[` + "`" + `]?([A-Z]{1,3}-?\d{1,3})[)\]` + "`" + `]?\s*((?i:\(primary\)))?(\s*[:：.)](?:\s+|$)|\s*：|\s+[-–—]\s+|\s+|$)`)
-	word      = lazyRegexp(`[\pL\d]+(?:[-_][\pL\d]+)*`)
+	writtenID = text.LazyRegexp(`^[(\[` + "`" + `]?([A-Z]{1,3}-?\d{1,3})[)\]` + "`" + `]?\s*((?i:\(primary\)))?(\s*[:：.)](?:\s+|$)|\s*：|\s+[-–—]\s+|\s+|$)`)
+	word      = text.LazyRegexp(`[\pL\d]+(?:[-_][\pL\d]+)*`)
 )
 
 // A piece is a line of a native section, or the part of one from a label on.
@@ -53,7 +53,7 @@ func (m *markdown) pieces(section string) []piece {
 		}
 		for _, b := range blocks {
 			if b.kind == exhibit {
-				pieces = append(pieces, piece{"", "`" + flowed(strings.ReplaceAll(b.raw, "`", "'")) + "`", b.line, b, true})
+				pieces = append(pieces, piece{"", b.asCode(), b.line, b, true})
 				continue
 			}
 			if field := labels[section][squeeze.Replace(text.Fold(b.text()))]; field != "" && (b.kind == heading || b.depth < 2) {

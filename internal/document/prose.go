@@ -91,7 +91,7 @@ func (m *markdown) paragraph(b *block) analysis.Paragraph {
 }
 
 // argument is a list item that weighs an option and is none.
-var argument = lazyRegexp(`(?i)^\W*(good|bad|neutral|pros?|cons?|advantages?|disadvantages?)\b\s*(,|:|$|because)`)
+var argument = text.LazyRegexp(`(?i)^\W*(good|bad|neutral|pros?|cons?|advantages?|disadvantages?)\b\s*(,|:|$|because)`)
 
 // items returns the longest run of things of one kind that a section lists:
 // subheadings, list items or table rows, and failing those its lines.
@@ -131,4 +131,4 @@ func (m *markdown) items(blocks []*block, anyKind bool) []analysis.Value {
 }
 
 // enumerated is a line that starts an item without Markdown's help: "b) …", "Option 2: …", "• …".
-var enumerated = lazyRegexp(`^(?:\(?\w[.):]\s|\pL+ \w[.):]|[•‣◦–—])`)
+var enumerated = text.LazyRegexp(`^(?:\(?\w[.):]\s|\pL+ \w[.):]|[•‣◦–—])`)

@@ -13,7 +13,7 @@ import (
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-var markup = lazyRegexp("[\\\\`*\\[\\]<~#]|&\\w*#?\\w+;|\\b_|_\\b")
+var markup = text.LazyRegexp("[\\\\`*\\[\\]<~#]|&\\w*#?\\w+;|\\b_|_\\b")
 
 // literal writes a user's text so that Markdown shows it as it is.
 func literal(s string) string {
@@ -73,7 +73,7 @@ func axesComment(f *frame.Frame) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "<!--\nQuestions to think with (context: %s). Put what they turn up into the sections.\n\n", remark(f.Context.Name))
 	for i, axis := range f.Axes {
-		fmt.Fprintf(&b, "%d. %s\n", i+1, strings.TrimSuffix(remark(axis.Name+": "+axis.Question), ":"))
+		fmt.Fprintf(&b, "%d. %s\n", i+1, remark(axis.Line()))
 	}
 	b.WriteString("\nWrite the decision, then run `multidim check`: its words may bring more lessons.\n-->\n")
 	return b.String()

@@ -10,8 +10,8 @@ import (
 )
 
 var (
-	waiverComment = lazyRegexp(`(?s)<!--\s*multidim:\s*waive\s+([A-Za-z_]+)\s*:(.*?)-->`)
-	codeSpan      = lazyRegexp("`[^`]*`")
+	waiverComment = text.LazyRegexp(`(?s)<!--\s*multidim:\s*waive\s+([A-Za-z_]+)\s*:(.*?)-->`)
+	codeSpan      = text.LazyRegexp("`[^`]*`")
 )
 
 // Waivers are an author's reasons to let findings pass.

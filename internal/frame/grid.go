@@ -20,7 +20,7 @@ func (f *Frame) Grid() string {
 
 	line("\nAXES")
 	for i, axis := range f.Axes {
-		line("%d. %s", i+1, strings.TrimSuffix(text.OneLine(axis.Name+": "+axis.Question), ":"))
+		line("%d. %s", i+1, axis.Line())
 		if f.Depth.AtLeast(analysis.Deep) {
 			for _, lens := range axis.Sublenses {
 				line("   - %s", text.OneLine(lens))

@@ -5,19 +5,15 @@ import (
 	"errors"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
 // userInfo matches the credentials of a URL. Over HTTP the user's name goes too, since it is often a token.
-var userInfo = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(https?://)[^\s/]*@|(https?://)[^\s/:@]*:\d*[^\s\d/@][^\s@]*@|(://[^\s/:@]*):[^\s/]*(@)`)
-})
+var userInfo = text.LazyRegexp(`(?i)(https?://)[^\s/]*@|(https?://)[^\s/:@]*:\d*[^\s\d/@][^\s@]*@|(://[^\s/:@]*):[^\s/]*(@)`)
 
 // Redact removes the credentials from any URL in s.
 func Redact(s string) string { return userInfo().ReplaceAllString(s, "$1$2$3$4") }

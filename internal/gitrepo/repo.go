@@ -12,11 +12,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 // ErrNoRepository is returned for a folder that lies in no repository.
@@ -76,9 +75,7 @@ func isGitDir(dir string) bool {
 	return exists(dir, "HEAD") && (exists(dir, "objects") && exists(dir, "refs") || exists(dir, "commondir"))
 }
 
-var formatSetting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)^\s*(?:objectformat|refstorage)\s*=\s*"?(\w+)`)
-})
+var formatSetting = text.LazyRegexp(`(?im)^\s*(?:objectformat|refstorage)\s*=\s*"?(\w+)`)
 
 func (r *Repo) readLayout() error {
 	r.commonDir = r.gitDir

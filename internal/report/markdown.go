@@ -3,10 +3,8 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
@@ -28,9 +26,9 @@ var escaper = strings.NewReplacer(
 	"&", "&amp;", "<", "&lt;", ">", "&gt;", "|", "&#124;", `\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "~", `\~`, "$", `\$`,
 	"[", `\[`, "]", `\]`, "#", `\#`, "@", "@\u2060", ": ", ": ", ":", ":\u2060", "www.", "www\u2060.", "WWW.", "WWW\u2060.")
 
-var ourCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\\\\`([a-z][a-z -]*)\\\\`") })
+var ourCommand = text.LazyRegexp("\\\\`([a-z][a-z -]*)\\\\`")
 
-var issueNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(#|GH-)(\d)`) })
+var issueNumber = text.LazyRegexp(`(#|GH-)(\d)`)
 
 func escape(s string, limit int) string {
 	return issueNumber().ReplaceAllString(escaper.Replace(text.Clip(s, limit)), "$1\u2060$2")

@@ -165,7 +165,7 @@ func Listing(l catalog.Listing) string {
 			p.line("  keywords: %s", text.OneLine(strings.Join(c.Keywords, ", ")))
 		}
 		for _, axis := range c.Axes {
-			p.line("  axis %s", strings.TrimSuffix(text.OneLine(axis.Name+": "+axis.Question), ":"))
+			p.line("  axis %s", axis.Line())
 			for _, lens := range axis.Sublenses {
 				p.line("    - %s", text.OneLine(lens))
 			}

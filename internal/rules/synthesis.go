@@ -1,19 +1,15 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
 // idLike matches "A3", and the word before it where that makes a date of "Q3".
-var idLike = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:\b((?i:in|by|until|before|after|of|for|during|from|through|to|early|late|next)) )?\b(([A-Z]{1,2})\d{1,2})\b`)
-})
+var idLike = text.LazyRegexp(`(?:\b((?i:in|by|until|before|after|of|for|during|from|through|to|early|late|next)) )?\b(([A-Z]{1,2})\d{1,2})\b`)
 
 func synthesis(t *trial) {
 	for _, it := range t.sections[analysis.Synthesis] {

@@ -3,10 +3,8 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
@@ -63,9 +61,7 @@ func (t *trial) unanswered(trap frame.Trap, fault string, line int) {
 	}
 }
 
-var givesReason = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(because|since|no|not|never|nothing|none)\b|n't\b`)
-})
+var givesReason = text.LazyRegexp(`(?i)\b(because|since|no|not|never|nothing|none)\b|n't\b`)
 
 // answerFault says why answer is none, or returns "".
 func (t *trial) answerFault(trap frame.Trap, answer string) string {

@@ -43,12 +43,12 @@ type checked struct {
 func boundedCheck(r *check.Result) checked {
 	c := checked{Result: r}
 	for i, f := range r.Files {
-		r.Files[i].Findings, _ = fitting(f.Findings, replyBudget)
+		r.Files[i].Findings = fitting(f.Findings, replyBudget)
 		c.FindingsOmitted += len(f.Findings)
 	}
 	all := len(r.Files)
-	if shown, _ := fitting(r.Files, replyBudget); len(shown) < all {
-		r.Files, _ = fitting(slices.DeleteFunc(r.Files, func(f check.File) bool { return len(f.Findings) == 0 }), replyBudget)
+	if shown := fitting(r.Files, replyBudget); len(shown) < all {
+		r.Files = fitting(slices.DeleteFunc(r.Files, func(f check.File) bool { return len(f.Findings) == 0 }), replyBudget)
 	}
 	for _, f := range r.Files {
 		c.FindingsOmitted -= len(f.Findings)

@@ -25,11 +25,11 @@ var historyTool = tool{
 				return reply{}, err
 			}
 			for i, e := range entries {
-				entries[i].Changes, _ = fitting(e.Changes, replyBudget/4)
+				entries[i].Changes = fitting(e.Changes, replyBudget/4)
 				entries[i].ChangesLeft = len(e.Changes) - len(entries[i].Changes)
 			}
 			var r reply
-			shown, _ := fitting(entries, replyBudget)
+			shown := fitting(entries, replyBudget)
 			if len(shown) < len(entries) {
 				r.notices = []string{"older commits did not fit in this reply; narrow it with trap_id or context"}
 			}

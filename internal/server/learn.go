@@ -42,8 +42,7 @@ var learnTool = tool{
 			if err != nil {
 				return reply{}, err
 			}
-			learned.Changes, _ = fitting(learned.Changes, replyBudget/2)
-			learned.Paths, _ = fitting(learned.Paths, replyBudget/4)
+			learned.Written = boundedWrite(learned.Written)
 			learned.Notices = bounded(learned.Notices)
 			return reply{report.Learned(learned), learned, learned.Notices}, nil
 		}

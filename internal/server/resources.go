@@ -55,7 +55,7 @@ func (s *Server) listResources(_ context.Context, _ any, request *mcp.ListResour
 		}
 	}
 	slices.SortFunc(resources, func(a, b mcp.Resource) int { return strings.Compare(a.Name, b.Name) })
-	shown, _ := fitting(resources, 2*replyBudget)
+	shown := fitting(resources, 2*replyBudget)
 	if result.Resources = append(result.Resources, shown...); len(shown) < len(resources) {
 		result.NextCursor = mcp.Cursor(base64.StdEncoding.EncodeToString([]byte(shown[len(shown)-1].Name)))
 	}

@@ -17,10 +17,7 @@ var revertTool = tool{
 		commit := args.Required("commit")
 		return func() (reply, error) {
 			written, err := s.Store.Revert(commit)
-			text := report.Reverted(written)
-			written.Changes, _ = fitting(written.Changes, replyBudget/2)
-			written.Paths, _ = fitting(written.Paths, replyBudget/4)
-			return reply{text: text, data: written}, err
+			return reply{text: report.Reverted(written), data: boundedWrite(written)}, err
 		}
 	},
 }

@@ -170,18 +170,23 @@ func withNotices(object string, notices []string) string {
 	return strings.TrimSpace(report.JSON(fields, false))
 }
 
-// fitting returns as many of the items as the budget holds, at least one, and what is left of it.
-func fitting[T any](items []T, budget int) ([]T, int) {
+// fitting returns as many of the items as the budget holds, and at least one.
+func fitting[T any](items []T, budget int) []T {
 	for i, item := range items {
 		if budget -= len(report.JSON(item, false)); budget < 0 {
-			return items[:max(i, 1)], 0
+			return items[:max(i, 1)]
 		}
 	}
-	return items, budget
+	return items
+}
+
+func boundedWrite(w store.Written) store.Written {
+	w.Changes, w.Paths = fitting(w.Changes, replyBudget/2), fitting(w.Paths, replyBudget/4)
+	return w
 }
 
 func bounded(notices []string) []string {
-	shown, _ := fitting(notices, replyBudget/2)
+	shown := fitting(notices, replyBudget/2)
 	if len(shown) < len(notices) {
 		return append(slices.Clone(shown), "more notices did not fit in this reply; the same command on the command line prints them all")
 	}

@@ -74,7 +74,7 @@ func (s *Server) validate(claimed, sections analysis.Value) (reply, error) {
 	}
 	findings := rules.Judge(f, analysis.Analysis{Sections: sections})
 	v := validation{Verdict: analysis.VerdictOf(findings), FrameHash: f.Hash, SectionResults: bySection(f, findings)}
-	v.Findings, _ = fitting(rejectionsFirst(findings), replyBudget*2/3)
+	v.Findings = fitting(rejectionsFirst(findings), replyBudget*2/3)
 	v.FindingsOmitted = len(findings) - len(v.Findings)
 	return reply{data: v}, nil
 }

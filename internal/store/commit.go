@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
@@ -156,7 +154,7 @@ func addedLines(old, now []byte) string {
 }
 
 // hostCommand matches what code hosts and CI obey in a commit message: "[skip ci]", "fixes #12", "@someone".
-var hostCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(#|\B@|\bGH-|/issues/|\*\*\*)(\w)`) })
+var hostCommand = text.LazyRegexp(`(#|\B@|\bGH-|/issues/|\*\*\*)(\w)`)
 
 func inert(s string, limit int) string {
 	return hostCommand().ReplaceAllString(strings.NewReplacer("[", "(", "]", ")").Replace(text.Clip(s, limit)), "$1 $2")

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/multidim-go/multidim/internal/catalog"
@@ -95,7 +96,7 @@ func (s *Store) History(filter Filter) ([]Entry, error) {
 }
 
 func within(name, folder string) bool {
-	return name == folder || len(name) > len(folder) && name[:len(folder)+1] == folder+"/"
+	return name == folder || strings.HasPrefix(name, folder+"/")
 }
 
 // narrow returns the paths whose history may hold what filter asks for. What is

@@ -107,12 +107,11 @@ func (s *scan) updateBelow(from string) (bool, error) {
 	looked := parallel.Map(len(names), func(i int) seenFile { return s.look(fsys, names[i], now) })
 
 	byPath := func(f *catalog.File, name string) int { return strings.Compare(f.Path, name) }
-	below := func(f *catalog.File) bool { return f.Path == from || strings.HasPrefix(f.Path, from+"/") }
 	start, _ := slices.BinarySearchFunc(s.files, from, byPath)
 	end, _ := slices.BinarySearchFunc(s.files, from+"0", byPath) // "0" follows "/"
 	var found []*catalog.File
 	for _, f := range s.files[start:end] {
-		if !below(f) {
+		if !within(f.Path, from) {
 			found = append(found, f)
 		} else if _, stays := slices.BinarySearch(names, f.Path); !stays {
 			delete(s.seen, f.Path)

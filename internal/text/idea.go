@@ -1,9 +1,7 @@
 package text
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -17,9 +15,7 @@ type Idea struct {
 }
 
 // casedUnit matches the units whose meaning turns on case: Mb and MB, mW and MW.
-var casedUnit = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[kKmMgGtTpP][iI]?([bB])(?:ps|PS)?|([bB])(?:ps|PS)?|([mM])(?i:w|wh|hz|v|j|pa)?)$`)
-})
+var casedUnit = LazyRegexp(`^(?:[kKmMgGtTpP][iI]?([bB])(?:ps|PS)?|([bB])(?:ps|PS)?|([mM])(?i:w|wh|hz|v|j|pa)?)$`)
 
 // NewIdea reduces s.
 func NewIdea(s string) Idea {

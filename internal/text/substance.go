@@ -1,10 +1,8 @@
 package text
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // A StandIn is a way of filling a field without saying anything. Its value
@@ -54,9 +52,7 @@ func NewScales(subject string, extraFiller []string) Scales {
 }
 
 // gap matches what a template leaves to be filled: {title}, [driver 1], <name>.
-var gap = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("`[^`]*`|" + `(?:^|[\s"'(*_])(?:\{+[^{}]*\}+|\[[^\[\]]*\]|<[\pL][^<>]*>)`)
-})
+var gap = LazyRegexp("`[^`]*`|" + `(?:^|[\s"'(*_])(?:\{+[^{}]*\}+|\[[^\[\]]*\]|<[\pL][^<>]*>)`)
 
 // Weigh sorts the sentences of s into content and filler. Length plays no part.
 func (sc Scales) Weigh(s string) Substance {
@@ -162,9 +158,7 @@ func (sc Scales) isFiller(sn *sentence) bool {
 	return sn.stock || hedges > 0 && sn.words >= 4
 }
 
-var link = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`https?://\S+|\b[A-Z]{2,}-\d+\b`)
-})
+var link = LazyRegexp(`https?://\S+|\b[A-Z]{2,}-\d+\b`)
 
 func (sn *sentence) standInKind(s string) StandIn {
 	switch telling := sn.count(specific) + sn.count(broad); {
@@ -210,8 +204,7 @@ func onlyPlaces(s string) bool {
 
 // isUnsure reports whether little but the generality of its words speaks against the sentence.
 func (sn *sentence) isUnsure() bool {
-	verdict := slices.ContainsFunc(sn.stems, func(s string) bool { return verdictStems()[s] })
-	if sn.words < 2 || verdict || sn.stock || sn.count(specific) > 0 ||
+	if sn.words < 2 || sn.stock || sn.count(specific) > 0 || sn.holds(verdictStems()) ||
 		sn.isGibberish() || sn.opensWith(deferralPhrases()) || sn.opensWith(pointerPhrases()) {
 		return false
 	}
@@ -222,14 +215,11 @@ func (sn *sentence) isUnsure() bool {
 	return topics > 0 || !sn.standIn && (sn.words >= 4 || sn.count(weak) > 0 && !sn.isLabel())
 }
 
-func (sn *sentence) isLabel() bool {
-	for _, s := range sn.stems {
-		if labelStems()[s] {
-			return true
-		}
-	}
-	return false
+func (sn *sentence) holds(stems map[string]bool) bool {
+	return slices.ContainsFunc(sn.stems, func(s string) bool { return stems[s] })
 }
+
+func (sn *sentence) isLabel() bool { return sn.holds(labelStems()) }
 
 func (sn *sentence) isGibberish() bool {
 	distinct, lorem := map[string]bool{}, 0
