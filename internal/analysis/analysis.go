@@ -1,11 +1,15 @@
 package analysis
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/multidim-go/multidim/internal/value"
+)
 
 // An Analysis is a filled-in frame, whichever format it was written in.
 type Analysis struct {
 	// Sections is an object with one field for each section.
-	Sections Value
+	Sections value.Value
 
 	// Prose is set for a document that follows a team's template. It stands
 	// in place of the frame's sections, except for the trap answers.
@@ -26,7 +30,7 @@ type Prose struct {
 
 	// Both are read on demand: a few sentences settle most sections, however long.
 	Paragraphs iter.Seq[Paragraph]
-	Items      func() []Value // the options, where the section lists any
+	Items      func() []value.Value // the options, where the section lists any
 }
 
 // A Paragraph is one block of a section, without its comments.

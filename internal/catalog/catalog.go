@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -43,8 +44,8 @@ type Catalog struct {
 	byName   map[string]*Context
 	byFolder map[string]*Context
 	byID     map[string]*File
-	keywords func() *text.Index[keyword]
-	triggers func() *text.Index[trigger]
+	keywords func() *match.Index[keyword]
+	triggers func() *match.Index[trigger]
 }
 
 // New lays files over the built-in contexts.

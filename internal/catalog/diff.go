@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/text"
-	"github.com/multidim-go/multidim/internal/tomlfile"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // A Change is what an edit to the store means.
@@ -258,10 +257,10 @@ func DiffSettings(before, after []byte) []Change {
 // settingLines flattens settings to one line for each value.
 func settingLines(data []byte, except ...string) []string {
 	source, _ := text.Decode(data)
-	root, _ := tomlfile.Parse(source.Text)
+	root, _ := value.ParseTOML(source.Text)
 	var lines []string
-	var walk func(name string, v analysis.Value)
-	walk = func(name string, v analysis.Value) {
+	var walk func(name string, v value.Value)
+	walk = func(name string, v value.Value) {
 		if v.Text != "" {
 			lines = append(lines, fmt.Sprintf("%s '%s'", text.OneLine(name), text.Clip(v.Text, 200)))
 		}

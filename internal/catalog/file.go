@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
-	"github.com/multidim-go/multidim/internal/tomlfile"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // MaxFileSize is the size past which a store file is refused.
@@ -85,10 +85,10 @@ type File struct {
 	Problem *Problem
 	ReadErr error // if the problem is that it could not be read
 
-	folder   string         // of its context
-	id       string         // the trap's, as ids compare
-	patterns []text.Pattern // of its triggers
-	idea     func() text.Idea
+	folder   string          // of its context
+	id       string          // the trap's, as ids compare
+	patterns []match.Pattern // of its triggers
+	idea     func() match.Idea
 }
 
 // A Problem is a fault in a store file.
@@ -132,15 +132,15 @@ func ParseFile(dir, name string, data []byte) *File {
 
 func (f *File) setTrap(trap *Trap) {
 	f.Trap, f.id = trap, nameKey(trap.ID)
-	f.idea = sync.OnceValue(func() text.Idea { return text.NewIdea(trap.Statement) })
-	f.patterns = make([]text.Pattern, len(trap.Triggers))
+	f.idea = sync.OnceValue(func() match.Idea { return match.NewIdea(trap.Statement) })
+	f.patterns = make([]match.Pattern, len(trap.Triggers))
 	for i, trigger := range trap.Triggers {
-		f.patterns[i] = text.Compile(trigger)
+		f.patterns[i] = match.Compile(trigger)
 	}
 }
 
 // read takes a store file from bytes to fields, and places any fault on its line.
-func read(name string, data []byte, fields func(*analysis.Reader)) *Problem {
+func read(name string, data []byte, fields func(*value.Reader)) *Problem {
 	if len(data) > MaxFileSize {
 		return &Problem{name, 1, "the file is larger than 256 KiB", "shorten it; a lesson is a few sentences"}
 	}
@@ -148,23 +148,23 @@ func read(name string, data []byte, fields func(*analysis.Reader)) *Problem {
 	if err != nil {
 		return &Problem{name, 1, err.Error(), "save it as UTF-8 text"}
 	}
-	parse := tomlfile.Parse
+	parse := value.ParseTOML
 	if strings.Contains(source.Text, "sections") {
-		parse = tomlfile.ParseWithLines // a template's sections keep their order
+		parse = value.ParseTOMLWithLines // a template's sections keep their order
 	}
-	value, err := parse(source.Text)
-	if syntax, ok := errors.AsType[*analysis.SyntaxError](err); ok {
+	parsed, err := parse(source.Text)
+	if syntax, ok := errors.AsType[*value.SyntaxError](err); ok {
 		return &Problem{name, syntax.Line, syntax.Reason, "mend that line"}
 	}
-	r := analysis.NewReader(value, false)
+	r := value.NewReader(parsed, false)
 	fields(r)
 	if err := r.Close(); err != nil {
-		return &Problem{name, tomlfile.Line(source.Text, err.Path...), err.Error(), err.Remedy}
+		return &Problem{name, value.TOMLLine(source.Text, err.Path...), err.Error(), err.Remedy}
 	}
 	return nil
 }
 
-func (t *Trap) read(r *analysis.Reader) {
+func (t *Trap) read(r *value.Reader) {
 	t.Severity, t.Active = Medium, true
 	change := readTrapChange(r)
 	change.applyTo(t)
@@ -176,7 +176,7 @@ func (t *Trap) read(r *analysis.Reader) {
 	}
 }
 
-func (l *Layer) read(r *analysis.Reader) {
+func (l *Layer) read(r *value.Reader) {
 	if name := r.Filled("name"); name != nil {
 		l.Name = *name
 	}
@@ -188,9 +188,9 @@ func (l *Layer) read(r *analysis.Reader) {
 	}
 }
 
-func readAxes(r *analysis.Reader) []Axis {
+func readAxes(r *value.Reader) []Axis {
 	var axes []Axis
-	r.Objects("axes", func(r *analysis.Reader) {
+	r.Objects("axes", func(r *value.Reader) {
 		question, sublenses := strings.TrimSpace(r.String("question")), r.Strings("sublenses")
 		axes = append(axes, Axis{r.Required("name"), question, sublenses})
 	})

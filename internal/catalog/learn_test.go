@@ -7,17 +7,17 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/testkit"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 func tryLearn(t *testing.T, c *catalog.Catalog, arguments string) (catalog.Outcome, error) {
 	t.Helper()
-	v, err := analysis.ParseJSON(arguments, false)
+	v, err := value.ParseJSON(arguments, false)
 	testkit.Must(t, err)
-	r := analysis.NewReader(v, true)
+	r := value.NewReader(v, true)
 	lesson := catalog.ReadLesson(r)
 	if err := r.Close(); err != nil {
 		return catalog.Outcome{}, err

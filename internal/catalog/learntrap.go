@@ -10,6 +10,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -36,7 +38,7 @@ func (l *learning) withID(id string) *File {
 
 // target returns the trap that change updates, or nil if it makes a new one.
 func (l *learning) target(change TrapChange) (*File, error) {
-	byID, key := l.withID(change.ID), text.Key(change.Statement)
+	byID, key := l.withID(change.ID), match.Key(change.Statement)
 	if change.Statement == "" || byID != nil && byID.idea().Key == key {
 		return byID, nil
 	}
@@ -100,8 +102,8 @@ func (l *learning) addTrap(change TrapChange) (*File, error) {
 	if err := cmp.Or(l.vacant(name), trap.checkExamples()); err != nil {
 		return nil, err
 	}
-	idea := text.NewIdea(trap.Statement)
-	near := l.find(func(f *File) bool { return f.Trap.Active && f.idea().Compare(idea) == text.Near })
+	idea := match.NewIdea(trap.Statement)
+	near := l.find(func(f *File) bool { return f.Trap.Active && f.idea().Compare(idea) == match.Near })
 	f, err := l.keep(name, writeTrap(nil, Trap{ID: fileName(trap.ID), Severity: Medium, Active: true}, trap))
 	if err != nil {
 		return nil, err
@@ -111,7 +113,7 @@ func (l *learning) addTrap(change TrapChange) (*File, error) {
 		l.notice("trap %s is nearly the same lesson as %s; if they are one, retire one of them", text.Quote(trap.ID), text.Quote(near.Trap.ID))
 	}
 	for _, trigger := range trap.Triggers {
-		if text.IsGrammar(trigger) {
+		if substance.IsGrammar(trigger) {
 			l.notice("trigger %s is in almost every subject; a narrower one keeps the lesson from becoming noise", text.Quote(trigger))
 		}
 	}

@@ -3,7 +3,7 @@ package catalog
 import (
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // A Lesson is what one learn adds to a context.
@@ -32,9 +32,9 @@ type TrapChange struct {
 }
 
 // ReadLesson reads the arguments of a learn. Mistakes stay with the reader.
-func ReadLesson(r *analysis.Reader) Lesson {
+func ReadLesson(r *value.Reader) Lesson {
 	l := Lesson{Description: strings.TrimSpace(r.String("description")), Keywords: r.Strings("keywords"), Axes: readAxes(r)}
-	r.Objects("traps", func(r *analysis.Reader) {
+	r.Objects("traps", func(r *value.Reader) {
 		l.Traps = append(l.Traps, readTrapChange(r))
 		r.Int("schema_version") // a trap copied from a frame has one
 	})
@@ -42,7 +42,7 @@ func ReadLesson(r *analysis.Reader) Lesson {
 	return l
 }
 
-func readTrapChange(r *analysis.Reader) TrapChange {
+func readTrapChange(r *value.Reader) TrapChange {
 	filled := func(name string) string {
 		if s := r.Filled(name); s != nil {
 			return *s

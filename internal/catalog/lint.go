@@ -6,13 +6,15 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/text"
-	"github.com/multidim-go/multidim/internal/tomlfile"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 func (f *File) lineOf(path ...string) int {
 	source, _ := text.Decode(f.Data)
-	return tomlfile.Line(source.Text, path...)
+	return value.TOMLLine(source.Text, path...)
 }
 
 // ProblemAt returns a problem on the line of one of the file's keys.
@@ -82,13 +84,13 @@ func (c *Catalog) Warnings() []*Problem {
 	words := make([][]string, len(traps))
 	holders := map[string][]*File{}
 	for i, f := range traps {
-		words[i] = slices.Compact(slices.Sorted(slices.Values(text.Stems(f.idea().Key))))
+		words[i] = slices.Compact(slices.Sorted(slices.Values(match.Stems(f.idea().Key))))
 		for _, w := range words[i] {
 			holders[w] = append(holders[w], f)
 		}
 	}
 	for i, f := range traps {
-		if j := slices.IndexFunc(f.Trap.Triggers, text.IsGrammar); j >= 0 {
+		if j := slices.IndexFunc(f.Trap.Triggers, substance.IsGrammar); j >= 0 {
 			problems = append(problems, f.ProblemAt("triggers", fmt.Sprintf("trigger %s is in almost every subject", text.Quote(f.Trap.Triggers[j])),
 				"use a word that only the risky subjects hold"))
 		}
@@ -99,7 +101,7 @@ func (c *Catalog) Warnings() []*Problem {
 		rarest := slices.MinFunc(words[i], func(a, b string) int { return len(holders[a]) - len(holders[b]) })
 		for _, other := range holders[rarest] {
 			longer := other.idea().Size() - f.idea().Size()
-			if (longer > 0 || longer == 0 && strings.Compare(other.Path, f.Path) > 0) && f.idea().Compare(other.idea()) == text.Near {
+			if (longer > 0 || longer == 0 && strings.Compare(other.Path, f.Path) > 0) && f.idea().Compare(other.idea()) == match.Near {
 				problems = append(problems, other.ProblemAt("statement", "this is nearly the same lesson as "+text.OneLine(f.Path),
 					"if they are one lesson, join their triggers and retire one"))
 				break

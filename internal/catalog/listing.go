@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -41,7 +42,7 @@ func (c *Catalog) List(q Query) (Listing, error) {
 		return Listing{}, hint.Errorf("cursor %s is not one that a listing gave", text.Quote(q.Cursor)).
 			Fix("pass next_cursor as it came, or leave it out")
 	}
-	listing, used, words := Listing{Contexts: []Context{}}, 0, text.Stems(q.Words)
+	listing, used, words := Listing{Contexts: []Context{}}, 0, match.Stems(q.Words)
 	for i := fromContext; i < len(contexts); i++ {
 		shown, ok := contexts[i].matching(words)
 		if !ok {
@@ -74,7 +75,7 @@ func (c *Catalog) List(q Query) (Listing, error) {
 // matching returns the context whole if it holds the words, or else with the traps that do.
 func (c *Context) matching(words []string) (Context, bool) {
 	holds := func(parts []string) bool {
-		stems := text.Stems(strings.Join(parts, " "))
+		stems := match.Stems(strings.Join(parts, " "))
 		return !slices.ContainsFunc(words, func(w string) bool { return !slices.Contains(stems, w) })
 	}
 	shown := *c

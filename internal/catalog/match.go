@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -18,18 +19,18 @@ type trigger struct {
 	n    int
 }
 
-func (c *Catalog) indexKeywords() *text.Index[keyword] {
-	index := text.NewIndex[keyword](4 * len(c.Contexts))
+func (c *Catalog) indexKeywords() *match.Index[keyword] {
+	index := match.NewIndex[keyword](4 * len(c.Contexts))
 	for i, context := range c.Contexts {
 		for _, written := range context.Keywords {
-			index.Add(text.Compile(written), keyword{i, written})
+			index.Add(match.Compile(written), keyword{i, written})
 		}
 	}
 	return index
 }
 
-func (c *Catalog) indexTriggers() *text.Index[trigger] {
-	index := text.NewIndex[trigger](len(c.byID))
+func (c *Catalog) indexTriggers() *match.Index[trigger] {
+	index := match.NewIndex[trigger](len(c.byID))
 	for _, f := range c.activeTraps() {
 		for n, pattern := range f.patterns {
 			index.Add(pattern, trigger{f, n})
@@ -46,8 +47,8 @@ func (c *Catalog) Route(subject string) (*Context, []string) {
 	matched := map[int][]string{}
 	for _, hit := range c.keywords().Find(subject) {
 		k := hit.Value
-		form := text.Compile(k.written).Form()
-		if !slices.ContainsFunc(matched[k.context], func(w string) bool { return text.Compile(w).Form() == form }) {
+		form := match.Compile(k.written).Form()
+		if !slices.ContainsFunc(matched[k.context], func(w string) bool { return match.Compile(w).Form() == form }) {
 			matched[k.context] = append(matched[k.context], k.written)
 		}
 	}
@@ -117,9 +118,9 @@ func (c *Catalog) Triggered(passages []analysis.Passage) []Firing {
 
 // firesOn returns the trigger of t that subject holds, or "".
 func (t *Trap) firesOn(subject string) string {
-	index := text.NewIndex[string](len(t.Triggers))
+	index := match.NewIndex[string](len(t.Triggers))
 	for _, written := range t.Triggers {
-		index.Add(text.Compile(written), written)
+		index.Add(match.Compile(written), written)
 	}
 	if hits := index.Find(subject); len(hits) > 0 {
 		return hits[0].Value

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -89,7 +90,7 @@ func mergeValue[T comparable](m *merger, field string, base, ours, theirs T) T {
 
 // wording takes two spellings of one idea for agreement.
 func (m *merger) wording(field, base, ours, theirs string) string {
-	if ours != base && text.Key(ours) == text.Key(theirs) {
+	if ours != base && match.Key(ours) == match.Key(theirs) {
 		return ours
 	}
 	return mergeValue(m, field, base, ours, theirs)

@@ -13,6 +13,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 const (
@@ -77,7 +78,7 @@ func (p *Problem) WithHint() error { return hint.Errorf("%w", p).Fix("%s", p.Fix
 // ParseSettings reads multidim.toml. A fault in it is a *Problem.
 func ParseSettings(data []byte) (Settings, error) {
 	s, format := DefaultSettings(), 0
-	problem := read(SettingsFile, data, func(r *analysis.Reader) {
+	problem := read(SettingsFile, data, func(r *value.Reader) {
 		format = r.Int("format")
 		s.read(r)
 	})
@@ -91,7 +92,7 @@ func ParseSettings(data []byte) (Settings, error) {
 	return s, nil
 }
 
-func (s *Settings) read(r *analysis.Reader) {
+func (s *Settings) read(r *value.Reader) {
 	if folder := readPath(r, "contexts"); folder != "" {
 		s.Contexts = folder
 	}
@@ -99,11 +100,11 @@ func (s *Settings) read(r *analysis.Reader) {
 	for _, name := range r.Strings("waivable") {
 		s.Waivable = append(s.Waivable, readCode(r, "waivable", name))
 	}
-	r.Objects("sources", func(r *analysis.Reader) {
+	r.Objects("sources", func(r *value.Reader) {
 		ref, commit, contexts := r.String("ref"), r.String("commit"), r.Strings("contexts")
 		s.Sources = append(s.Sources, Source{r.Required("url"), ref, commit, contexts})
 	})
-	r.Object("rules", func(r *analysis.Reader) {
+	r.Object("rules", func(r *value.Reader) {
 		verdicts := map[string]analysis.Verdict{"off": analysis.Accept, "warning": analysis.Warning, "reject": analysis.Reject}
 		s.Rules = analysis.Policy{}
 		for _, name := range r.Names() {
@@ -111,10 +112,10 @@ func (s *Settings) read(r *analysis.Reader) {
 		}
 	})
 	s.Templates = readTemplates(r)
-	r.Objects("documents", func(r *analysis.Reader) { s.Documents = append(s.Documents, s.readDocuments(r)) })
+	r.Objects("documents", func(r *value.Reader) { s.Documents = append(s.Documents, s.readDocuments(r)) })
 }
 
-func readCode(r *analysis.Reader, field, name string) analysis.Code {
+func readCode(r *value.Reader, field, name string) analysis.Code {
 	code := analysis.Code(strings.ToUpper(name))
 	if _, ok := analysis.RuleFor(code); !ok {
 		r.Fail(field, "names no code: "+text.Quote(name), text.Suggest(string(code), analysis.CodeNames()))
@@ -122,7 +123,7 @@ func readCode(r *analysis.Reader, field, name string) analysis.Code {
 	return code
 }
 
-func (s *Settings) readDocuments(r *analysis.Reader) Documents {
+func (s *Settings) readDocuments(r *value.Reader) Documents {
 	d := Documents{
 		Exclude:         readGlobs(r, "exclude"),
 		Blank:           readPath(r, "blank"),
@@ -144,7 +145,7 @@ func tidyPath(p string) string {
 	return path.Clean(strings.TrimLeft(strings.ReplaceAll(p, `\`, "/"), "/"))
 }
 
-func readPath(r *analysis.Reader, field string) string {
+func readPath(r *value.Reader, field string) string {
 	written := r.Filled(field)
 	if written == nil {
 		return ""
@@ -157,7 +158,7 @@ func readPath(r *analysis.Reader, field string) string {
 	return p
 }
 
-func readGlobs(r *analysis.Reader, field string) []string {
+func readGlobs(r *value.Reader, field string) []string {
 	globs := r.Strings(field)
 	for i, written := range globs {
 		if globs[i] = tidyPath(written); !doublestar.ValidatePattern(globs[i]) || strings.HasPrefix(globs[i], "../") {

@@ -8,6 +8,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 const (
@@ -45,7 +46,7 @@ var templatesFile []byte
 
 var builtInTemplates = sync.OnceValue(func() []Template {
 	var templates []Template
-	if problem := read("templates.toml", templatesFile, func(r *analysis.Reader) { templates = readTemplates(r) }); problem != nil {
+	if problem := read("templates.toml", templatesFile, func(r *value.Reader) { templates = readTemplates(r) }); problem != nil {
 		panic(problem) // the file is part of the binary
 	}
 	for i := range templates {
@@ -54,11 +55,11 @@ var builtInTemplates = sync.OnceValue(func() []Template {
 	return templates
 })
 
-func readTemplates(r *analysis.Reader) []Template {
+func readTemplates(r *value.Reader) []Template {
 	var templates []Template
-	r.Object("templates", func(all *analysis.Reader) {
+	r.Object("templates", func(all *value.Reader) {
 		for _, name := range all.Names() {
-			all.Object(name, func(r *analysis.Reader) { templates = append(templates, readTemplate(r, name)) })
+			all.Object(name, func(r *value.Reader) { templates = append(templates, readTemplate(r, name)) })
 			if name == Auto {
 				all.Fail(name, "is a reserved name", "give the template another name")
 			}
@@ -67,19 +68,19 @@ func readTemplates(r *analysis.Reader) []Template {
 	return templates
 }
 
-func readTemplate(r *analysis.Reader, name string) Template {
+func readTemplate(r *value.Reader, name string) Template {
 	t := Template{Name: name, SubjectFrom: r.Strings("subject_from")}
 	var names []string
-	r.Object("sections", func(all *analysis.Reader) {
+	r.Object("sections", func(all *value.Reader) {
 		names = all.Names()
 		for _, name := range names {
-			all.Object(name, func(r *analysis.Reader) {
+			all.Object(name, func(r *value.Reader) {
 				required := r.Bool("required")
 				s := TemplateSection{Name: name, Required: required != nil && *required, MinItems: r.Int("min_items"), Prompt: r.String("prompt")}
 				if s.Headings = r.Strings("headings"); len(s.Headings) == 0 {
 					r.Missing("headings")
 				}
-				s.line = all.Value(name, analysis.Object).Line
+				s.line = all.Value(name, value.Object).Line
 				t.Sections = append(t.Sections, s)
 			})
 		}

@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/text"
-	"github.com/multidim-go/multidim/internal/tomlfile"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // An edit changes only the values that differ, so a file keeps the comments,
 // key order and line ends that people gave it.
 type edit struct {
-	*tomlfile.Editor
+	*value.TOMLEditor
 	data   []byte
 	source text.Source
 }
@@ -20,7 +20,7 @@ type edit struct {
 // newEdit starts from a file that is known to be valid, or from nothing.
 func newEdit(data []byte) edit {
 	source, _ := text.Decode(data)
-	return edit{tomlfile.Edit(source.Text), data, source}
+	return edit{value.EditTOML(source.Text), data, source}
 }
 
 func (e edit) bytes() []byte {
@@ -40,7 +40,7 @@ func (e edit) text(old, want string, path ...string) {
 	if want == "" {
 		e.Delete(path...)
 	} else {
-		e.Set(tomlfile.String(want), path...)
+		e.Set(value.TOMLString(want), path...)
 	}
 }
 
@@ -125,7 +125,7 @@ func (e edit) axis(old, want Axis, at string) {
 	case want.Sublenses == nil:
 		e.Delete("axes", at, "sublenses")
 	case old.Sublenses == nil:
-		e.Set(tomlfile.Strings(want.Sublenses), "axes", at, "sublenses")
+		e.Set(value.TOMLStrings(want.Sublenses), "axes", at, "sublenses")
 	default:
 		e.list(old.Sublenses, want.Sublenses, "axes", at, "sublenses")
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/testkit"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 const nativeCore = `---
@@ -37,35 +38,35 @@ Try A1 first, and migrate only if H1 survives its trial.
 // it: it has no wrong types, and an item without an id gets one.
 func asMarkdown(t *testing.T, subject, depth string, sections testkit.Sections) (markdown string, ok bool) {
 	t.Helper()
-	root, err := analysis.ParseJSON(testkit.JSON(t, sections), false)
+	root, err := value.ParseJSON(testkit.JSON(t, sections), false)
 	testkit.Must(t, err)
 	markdown = fmt.Sprintf("---\nmultidim: {depth: %s}\n---\n# %s\n", depth, subject)
 	for _, s := range analysis.Sections {
 		v := root.Get(s.Name)
-		if v.Kind == analysis.Null {
+		if v.Kind == value.Null {
 			continue
-		} else if v.Kind != analysis.List && v.Kind != analysis.Object {
+		} else if v.Kind != value.List && v.Kind != value.Object {
 			return "", false
 		}
 		markdown += "\n## " + s.Heading + "\n"
 		for _, item := range v.Items {
-			if item.Get(s.IDField).Kind != analysis.String {
+			if item.Get(s.IDField).Kind != value.String {
 				return "", false
 			}
 			for i, field := range s.Fields {
-				switch value := item.Get(field); {
-				case value.Kind != analysis.String && value.Kind != analysis.Null:
+				switch given := item.Get(field); {
+				case given.Kind != value.String && given.Kind != value.Null:
 					return "", false
 				case i == 0:
-					markdown += "- " + item.Get(s.IDField).Text + ": " + value.Text + "\n"
-				case value.Kind == analysis.String:
-					markdown += "  - " + analysis.Label(field) + ": " + value.Text + "\n"
+					markdown += "- " + item.Get(s.IDField).Text + ": " + given.Text + "\n"
+				case given.Kind == value.String:
+					markdown += "  - " + analysis.Label(field) + ": " + given.Text + "\n"
 				}
 			}
 		}
 		for _, field := range s.Fields {
-			for _, value := range v.Get(field).Strings() {
-				markdown += "- " + analysis.Label(field) + ": " + value.Text + "\n"
+			for _, given := range v.Get(field).Strings() {
+				markdown += "- " + analysis.Label(field) + ": " + given.Text + "\n"
 			}
 		}
 	}

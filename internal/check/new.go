@@ -21,6 +21,7 @@ import (
 	"github.com/multidim-go/multidim/internal/document"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -145,7 +146,7 @@ func (p *project) nextName(folder string, siblings []string, d Draft) (name stri
 			prefix, width, separator, number = m[1], len(m[4]), m[5], n
 		}
 	}
-	name = cmp.Or(text.Slug(d.Title, 12, false), "untitled")
+	name = cmp.Or(match.Slug(d.Title, 12, false), "untitled")
 	if separator == "." || separator == " " {
 		separator = "-"
 	}

@@ -9,13 +9,12 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
-	"github.com/multidim-go/multidim/internal/tomlfile"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 const (
@@ -39,12 +38,12 @@ func firstSettings(s *store.Store) ([]byte, error) {
 		settings += "contexts = \"multidim-lessons\"\n"
 	}
 	for _, table := range tables {
-		settings += "\n[[documents]]\npaths = " + tomlfile.Strings(table.Paths) + "\n"
+		settings += "\n[[documents]]\npaths = " + value.TOMLStrings(table.Paths) + "\n"
 		if len(table.Exclude) > 0 {
-			settings += "exclude = " + tomlfile.Strings(table.Exclude) + "\n"
+			settings += "exclude = " + value.TOMLStrings(table.Exclude) + "\n"
 		}
 		if table.Blank != "" {
-			settings += "blank = " + tomlfile.String(table.Blank) + "\n"
+			settings += "blank = " + value.TOMLString(table.Blank) + "\n"
 		}
 	}
 	return []byte(settings), nil
@@ -102,13 +101,13 @@ func withClientEntry(old []byte, folder string) ([]byte, error) {
 		return []byte("{\n  \"mcpServers\": {\n    " + clientEntry(folder) + "\n  }\n}\n"), nil
 	}
 	source, _ := text.Decode(old)
-	settings, err := analysis.ParseJSON(source.Text, true)
+	settings, err := value.ParseJSON(source.Text, true)
 	servers := settings.Get("mcpServers")
-	if servers.Get("multidim").Kind != analysis.Null {
+	if servers.Get("multidim").Kind != value.Null {
 		return nil, errors.New(clientPath + " has the server already, and was left alone")
 	}
 	opening := regexp.MustCompile(`"mcpServers"\s*:\s*\{`).FindAllStringIndex(source.Text, 2)
-	if err != nil || servers.Kind != analysis.Object || len(opening) != 1 {
+	if err != nil || servers.Kind != value.Object || len(opening) != 1 {
 		return nil, fmt.Errorf("%s is not in the usual form, and was left alone; add this under mcpServers: %s", clientPath, clientEntry(folder))
 	}
 	entry, at := "\n    "+clientEntry(folder), opening[0][1]

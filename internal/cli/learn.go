@@ -17,6 +17,7 @@ import (
 	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // lessonFlags are the flags that stand for the arguments of multidim_learn, and where each goes.
@@ -78,7 +79,7 @@ stays as it is. What is left out of an update keeps its value.`,
 		if err != nil {
 			return err
 		}
-		r := analysis.NewReader(args, true)
+		r := value.NewReader(args, true)
 		fileBranch, lesson := r.String("branch"), catalog.ReadLesson(r)
 		if err := r.Close(); err != nil {
 			return hint.Errorf("%s %s", nameOfField(*file, err), err.Reason).Fix("%s", err.Remedy)
@@ -96,7 +97,7 @@ stays as it is. What is left out of an update keeps its value.`,
 }
 
 // nameOfField calls a faulty field what the user called it.
-func nameOfField(file string, err *analysis.FieldError) string {
+func nameOfField(file string, err *value.FieldError) string {
 	for _, f := range lessonFlags {
 		if file == "" && slices.Contains(err.Path, f.field) {
 			return "--" + f.name
@@ -105,7 +106,7 @@ func nameOfField(file string, err *analysis.FieldError) string {
 	return strings.TrimPrefix(file+": "+err.Name(), ": ")
 }
 
-func (e *env) lessonArguments(cmd *cobra.Command, file string, c *catalog.Catalog) (analysis.Value, error) {
+func (e *env) lessonArguments(cmd *cobra.Command, file string, c *catalog.Catalog) (value.Value, error) {
 	objects := objectsFromFlags(cmd)
 	args := objects[""]
 	switch {
@@ -115,7 +116,7 @@ func (e *env) lessonArguments(cmd *cobra.Command, file string, c *catalog.Catalo
 		return e.readLessonFile(file)
 	case len(objects) == 0:
 		return args, hint.Errorf("there is nothing to learn").Fix("give --statement, --question and --trigger; `multidim learn --help` has examples")
-	case args.Get("context").Kind != analysis.Null:
+	case args.Get("context").Kind != value.Null:
 	case len(objects) > 1 || len(objects["traps"].Fields) == 0:
 		return args, hint.Errorf("--context is missing").Fix("name the context that gets the keywords, description or axis")
 	default:
@@ -123,22 +124,22 @@ func (e *env) lessonArguments(cmd *cobra.Command, file string, c *catalog.Catalo
 		if f := c.TrapFile(objects["traps"].Get(analysis.TrapID).Text); f != nil {
 			name = c.ContextOf(f).Name
 		}
-		args.Set("context", analysis.Text(name, 0))
+		args.Set("context", value.Text(name, 0))
 	}
 	for _, within := range []string{"traps", "axes"} {
 		if object, ok := objects[within]; ok {
-			args.Set(within, analysis.Value{Kind: analysis.List, Items: []analysis.Value{object}})
+			args.Set(within, value.Value{Kind: value.List, Items: []value.Value{object}})
 		}
 	}
 	return args, nil
 }
 
 // objectsFromFlags returns the lesson, its trap and its axis, as far as flags were given for them.
-func objectsFromFlags(cmd *cobra.Command) map[string]analysis.Value {
-	flags, objects := cmd.Flags(), map[string]analysis.Value{}
-	set := func(within, field string, v analysis.Value) {
+func objectsFromFlags(cmd *cobra.Command) map[string]value.Value {
+	flags, objects := cmd.Flags(), map[string]value.Value{}
+	set := func(within, field string, v value.Value) {
 		object := objects[within]
-		object.Kind = analysis.Object
+		object.Kind = value.Object
 		object.Set(field, v)
 		objects[within] = object
 	}
@@ -149,41 +150,41 @@ func objectsFromFlags(cmd *cobra.Command) map[string]analysis.Value {
 		if f.name == "question" && flags.Changed("axis") && !flags.Changed("statement") {
 			f.within, f.field = "axes", "question"
 		}
-		v := analysis.Text(flags.Lookup(f.name).Value.String(), 0)
+		v := value.Text(flags.Lookup(f.name).Value.String(), 0)
 		if given, _ := flags.GetStringArray(f.name); f.list {
-			if v = (analysis.Value{Kind: analysis.List}); f.name == "trigger" || f.name == "keyword" {
+			if v = (value.Value{Kind: value.List}); f.name == "trigger" || f.name == "keyword" {
 				given = strings.Split(strings.Join(given, ","), ",")
 			}
 			for _, s := range given {
-				v.Items = append(v.Items, analysis.Text(s, 0))
+				v.Items = append(v.Items, value.Text(s, 0))
 			}
 		}
 		set(f.within, f.field, v)
 	}
 	if retire, _ := flags.GetBool("retire"); flags.Changed("retire") {
-		set("traps", "active", analysis.Value{Kind: analysis.Bool, Text: fmt.Sprint(!retire)})
+		set("traps", "active", value.Value{Kind: value.Bool, Text: fmt.Sprint(!retire)})
 	}
 	return objects
 }
 
-func (e *env) readLessonFile(name string) (analysis.Value, error) {
+func (e *env) readLessonFile(name string) (value.Value, error) {
 	const remedy = `give a JSON object such as {"context": "decision", "traps": [{"statement": ..., "mandatory_question": ..., "triggers": [...]}]}`
 	in := e.stdin
 	if name != "-" {
 		f, err := os.Open(name)
 		if err != nil {
-			return analysis.Value{}, hint.Errorf("%w", err).Fix("check the path, or use --file - to read stdin")
+			return value.Value{}, hint.Errorf("%w", err).Fix("check the path, or use --file - to read stdin")
 		}
 		defer f.Close()
 		in = f
 	}
 	data, err := io.ReadAll(io.LimitReader(in, document.MaxSize+1))
 	if len(data) > document.MaxSize {
-		return analysis.Value{}, hint.Errorf("%s is larger than 4 MiB", name).Fix("split it into several lessons")
+		return value.Value{}, hint.Errorf("%s is larger than 4 MiB", name).Fix("split it into several lessons")
 	}
 	source, decodeErr := text.Decode(data)
-	args, parseErr := analysis.ParseJSON(source.Text, true)
-	if err = cmp.Or(err, decodeErr, parseErr); err == nil && args.Kind != analysis.Object {
+	args, parseErr := value.ParseJSON(source.Text, true)
+	if err = cmp.Or(err, decodeErr, parseErr); err == nil && args.Kind != value.Object {
 		err = fmt.Errorf("it holds %s, not an object", args.Kind)
 	}
 	if err != nil {

@@ -10,8 +10,8 @@ import (
 	gmtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
-	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // maxBlocks bounds the memory that a file of tiny paragraphs can claim.
@@ -82,8 +82,8 @@ func (p limited) Open(parent ast.Node, reader gmtext.Reader, pc parser.Context) 
 			depth++
 		}
 	}
-	if l.blocks++; depth > analysis.MaxNesting || l.blocks > maxBlocks {
-		l.at, l.deep = position.Start, depth > analysis.MaxNesting
+	if l.blocks++; depth > value.MaxNesting || l.blocks > maxBlocks {
+		l.at, l.deep = position.Start, depth > value.MaxNesting
 		panic(l) // the parser has no other way to be stopped; parseBlocks recovers
 	}
 	return node, state
@@ -119,8 +119,8 @@ func parseBlocks(body string) (blocks []*block, err error) {
 		switch stop := recover().(type) {
 		case nil:
 		case *limits:
-			if err = analysis.TooDeep(f.lineAt(stop.at)); !stop.deep {
-				err = &analysis.SyntaxError{Line: f.lineAt(stop.at), Reason: "more than 100,000 paragraphs, items and headings"}
+			if err = value.TooDeep(f.lineAt(stop.at)); !stop.deep {
+				err = &value.SyntaxError{Line: f.lineAt(stop.at), Reason: "more than 100,000 paragraphs, items and headings"}
 			}
 		default:
 			panic(stop)

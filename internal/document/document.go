@@ -12,7 +12,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/text"
-	"github.com/multidim-go/multidim/internal/tomlfile"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // MaxSize is the size past which a document is refused.
@@ -36,7 +36,7 @@ type Document struct {
 	Claim    frame.Claim // what frame it asks for
 	Tampered bool        // it holds a whole frame that does not match its hash
 
-	sections analysis.Value // of an analysis file
+	sections value.Value // of an analysis file
 	markdown *markdown
 }
 
@@ -52,7 +52,7 @@ func unreadable(line int, reason, fix string) *Fault {
 }
 
 func syntaxFault(err error) *Fault {
-	if syntax, ok := errors.AsType[*analysis.SyntaxError](err); ok {
+	if syntax, ok := errors.AsType[*value.SyntaxError](err); ok {
 		return unreadable(syntax.Line, syntax.Reason, "mend that line")
 	}
 	return unreadable(1, err.Error(), "")
@@ -82,30 +82,30 @@ func Read(name string, data []byte, o Options) (*Document, *Fault) {
 
 func (d *Document) readAnalysisFile(name string) *Fault {
 	d.Template = AnalysisFile
-	var root analysis.Value
+	var root value.Value
 	var err error
 	if strings.EqualFold(path.Ext(name), ".toml") {
-		root, err = tomlfile.ParseWithLines(d.Source.Text)
+		root, err = value.ParseTOMLWithLines(d.Source.Text)
 	} else {
-		root, err = analysis.ParseJSON(d.Source.Text, true)
+		root, err = value.ParseJSON(d.Source.Text, true)
 	}
 	if err != nil {
 		return syntaxFault(err)
 	}
 	const shape = `write the file as {"frame": {"subject": ..., "depth": ...}, "analysis": {...}}`
 	for _, key := range []string{"frame", "analysis"} {
-		if v := root.Get(key).Decoded(analysis.Object); v.Kind != analysis.Object {
+		if v := root.Get(key).Decoded(value.Object); v.Kind != value.Object {
 			return unreadable(max(1, v.Line), "the file has no "+key+" object", shape)
 		}
 	}
-	claimed := root.Get("frame").Decoded(analysis.Object)
+	claimed := root.Get("frame").Decoded(value.Object)
 	d.Claim, err = frame.ReadClaim(claimed)
 	if d.Tampered = errors.Is(err, frame.ErrTampered); err != nil && !d.Tampered {
-		field, _ := errors.AsType[*analysis.FieldError](err)
+		field, _ := errors.AsType[*value.FieldError](err)
 		return unreadable(max(1, claimed.Line, claimed.Get(field.Path[0]).Line), err.Error(), field.Remedy)
 	}
 	d.Claim.Request.SubjectLine = max(1, d.Claim.Request.SubjectLine)
-	d.sections = root.Get("analysis").Decoded(analysis.Object)
+	d.sections = root.Get("analysis").Decoded(value.Object)
 	d.sections.Line = root.Get("analysis").Line
 	return nil
 }

@@ -7,9 +7,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/text"
-	"github.com/multidim-go/multidim/internal/tomlfile"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 const maxFrontMatter = 64 << 10
@@ -22,7 +21,7 @@ var (
 
 // splitFrontMatter returns the front matter, and the text with blank lines in
 // its place. A "---" rule that opens the file is told from it by what follows.
-func splitFrontMatter(source string) (matter analysis.Value, body string, err error) {
+func splitFrontMatter(source string) (matter value.Value, body string, err error) {
 	rest := strings.TrimLeft(source, " \t\n")
 	fence, rest, _ := strings.Cut(rest, "\n")
 	if fence = strings.TrimSpace(fence); fence != "---" && fence != "+++" {
@@ -51,17 +50,17 @@ func splitFrontMatter(source string) (matter analysis.Value, body string, err er
 		end += len(line)
 	}
 	if first, _, _ := strings.Cut(rest, "\n"); keyed && keyLine().MatchString(first) {
-		return matter, "", &analysis.SyntaxError{Line: before, Reason: "the front matter is never closed with " + fence}
+		return matter, "", &value.SyntaxError{Line: before, Reason: "the front matter is never closed with " + fence}
 	}
 	return matter, source, nil
 }
 
-func parseFrontMatter(source, fence string) (analysis.Value, error) {
+func parseFrontMatter(source, fence string) (value.Value, error) {
 	if len(source) > maxFrontMatter {
-		return analysis.Value{}, &analysis.SyntaxError{Line: 1, Reason: "the front matter is larger than 64 KiB"}
+		return value.Value{}, &value.SyntaxError{Line: 1, Reason: "the front matter is larger than 64 KiB"}
 	}
 	if fence == "+++" {
-		return tomlfile.ParseWithLines(source)
+		return value.ParseTOMLWithLines(source)
 	}
 	source = plainSpaces(source)
 	var root yaml.Node
@@ -73,10 +72,10 @@ func parseFrontMatter(source, fence string) (analysis.Value, error) {
 			line, _ = strconv.Atoi(m[1])
 			reason = reason[len(m[0]):]
 		}
-		return analysis.Value{}, &analysis.SyntaxError{Line: max(1, line), Reason: "the front matter is not valid YAML: " + text.Clip(reason, 200)}
+		return value.Value{}, &value.SyntaxError{Line: max(1, line), Reason: "the front matter is not valid YAML: " + text.Clip(reason, 200)}
 	}
 	if len(root.Content) == 0 {
-		return analysis.Value{}, nil
+		return value.Value{}, nil
 	}
 	return fromYAML(root.Content[0], 0)
 }
@@ -96,16 +95,16 @@ func quoteLooseValues(source string) string {
 }
 
 // fromYAML does not expand aliases, which could multiply a small file.
-func fromYAML(node *yaml.Node, depth int) (analysis.Value, error) {
-	v := analysis.Value{Line: node.Line}
+func fromYAML(node *yaml.Node, depth int) (value.Value, error) {
+	v := value.Value{Line: node.Line}
 	if node.Kind == yaml.AliasNode && node.Alias.Kind == yaml.ScalarNode {
 		node = node.Alias
 	}
-	if depth == analysis.MaxNesting && node.Kind != yaml.ScalarNode {
-		return v, analysis.TooDeep(node.Line)
+	if depth == value.MaxNesting && node.Kind != yaml.ScalarNode {
+		return v, value.TooDeep(node.Line)
 	}
 	var errs []error
-	member := func(n *yaml.Node) analysis.Value {
+	member := func(n *yaml.Node) value.Value {
 		member, err := fromYAML(n, depth+1)
 		if err != nil && errs == nil {
 			errs = append(errs, err)
@@ -114,27 +113,27 @@ func fromYAML(node *yaml.Node, depth int) (analysis.Value, error) {
 	}
 	switch {
 	case node.Kind == yaml.ScalarNode && node.Tag != "!!null":
-		v.Kind, v.Text = analysis.String, node.Value
+		v.Kind, v.Text = value.String, node.Value
 	case node.Kind == yaml.SequenceNode:
-		v.Kind = analysis.List
+		v.Kind = value.List
 		for _, item := range node.Content {
 			v.Items = append(v.Items, member(item))
 		}
 	case node.Kind == yaml.MappingNode:
-		v.Kind = analysis.Object
+		v.Kind = value.Object
 		for i := 0; i+1 < len(node.Content); i += 2 {
-			v.Fields = append(v.Fields, analysis.Field{Name: node.Content[i].Value, Value: member(node.Content[i+1])})
+			v.Fields = append(v.Fields, value.Field{Name: node.Content[i].Value, Value: member(node.Content[i+1])})
 		}
 	}
 	return v, errors.Join(errs...)
 }
 
 // matterField returns a key of the front matter, in any case.
-func matterField(matter analysis.Value, name string) analysis.Value {
+func matterField(matter value.Value, name string) value.Value {
 	for _, f := range matter.Fields {
 		if strings.EqualFold(f.Name, name) {
 			return f.Value
 		}
 	}
-	return analysis.Value{}
+	return value.Value{}
 }

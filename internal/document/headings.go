@@ -6,6 +6,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -39,7 +40,7 @@ var (
 )
 
 func stemsOf(s string) []string {
-	return slices.DeleteFunc(text.Stems(s), func(w string) bool { return w == "the" || w == "and" || w == "our" })
+	return slices.DeleteFunc(match.Stems(s), func(w string) bool { return w == "the" || w == "and" || w == "our" })
 }
 
 // maxTitleWords is the most words before any colon that a section's heading may have.
@@ -71,7 +72,7 @@ func readTitle(s string) title {
 
 // paperwork are the nouns that make a heading of another thing: "Decision drivers" is no decision.
 var paperwork = sync.OnceValue(func() []string {
-	return text.Stems("driver maker criteria date log record owner history status tracker link id number")
+	return match.Stems("driver maker criteria date log record owner history status tracker link id number")
 })
 
 // fit compares the title with a name's stems.

@@ -7,7 +7,9 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // An answer is a subheading of the Lessons section that names a trap, and what lies under it.
@@ -40,7 +42,7 @@ func (m *markdown) findAnswers(f *frame.Frame) []answer {
 // trapNamed returns the trap whose id or question a heading holds, or "".
 func trapNamed(heading string, traps []frame.Trap) string {
 	heading = text.Clip(strings.ReplaceAll(heading, "`", ""), 2000)
-	folded, key := text.Fold(heading), " "+text.Key(heading)+" "
+	folded, key := text.Fold(heading), " "+match.Key(heading)+" "
 	words := word().FindAllString(folded, -1)
 	best, bestRank := "", 0
 	for _, trap := range traps {
@@ -49,7 +51,7 @@ func trapNamed(heading string, traps []frame.Trap) string {
 		switch {
 		case leads && (rest == "" || rest[0] == ':'):
 			rank = 3000 + len(id)
-		case strings.Contains(key, " "+text.Key(trap.Question)+" "):
+		case strings.Contains(key, " "+match.Key(trap.Question)+" "):
 			rank = 2 + len(trap.Question)
 		case slices.Contains(words, id) && (leads || len(words) <= 4 || strings.ContainsAny(id, "-_") || strings.Contains(folded, "("+id+")")):
 			rank = 1 // a plain word inside another lesson's question names no trap
@@ -61,8 +63,8 @@ func trapNamed(heading string, traps []frame.Trap) string {
 	return best
 }
 
-func (m *markdown) answers(f *frame.Frame) analysis.Value {
-	list := analysis.Value{Kind: analysis.List}
+func (m *markdown) answers(f *frame.Frame) value.Value {
+	list := value.Value{Kind: value.List}
 	for _, a := range m.findAnswers(f) {
 		var parts []string
 		line := a.head.line
@@ -78,9 +80,9 @@ func (m *markdown) answers(f *frame.Frame) analysis.Value {
 				line = b.line
 			}
 		}
-		item := analysis.Value{Kind: analysis.Object, Line: a.head.line}
-		item.Set(analysis.TrapID, analysis.Text(a.trap, a.head.line))
-		item.Set(analysis.Answer, analysis.Text(strings.Join(parts, "\n"), line))
+		item := value.Value{Kind: value.Object, Line: a.head.line}
+		item.Set(analysis.TrapID, value.Text(a.trap, a.head.line))
+		item.Set(analysis.Answer, value.Text(strings.Join(parts, "\n"), line))
 		list.Items = append(list.Items, item)
 	}
 	return list

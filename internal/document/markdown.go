@@ -8,7 +8,9 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // markdown is a document and the template that it is read through.
@@ -61,14 +63,14 @@ func (d *Document) readMarkdown(name string, o Options) *Fault {
 }
 
 // readSettings reads the front matter's multidim key, and returns the template that it asks for.
-func (d *Document) readSettings(v analysis.Value, o Options) (*catalog.Template, *Fault) {
+func (d *Document) readSettings(v value.Value, o Options) (*catalog.Template, *Fault) {
 	names := []string{catalog.Auto}
 	for _, t := range o.Templates {
 		names = append(names, t.Name)
 	}
 	name, request := "", &d.Claim.Request
-	r := analysis.NewReader(analysis.Value{Fields: []analysis.Field{{Name: "multidim", Value: v}}}, false)
-	r.Object("multidim", func(r *analysis.Reader) {
+	r := value.NewReader(value.Value{Fields: []value.Field{{Name: "multidim", Value: v}}}, false)
+	r.Object("multidim", func(r *value.Reader) {
 		request.Depth, request.Context = analysis.Depth(r.Choice("depth", analysis.Depths...)), r.String("context")
 		if name = r.Choice("template", names...); name == "" && request.Depth != "" {
 			name = catalog.Native // no other template has a depth
@@ -155,7 +157,7 @@ var (
 )
 
 // status looks in the front matter, then under a Status heading, then at the top.
-func (m *markdown) status(matter analysis.Value, spans []span) string {
+func (m *markdown) status(matter value.Value, spans []span) string {
 	if status := matterField(matter, "status").Joined(); status != "" {
 		return text.Clip(status, 100)
 	}
@@ -188,9 +190,9 @@ var emojiName = text.LazyRegexp(`:[a-z0-9_+-]+:`)
 // HasStatus reports whether the document's status is one of these. "Draft 2"
 // is a draft; "Draft, then accepted" is not.
 func (d *Document) HasStatus(statuses []string) bool {
-	have := " " + strings.Join(text.Stems(emojiName().ReplaceAllString(d.Status, " ")), " ") + " "
+	have := " " + strings.Join(match.Stems(emojiName().ReplaceAllString(d.Status, " ")), " ") + " "
 	for _, status := range statuses {
-		rest, ok := strings.CutPrefix(have, " "+strings.Join(text.Stems(status), " ")+" ")
+		rest, ok := strings.CutPrefix(have, " "+strings.Join(match.Stems(status), " ")+" ")
 		if ok && !strings.Contains(" "+rest, " accept ") && !strings.Contains(" "+rest, " approv ") {
 			return true
 		}
@@ -199,7 +201,7 @@ func (d *Document) HasStatus(statuses []string) bool {
 }
 
 func (m *markdown) analysis(f *frame.Frame) analysis.Analysis {
-	a := analysis.Analysis{Sections: analysis.Value{Kind: analysis.Object, Line: m.titleLine}, Markdown: true}
+	a := analysis.Analysis{Sections: value.Value{Kind: value.Object, Line: m.titleLine}, Markdown: true}
 	a.Sections.Set(analysis.TrapAnswers, m.answers(f))
 	if m.template.Name == catalog.Native {
 		m.readNative(&a.Sections, f)

@@ -9,6 +9,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // labels are the ways that a document names a field, folded and without spaces or hyphens.
@@ -88,10 +89,10 @@ func split(p piece, labels map[string]string) []piece {
 }
 
 // extend adds a piece to a text: a new block on a new line, a wrapped line after a space.
-func extend(v analysis.Value, p piece) analysis.Value {
+func extend(v value.Value, p piece) value.Value {
 	switch {
-	case v.Kind == analysis.Null:
-		return analysis.Text(p.text, p.line)
+	case v.Kind == value.Null:
+		return value.Text(p.text, p.line)
 	case v.Text == "":
 		v.Text = p.text
 	case p.first:
@@ -106,7 +107,7 @@ func extend(v analysis.Value, p piece) analysis.Value {
 // as it grows, and what it holds by then has long settled its verdict.
 const maxField = 20_000
 
-func (m *markdown) readNative(sections *analysis.Value, f *frame.Frame) {
+func (m *markdown) readNative(sections *value.Value, f *frame.Frame) {
 	for _, s := range analysis.Sections {
 		if spans := m.spans[s.Name]; len(spans) > 0 && s.Name != analysis.TrapAnswers {
 			pieces, read := m.pieces(s.Name), readObject
@@ -148,8 +149,8 @@ func startsWithID(p piece) bool {
 	return m != nil && strings.Contains(m[3], ":") && p.block.depth == 0
 }
 
-func (m *markdown) dropLeftovers(v *analysis.Value) {
-	if v.Kind == analysis.String && len(m.blank) > 0 && strings.Contains(v.Text, " ") {
+func (m *markdown) dropLeftovers(v *value.Value) {
+	if v.Kind == value.String && len(m.blank) > 0 && strings.Contains(v.Text, " ") {
 		v.Text = m.blank.without(v.Text)
 	}
 	for i := range v.Items {
@@ -178,8 +179,8 @@ func opensItem(pieces []piece) func(piece) bool {
 	return func(p piece) bool { return p.first && p.field == "" && p.block.kind != exhibit }
 }
 
-func readList(s analysis.Section, pieces []piece) analysis.Value {
-	list, opens, field := analysis.Value{Kind: analysis.List}, opensItem(pieces), ""
+func readList(s analysis.Section, pieces []piece) value.Value {
+	list, opens, field := value.Value{Kind: value.List}, opensItem(pieces), ""
 	for _, p := range pieces {
 		ownLabel := p.field == s.Fields[0] && p.first && p.block.depth == 1
 		if opens(p) || ownLabel && (len(list.Items) == 0 || !list.Items[len(list.Items)-1].Get(p.field).Empty()) {
@@ -200,8 +201,8 @@ func readList(s analysis.Section, pieces []piece) analysis.Value {
 }
 
 // newItem takes the id, if there is one, off the start of p.
-func newItem(s analysis.Section, p *piece) analysis.Value {
-	item := analysis.Value{Kind: analysis.Object, Line: p.line}
+func newItem(s analysis.Section, p *piece) value.Value {
+	item := value.Value{Kind: value.Object, Line: p.line}
 	if p.block.kind == row {
 		p.text = strings.Replace(p.text, " | ", ": ", 1)
 	}
@@ -209,20 +210,20 @@ func newItem(s analysis.Section, p *piece) analysis.Value {
 	// "S3 holds the exports" starts with no id; "F1 The report…" and "**X1** …" do.
 	if m != nil && (strings.TrimSpace(m[3]) != "" || strings.TrimRight(m[1], "0123456789") == s.IDPrefix && s.IDPrefix != "Q" ||
 		strings.HasPrefix(p.block.raw, "**"+m[1]+"**") || m[0] == p.text || m[2] != "") {
-		item.Set(s.IDField, analysis.Text(m[1], p.line))
+		item.Set(s.IDField, value.Text(m[1], p.line))
 		p.text = p.text[len(m[0]):]
 	}
 	for _, marker := range []string{"(primary)", "(Primary)"} {
 		if m != nil && m[2] != "" || strings.Contains(p.text, marker) {
-			item.Set(analysis.Primary, analysis.Text("true", p.line))
+			item.Set(analysis.Primary, value.Text("true", p.line))
 			p.text = strings.TrimSpace(strings.Replace(p.text, marker, "", 1))
 		}
 	}
 	return item
 }
 
-func readObject(s analysis.Section, pieces []piece) analysis.Value {
-	object, field := analysis.Value{Kind: analysis.Object}, s.Fields[0]
+func readObject(s analysis.Section, pieces []piece) value.Value {
+	object, field := value.Value{Kind: value.Object}, s.Fields[0]
 	for _, p := range pieces {
 		old := object.Get(field)
 		if p.field == "" && (field == analysis.Focus || field == analysis.References) && !old.Empty() && !p.block.opens {
@@ -232,7 +233,7 @@ func readObject(s analysis.Section, pieces []piece) analysis.Value {
 		switch old = object.Get(field); {
 		case p.text == "" || p.block.kind == heading && p.field == "":
 		case s.Name == analysis.CrossTalk:
-			old.Kind, old.Line, old.Items = analysis.List, cmp.Or(old.Line, p.line), append(old.Items, analysis.Text(p.text, p.line))
+			old.Kind, old.Line, old.Items = value.List, cmp.Or(old.Line, p.line), append(old.Items, value.Text(p.text, p.line))
 			object.Set(field, old)
 		case len(old.Text) < maxField:
 			object.Set(field, extend(old, p))
@@ -243,7 +244,7 @@ func readObject(s analysis.Section, pieces []piece) analysis.Value {
 
 // countIDs gives the items without an id the number of their place, or the
 // next that is free, and returns every id.
-func countIDs(sections *analysis.Value) map[string]bool {
+func countIDs(sections *value.Value) map[string]bool {
 	ids := map[string]bool{}
 	for _, s := range analysis.Sections {
 		for _, item := range sections.Get(s.Name).Items {
@@ -255,27 +256,27 @@ func countIDs(sections *analysis.Value) map[string]bool {
 	for _, s := range analysis.Sections {
 		items, n := sections.Get(s.Name).Items, 0
 		for i := range items {
-			if items[i].Get(s.IDField).Kind != analysis.Null {
+			if items[i].Get(s.IDField).Kind != value.Null {
 				continue
 			}
 			for n = max(n, i+1); ids[fmt.Sprint(s.IDPrefix, n)]; {
 				n++
 			}
 			ids[fmt.Sprint(s.IDPrefix, n)] = true
-			items[i].Set(s.IDField, analysis.Value{Kind: analysis.String, Text: fmt.Sprint(s.IDPrefix, n), Counted: true})
+			items[i].Set(s.IDField, value.Value{Kind: value.String, Text: fmt.Sprint(s.IDPrefix, n), Counted: true})
 		}
 	}
 	return ids
 }
 
 // references returns what a References line lists, and the ids that the statement mentions.
-func references(synthesis analysis.Value, ids map[string]bool) analysis.Value {
-	list := analysis.Value{Kind: analysis.List}
+func references(synthesis value.Value, ids map[string]bool) value.Value {
+	list := value.Value{Kind: value.List}
 	for _, field := range []string{analysis.References, analysis.Statement} {
 		v := synthesis.Get(field)
 		for _, w := range word().FindAllString(v.Text, -1) {
 			if ids[w] || field == analysis.References && writtenID().MatchString(w) {
-				list.Items = append(list.Items, analysis.Text(w, v.Line))
+				list.Items = append(list.Items, value.Text(w, v.Line))
 			}
 		}
 	}

@@ -6,7 +6,9 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // Blank holds the sentences of a team's unfilled template, by their idea.
@@ -26,7 +28,7 @@ func ReadBlank(data []byte) (Blank, error) {
 	blank := Blank{}
 	for _, b := range blocks {
 		for _, sentence := range text.Sentences(flowed(b.text()) + "\n" + flowed(b.raw)) {
-			blank[text.Key(sentence)] = true
+			blank[match.Key(sentence)] = true
 		}
 	}
 	return blank, err
@@ -40,7 +42,7 @@ func (blank Blank) without(s string) string {
 	if s = flowed(s); len(blank) == 0 {
 		return s
 	}
-	return strings.Join(slices.DeleteFunc(text.Sentences(s), func(sentence string) bool { return blank[text.Key(sentence)] }), " ")
+	return strings.Join(slices.DeleteFunc(text.Sentences(s), func(sentence string) bool { return blank[match.Key(sentence)] }), " ")
 }
 
 func (m *markdown) prose(s catalog.TemplateSection) analysis.Prose {
@@ -61,7 +63,7 @@ func (m *markdown) prose(s catalog.TemplateSection) analysis.Prose {
 			}
 		}
 	}
-	p.Items = func() (most []analysis.Value) {
+	p.Items = func() (most []value.Value) {
 		for _, sp := range spans {
 			if s.MinItems == 0 && s.Name != analysis.Alternatives {
 				break
@@ -95,10 +97,10 @@ var argument = text.LazyRegexp(`(?i)^\W*(good|bad|neutral|pros?|cons?|advantages
 
 // items returns the longest run of things of one kind that a section lists:
 // subheadings, list items or table rows, and failing those its lines.
-func (m *markdown) items(blocks []*block, anyKind bool) []analysis.Value {
-	var subheadings, bullets, rows, lines []analysis.Value
+func (m *markdown) items(blocks []*block, anyKind bool) []value.Value {
+	var subheadings, bullets, rows, lines []value.Value
 	for i, b := range blocks {
-		item := analysis.Text(m.blank.without(b.text()), b.line)
+		item := value.Text(m.blank.without(b.text()), b.line)
 		// "Option 1" over a paragraph is an option; over nothing it is a label.
 		if (b.kind == heading || b.opens) && i+1 < len(blocks) && blocks[i+1].kind != heading && (b.kind == heading || !blocks[i+1].opens || blocks[i+1].depth > b.depth) {
 			if below := blocks[i+1].text(); !argument().MatchString(below) || len(below) > 40 {
@@ -118,12 +120,12 @@ func (m *markdown) items(blocks []*block, anyKind bool) []analysis.Value {
 			lines = append(lines, item)
 			for _, line := range strings.Split(b.text(), "\n")[1:] {
 				if enumerated().MatchString(line) {
-					lines = append(lines, analysis.Text(line, b.line))
+					lines = append(lines, value.Text(line, b.line))
 				}
 			}
 		}
 	}
-	most := slices.MaxFunc([][]analysis.Value{subheadings, bullets, rows}, func(a, b []analysis.Value) int { return len(a) - len(b) })
+	most := slices.MaxFunc([][]value.Value{subheadings, bullets, rows}, func(a, b []value.Value) int { return len(a) - len(b) })
 	if len(most) == 0 {
 		return lines
 	}

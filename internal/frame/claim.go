@@ -12,6 +12,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // ErrTampered marks a whole frame that does not match its own hash.
@@ -21,7 +22,7 @@ var ErrTampered = errors.New("frame was tampered with")
 type Claim struct {
 	Request Request
 	id      string
-	whole   analysis.Value
+	whole   value.Value
 }
 
 var shortKeys = []string{"subject", "depth", "context", "frame_id", "frame_hash"}
@@ -30,19 +31,19 @@ var frameKeys = sync.OnceValue(func() []string { return (&Frame{}).value().Names
 
 // ReadClaim reads a frame that a client or a file gives. With ErrTampered it
 // still returns what the frame asks for.
-func ReadClaim(v analysis.Value) (Claim, error) {
+func ReadClaim(v value.Value) (Claim, error) {
 	var c Claim
 	// A structured reply carries the store's notices beside the frame's own keys.
-	v.Fields = slices.DeleteFunc(slices.Clone(v.Fields), func(f analysis.Field) bool { return f.Name == "notices" })
-	r := analysis.NewReader(v, true)
+	v.Fields = slices.DeleteFunc(slices.Clone(v.Fields), func(f value.Field) bool { return f.Name == "notices" })
+	r := value.NewReader(v, true)
 	c.Request.Depth = cmp.Or(analysis.Depth(r.Choice("depth", analysis.Depths...)), analysis.Deep)
 	id, hash := r.String("frame_id"), r.String("frame_hash")
 	if c.id = strings.TrimSpace(id); c.id == "" && len(hash) >= 24 {
 		c.id = idOf(hash)
 	}
-	if context := v.Get("context"); context.Kind != analysis.Object {
+	if context := v.Get("context"); context.Kind != value.Object {
 		c.Request.Context = r.String("context")
-	} else if score, _ := strconv.ParseFloat(r.Value("context", analysis.Object).Get("score").Text, 64); score == forcedScore {
+	} else if score, _ := strconv.ParseFloat(r.Value("context", value.Object).Get("score").Text, 64); score == forcedScore {
 		c.Request.Context = context.Get("name").Text
 	}
 	r.Required("subject")
@@ -52,13 +53,13 @@ func ReadClaim(v analysis.Value) (Claim, error) {
 		c.whole = withNulls(v)
 	}
 	err := r.Err()
-	if c.whole.Kind == analysis.Null {
+	if c.whole.Kind == value.Null {
 		err = r.Close() // in a whole frame, the hash finds any key that does not belong
 	}
 	if err != nil {
 		return c, hint.Errorf("frame.%w", err).Fix("%s", err.Remedy)
 	}
-	if c.whole.Kind == analysis.Null {
+	if c.whole.Kind == value.Null {
 		return c, nil
 	}
 	if actual := hashOf(c.whole); hash != actual || c.id != idOf(actual) {
@@ -69,7 +70,7 @@ func ReadClaim(v analysis.Value) (Claim, error) {
 }
 
 // isWhole tells a frame, however much was cut from it, from a short one with a slip in it.
-func isWhole(v analysis.Value) bool {
+func isWhole(v value.Value) bool {
 	return slices.ContainsFunc(v.Names(), func(name string) bool {
 		return !slices.Contains(shortKeys, name) && slices.Contains(frameKeys(), name)
 	})
@@ -77,8 +78,8 @@ func isWhole(v analysis.Value) bool {
 
 // withNulls restores the one null that a frame can hold, which TOML cannot
 // write and some clients drop.
-func withNulls(v analysis.Value) analysis.Value {
-	if constraints := v.Get("constraints"); constraints.Kind == analysis.Object {
+func withNulls(v value.Value) value.Value {
+	if constraints := v.Get("constraints"); constraints.Kind == value.Object {
 		constraints.Fields, v.Fields = slices.Clone(constraints.Fields), slices.Clone(v.Fields)
 		constraints.Set("max_hypotheses", constraints.Get("max_hypotheses"))
 		v.Set("constraints", constraints)
@@ -88,16 +89,16 @@ func withNulls(v analysis.Value) analysis.Value {
 
 // Stale says how today's frame differs from the one claimed, or returns "" if
 // it does not. The analysis helps where the claim is only an id.
-func (c Claim) Stale(today *Frame, a analysis.Value) string {
+func (c Claim) Stale(today *Frame, a value.Value) string {
 	if c.id == "" || c.id == today.ID {
 		return ""
 	}
-	if c.whole.Kind == analysis.Object {
+	if c.whole.Kind == value.Object {
 		return strings.Join(differences(c.whole, today), "; ")
 	}
 	// An id tells nothing, but a guess at the old frame can be checked against it.
 	var answered []string
-	for _, answer := range a.Get(analysis.TrapAnswers).Decoded(analysis.List).Items {
+	for _, answer := range a.Get(analysis.TrapAnswers).Decoded(value.List).Items {
 		answered = append(answered, answer.Get(analysis.TrapID).Text)
 	}
 	guesses := []func(Trap) bool{func(t Trap) bool { return !slices.Contains(answered, t.ID) }}
@@ -126,28 +127,28 @@ func (f *Frame) trapIDs() []string {
 	return ids
 }
 
-func differences(old analysis.Value, today *Frame) []string {
+func differences(old value.Value, today *Frame) []string {
 	now := today.value()
-	same := func(a, b analysis.Value) bool { return slices.Equal(appendCanonical(nil, a), appendCanonical(nil, b)) }
-	find := func(frame, trap analysis.Value) analysis.Value {
+	same := func(a, b value.Value) bool { return slices.Equal(appendCanonical(nil, a), appendCanonical(nil, b)) }
+	find := func(frame, trap value.Value) value.Value {
 		for _, t := range frame.Get("learned_traps").Items {
 			if same(t.Get(analysis.TrapID), trap.Get(analysis.TrapID)) {
 				return t
 			}
 		}
-		return analysis.Value{}
+		return value.Value{}
 	}
 	var changes []string
 	for _, t := range now.Get("learned_traps").Items {
 		id, question := text.OneLine(t.Get(analysis.TrapID).Text), text.Clip(t.Get("mandatory_question").Text, 300)
-		if was := find(old, t); was.Kind == analysis.Null {
+		if was := find(old, t); was.Kind == value.Null {
 			changes = append(changes, fmt.Sprintf("trap %s was added, and asks \"%s\"", id, question))
 		} else if !same(was, t) {
 			changes = append(changes, fmt.Sprintf("trap %s changed, and asks \"%s\"", id, question))
 		}
 	}
 	for _, t := range old.Get("learned_traps").Items {
-		if find(now, t).Kind == analysis.Null {
+		if find(now, t).Kind == value.Null {
 			changes = append(changes, fmt.Sprintf("trap %s is no longer asked", text.Clip(t.Get(analysis.TrapID).Text, 100)))
 		}
 	}

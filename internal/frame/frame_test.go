@@ -13,6 +13,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/testkit"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 func withTraps(idsAndFiles ...string) *catalog.Catalog {
@@ -32,7 +33,7 @@ func build(t *testing.T, c *catalog.Catalog, subject string, depth analysis.Dept
 
 func claim(t *testing.T, written string) (frame.Claim, error) {
 	t.Helper()
-	v, err := analysis.ParseJSON(written, false)
+	v, err := value.ParseJSON(written, false)
 	testkit.Must(t, err)
 	return frame.ReadClaim(v)
 }
@@ -121,8 +122,8 @@ func TestStaleSaysWhatChanged(t *testing.T) {
 		{withTraps(), "trap a is no longer asked", "no traps"},
 	} {
 		today := build(t, c.now, old.Subject, old.Depth)
-		testkit.Contains(t, whole.Stale(today, analysis.Value{}), c.whole)
-		testkit.Contains(t, short.Stale(today, analysis.Value{}), c.short)
+		testkit.Contains(t, whole.Stale(today, value.Value{}), c.whole)
+		testkit.Contains(t, short.Stale(today, value.Value{}), c.short)
 	}
-	testkit.Equal(t, "unchanged", whole.Stale(old, analysis.Value{})+short.Stale(old, analysis.Value{}), "")
+	testkit.Equal(t, "unchanged", whole.Stale(old, value.Value{})+short.Stale(old, value.Value{}), "")
 }

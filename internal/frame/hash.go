@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 const idPrefix = "frame_"
@@ -23,36 +23,36 @@ func (f *Frame) seal() {
 }
 
 // value is the frame as a client receives it.
-func (f *Frame) value() analysis.Value {
+func (f *Frame) value() value.Value {
 	data, err := json.Marshal(f)
 	if err != nil {
 		panic(err) // a frame is strings, numbers and lists of them
 	}
-	v, _ := analysis.ParseJSON(string(data), false)
+	v, _ := value.ParseJSON(string(data), false)
 	return v
 }
 
 // hashOf is the SHA-256 of a frame without its hash and id, written as JSON
 // with sorted keys, no spaces and nothing but ASCII.
-func hashOf(frame analysis.Value) string {
-	frame.Fields = slices.DeleteFunc(slices.Clone(frame.Fields), func(f analysis.Field) bool {
+func hashOf(frame value.Value) string {
+	frame.Fields = slices.DeleteFunc(slices.Clone(frame.Fields), func(f value.Field) bool {
 		return f.Name == "frame_hash" || f.Name == "frame_id"
 	})
 	sum := sha256.Sum256(appendCanonical(make([]byte, 0, 8<<10), frame))
 	return hex.EncodeToString(sum[:])
 }
 
-func appendCanonical(b []byte, v analysis.Value) []byte {
+func appendCanonical(b []byte, v value.Value) []byte {
 	switch v.Kind {
-	case analysis.String:
+	case value.String:
 		return appendString(b, v.Text)
-	case analysis.Number:
+	case value.Number:
 		// Some clients hand 2 back as 2.0.
 		n, _ := strconv.ParseFloat(v.Text, 64)
 		return strconv.AppendFloat(b, n, 'f', -1, 64)
-	case analysis.Bool:
+	case value.Bool:
 		return append(b, v.Text...)
-	case analysis.List:
+	case value.List:
 		b = append(b, '[')
 		for i, item := range v.Items {
 			if i > 0 {
@@ -61,9 +61,9 @@ func appendCanonical(b []byte, v analysis.Value) []byte {
 			b = appendCanonical(b, item)
 		}
 		return append(b, ']')
-	case analysis.Object:
+	case value.Object:
 		b = append(b, '{')
-		byName := func(a, b analysis.Field) int { return strings.Compare(a.Name, b.Name) }
+		byName := func(a, b value.Field) int { return strings.Compare(a.Name, b.Name) }
 		for i, f := range slices.SortedFunc(slices.Values(v.Fields), byName) {
 			if i > 0 {
 				b = append(b, ',')

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
-	"github.com/multidim-go/multidim/internal/tomlfile"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 //go:embed examples.toml
@@ -22,7 +22,7 @@ type Explanation struct {
 
 // Explanations returns one for each code.
 func Explanations() []Explanation {
-	examples, err := tomlfile.Parse(examplesFile)
+	examples, err := value.ParseTOML(examplesFile)
 	if err != nil {
 		panic(err) // the file is part of the binary
 	}

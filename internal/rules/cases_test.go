@@ -10,6 +10,7 @@ import (
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/rules"
 	"github.com/multidim-go/multidim/internal/testkit"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 func judge(t *testing.T, c *catalog.Catalog, subject, depth string, sections testkit.Sections) []analysis.Finding {
@@ -19,7 +20,7 @@ func judge(t *testing.T, c *catalog.Catalog, subject, depth string, sections tes
 	}
 	f, err := frame.Build(c, frame.Request{Subject: subject, Depth: analysis.Depth(depth)})
 	testkit.Must(t, err)
-	v, err := analysis.ParseJSON(testkit.JSON(t, sections), false)
+	v, err := value.ParseJSON(testkit.JSON(t, sections), false)
 	testkit.Must(t, err)
 	return rules.Judge(f, analysis.Analysis{Sections: v})
 }

@@ -4,13 +4,15 @@ import (
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // closest returns the first of others that e is the same idea as, else the first that it is near.
-func closest(e *entry, others []*entry) (*entry, text.Likeness) {
+func closest(e *entry, others []*entry) (*entry, match.Likeness) {
 	var best *entry
-	likeness := text.Different
+	likeness := match.Different
 	for _, other := range others {
 		if l := e.Idea().Compare(other.Idea()); l > likeness {
 			best, likeness = other, l
@@ -22,9 +24,9 @@ func closest(e *entry, others []*entry) (*entry, text.Likeness) {
 // compare faults e if it is a copy or a near copy of one of others.
 func (t *trial) compare(e *entry, others []*entry, same, near analysis.Code) {
 	switch other, likeness := closest(e, others); likeness {
-	case text.Same:
+	case match.Same:
 		t.fault(same, e, "%s says the same as %s", e.name(), other.name())
-	case text.Near:
+	case match.Near:
 		t.fault(near, e, "%s says nearly the same as %s", e.name(), other.name())
 	}
 }
@@ -37,11 +39,11 @@ func alternatives(t *trial) {
 		primary = h.entries[analysis.Statement]
 	}
 	// An item with a fault of its own still counts, so that it is reported once.
-	distinct := len(t.analysis.Sections.Get(analysis.Alternatives).Decoded(analysis.List).Items)
+	distinct := len(t.analysis.Sections.Get(analysis.Alternatives).Decoded(value.List).Items)
 	for i, option := range options {
 		_, toEarlier := closest(option, options[:i])
 		_, toPrimary := closest(option, primary)
-		if toEarlier == text.Same {
+		if toEarlier == match.Same {
 			distinct--
 		}
 		if toPrimary >= toEarlier {
@@ -68,7 +70,7 @@ func everyText(it *item) []*entry {
 	for _, f := range it.value.Fields {
 		if slices.Contains(it.section.Fields, f.Name) {
 			all = append(all, it.entries[f.Name]...)
-		} else if s := f.Value.Joined(); f.Name != it.section.IDField && text.NewIdea(s).Size() > 2 { // not an enum
+		} else if s := f.Value.Joined(); f.Name != it.section.IDField && match.NewIdea(s).Size() > 2 { // not an enum
 			all = append(all, &entry{item: it, field: text.Clip(f.Name, 60), text: s, line: f.Value.Line})
 		}
 	}
@@ -92,9 +94,9 @@ func premortem(t *trial) {
 
 // repeats finds text pasted from elsewhere in the analysis, or from the frame.
 func repeats(t *trial) {
-	given := map[string]string{text.Key(t.frame.Subject): "the subject"}
+	given := map[string]string{match.Key(t.frame.Subject): "the subject"}
 	for _, question := range t.frame.MandatoryQuestions {
-		given[text.Key(question)] = "one of the frame's questions"
+		given[match.Key(question)] = "one of the frame's questions"
 	}
 	written := map[string][]*entry{}
 	for _, e := range t.entries {

@@ -2,6 +2,8 @@ package rules
 
 import (
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -48,20 +50,20 @@ func falsification(t *trial) {
 }
 
 func (t *trial) testFault(test, hypothesis *entry) string {
-	terms := text.TermsOf(test.text)
+	terms := substance.TermsOf(test.text)
 	if t.weigh(test).Hollow() || !terms.Specific && !terms.Figure {
 		return "names nothing to observe"
 	}
 	if hypothesis == nil {
 		return ""
 	}
-	if test.Idea().Compare(hypothesis.Idea()) == text.Same {
+	if test.Idea().Compare(hypothesis.Idea()) == match.Same {
 		return "is the hypothesis again"
 	}
 	// "Check that PostgreSQL works" has specific words, but only borrowed ones.
 	// A threshold or a denial makes an observation of them.
-	claim := text.TermsOf(hypothesis.text)
-	borrowed := terms.Shared(claim, text.TermsOf(t.frame.Subject)) == len(terms.Stems)
+	claim := substance.TermsOf(hypothesis.text)
+	borrowed := terms.Shared(claim, substance.TermsOf(t.frame.Subject)) == len(terms.Stems)
 	if terms.English && borrowed && !terms.Figure && terms.Negated == claim.Negated {
 		return "names nothing to observe"
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -44,9 +46,9 @@ func (t *trial) options(p analysis.Prose) int {
 			break
 		}
 		weight := t.scales.Weigh(option.Text)
-		plainWord := p.MinItems > 0 && (weight.StandIn == text.BareWord && !weight.Blank || strings.HasPrefix(option.Text, "http"))
+		plainWord := p.MinItems > 0 && (weight.StandIn == substance.BareWord && !weight.Blank || strings.HasPrefix(option.Text, "http"))
 		if !weight.Hollow() || plainWord || p.MinItems > 0 && len(weight.Filler) > 0 && !weight.Stock {
-			distinct[text.Key(option.Text)] = true
+			distinct[match.Key(option.Text)] = true
 		}
 	}
 	return len(distinct)
@@ -73,7 +75,7 @@ func (t *trial) read(p analysis.Prose) (r reading) {
 			weight := t.scales.Weigh(paragraph.Text)
 			lead += weight.Content - len(weight.Filler)
 		}
-		if r.sound = lead >= clearLead && !text.IsPrompt(all.String(), true); r.sound {
+		if r.sound = lead >= clearLead && !substance.IsPrompt(all.String(), true); r.sound {
 			break
 		}
 	}
@@ -89,14 +91,14 @@ func (t *trial) hollow(p analysis.Prose) (analysis.Finding, bool) {
 	weight, heading := t.scales.Weigh(r.text), text.Quote(p.Heading)
 	weight.Content += r.exhibits
 	switch {
-	case r.exhibits == 0 && text.IsPrompt(r.text, p.Section != analysis.Facts):
+	case r.exhibits == 0 && substance.IsPrompt(r.text, p.Section != analysis.Facts):
 		return analysis.PlaceholderText.At(p.Section, "", p.Line, "%s asks for content and gives none: %s", heading, text.Quote(r.text)).
 			WithFix("replace the template's prompts with your own text"), true
 	case len(weight.Filler) > weight.Content:
 		return fillerFinding(p.Section, p.Line, weight), true
 	case !weight.Hollow():
 		return analysis.Finding{}, false
-	case r.leftover || weight.StandIn == text.TemplateText:
+	case r.leftover || weight.StandIn == substance.TemplateText:
 		return analysis.PlaceholderText.At(p.Section, "", p.Line, "%s holds only the template's text", heading).
 			WithFix("replace it with your own"), true
 	case text.Blank(r.text):

@@ -11,7 +11,9 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/frame"
-	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/substance"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // The rules, most specific first.
@@ -25,7 +27,7 @@ var (
 
 // Judge returns every fault of a.
 func Judge(f *frame.Frame, a analysis.Analysis) []analysis.Finding {
-	t := &trial{frame: f, analysis: a, scales: text.NewScales(f.Subject, f.Filler), sections: map[string][]*item{}}
+	t := &trial{frame: f, analysis: a, scales: substance.NewScales(f.Subject, f.Filler), sections: map[string][]*item{}}
 	rules := nativeRules
 	if a.Prose != nil {
 		rules = proseRules
@@ -40,7 +42,7 @@ func Judge(f *frame.Frame, a analysis.Analysis) []analysis.Finding {
 type trial struct {
 	frame    *frame.Frame
 	analysis analysis.Analysis
-	scales   text.Scales
+	scales   substance.Scales
 	findings []analysis.Finding
 
 	sections map[string][]*item // the required sections that have the right shape
@@ -51,7 +53,7 @@ type trial struct {
 // An item is one member of a list section, or an object section as a whole.
 type item struct {
 	section analysis.Section
-	value   analysis.Value
+	value   value.Value
 	id      string
 	anchor  string
 	entries map[string][]*entry // by field
@@ -65,8 +67,8 @@ type entry struct {
 	line    int
 	faulted bool
 
-	idea      *text.Idea
-	substance *text.Substance
+	idea      *match.Idea
+	substance *substance.Substance
 }
 
 // first returns the item's first text in a field, or nil.
@@ -89,14 +91,14 @@ func (e *entry) name() string {
 	}
 }
 
-func (e *entry) Idea() text.Idea {
+func (e *entry) Idea() match.Idea {
 	if e.idea == nil {
-		e.idea = new(text.NewIdea(e.text))
+		e.idea = new(match.NewIdea(e.text))
 	}
 	return *e.idea
 }
 
-func (t *trial) weigh(e *entry) text.Substance {
+func (t *trial) weigh(e *entry) substance.Substance {
 	if e.substance == nil {
 		e.substance = new(t.scales.Weigh(e.text))
 	}

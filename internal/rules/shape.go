@@ -7,16 +7,18 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // shapes checks that each required section is there and well formed, and
 // gathers the items and texts that the other rules read.
 func shapes(t *trial) {
 	for _, s := range t.frame.Sections() {
-		want := analysis.Object
+		want := value.Object
 		if s.IsList() {
-			want = analysis.List
+			want = value.List
 		}
 		switch v := t.analysis.Sections.Get(s.Name).Decoded(want); {
 		case s.Name == analysis.TrapAnswers:
@@ -34,19 +36,19 @@ func shapes(t *trial) {
 	}
 }
 
-func (t *trial) missing(s analysis.Section, v analysis.Value) {
+func (t *trial) missing(s analysis.Section, v value.Value) {
 	state := "empty"
-	if v.Kind == analysis.Null {
+	if v.Kind == value.Null {
 		state = "missing"
 	}
 	f := t.faultSection(analysis.SectionMissing, s.Name, "%s is %s", s.Name, state)
 	switch {
 	case !t.analysis.Markdown:
 		f.Fix = "add it as " + t.shapeOf(s)
-		if slip := text.Closest(s.Name, t.unknownSections()); slip != "" && v.Kind == analysis.Null {
+		if slip := text.Closest(s.Name, t.unknownSections()); slip != "" && v.Kind == value.Null {
 			f.Fix = fmt.Sprintf("rename %s to %s", text.Quote(slip), s.Name)
 		}
-	case v.Kind == analysis.Null:
+	case v.Kind == value.Null:
 		f.Fix = fmt.Sprintf("add a %q heading. %s", s.Heading, s.Note)
 	default:
 		f.Fix = "fill it in. " + s.Note
@@ -101,7 +103,7 @@ func (t *trial) keep(it *item) {
 		if field == analysis.References {
 			continue
 		} else if it.section.IsList() && len(texts) > 1 {
-			texts = []analysis.Value{analysis.Text(v.Joined(), v.Line)}
+			texts = []value.Value{value.Text(v.Joined(), v.Line)}
 		}
 		for _, s := range texts {
 			e := &entry{item: it, field: field, text: s.Text, line: s.Line}
@@ -111,7 +113,7 @@ func (t *trial) keep(it *item) {
 	t.sections[it.section.Name] = append(t.sections[it.section.Name], it)
 }
 
-func (t *trial) readObject(s analysis.Section, v analysis.Value) {
+func (t *trial) readObject(s analysis.Section, v value.Value) {
 	if s.Name != analysis.Synthesis && !t.withinLimit(s, len(v.Strings())) {
 		return
 	}
@@ -126,35 +128,35 @@ func (t *trial) readObject(s analysis.Section, v analysis.Value) {
 }
 
 // idOf returns an item's id, which may be written as a number.
-func idOf(s analysis.Section, v analysis.Value) string {
-	if id := v.Get(s.IDField); id.Kind == analysis.String || id.Kind == analysis.Number {
+func idOf(s analysis.Section, v value.Value) string {
+	if id := v.Get(s.IDField); id.Kind == value.String || id.Kind == value.Number {
 		return text.Clip(id.Text, 200)
 	}
 	return ""
 }
 
-func (t *trial) readItem(s analysis.Section, i int, v analysis.Value) {
-	v = v.Decoded(analysis.Object)
+func (t *trial) readItem(s analysis.Section, i int, v value.Value) {
+	v = v.Decoded(value.Object)
 	own := v.Get(s.Fields[0])
 	it := &item{section: s, value: v, id: idOf(s, v)}
 	hasID := !text.Blank(it.id)
 	if !hasID || v.Get(s.IDField).Counted {
-		it.anchor = text.Key(cmp.Or(own.Joined(), v.Joined()))
+		it.anchor = match.Key(cmp.Or(own.Joined(), v.Joined()))
 	}
 	if !hasID {
 		it.id = fmt.Sprintf("item %d", i+1)
 	}
 	switch {
-	case v.Kind != analysis.Object:
+	case v.Kind != value.Object:
 		t.faultItem(analysis.SectionItemNotStructured, it, "%s of %s is %s, not an object", it.id, s.Name, v.Kind).Fix = "write the section as " + t.shapeOf(s)
 		return
 	case !hasID:
 		t.faultItem(analysis.ItemFieldsMissing, it, "%s of %s has no %s", it.id, s.Name, s.IDField).Fix = fmt.Sprintf("add %q, such as \"%s%d\"", s.IDField, s.IDPrefix, i+1)
 	case own.Empty():
 		t.faultItem(analysis.ItemFieldsMissing, it, "%s has no %s", it.id, s.Fields[0]).Fix = "write its " + s.Fields[0] + ". " + s.Note
-	case own.Kind != analysis.String && (s.Name == analysis.Alternatives || s.Name == analysis.Hypotheses):
+	case own.Kind != value.String && (s.Name == analysis.Alternatives || s.Name == analysis.Hypotheses):
 		t.faultItem(analysis.StatementNotText, it, "%s's statement is %s, not a string", it.id, own.Kind)
-		it.value.Fields = slices.DeleteFunc(slices.Clone(v.Fields), func(f analysis.Field) bool { return f.Name == analysis.Statement })
+		it.value.Fields = slices.DeleteFunc(slices.Clone(v.Fields), func(f value.Field) bool { return f.Name == analysis.Statement })
 	case len(own.Strings()) == 0:
 		t.faultItem(analysis.ItemFieldsMissing, it, "%s's %s holds no text", it.id, s.Fields[0]).Fix = "write it as a sentence"
 	}
@@ -170,9 +172,9 @@ func uniqueIDs(t *trial) {
 		if !s.IsList() || s.Name == analysis.TrapAnswers {
 			continue
 		}
-		items := t.analysis.Sections.Get(s.Name).Decoded(analysis.List).Items
+		items := t.analysis.Sections.Get(s.Name).Decoded(value.List).Items
 		for _, v := range items {
-			v = v.Decoded(analysis.Object)
+			v = v.Decoded(value.Object)
 			id := idOf(s, v)
 			if id == "" {
 				continue
@@ -203,7 +205,7 @@ func effects(t *trial) {
 			if effect := risk.value.Get(field); effect.Empty() {
 				f := t.faultItem(analysis.EffectMissing, risk, "%s has no %s", risk.id, field)
 				f.Fix = t.fieldFix(field) + ": " + f.Fix
-			} else if effect.Kind != analysis.String {
+			} else if effect.Kind != value.String {
 				t.faultItem(analysis.EffectNotText, risk, "%s's %s is %s, not a string", risk.id, field, effect.Kind)
 				for _, e := range risk.entries[field] {
 					e.faulted = true

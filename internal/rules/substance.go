@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -18,7 +20,7 @@ func spareTerseNotes(t *trial) {
 	}
 	for _, e := range hollow {
 		if e.substance.Unsure && !e.faulted {
-			e.substance = &text.Substance{Content: 1, Vague: []string{e.text}}
+			e.substance = &substance.Substance{Content: 1, Vague: []string{e.text}}
 		}
 	}
 }
@@ -34,7 +36,7 @@ func placeholders(t *trial) {
 func filler(t *trial) {
 	for _, s := range t.frame.Sections() {
 		var first, firstVague *entry
-		var sum text.Substance
+		var sum substance.Substance
 		unfaulted := 0
 		for _, e := range t.entries {
 			if e.item.section.Name != s.Name {
@@ -55,19 +57,19 @@ func filler(t *trial) {
 		// The word that keeps a sentence from being filler may be the point, so this only warns.
 		if first == nil && len(sum.Vague)*2 > unfaulted {
 			t.add(analysis.GenericPhrasePresent.At(s.Name, firstVague.item.id, firstVague.line, "%s says little that is specific: %s", s.Name, text.Quote(sum.Vague[0]))).
-				Anchor = text.Key(sum.Vague[0])
+				Anchor = match.Key(sum.Vague[0])
 		}
 		if first == nil {
 			continue
 		}
 		f := t.add(fillerFinding(s.Name, first.line, sum))
 		if f.Code == analysis.GenericPhrasePresent {
-			f.Item, f.Anchor = first.item.id, text.Key(sum.Filler[0])
+			f.Item, f.Anchor = first.item.id, match.Key(sum.Filler[0])
 		}
 	}
 }
 
-func fillerFinding(section string, line int, s text.Substance) analysis.Finding {
+func fillerFinding(section string, line int, s substance.Substance) analysis.Finding {
 	n, total := len(s.Filler), len(s.Filler)+s.Content
 	switch quoted := text.Quote(s.Filler[0]); {
 	case total == 1:
@@ -91,7 +93,7 @@ func offSubject(t *trial) {
 			texts++
 		}
 	}
-	subject, written := text.TermsOf(t.frame.Subject), text.TermsOf(all.String())
+	subject, written := substance.TermsOf(t.frame.Subject), substance.TermsOf(all.String())
 	latin := strings.IndexFunc(text.Fold(t.frame.Subject), func(r rune) bool { return r > 0x2ff && r < 0x2000 || r > 0x2fff }) < 0
 	if written.English && written.Words >= sentenceWords*texts && latin && len(subject.Stems) > 1 && subject.Shared(written) == 0 {
 		t.faultSection(analysis.OffSubject, analysis.Synthesis, "the analysis shares no content word with its subject, %s", text.Quote(t.frame.Subject))

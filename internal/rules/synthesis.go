@@ -6,6 +6,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // idLike matches "A3", and the word before it where that makes a date of "Q3".
@@ -26,14 +27,14 @@ func synthesis(t *trial) {
 
 // references checks the ids that the synthesis cites, and returns those that it faulted.
 func (t *trial) references(it *item) (unknown []string) {
-	list := it.value.Get(analysis.References).Decoded(analysis.List)
+	list := it.value.Get(analysis.References).Decoded(value.List)
 	cited := list.Items
-	if list.Kind == analysis.String {
+	if list.Kind == value.String {
 		for id := range strings.SplitSeq(list.Text, ",") {
-			cited = append(cited, analysis.Text(id, list.Line))
+			cited = append(cited, value.Text(id, list.Line))
 		}
 	}
-	cited = slices.DeleteFunc(slices.Clone(cited), analysis.Value.Empty)
+	cited = slices.DeleteFunc(slices.Clone(cited), value.Value.Empty)
 	if len(cited) == 0 {
 		f := t.faultItem(analysis.SynthesisWithoutReferences, it, "the synthesis cites no item")
 		if f.Fix = `list the ids that it rests on in "references", such as ["H1", "A1"]`; t.analysis.Markdown {

@@ -9,13 +9,16 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
-func (t *trial) answers() []analysis.Value {
-	answers := slices.Clone(t.analysis.Sections.Get(analysis.TrapAnswers).Decoded(analysis.List).Items)
+func (t *trial) answers() []value.Value {
+	answers := slices.Clone(t.analysis.Sections.Get(analysis.TrapAnswers).Decoded(value.List).Items)
 	for i := range answers {
-		answers[i] = answers[i].Decoded(analysis.Object)
+		answers[i] = answers[i].Decoded(value.Object)
 	}
 	return answers
 }
@@ -68,10 +71,10 @@ func (t *trial) answerFault(trap frame.Trap, answer string) string {
 	if text.Blank(answer) {
 		return "has no answer"
 	}
-	weight, terms := t.scales.Weigh(answer), text.TermsOf(answer)
+	weight, terms := t.scales.Weigh(answer), substance.TermsOf(answer)
 	_, reason, _ := strings.Cut(answer, "because ")
 	switch {
-	case slices.Contains([]string{"never", "nobody", "no one", "nowhere"}, text.Key(answer)):
+	case slices.Contains([]string{"never", "nobody", "no one", "nowhere"}, match.Key(answer)):
 		return "" // all there is to say to a when, a who or a where
 	case len(terms.Stems) == 0 && !t.scales.Weigh(reason).Hollow():
 		return "" // plain words can give a reason: "Does not apply, because there are no writes"
@@ -80,17 +83,17 @@ func (t *trial) answerFault(trap frame.Trap, answer string) string {
 	case len(weight.Filler) > weight.Content || len(terms.Stems) == 0:
 		return "has only filler for an answer"
 	}
-	idea := text.NewIdea(answer)
+	idea := match.NewIdea(answer)
 	for _, given := range []string{trap.Question, trap.Statement, trap.Statement + " " + trap.Question, trap.Question + " " + trap.Statement, t.frame.Subject} {
-		if idea.Compare(text.NewIdea(given)) == text.Same {
+		if idea.Compare(match.NewIdea(given)) == match.Same {
 			return "is answered with the frame's own words"
 		}
 	}
 	// "Yes, the rollback was rehearsed" is a bare yes in the question's words. A denial
 	// ("there is no rollback") tells something, and so does picking one of two.
-	question := text.TermsOf(trap.Question)
+	question := substance.TermsOf(trap.Question)
 	if terms.English && !givesReason().MatchString(answer) && !terms.Figure && !question.Choice &&
-		terms.Shared(question, text.TermsOf(trap.Statement)) == len(terms.Stems) {
+		terms.Shared(question, substance.TermsOf(trap.Statement)) == len(terms.Stems) {
 		return "is answered with its own question"
 	}
 	return ""

@@ -7,6 +7,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/document"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 var analyzeTool = tool{
@@ -20,7 +21,7 @@ var analyzeTool = tool{
 "context":{"type":"string","description":"Forces a context, such as decision or code_review. Leave it out to have the subject's keywords choose."},
 "depth":{"type":"string","enum":["core","deep","full"],"description":"core: five sections, for a choice that is easy to undo. deep (default): adds a falsification test, risks and a premortem. full: a test for every hypothesis, and a targeted recursion."},
 "format":{"type":"string","enum":["text","v2","markdown"],"description":"text (default): a grid to read. v2: the frame as JSON, with each section's schema. markdown: a document to fill in, save and give to multidim_check."}}}`,
-	read: func(s *Server, args *analysis.Reader) func() (reply, error) {
+	read: func(s *Server, args *value.Reader) func() (reply, error) {
 		request := frame.Request{Context: args.String("context"), Depth: cmp.Or(analysis.Depth(args.Choice("depth", analysis.Depths...)), analysis.Deep)}
 		format := args.Choice("format", "text", "v2", "markdown")
 		args.Required("subject")

@@ -3,9 +3,9 @@ package server
 import (
 	"slices"
 
-	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 var checkTool = tool{
@@ -16,7 +16,7 @@ var checkTool = tool{
 	schema: `{"type":"object","properties":{
 "path":{"type":"string","description":"A file or folder, from the top of the store. With content, it says where the text would be saved, which decides the settings."},
 "content":{"type":"string","description":"The document's text, to check it before it is saved."}}}`,
-	read: func(s *Server, args *analysis.Reader) func() (reply, error) {
+	read: func(s *Server, args *value.Reader) func() (reply, error) {
 		path, content := args.String("path"), new(args.String("content"))
 		if !args.Has("content") || *content == "" && path != "" {
 			content = nil

@@ -1,10 +1,10 @@
 package server
 
 import (
-	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 var contextsTool = tool{
@@ -16,7 +16,7 @@ var contextsTool = tool{
 "context":{"type":"string","description":"List only this context."},
 "query":{"type":"string","description":"List only the contexts and traps that hold all of these words."},
 "cursor":{"type":"string","description":"The next_cursor of the previous reply, for the next page of the same listing."}}}`,
-	read: func(s *Server, args *analysis.Reader) func() (reply, error) {
+	read: func(s *Server, args *value.Reader) func() (reply, error) {
 		query := catalog.Query{Context: args.String("context"), Words: args.String("query"), Cursor: args.String("cursor"), Budget: replyBudget}
 		return func() (reply, error) {
 			snapshot, err := s.Store.Snapshot()

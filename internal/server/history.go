@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 var historyTool = tool{
@@ -17,7 +17,7 @@ var historyTool = tool{
 "trap_id":{"type":"string","description":"Only the commits that changed this trap."},
 "context":{"type":"string","description":"Only the commits that changed this context or its traps."},
 "limit":{"type":"integer","minimum":1,"description":"How many commits to list. Default 20."}}}`,
-	read: func(s *Server, args *analysis.Reader) func() (reply, error) {
+	read: func(s *Server, args *value.Reader) func() (reply, error) {
 		filter := store.Filter{Trap: strings.TrimSpace(args.String("trap_id")), Context: strings.TrimSpace(args.String("context")), Limit: min(cmp.Or(args.Int("limit"), 20), 200)}
 		return func() (reply, error) {
 			entries, err := s.Store.History(filter)

@@ -3,9 +3,9 @@ package server
 import (
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 var learnTool = tool{
@@ -34,7 +34,7 @@ var learnTool = tool{
  "fires_on":{"type":"array","items":{"type":"string"},"description":"Example subjects that must set the trap off. They are tested before it is saved."},
  "quiet_on":{"type":"array","items":{"type":"string"},"description":"Example subjects that must not."}}}},
 "branch":{"type":"string","description":"Commit to this branch, for a pull request of its own, and leave the checkout alone. The lesson applies here once it is merged."}}}`,
-	read: func(s *Server, args *analysis.Reader) func() (reply, error) {
+	read: func(s *Server, args *value.Reader) func() (reply, error) {
 		branch := strings.TrimSpace(args.String("branch"))
 		lesson := catalog.ReadLesson(args)
 		return func() (reply, error) {

@@ -1,8 +1,8 @@
 package server
 
 import (
-	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 var revertTool = tool{
@@ -13,7 +13,7 @@ var revertTool = tool{
 		"For a lesson that was right and no longer applies, retire it with multidim_learn instead.",
 	schema: `{"type":"object","required":["commit"],"properties":{
 "commit":{"type":"string","description":"The commit's hash, from the reply of multidim_learn or from multidim_history."}}}`,
-	read: func(s *Server, args *analysis.Reader) func() (reply, error) {
+	read: func(s *Server, args *value.Reader) func() (reply, error) {
 		commit := args.Required("commit")
 		return func() (reply, error) {
 			written, err := s.Store.Revert(commit)

@@ -14,10 +14,10 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
-	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 const instructions = `multidim holds this team's lessons and checks an analysis against them. It calls no model: you do the thinking.
@@ -42,7 +42,7 @@ type tool struct {
 	writes                   bool
 
 	// read takes the arguments, and returns the work to do if they are all in order.
-	read func(s *Server, args *analysis.Reader) func() (reply, error)
+	read func(s *Server, args *value.Reader) func() (reply, error)
 }
 
 var tools = []tool{analyzeTool, validateTool, learnTool, contextsTool, checkTool, historyTool, revertTool}
@@ -102,18 +102,18 @@ func (s *Server) handler(t tool) mcpserver.ToolHandlerFunc {
 }
 
 func (s *Server) call(t tool, raw string) (reply, error) {
-	var args analysis.Value
+	var args value.Value
 	if raw != "" {
 		var err error
-		if args, err = analysis.ParseJSON(raw, false); err != nil {
-			syntax, _ := errors.AsType[*analysis.SyntaxError](err)
+		if args, err = value.ParseJSON(raw, false); err != nil {
+			syntax, _ := errors.AsType[*value.SyntaxError](err)
 			return reply{}, hint.Errorf("the arguments are past a limit: %s", syntax.Reason).Fix("send flatter, shorter values")
 		}
 	}
-	if args = args.Decoded(analysis.Object); args.Kind != analysis.Object && args.Kind != analysis.Null {
+	if args = args.Decoded(value.Object); args.Kind != value.Object && args.Kind != value.Null {
 		return reply{}, hint.Errorf("the arguments are %s, not an object", args.Kind).Fix("send them by name, as the tool's schema describes")
 	}
-	r := analysis.NewReader(args, true)
+	r := value.NewReader(args, true)
 	work := t.read(s, r)
 	if err := r.Close(); err != nil {
 		return reply{}, hint.Errorf("argument %w", err).Fix("%s", t.remedy(err))
@@ -122,14 +122,14 @@ func (s *Server) call(t tool, raw string) (reply, error) {
 }
 
 // remedy adds what the schema says of the faulty argument, which the agent may no longer have in view.
-func (t tool) remedy(err *analysis.FieldError) string {
-	schema, _ := analysis.ParseJSON(t.schema, false)
+func (t tool) remedy(err *value.FieldError) string {
+	schema, _ := value.ParseJSON(t.schema, false)
 	arguments, name := schema.Get("properties"), err.Path[0]
 	if description := arguments.Get(name).Get("description").Text; description != "" && len(err.Path) == 1 {
 		return err.Remedy + ". " + name + ": " + description
 	}
 	for _, list := range arguments.Fields {
-		if len(err.Path) == 1 && list.Value.Get("items").Get("properties").Get(name).Kind != analysis.Null {
+		if len(err.Path) == 1 && list.Value.Get("items").Get("properties").Get(name).Kind != value.Null {
 			return "it belongs inside an item of " + list.Name
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/rules"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 var validateTool = tool{
@@ -21,8 +22,8 @@ var validateTool = tool{
 	schema: `{"type":"object","required":["frame","analysis"],"properties":{
 "frame":{"type":"object","additionalProperties":true,"description":"{subject, depth, frame_id} from multidim_analyze, with context (its name) only if you forced one. The whole v2 frame, unedited, also works."},
 "analysis":{"type":"object","additionalProperties":true,"description":"One key for each of the frame's required_sections, shaped as its section_schemas say. For example: {\"facts\": [{\"fact_id\": \"F1\", \"statement\": \"...\"}], \"trap_answers\": [{\"trap_id\": \"...\", \"answer\": \"...\"}], \"synthesis\": {\"statement\": \"...\", \"references\": [\"F1\"]}}."}}}`,
-	read: func(s *Server, args *analysis.Reader) func() (reply, error) {
-		claimed, sections := args.Value("frame", analysis.Object), args.Value("analysis", analysis.Object)
+	read: func(s *Server, args *value.Reader) func() (reply, error) {
+		claimed, sections := args.Value("frame", value.Object), args.Value("analysis", value.Object)
 		for _, name := range []string{"frame", "analysis"} {
 			if !args.Has(name) {
 				args.Missing(name)
@@ -47,7 +48,7 @@ type sectionResult struct {
 	Details    string           `json:"details"`
 }
 
-func (s *Server) validate(claimed, sections analysis.Value) (reply, error) {
+func (s *Server) validate(claimed, sections value.Value) (reply, error) {
 	claim, err := frame.ReadClaim(claimed)
 	if err != nil {
 		return reply{}, err

@@ -12,6 +12,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -217,7 +218,7 @@ func (a *adding) clash(name string, f *catalog.File) string {
 	if ours := a.catalog.TrapFile(f.Trap.ID); ours != nil && stays(ours.Path) {
 		return ours.Path + " has the same id"
 	}
-	if ours := a.ideas[text.Key(f.Trap.Statement)]; ours != nil && stays(ours.Path) {
+	if ours := a.ideas[match.Key(f.Trap.Statement)]; ours != nil && stays(ours.Path) {
 		return ours.Path + " is the same lesson"
 	}
 	return ""

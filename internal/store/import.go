@@ -11,11 +11,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 const (
@@ -63,18 +64,18 @@ func (s *Store) importFile(file string) (Brought, error) {
 	return brought, err
 }
 
-func parsePythonStore(data []byte) (analysis.Value, error) {
+func parsePythonStore(data []byte) (value.Value, error) {
 	if len(data) > maxPythonStore {
-		return analysis.Value{}, errors.New("the file is larger than 64 MiB")
+		return value.Value{}, errors.New("the file is larger than 64 MiB")
 	}
 	source, err := text.Decode(data)
 	if err != nil {
-		return analysis.Value{}, err
+		return value.Value{}, err
 	}
-	root, err := analysis.ParseJSON(source.Text, true)
-	if err == nil && root.Get("contexts").Kind != analysis.List {
+	root, err := value.ParseJSON(source.Text, true)
+	if err == nil && root.Get("contexts").Kind != value.List {
 		err = errors.New(`it has no list of "contexts"`)
-	} else if version := root.Get("version"); err == nil && version.Kind != analysis.Null && strings.TrimSuffix(version.Text, ".0") != "1" {
+	} else if version := root.Get("version"); err == nil && version.Kind != value.Null && strings.TrimSuffix(version.Text, ".0") != "1" {
 		err = fmt.Errorf("its version is %s, and only version 1 is known", text.Quote(version.Text))
 	}
 	return root, err
@@ -118,7 +119,7 @@ func (im *importer) notice(where, format string, args ...any) {
 	im.notices = append(im.notices, where+": "+text.OneLine(fmt.Sprintf(format, args...)))
 }
 
-func (im *importer) run(root analysis.Value) catalog.Settings {
+func (im *importer) run(root value.Value) catalog.Settings {
 	im.ideas, im.ids = map[string]catalog.Trap{}, map[string]bool{}
 	for key, f := range im.catalog.Ideas() {
 		im.ideas[key] = *f.Trap
@@ -136,7 +137,7 @@ func (im *importer) run(root analysis.Value) catalog.Settings {
 	return settings
 }
 
-func (im *importer) unknownKeys(where string, v analysis.Value, known ...string) {
+func (im *importer) unknownKeys(where string, v value.Value, known ...string) {
 	for _, f := range v.Fields {
 		if !slices.Contains(known, f.Name) && !f.Value.Empty() {
 			im.notice(where, "the field %s on line %d has no place here, and was left out", text.Quote(f.Name), f.Value.Line)
@@ -144,7 +145,7 @@ func (im *importer) unknownKeys(where string, v analysis.Value, known ...string)
 	}
 }
 
-func (im *importer) scalar(where, what string, v analysis.Value) string {
+func (im *importer) scalar(where, what string, v value.Value) string {
 	if len(v.Items)+len(v.Fields) > 0 {
 		im.notice(where, "%s on line %d is not text, and was left out", what, v.Line)
 	} else if secret := Secret(v.Text); secret != "" {
@@ -155,18 +156,18 @@ func (im *importer) scalar(where, what string, v analysis.Value) string {
 	return ""
 }
 
-func (im *importer) text(where string, v analysis.Value, field string) string {
+func (im *importer) text(where string, v value.Value, field string) string {
 	return im.scalar(where, field, v.Get(field))
 }
 
-func (im *importer) list(v analysis.Value, field string) []analysis.Value {
-	if list := v.Get(field); list.Kind == analysis.List || list.Empty() {
+func (im *importer) list(v value.Value, field string) []value.Value {
+	if list := v.Get(field); list.Kind == value.List || list.Empty() {
 		return list.Items
 	}
-	return []analysis.Value{v.Get(field)}
+	return []value.Value{v.Get(field)}
 }
 
-func (im *importer) texts(where string, v analysis.Value, field string) []string {
+func (im *importer) texts(where string, v value.Value, field string) []string {
 	var all []string
 	for _, item := range im.list(v, field) {
 		if s := im.scalar(where, "an entry of "+field, item); s != "" {
@@ -176,9 +177,9 @@ func (im *importer) texts(where string, v analysis.Value, field string) []string
 	return all
 }
 
-func (im *importer) context(name string, v analysis.Value) {
+func (im *importer) context(name string, v value.Value) {
 	where := "context " + text.Quote(name)
-	if v.Kind != analysis.Object {
+	if v.Kind != value.Object {
 		im.notice("the store", "the context on line %d is no object, and was left out", v.Line)
 		return
 	}
@@ -198,11 +199,11 @@ func (im *importer) context(name string, v analysis.Value) {
 	}
 	for _, a := range im.list(v, "axes") {
 		im.unknownKeys(where, a, "name", "question", "sublenses")
-		axis := catalog.Axis{Name: cmp.Or(im.text(where, a, "name"), im.scalar(where, "an axis", analysis.Text(a.Text, a.Line))),
+		axis := catalog.Axis{Name: cmp.Or(im.text(where, a, "name"), im.scalar(where, "an axis", value.Text(a.Text, a.Line))),
 			Question: im.text(where, a, "question"), Sublenses: im.texts(where, a, "sublenses")}
 		i := -1
 		if known != nil {
-			i = slices.IndexFunc(known.Axes, func(ours catalog.Axis) bool { return text.Key(ours.Name) == text.Key(axis.Name) })
+			i = slices.IndexFunc(known.Axes, func(ours catalog.Axis) bool { return match.Key(ours.Name) == match.Key(axis.Name) })
 		}
 		if axis.Name == "" {
 			im.notice(where, "the axis on line %d has no name, and was left out", a.Line)

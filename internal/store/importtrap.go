@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // severities maps the words that people gave the Python server, which took any.
@@ -18,7 +19,7 @@ var severities = map[string]catalog.Severity{
 }
 
 // trap reads one of the Python server's traps, and reports whether there is anything to learn from it.
-func (im *importer) trap(context string, v analysis.Value) (catalog.TrapChange, bool) {
+func (im *importer) trap(context string, v value.Value) (catalog.TrapChange, bool) {
 	where := fmt.Sprintf("context %s, trap on line %d", text.Quote(context), v.Line)
 	t := catalog.TrapChange{ID: im.text(where, v, "trap_id")}
 	if t.ID != "" {
@@ -34,7 +35,7 @@ func (im *importer) trap(context string, v analysis.Value) (catalog.TrapChange, 
 		im.notice(where, "it lacks a statement or a question, so the one that it has stands for both")
 		t.Statement, t.Question = cmp.Or(t.Statement, t.Question), cmp.Or(t.Question, t.Statement)
 	}
-	if known, ok := im.ideas[text.Key(t.Statement)]; ok {
+	if known, ok := im.ideas[match.Key(t.Statement)]; ok {
 		return im.sameLesson(where, t, known)
 	}
 	if source := im.text(where, v, "source"); source != "" && source != "explicit_learning" {
@@ -55,7 +56,7 @@ func (im *importer) trap(context string, v analysis.Value) (catalog.TrapChange, 
 	written := cmp.Or(t.ID, catalog.DeriveID(t.Statement))
 	t.ID = written
 	for n := 1; im.ids[text.Fold(t.ID)] || im.catalog.TrapFile(t.ID) != nil; n++ {
-		if t.ID = written + "-" + text.Slug(context, 4, false); n > 1 {
+		if t.ID = written + "-" + match.Slug(context, 4, false); n > 1 {
 			t.ID += fmt.Sprint("-", n)
 		}
 	}
@@ -63,7 +64,7 @@ func (im *importer) trap(context string, v analysis.Value) (catalog.TrapChange, 
 		im.notice(where, "another trap has that id, so it became %s", text.Quote(t.ID))
 	}
 	im.ids[text.Fold(t.ID)] = true
-	im.ideas[text.Key(t.Statement)] = catalog.Trap{ID: t.ID, Question: t.Question, Triggers: t.Triggers}
+	im.ideas[match.Key(t.Statement)] = catalog.Trap{ID: t.ID, Question: t.Question, Triggers: t.Triggers}
 	return t, true
 }
 
@@ -75,7 +76,7 @@ func (im *importer) sameLesson(where string, t catalog.TrapChange, known catalog
 			triggers = append(triggers, trigger)
 		}
 	}
-	if text.Key(t.Question) != text.Key(known.Question) {
+	if match.Key(t.Question) != match.Key(known.Question) {
 		im.notice(where, "it is the same lesson as trap %s, whose question stays; this one asked \"%s\"", text.Quote(known.ID), t.Question)
 	}
 	if len(triggers) == len(known.Triggers) {
@@ -83,6 +84,6 @@ func (im *importer) sameLesson(where string, t catalog.TrapChange, known catalog
 	}
 	im.notice(where, "it is the same lesson as trap %s, which got its triggers", text.Quote(known.ID))
 	known.Triggers = triggers
-	im.ideas[text.Key(t.Statement)] = known
+	im.ideas[match.Key(t.Statement)] = known
 	return catalog.TrapChange{ID: known.ID, Triggers: triggers}, true
 }

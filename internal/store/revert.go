@@ -10,7 +10,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/tomlfile"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // Revert commits the undoing of what one commit did to the store. What was learned since stays.
@@ -100,7 +100,7 @@ func keepNames(c *catalog.Catalog, files []gitrepo.File) []gitrepo.File {
 			continue
 		}
 		if slices.ContainsFunc(c.ContextOf(old).Traps, func(t *catalog.Trap) bool { return !removed(c.TrapFile(t.ID).Path) }) {
-			files[i].Data = []byte("name = " + tomlfile.String(old.Layer.Name) + "\n")
+			files[i].Data = []byte("name = " + value.TOMLString(old.Layer.Name) + "\n")
 		}
 	}
 	return files

@@ -41,7 +41,7 @@ func Decode(data []byte) (Source, error) {
 		s.encoding = big
 	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")):
 		s.bom = 3
-	case !utf8.Valid(data) && isASCII(strings.ToValidUTF8(string(data), "")):
+	case !utf8.Valid(data) && IsASCII(strings.ToValidUTF8(string(data), "")):
 		s.encoding = charmap.Windows1252
 	}
 	body := data[s.bom:]

@@ -87,32 +87,3 @@ func Suggest(got string, names []string) string {
 	}
 	return "use one of: " + List(names, 30)
 }
-
-// Slug joins the first words of s with hyphens, as a file name may hold them.
-// With keyWords it leaves out articles, prepositions and their like.
-func Slug(s string, maxWords int, keyWords bool) string {
-	var words []string
-	size := 0
-	for _, t := range tokenize(s) {
-		w := strings.Map(func(r rune) rune {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) {
-				return r
-			}
-			return -1
-		}, t.text)
-		if w == "" || keyWords && functionWords()[t.text] && !negations()[t.text] {
-			continue
-		}
-		if size += len(w) + 1; size > 64 {
-			break
-		}
-		if t.kind == unspaced && t.glued && len(words) > 0 {
-			words[len(words)-1] += w
-		} else if len(words) < maxWords {
-			words = append(words, w)
-		} else {
-			break
-		}
-	}
-	return strings.Join(words, "-")
-}

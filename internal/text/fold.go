@@ -1,6 +1,5 @@
-// Package text reads words: it decodes files, folds spelling, matches keys,
-// tells one idea from another and content from filler. It knows nothing of
-// frames, stores or findings, and does no I/O.
+// Package text decodes files, folds spelling and makes text safe to show. It
+// knows nothing of frames, stores or findings, and does no I/O.
 package text
 
 import (
@@ -13,10 +12,11 @@ import (
 
 // Fold removes the differences that a reader would not call differences:
 // case, accents, Unicode form, typographic quotes and invisible characters.
-func Fold(s string) string { return lower(plain(s)) }
+func Fold(s string) string { return Lower(Plain(s)) }
 
-func lower(s string) string {
-	if isASCII(s) {
+// Lower is strings.ToLower, but gives letters with two lower-case forms only one.
+func Lower(s string) string {
+	if IsASCII(s) {
 		return strings.ToLower(s)
 	}
 	// The round trip through upper case joins the two sigmas and the dotless i.
@@ -31,9 +31,9 @@ var respelled = map[rune]string{
 	'−': "-", '‐': "-", '≤': "<=", '≥': ">=",
 }
 
-// plain is Fold with the case kept, which units need.
-func plain(s string) string {
-	if isASCII(s) {
+// Plain is Fold with the case kept, which units need.
+func Plain(s string) string {
+	if IsASCII(s) {
 		return s
 	}
 	var marked strings.Builder
@@ -71,25 +71,12 @@ func Blank(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsSpace(r) && !isInvisible(r) })
 }
 
-func isASCII(s string) bool {
+// IsASCII reports whether s has only ASCII characters.
+func IsASCII(s string) bool {
 	for i := range len(s) {
 		if s[i] >= utf8.RuneSelf {
 			return false
 		}
 	}
 	return true
-}
-
-// isUnspaced reports whether r belongs to a script in which spaces do not mark
-// words. Korean counts, because its particles attach to the noun.
-func isUnspaced(r rune) bool {
-	return r >= 0xe00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
-		unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan))
-}
-
-func isWordRune(r rune) bool {
-	if r < utf8.RuneSelf {
-		return r|0x20 >= 'a' && r|0x20 <= 'z' || r >= '0' && r <= '9'
-	}
-	return (unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r)) && !isUnspaced(r)
 }

@@ -1,10 +1,10 @@
-package text_test
+package match_test
 
 import (
 	"strings"
 	"testing"
 
-	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/match"
 )
 
 func TestMatching(t *testing.T) {
@@ -41,8 +41,8 @@ func TestMatching(t *testing.T) {
 		{"마이그레이션", []string{"마이그레이션을 한다"}, []string{"마이크"}},
 		{"ย้าย", []string{"การย้ายข้อมูล"}, []string{"ยาย"}},
 	} {
-		index := text.NewIndex[string](1)
-		index.Add(text.Compile(c.key), c.key)
+		index := match.NewIndex[string](1)
+		index.Add(match.Compile(c.key), c.key)
 		for _, s := range c.fires {
 			if len(index.Find(s)) != 1 {
 				t.Errorf("%q should match %q", c.key, s)
@@ -57,8 +57,8 @@ func TestMatching(t *testing.T) {
 }
 
 func TestAPhraseIsFoundAnywhereInALongText(t *testing.T) {
-	index := text.NewIndex[int](1)
-	index.Add(text.Compile("drop column"), 0)
+	index := match.NewIndex[int](1)
+	index.Add(match.Compile("drop column"), 0)
 	for lines := 32760; lines < 32775; lines++ { // around the edge of a piece
 		if hits := index.Find(strings.Repeat("x\n", lines) + "drop column and so on"); len(hits) != 1 || hits[0].Line != lines {
 			t.Errorf("after %d lines: %+v", lines, hits)
@@ -67,8 +67,8 @@ func TestAPhraseIsFoundAnywhereInALongText(t *testing.T) {
 }
 
 func TestHitKnowsItsLine(t *testing.T) {
-	index := text.NewIndex[int](1)
-	index.Add(text.Compile("cutover"), 7)
+	index := match.NewIndex[int](1)
+	index.Add(match.Compile("cutover"), 7)
 	if hits := index.Find("one\ntwo\nthe cutover\ncutover"); len(hits) != 1 || hits[0].Line != 2 || hits[0].Value != 7 {
 		t.Errorf("got %+v", hits)
 	}

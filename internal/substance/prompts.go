@@ -1,15 +1,17 @@
-package text
+package substance
 
 import (
 	"slices"
 	"strings"
+
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 // IsPrompt reports whether s is all a template's words to its author: "Describe
 // the problem. Who has it?" With questions, it is enough that s asks general
 // ones; a problem statement may rightly be no more than that.
 func IsPrompt(s string, questions bool) bool {
-	parts := Sentences(s)
+	parts := text.Sentences(s)
 	if len(parts) == 0 || len(parts) > 30 || strings.ContainsAny(s, "`0123456789") {
 		return false
 	}
@@ -35,6 +37,6 @@ func IsPrompt(s string, questions bool) bool {
 
 // isOpenQuestion leaves out the questions that propose something: "What about a cache?"
 func (sn *sentence) isOpenQuestion() bool {
-	return sn.words > 2 && slices.Contains([]string{"what", "why", "how", "who", "which", "when", "where"}, sn.tokens[0].text) &&
-		!slices.Contains([]string{"about", "if", "not"}, sn.tokens[1].text)
+	return sn.words > 2 && slices.Contains([]string{"what", "why", "how", "who", "which", "when", "where"}, sn.Tokens[0].Text) &&
+		!slices.Contains([]string{"about", "if", "not"}, sn.Tokens[1].Text)
 }

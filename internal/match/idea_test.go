@@ -1,4 +1,4 @@
-package text_test
+package match_test
 
 import (
 	"fmt"
@@ -10,6 +10,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
+	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/testkit"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -17,8 +19,8 @@ import (
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
 func TestCompare(t *testing.T) {
-	for likeness, pairs := range map[text.Likeness][][2]string{
-		text.Same: {
+	for likeness, pairs := range map[match.Likeness][][2]string{
+		match.Same: {
 			{"Move to PostgreSQL.", "move to postgrésql!"},
 			{"total=net+tax", "total = net + tax"},
 			{"lag<3", "lag < 3"},
@@ -30,12 +32,12 @@ func TestCompare(t *testing.T) {
 			{"ＦＵＬＬ width", "full width"},
 			{"增加只读副本。", "增加 只读副本"},
 		},
-		text.Near: {
+		match.Near: {
 			{"Stay on MySQL and add a replica", "Stay on MySQL and add a regional replica"},
 			{"The cutover overruns its window", "The cutover overruns its window on Saturday"},
 			{"Jobs pile up in the queue", "Job piles up in queues"},
 		},
-		text.Different: {
+		match.Different: {
 			{"Move to SQS", "Move to Kafka"},
 			{"We retry failed charges at night", "We never retry failed charges at night"},
 			{"Copy rows from the replica", "Copy rows to the replica"},
@@ -56,7 +58,7 @@ func TestCompare(t *testing.T) {
 		},
 	} {
 		for _, pair := range pairs {
-			a, b := text.NewIdea(pair[0]), text.NewIdea(pair[1])
+			a, b := match.NewIdea(pair[0]), match.NewIdea(pair[1])
 			if a.Compare(b) != likeness || b.Compare(a) != likeness {
 				t.Errorf("%q and %q: got %d, want %d", pair[0], pair[1], a.Compare(b), likeness)
 			}
@@ -83,7 +85,7 @@ func TestKeyIgnoresCaseSpacingAndUnicodeForm(t *testing.T) {
 			retyped.WriteString(w + rapid.SampledFrom([]string{" ", "  ", "\t", "\n", "\u00a0", " \u200b"}).Draw(t, "space"))
 		}
 		form := rapid.SampledFrom([]norm.Form{norm.NFC, norm.NFD, norm.NFKC, norm.NFKD}).Draw(t, "form")
-		if a, b := text.Key(strings.Join(original, " ")), text.Key(form.String(retyped.String())); a != b {
+		if a, b := match.Key(strings.Join(original, " ")), match.Key(form.String(retyped.String())); a != b {
 			t.Fatalf("%q is not %q", a, b)
 		}
 	})
@@ -94,7 +96,7 @@ func TestNegationMakesAnotherIdea(t *testing.T) {
 		original := words(t)
 		negation := rapid.SampledFrom([]string{"not", "no", "never", "without", "don't", "cannot", "pas", "nicht", "不"}).Draw(t, "negation")
 		negated := slices.Insert(slices.Clone(original), rapid.IntRange(0, len(original)).Draw(t, "at"), negation)
-		if text.NewIdea(strings.Join(original, " ")).Compare(text.NewIdea(strings.Join(negated, " "))) != text.Different {
+		if match.NewIdea(strings.Join(original, " ")).Compare(match.NewIdea(strings.Join(negated, " "))) != match.Different {
 			t.Fatalf("%q is taken for %q", negated, original)
 		}
 	})
@@ -105,7 +107,7 @@ func TestAnotherNumberMakesAnotherIdea(t *testing.T) {
 		before, after := strings.Join(words(t), " "), strings.Join(words(t), " ")
 		n := rapid.SliceOfNDistinct(rapid.IntRange(-2000, 2000), 2, 2, rapid.ID).Draw(t, "numbers")
 		scale, unit := rapid.SampledFrom([]float64{1, 10, 100}).Draw(t, "scale"), rapid.SampledFrom([]string{"", "ms", " GB", "%"}).Draw(t, "unit")
-		key := func(n int) string { return text.Key(fmt.Sprintf("%s %v%s %s", before, float64(n)/scale, unit, after)) }
+		key := func(n int) string { return match.Key(fmt.Sprintf("%s %v%s %s", before, float64(n)/scale, unit, after)) }
 		if key(n[0]) == key(n[1]) {
 			t.Fatalf("%v share the key %q", n, key(n[0]))
 		}
@@ -117,15 +119,15 @@ func FuzzKey(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, s string) {
-		if a, b := text.Key(s), text.Key(" "+s+"\n"); a != b {
+		if a, b := match.Key(s), match.Key(" "+s+"\n"); a != b {
 			t.Errorf("padding changed %q to %q", a, b)
 		}
-		if weight := text.NewScales(s, []string{s}).Weigh(s); weight.Hollow() == (weight.StandIn == "" && weight.Filler == nil) {
+		if weight := substance.NewScales(s, []string{s}).Weigh(s); weight.Hollow() == (weight.StandIn == "" && weight.Filler == nil) {
 			t.Errorf("%q is hollow without a reason, or has a reason and is not: %+v", s, weight)
 		}
-		if strings.ContainsAny(text.Slug(s, 4, true), `/\. `) || strings.Contains(text.Clip(s, 20), "\n") {
+		if strings.ContainsAny(match.Slug(s, 4, true), `/\. `) || strings.Contains(text.Clip(s, 20), "\n") {
 			t.Errorf("%q stays unsafe", s)
 		}
-		text.IsPrompt(s, true)
+		substance.IsPrompt(s, true)
 	})
 }

@@ -1,4 +1,4 @@
-package text
+package match
 
 import (
 	"strings"
@@ -8,7 +8,7 @@ import (
 // families maps irregular and derived forms to the stem of their family.
 var families = sync.OnceValue(func() map[string]string {
 	stems := map[string]string{}
-	for _, line := range lines("families") {
+	for _, line := range (Lists{wordFiles}).Lines("families") {
 		for family := range strings.SplitSeq(line, ",") {
 			forms := strings.Fields(family)
 			if len(forms) == 1 {
@@ -23,11 +23,11 @@ var families = sync.OnceValue(func() map[string]string {
 	return stems
 })
 
-// stem gives the English forms of a folded word one spelling. It strips only
+// Stem gives the English forms of a folded word one spelling. It strips only
 // the endings that never change the meaning, and leaves the others to a list:
 // a general stemmer turns "authorization" into "author", and a lesson that
 // fires on look-alikes gets switched off.
-func stem(w string) string {
+func Stem(w string) string {
 	w = strings.TrimSuffix(w, "'s")
 	if s, ok := families()[w]; ok {
 		return s

@@ -1,4 +1,4 @@
-package tomlfile
+package value
 
 import (
 	"fmt"
@@ -7,22 +7,24 @@ import (
 	"strings"
 )
 
-// An Editor changes values in valid TOML and leaves every other byte alone.
+// A TOMLEditor changes values in valid TOML and leaves every other byte alone.
 // Paths are keys and list positions; values are written TOML.
-type Editor struct{ source string }
+type TOMLEditor struct{ source string }
 
-// Edit starts from source, which may be empty.
-func Edit(source string) *Editor { return &Editor{source} }
+// EditTOML starts from source, which may be empty.
+func EditTOML(source string) *TOMLEditor { return &TOMLEditor{source} }
 
 // Text returns the file as it now stands.
-func (e *Editor) Text() string { return e.source }
+func (e *TOMLEditor) Text() string { return e.source }
 
-func (e *Editor) splice(start, end int, s string) { e.source = e.source[:start] + s + e.source[end:] }
+func (e *TOMLEditor) splice(start, end int, s string) {
+	e.source = e.source[:start] + s + e.source[end:]
+}
 
-func (e *Editor) lineStart(at int) int { return strings.LastIndexByte(e.source[:at], '\n') + 1 }
+func (e *TOMLEditor) lineStart(at int) int { return strings.LastIndexByte(e.source[:at], '\n') + 1 }
 
 // lineEnd returns the offset after the line that holds at, ending the line if need be.
-func (e *Editor) lineEnd(at int) int {
+func (e *TOMLEditor) lineEnd(at int) int {
 	if !strings.Contains(e.source[at:], "\n") {
 		e.source += "\n"
 	}
@@ -30,14 +32,14 @@ func (e *Editor) lineEnd(at int) int {
 }
 
 // Inline reports whether the key at path is written as `key = value`, not as tables.
-func (e *Editor) Inline(path ...string) bool {
+func (e *TOMLEditor) Inline(path ...string) bool {
 	s := locate(e.source).spans[pathKey(path)]
 	return s != nil && !s.header
 }
 
 // Set replaces a value, or adds its key at the end of its table. That table
 // must exist, and have a header or be the top one.
-func (e *Editor) Set(value string, path ...string) {
+func (e *TOMLEditor) Set(value string, path ...string) {
 	l := locate(e.source)
 	if s := l.spans[pathKey(path)]; s != nil {
 		e.splice(s.value, s.end, value)
@@ -56,7 +58,7 @@ func (e *Editor) Set(value string, path ...string) {
 }
 
 // Delete removes the lines of a key, or of a table with a header.
-func (e *Editor) Delete(path ...string) {
+func (e *TOMLEditor) Delete(path ...string) {
 	s := locate(e.source).spans[pathKey(path)]
 	if s == nil || s.inline {
 		return
@@ -69,7 +71,7 @@ func (e *Editor) Delete(path ...string) {
 }
 
 // AppendTable adds an entry to the list of tables called name.
-func (e *Editor) AppendTable(name string) {
+func (e *TOMLEditor) AppendTable(name string) {
 	if e.source = strings.TrimRight(e.source, "\n"); e.source != "" {
 		e.source += "\n\n"
 	}
@@ -78,12 +80,12 @@ func (e *Editor) AppendTable(name string) {
 
 // SetStrings turns the list at path, which holds old, into want. Entries that
 // stay keep their lines and comments.
-func (e *Editor) SetStrings(old, want []string, path ...string) {
+func (e *TOMLEditor) SetStrings(old, want []string, path ...string) {
 	l := locate(e.source)
 	list := l.spans[pathKey(path)]
 	entry := func(i int) *span { return l.spans[pathKey(append(slices.Clone(path), strconv.Itoa(i)))] }
 	if list == nil || len(old) == 0 || entry(len(old)-1) == nil || !strings.Contains(e.source[list.value:list.end], "\n") {
-		e.Set(Strings(want), path...)
+		e.Set(TOMLStrings(want), path...)
 		return
 	}
 	last := entry(len(old) - 1)
@@ -94,7 +96,7 @@ func (e *Editor) SetStrings(old, want []string, path ...string) {
 	added := ""
 	for _, s := range want {
 		if !slices.Contains(old, s) {
-			added += indent + String(s) + ",\n"
+			added += indent + TOMLString(s) + ",\n"
 		}
 	}
 	// From the end backwards, so that the offsets stay true.
@@ -122,7 +124,7 @@ func (e *Editor) SetStrings(old, want []string, path ...string) {
 	}
 }
 
-func (e *Editor) commaAfter(at int) int {
+func (e *TOMLEditor) commaAfter(at int) int {
 	for {
 		at = len(e.source) - len(strings.TrimLeft(e.source[at:], " \t\n"))
 		switch e.source[at] {
@@ -136,8 +138,8 @@ func (e *Editor) commaAfter(at int) int {
 	}
 }
 
-// String writes s as a TOML string, over several lines if it has several.
-func String(s string) string {
+// TOMLString writes s as a TOML string, over several lines if it has several.
+func TOMLString(s string) string {
 	var b strings.Builder
 	for _, r := range strings.ToValidUTF8(s, "\ufffd") {
 		switch {
@@ -155,12 +157,12 @@ func String(s string) string {
 	return `"` + b.String() + `"`
 }
 
-// Strings writes a list, one entry a line if it is long, so that a diff shows
+// TOMLStrings writes a list, one entry a line if it is long, so that a diff shows
 // the entry that changed.
-func Strings(list []string) string {
+func TOMLStrings(list []string) string {
 	written := make([]string, len(list))
 	for i, s := range list {
-		written[i] = String(s)
+		written[i] = TOMLString(s)
 	}
 	if line := "[" + strings.Join(written, ", ") + "]"; len(line) <= 80 {
 		return line

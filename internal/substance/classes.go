@@ -1,4 +1,4 @@
-package text
+package substance
 
 import (
 	"slices"
@@ -6,6 +6,9 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 // A class says how much a word tells. The lists in words/ define the classes,
@@ -27,9 +30,9 @@ var stemClasses = sync.OnceValue(func() map[string]class {
 		name  string
 		class class
 	}{{"weak", weak}, {"literal", literal}, {"hedges", hedge}, {"broad", broad}} {
-		for w := range wordSet(list.name)() {
+		for w := range lists.Words(list.name)() {
 			if w[0] != '=' {
-				w = stem(w)
+				w = match.Stem(w)
 			}
 			classes[w] = list.class
 		}
@@ -40,8 +43,8 @@ var stemClasses = sync.OnceValue(func() map[string]class {
 func stemSet(name string) func() map[string]bool {
 	return sync.OnceValue(func() map[string]bool {
 		set := map[string]bool{}
-		for w := range wordSet(name)() {
-			set[stem(w)] = true
+		for w := range lists.Words(name)() {
+			set[match.Stem(w)] = true
 		}
 		return set
 	})
@@ -56,21 +59,21 @@ var (
 
 // A sentence is a run of words, each with its class.
 type sentence struct {
-	terms
+	match.Phrase
 	classes []class
 	words   int
 	stock   bool // holds a stock phrase
 	standIn bool // holds a word such as TBD or None
 }
 
-func readSentence(s string, extraFiller *Index[struct{}]) sentence {
-	sn := sentence{terms: newTerms(tokenize(s))}
-	sn.classes = make([]class, len(sn.tokens))
-	lowerCase := slices.ContainsFunc(sn.tokens, func(t token) bool { return t.kind == word && t.raw == t.text })
+func readSentence(s string, extraFiller *match.Index[struct{}]) sentence {
+	sn := sentence{Phrase: match.NewPhrase(match.Tokenize(s))}
+	sn.classes = make([]class, len(sn.Tokens))
+	lowerCase := slices.ContainsFunc(sn.Tokens, func(t match.Token) bool { return t.Kind == match.Word && t.Raw == t.Text })
 	inCode := false
-	for i, t := range sn.tokens {
-		if t.kind == symbol {
-			inCode = inCode != (t.text == "`")
+	for i, t := range sn.Tokens {
+		if t.Kind == match.Symbol {
+			inCode = inCode != (t.Text == "`")
 			sn.classes[i] = function
 			continue
 		}
@@ -91,7 +94,7 @@ func readSentence(s string, extraFiller *Index[struct{}]) sentence {
 	if sn.asksForAParticular() {
 		sn.classes[0] = broad
 	}
-	if sn.words == 1 && (sn.stems[0] == "both" || sn.stems[0] == "neither") {
+	if sn.words == 1 && (sn.Stems[0] == "both" || sn.Stems[0] == "neither") {
 		sn.classes[0] = broad // an option, when it stands alone
 	}
 	return sn
@@ -100,7 +103,7 @@ func readSentence(s string, extraFiller *Index[struct{}]) sentence {
 // asksForAParticular reports whether only a name, a date, a place or an amount
 // answers the sentence, as with "Who decides?" and unlike "What next?".
 func (sn *sentence) asksForAParticular() bool {
-	if sn.words < 2 || sn.tokens[0].kind != word || sn.tokens[len(sn.tokens)-1].text != "?" {
+	if sn.words < 2 || sn.Tokens[0].Kind != match.Word || sn.Tokens[len(sn.Tokens)-1].Text != "?" {
 		return false
 	}
 	return sn.opensWith(askingPhrases())
@@ -109,17 +112,17 @@ func (sn *sentence) asksForAParticular() bool {
 // isTerseNote reports whether the sentence's general words are meant literally:
 // nothing beside them is a sign of filler, of a promise or of a field left unfilled.
 func (sn *sentence) isTerseNote() bool {
-	vague := func(t token) bool {
-		return strings.HasSuffix(t.text, "thing") || slices.Contains([]string{"some", "here", "will", "we'll", "i'll", "should"}, t.text)
+	vague := func(t match.Token) bool {
+		return strings.HasSuffix(t.Text, "thing") || slices.Contains([]string{"some", "here", "will", "we'll", "i'll", "should"}, t.Text)
 	}
 	return sn.count(literal) > 0 && sn.words >= 2 && sn.words <= 6 && sn.count(hedge) == 0 && !sn.standIn && !sn.isLabel() &&
-		!slices.ContainsFunc(sn.tokens, vague)
+		!slices.ContainsFunc(sn.Tokens, vague)
 }
 
-func (sn *sentence) reclass(phrases *Index[struct{}], to class) bool {
-	hits := phrases.find(sn.terms, nil)
+func (sn *sentence) reclass(phrases *match.Index[struct{}], to class) bool {
+	hits := phrases.FindIn(sn.Phrase)
 	for _, hit := range hits {
-		for i := hit.start; i < hit.end; i++ {
+		for i := hit.Start; i < hit.End; i++ {
 			if sn.classes[i] != function || to == broad {
 				sn.classes[i] = to
 			}
@@ -129,42 +132,42 @@ func (sn *sentence) reclass(phrases *Index[struct{}], to class) bool {
 }
 
 func (sn *sentence) classify(i int, lowerCase bool) class {
-	t := sn.tokens[i]
-	single := t.kind != unspaced && utf8.RuneCountInString(t.text) == 1
+	t := sn.Tokens[i]
+	single := t.Kind != match.Unspaced && utf8.RuneCountInString(t.Text) == 1
 	before := max(0, i-1)
-	if before > 0 && sn.tokens[before].text == "#" {
+	if before > 0 && sn.Tokens[before].Text == "#" {
 		before--
 	}
-	if i > 0 && labelStems()[sn.stems[before]] && (single || numberWords()[t.text]) {
+	if i > 0 && labelStems()[sn.Stems[before]] && (single || numberWords()[t.Text]) {
 		return weak // the A of "Option A"
 	}
-	if t.kind != word {
+	if t.Kind != match.Word {
 		return specific
 	}
 	// A capital inside a sentence marks a name, even one that is also a word: Go, Make, R.
-	if i > 0 && (lowerCase || slices.Contains([]string{"use", "try", "pick", "choose"}, sn.tokens[i-1].text)) && sn.tokens[i-1].kind != symbol && t.raw != t.text &&
-		t.text != "i" && t.text != "x" && t.text != "ok" && !labelStems()[sn.stems[i]] && !strings.Contains(t.text, "'") {
+	if i > 0 && (lowerCase || slices.Contains([]string{"use", "try", "pick", "choose"}, sn.Tokens[i-1].Text)) && sn.Tokens[i-1].Kind != match.Symbol && t.Raw != t.Text &&
+		t.Text != "i" && t.Text != "x" && t.Text != "ok" && !labelStems()[sn.Stems[i]] && !strings.Contains(t.Text, "'") {
 		return specific
 	}
-	if activityWords()[t.text] {
+	if activityWords()[t.Text] {
 		return literal
 	}
-	if functionWords()[t.text] || emptyWords()[t.text] {
+	if match.FunctionWords()[t.Text] || match.EmptyWords()[t.Text] {
 		return function
 	}
-	if single || isMash(t.text) {
+	if single || isMash(t.Text) {
 		return weak
 	}
-	if c, ok := stemClasses()["="+t.text]; ok {
+	if c, ok := stemClasses()["="+t.Text]; ok {
 		return c
 	}
-	if c, ok := stemClasses()[sn.stems[i]]; ok {
+	if c, ok := stemClasses()[sn.Stems[i]]; ok {
 		return c
 	}
-	if base, ok := strings.CutSuffix(t.text, "ly"); ok && stemClasses()[stem(base)] == hedge {
+	if base, ok := strings.CutSuffix(t.Text, "ly"); ok && stemClasses()[match.Stem(base)] == hedge {
 		return hedge
 	}
-	if labelStems()[sn.stems[i]] {
+	if labelStems()[sn.Stems[i]] {
 		return weak
 	}
 	return specific
@@ -172,7 +175,7 @@ func (sn *sentence) classify(i int, lowerCase bool) class {
 
 // isMash reports whether w is what fingers type to fill a box.
 func isMash(w string) bool {
-	if len(w) < 2 || !isASCII(w) {
+	if len(w) < 2 || !text.IsASCII(w) {
 		return false
 	}
 	if strings.Trim(w, w[:1]) == "" {
@@ -197,7 +200,7 @@ func (sn *sentence) count(c class) int {
 
 func (sn *sentence) isFigure(i int) bool {
 	return sn.classes[i] == specific &&
-		(numberWords()[sn.tokens[i].text] || strings.ContainsFunc(sn.tokens[i].text, unicode.IsDigit))
+		(numberWords()[sn.Tokens[i].Text] || strings.ContainsFunc(sn.Tokens[i].Text, unicode.IsDigit))
 }
 
 // Terms is what a text speaks of.
@@ -215,20 +218,20 @@ type Terms struct {
 func TermsOf(s string) Terms {
 	terms := Terms{Stems: map[string]bool{}}
 	grammar := 0
-	for _, part := range Sentences(s) {
+	for _, part := range text.Sentences(s) {
 		sn := readSentence(part, nil)
 		terms.Words += sn.words
-		for i, t := range sn.tokens {
+		for i, t := range sn.Tokens {
 			if sn.classes[i] <= broad {
-				terms.Stems[sn.stems[i]] = true
+				terms.Stems[sn.Stems[i]] = true
 			}
 			terms.Specific = terms.Specific || sn.classes[i] == specific
-			if t.kind == word && len(t.text) > 2 && functionWords()[t.text] {
+			if t.Kind == match.Word && len(t.Text) > 2 && match.FunctionWords()[t.Text] {
 				grammar++
 			}
-			terms.Figure = terms.Figure || sn.isFigure(i) || t.text == "<" || t.text == ">"
-			terms.Choice = terms.Choice || t.text == "or"
-			terms.Negated = terms.Negated || negations()[t.text] || strings.HasSuffix(t.text, "n't")
+			terms.Figure = terms.Figure || sn.isFigure(i) || t.Text == "<" || t.Text == ">"
+			terms.Choice = terms.Choice || t.Text == "or"
+			terms.Negated = terms.Negated || match.Negations()[t.Text] || strings.HasSuffix(t.Text, "n't")
 		}
 	}
 	terms.English = grammar*12 > terms.Words
@@ -248,6 +251,6 @@ func (t Terms) Shared(others ...Terms) int {
 
 // IsGrammar reports whether s has words, and all of them are such as "the" and "should".
 func IsGrammar(s string) bool {
-	tokens := slices.DeleteFunc(tokenize(s), func(t token) bool { return t.kind == symbol })
-	return len(tokens) > 0 && !slices.ContainsFunc(tokens, func(t token) bool { return !functionWords()[t.text] })
+	tokens := slices.DeleteFunc(match.Tokenize(s), func(t match.Token) bool { return t.Kind == match.Symbol })
+	return len(tokens) > 0 && !slices.ContainsFunc(tokens, func(t match.Token) bool { return !match.FunctionWords()[t.Text] })
 }

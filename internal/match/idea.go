@@ -1,9 +1,11 @@
-package text
+package match
 
 import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 // An Idea is a text reduced to what it says. It drops case, accents,
@@ -15,59 +17,59 @@ type Idea struct {
 }
 
 // casedUnit matches the units whose meaning turns on case: Mb and MB, mW and MW.
-var casedUnit = LazyRegexp(`^(?:[kKmMgGtTpP][iI]?([bB])(?:ps|PS)?|([bB])(?:ps|PS)?|([mM])(?i:w|wh|hz|v|j|pa)?)$`)
+var casedUnit = text.LazyRegexp(`^(?:[kKmMgGtTpP][iI]?([bB])(?:ps|PS)?|([bB])(?:ps|PS)?|([mM])(?i:w|wh|hz|v|j|pa)?)$`)
 
 // NewIdea reduces s.
 func NewIdea(s string) Idea {
-	tokens := tokenize(s)
+	tokens := Tokenize(s)
 	parts := make([]string, 0, len(tokens))
 	for i, t := range tokens {
-		var next token
-		if next.kind = symbol; i+1 < len(tokens) {
+		var next Token
+		if next.Kind = Symbol; i+1 < len(tokens) {
 			next = tokens[i+1]
 		}
-		afterWord := t.glued && tokens[i-1].kind != symbol
-		switch t.kind {
-		case number:
-			digits := strings.TrimRightFunc(t.raw, unicode.IsLetter)
-			parts = append(parts, lower(digits))
-			if unit := t.raw[len(digits):]; unit != "" {
+		afterWord := t.Glued && tokens[i-1].Kind != Symbol
+		switch t.Kind {
+		case Number:
+			digits := strings.TrimRightFunc(t.Raw, unicode.IsLetter)
+			parts = append(parts, text.Lower(digits))
+			if unit := t.Raw[len(digits):]; unit != "" {
 				parts = append(parts, withUnitCase(unit, true))
 			}
-		case word:
+		case Word:
 			// An article has a word after it; the A of "plan A" has none.
-			if !emptyWords()[t.text] || t.text == "a" && next.kind == symbol {
-				parts = appendWord(parts, t, i > 0 && tokens[i-1].kind == number)
+			if !EmptyWords()[t.Text] || t.Text == "a" && next.Kind == Symbol {
+				parts = appendWord(parts, t, i > 0 && tokens[i-1].Kind == Number)
 			}
-		case unspaced:
-			parts = append(parts, t.text)
-		case symbol:
+		case Unspaced:
+			parts = append(parts, t.Text)
+		case Symbol:
 			if carriesMeaning(t, next, afterWord) {
-				parts = append(parts, t.text)
+				parts = append(parts, t.Text)
 			}
 		}
 	}
 	if len(parts) == 0 {
-		return Idea{Key: strings.Join(strings.Fields(Fold(s)), "")}
+		return Idea{Key: strings.Join(strings.Fields(text.Fold(s)), "")}
 	}
 	return Idea{Key: strings.Join(parts, " "), parts: parts}
 }
 
-func appendWord(parts []string, t token, afterNumber bool) []string {
-	switch t.text {
+func appendWord(parts []string, t Token, afterNumber bool) []string {
+	switch t.Text {
 	case "cannot", "can't":
 		return append(parts, "can", "not")
 	case "won't":
 		return append(parts, "will", "not")
 	}
-	if verb, ok := strings.CutSuffix(t.text, "n't"); ok {
+	if verb, ok := strings.CutSuffix(t.Text, "n't"); ok {
 		return append(parts, verb, "not")
 	}
-	return append(parts, strings.ReplaceAll(withUnitCase(t.raw, afterNumber), "'", ""))
+	return append(parts, strings.ReplaceAll(withUnitCase(t.Raw, afterNumber), "'", ""))
 }
 
 func withUnitCase(w string, afterNumber bool) string {
-	folded := lower(w)
+	folded := text.Lower(w)
 	if len(w) > 5 || !afterNumber && (len(w) < 2 || !strings.Contains(folded[1:], "b")) {
 		return folded
 	}
@@ -77,16 +79,16 @@ func withUnitCase(w string, afterNumber bool) string {
 	return folded
 }
 
-func carriesMeaning(t, next token, afterWord bool) bool {
-	switch t.text {
+func carriesMeaning(t, next Token, afterWord bool) bool {
+	switch t.Text {
 	case "-":
-		return next.kind == number || next.text == ">"
+		return next.Kind == Number || next.Text == ">"
 	case ".":
-		return !afterWord && next.kind == number && next.glued
+		return !afterWord && next.Kind == Number && next.Glued
 	case "!":
-		return next.text == "=" || !afterWord && next.glued && (next.kind != symbol || next.text == "(")
+		return next.Text == "=" || !afterWord && next.Glued && (next.Kind != Symbol || next.Text == "(")
 	}
-	r, _ := utf8.DecodeRuneInString(t.text)
+	r, _ := utf8.DecodeRuneInString(t.Text)
 	return strings.ContainsRune(`()[]{}#%&*/\@`, r) || !unicode.IsPunct(r) && r != '`'
 }
 
@@ -134,9 +136,9 @@ func (a Idea) Compare(b Idea) Likeness {
 }
 
 func sameWord(a, b string) bool {
-	return a == b || len(a) > 2 && len(b) > 2 && a[:3] == b[:3] && stem(a) == stem(b)
+	return a == b || len(a) > 2 && len(b) > 2 && a[:3] == b[:3] && Stem(a) == Stem(b)
 }
 
 func changesMeaning(part string) bool {
-	return negations()[part] || len(part) == 1 && !isDigit(part[0])
+	return Negations()[part] || len(part) == 1 && !isDigit(part[0])
 }

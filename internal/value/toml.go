@@ -1,7 +1,4 @@
-// Package tomlfile reads TOML into the shared value model, says on which line
-// a key stands, and edits single values so that the comments around them stay.
-// It does not know what any key means.
-package tomlfile
+package value
 
 import (
 	"errors"
@@ -13,26 +10,25 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-// Parse reads decoded text. Its values have no lines, since finding those
-// takes a second pass: see ParseWithLines and Line.
-func Parse(source string) (analysis.Value, error) {
+// ParseTOML reads decoded text. Its values have no lines, since finding those
+// takes a second pass: see ParseTOMLWithLines and Line.
+func ParseTOML(source string) (Value, error) {
 	if err := checkLimits(source); err != nil {
-		return analysis.Value{}, err
+		return Value{}, err
 	}
 	var table any // a map type here would have the decoder copy it
 	if _, err := toml.Decode(source, &table); err != nil {
-		return analysis.Value{}, syntaxError(source, err)
+		return Value{}, syntaxError(source, err)
 	}
 	return convert(table), nil
 }
 
-// ParseWithLines is Parse with the line of every value.
-func ParseWithLines(source string) (analysis.Value, error) {
-	v, err := Parse(source)
+// ParseTOMLWithLines is Parse with the line of every value.
+func ParseTOMLWithLines(source string) (Value, error) {
+	v, err := ParseTOML(source)
 	if err == nil {
 		locate(source).addLines(&v, nil, 1)
 	}
@@ -43,12 +39,12 @@ func syntaxError(source string, err error) error {
 	n := 0
 	for line := range strings.Lines(source) {
 		if n++; strings.HasPrefix(line, "<<<<<<<") {
-			return &analysis.SyntaxError{Line: n, Reason: "a merge conflict marker is left in the file"}
+			return &SyntaxError{Line: n, Reason: "a merge conflict marker is left in the file"}
 		}
 	}
 	parse, ok := errors.AsType[toml.ParseError](err)
 	if !ok {
-		return &analysis.SyntaxError{Line: 1, Reason: "not valid TOML: " + text.Clip(err.Error(), 200)}
+		return &SyntaxError{Line: 1, Reason: "not valid TOML: " + text.Clip(err.Error(), 200)}
 	}
 	reason := "not valid TOML: " + text.Clip(parse.Message, 200)
 	if strings.Contains(source, "= “") || strings.Contains(source, "[“") {
@@ -57,35 +53,35 @@ func syntaxError(source string, err error) error {
 	if strings.Contains(parse.Message, `\u00a0`) {
 		reason += "; that is a no-break space, where TOML needs a plain one"
 	}
-	return &analysis.SyntaxError{Line: max(1, parse.Position.Line), Reason: reason}
+	return &SyntaxError{Line: max(1, parse.Position.Line), Reason: reason}
 }
 
-func convert(v any) analysis.Value {
+func convert(v any) Value {
 	switch v := v.(type) {
 	case string:
-		return analysis.Text(v, 0)
+		return Text(v, 0)
 	case bool:
-		return analysis.Value{Kind: analysis.Bool, Text: strconv.FormatBool(v)}
+		return Value{Kind: Bool, Text: strconv.FormatBool(v)}
 	case int64, float64:
-		return analysis.Value{Kind: analysis.Number, Text: fmt.Sprint(v)}
+		return Value{Kind: Number, Text: fmt.Sprint(v)}
 	case []any:
 		return convertList(v)
 	case []map[string]any:
 		return convertList(v)
 	case map[string]any:
-		object := analysis.Value{Kind: analysis.Object, Fields: make([]analysis.Field, 0, len(v))}
+		object := Value{Kind: Object, Fields: make([]Field, 0, len(v))}
 		for _, name := range slices.Sorted(maps.Keys(v)) {
-			object.Fields = append(object.Fields, analysis.Field{Name: name, Value: convert(v[name])})
+			object.Fields = append(object.Fields, Field{Name: name, Value: convert(v[name])})
 		}
 		return object
 	}
 	// A date or a time. Written by the encoder, it does not depend on the machine's zone.
 	written, _ := toml.Marshal(map[string]any{"v": v})
-	return analysis.Text(strings.TrimSpace(strings.TrimPrefix(string(written), "v = ")), 0)
+	return Text(strings.TrimSpace(strings.TrimPrefix(string(written), "v = ")), 0)
 }
 
-func convertList[T any](items []T) analysis.Value {
-	list := analysis.Value{Kind: analysis.List, Items: make([]analysis.Value, len(items))}
+func convertList[T any](items []T) Value {
+	list := Value{Kind: List, Items: make([]Value, len(items))}
 	for i, item := range items {
 		list.Items[i] = convert(item)
 	}
@@ -122,10 +118,10 @@ func checkLimits(s string) error {
 		if strings.IndexByte("[{.,=", s[i]) >= 0 {
 			parts++
 		}
-		if depth > analysis.MaxNesting {
-			return analysis.TooDeep(1 + strings.Count(s[:i], "\n"))
-		} else if parts > analysis.MaxValues {
-			return &analysis.SyntaxError{Line: 1 + strings.Count(s[:i], "\n"), Reason: "more than 100,000 keys and values"}
+		if depth > MaxNesting {
+			return TooDeep(1 + strings.Count(s[:i], "\n"))
+		} else if parts > MaxValues {
+			return &SyntaxError{Line: 1 + strings.Count(s[:i], "\n"), Reason: "more than 100,000 keys and values"}
 		}
 	}
 	return nil

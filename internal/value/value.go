@@ -1,4 +1,6 @@
-package analysis
+// Package value reads JSON, TOML and YAML into one model that keeps lines and
+// order, and edits TOML so that its comments stay. It does not know what any key means.
+package value
 
 import (
 	"slices"

@@ -1,8 +1,13 @@
-package text
+// Package substance tells content from filler and from stand-ins such as TBD.
+// It knows English only, takes any other language for content, and does no I/O.
+package substance
 
 import (
 	"slices"
 	"strings"
+
+	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 // A StandIn is a way of filling a field without saying anything. Its value
@@ -37,7 +42,7 @@ func (s Substance) Hollow() bool { return s.Content == 0 }
 
 // Scales weigh texts written about one subject.
 type Scales struct {
-	extraFiller *Index[struct{}]
+	extraFiller *match.Index[struct{}]
 	subject     Terms
 }
 
@@ -52,7 +57,7 @@ func NewScales(subject string, extraFiller []string) Scales {
 }
 
 // gap matches what a template leaves to be filled: {title}, [driver 1], <name>.
-var gap = LazyRegexp("`[^`]*`|" + `(?:^|[\s"'(*_])(?:\{+[^{}]*\}+|\[[^\[\]]*\]|<[\pL][^<>]*>)`)
+var gap = text.LazyRegexp("`[^`]*`|" + `(?:^|[\s"'(*_])(?:\{+[^{}]*\}+|\[[^\[\]]*\]|<[\pL][^<>]*>)`)
 
 // Weigh sorts the sentences of s into content and filler. Length plays no part.
 func (sc Scales) Weigh(s string) Substance {
@@ -67,11 +72,11 @@ func (sc Scales) Weigh(s string) Substance {
 			return " "
 		})
 	}
-	parts := Sentences(s)
+	parts := text.Sentences(s)
 	for _, part := range parts {
 		sn := readSentence(part, sc.extraFiller)
 		sub.Unsure = len(parts) == 1 && !gaps && sn.isUnsure()
-		sub.Blank = sub.Blank || sn.standIn || len(part) == 1 && lower(part) == part
+		sub.Blank = sub.Blank || sn.standIn || len(part) == 1 && text.Lower(part) == part
 		sub.Stock = sub.Stock || sn.stock
 		switch kind := sn.standInKind(part); {
 		case sn.words == 0:
@@ -109,7 +114,7 @@ func (sc Scales) specifics(sn *sentence) (own, ofSubject int, figure bool) {
 		case c != specific:
 		case sn.isFigure(i):
 			figure = true
-		case sc.subject.Stems[sn.stems[i]]:
+		case sc.subject.Stems[sn.Stems[i]]:
 			ofSubject++
 		default:
 			own++
@@ -121,9 +126,9 @@ func (sc Scales) specifics(sn *sentence) (own, ofSubject int, figure bool) {
 // abstracts counts the sentence's own specific words that would fit any subject.
 func (sc Scales) abstracts(sn *sentence) int {
 	n := 0
-	for i, t := range sn.tokens {
-		named := i > 0 && (t.raw != t.text || sn.tokens[i-1].text == "`")
-		if sn.classes[i] == specific && !named && abstractStems()[sn.stems[i]] && !sc.subject.Stems[sn.stems[i]] {
+	for i, t := range sn.Tokens {
+		named := i > 0 && (t.Raw != t.Text || sn.Tokens[i-1].Text == "`")
+		if sn.classes[i] == specific && !named && abstractStems()[sn.Stems[i]] && !sc.subject.Stems[sn.Stems[i]] {
 			n++
 		}
 	}
@@ -158,7 +163,7 @@ func (sc Scales) isFiller(sn *sentence) bool {
 	return sn.stock || hedges > 0 && sn.words >= 4
 }
 
-var link = LazyRegexp(`https?://\S+|\b[A-Z]{2,}-\d+\b`)
+var link = text.LazyRegexp(`https?://\S+|\b[A-Z]{2,}-\d+\b`)
 
 func (sn *sentence) standInKind(s string) StandIn {
 	switch telling := sn.count(specific) + sn.count(broad); {
@@ -168,7 +173,7 @@ func (sn *sentence) standInKind(s string) StandIn {
 		return Gibberish
 	case sn.opensWith(deferralPhrases()) && sn.words <= 16:
 		return Deferral
-	case strings.HasPrefix(s, "http") && Blank(link().ReplaceAllString(s, "")), sn.opensWith(pointerPhrases()) && onlyPlaces(s):
+	case strings.HasPrefix(s, "http") && text.Blank(link().ReplaceAllString(s, "")), sn.opensWith(pointerPhrases()) && onlyPlaces(s):
 		return Pointer
 	case telling > 0 || sn.stock:
 		return ""
@@ -180,14 +185,14 @@ func (sn *sentence) standInKind(s string) StandIn {
 	return ""
 }
 
-func (sn *sentence) opensWith(phrases *Index[struct{}]) bool {
+func (sn *sentence) opensWith(phrases *match.Index[struct{}]) bool {
 	first := 0
-	for sn.tokens[first].kind == symbol {
+	for sn.Tokens[first].Kind == match.Symbol {
 		first++
 	}
-	end := min(len(sn.tokens), first+8)
-	hits := phrases.find(terms{sn.tokens[first:end], sn.stems[first:end]}, nil)
-	return len(hits) > 0 && hits[0].start == 0
+	end := min(len(sn.Tokens), first+8)
+	hits := phrases.FindIn(match.Phrase{Tokens: sn.Tokens[first:end], Stems: sn.Stems[first:end]})
+	return len(hits) > 0 && hits[0].Start == 0
 }
 
 // onlyPlaces reports whether s names nothing but where to look.
@@ -195,7 +200,7 @@ func onlyPlaces(s string) bool {
 	sn := readSentence(link().ReplaceAllString(s, " "), nil)
 	sn.reclass(pointerPhrases(), weak)
 	for i, c := range sn.classes {
-		if c == specific && !placeStems()[sn.stems[i]] && (!sn.isFigure(i) || len(sn.stems[i]) > 3) {
+		if c == specific && !placeStems()[sn.Stems[i]] && (!sn.isFigure(i) || len(sn.Stems[i]) > 3) {
 			return false
 		}
 	}
@@ -216,18 +221,18 @@ func (sn *sentence) isUnsure() bool {
 }
 
 func (sn *sentence) holds(stems map[string]bool) bool {
-	return slices.ContainsFunc(sn.stems, func(s string) bool { return stems[s] })
+	return slices.ContainsFunc(sn.Stems, func(s string) bool { return stems[s] })
 }
 
 func (sn *sentence) isLabel() bool { return sn.holds(labelStems()) }
 
 func (sn *sentence) isGibberish() bool {
 	distinct, lorem := map[string]bool{}, 0
-	for _, t := range sn.tokens {
-		if t.kind != symbol && len(distinct) < 4 {
-			distinct[t.text] = true
+	for _, t := range sn.Tokens {
+		if t.Kind != match.Symbol && len(distinct) < 4 {
+			distinct[t.Text] = true
 		}
-		if loremWords()[t.text] {
+		if loremWords()[t.Text] {
 			lorem++
 		}
 	}

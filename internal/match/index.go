@@ -1,4 +1,4 @@
-package text
+package match
 
 import (
 	"slices"
@@ -13,7 +13,7 @@ type Pattern struct {
 	stems    string  // all of them
 	compound string  // the stem of "roll back" written as one word
 	size     int     // in tokens
-	strict   []token // set when the stems alone do not decide
+	strict   []Token // set when the stems alone do not decide
 	exact    bool
 }
 
@@ -24,13 +24,13 @@ func Compile(key string) Pattern {
 	if rest, ok := strings.CutPrefix(key, "="); ok && rest != "" && !strings.ContainsAny(rest[:1], "=<>~") {
 		key, p.exact = rest, true
 	}
-	t := newTerms(tokenize(key))
-	if p.size = len(t.tokens); p.size == 0 {
+	t := NewPhrase(Tokenize(key))
+	if p.size = len(t.Tokens); p.size == 0 {
 		return p
 	}
-	p.first, p.stems = t.stems[0], strings.Join(t.stems, " ")
-	if p.exact || slices.ContainsFunc(t.tokens, func(t token) bool { return t.kind == symbol }) {
-		p.strict = t.tokens
+	p.first, p.stems = t.Stems[0], strings.Join(t.Stems, " ")
+	if p.exact || slices.ContainsFunc(t.Tokens, func(t Token) bool { return t.Kind == Symbol }) {
+		p.strict = t.Tokens
 	} else if p.size == 2 {
 		p.compound = t.compound(0)
 	}
@@ -43,51 +43,52 @@ func (p Pattern) Empty() bool { return p.size == 0 }
 // Form is equal for two patterns that are forms of the same words.
 func (p Pattern) Form() string { return p.stems }
 
-func (p Pattern) accepts(tokens []token) bool {
+func (p Pattern) accepts(tokens []Token) bool {
 	for i, want := range p.strict {
-		if p.exact && tokens[i].text != want.text {
+		if p.exact && tokens[i].Text != want.Text {
 			return false
 		}
 		// ".net" is not the end of one sentence and the start of the next.
-		if i > 0 && want.glued && !tokens[i].glued && p.strict[i-1].text == "." {
+		if i > 0 && want.Glued && !tokens[i].Glued && p.strict[i-1].Text == "." {
 			return false
 		}
 	}
 	return true
 }
 
-// terms are the tokens that matching sees: hyphens, slashes and underscores
+// A Phrase is the tokens that matching sees, with their stems: hyphens, slashes and underscores
 // only part words.
-type terms struct {
-	tokens []token
-	stems  []string
+type Phrase struct {
+	Tokens []Token
+	Stems  []string
 }
 
-func newTerms(tokens []token) terms {
-	t := terms{make([]token, 0, len(tokens)), make([]string, 0, len(tokens))}
+// NewPhrase prepares tokens for matching.
+func NewPhrase(tokens []Token) Phrase {
+	t := Phrase{make([]Token, 0, len(tokens)), make([]string, 0, len(tokens))}
 	for i, tok := range tokens {
-		joins := tok.glued && i+1 < len(tokens) && tokens[i+1].glued &&
-			tokens[i-1].kind != symbol && tokens[i+1].kind != symbol
-		if joins && (tok.text == "-" || tok.text == "_" || tok.text == "/") {
+		joins := tok.Glued && i+1 < len(tokens) && tokens[i+1].Glued &&
+			tokens[i-1].Kind != Symbol && tokens[i+1].Kind != Symbol
+		if joins && (tok.Text == "-" || tok.Text == "_" || tok.Text == "/") {
 			continue
 		}
-		t.tokens = append(t.tokens, tok)
-		t.stems = append(t.stems, stem(tok.text))
+		t.Tokens = append(t.Tokens, tok)
+		t.Stems = append(t.Stems, Stem(tok.Text))
 	}
 	return t
 }
 
 // compound returns the stem of words i and i+1 written as one, if English
 // writes them so: "cut-over", "rolled back".
-func (t terms) compound(i int) string {
-	if i+1 >= len(t.tokens) || t.tokens[i].kind != word || t.tokens[i+1].kind != word {
+func (t Phrase) compound(i int) string {
+	if i+1 >= len(t.Tokens) || t.Tokens[i].Kind != Word || t.Tokens[i+1].Kind != Word {
 		return ""
 	}
-	switch next := t.tokens[i+1]; {
-	case slices.Contains([]string{"back", "over", "out", "up", "down", "off"}, next.text):
-		return stem(t.stems[i] + next.text)
-	case next.glued:
-		return stem(t.tokens[i].text + next.text)
+	switch next := t.Tokens[i+1]; {
+	case slices.Contains([]string{"back", "over", "out", "up", "down", "off"}, next.Text):
+		return Stem(t.Stems[i] + next.Text)
+	case next.Glued:
+		return Stem(t.Tokens[i].Text + next.Text)
 	}
 	return ""
 }
@@ -109,7 +110,7 @@ type Hit[T any] struct {
 	Value T
 	Line  int // line breaks before the match
 
-	start, end int
+	Start, End int // in tokens
 }
 
 // NewIndex returns an empty index with room for about n patterns.
@@ -150,7 +151,7 @@ func (x *Index[T]) Find(s string) []Hit[T] {
 	seen, line := map[*entry[T]]bool{}, 0
 	for s != "" {
 		next := breakAfter(s, piece)
-		for _, hit := range x.find(newTerms(tokenize(s[:breakAfter(s, next+overlap)])), seen) {
+		for _, hit := range x.find(NewPhrase(Tokenize(s[:breakAfter(s, next+overlap)])), seen) {
 			hit.Line += line
 			hits = append(hits, hit)
 		}
@@ -172,26 +173,29 @@ func breakAfter(s string, n int) int {
 	return len(s)
 }
 
+// FindIn reports every match in a phrase.
+func (x *Index[T]) FindIn(p Phrase) []Hit[T] { return x.find(p, nil) }
+
 // find reports every match, or with seen only the first of each pattern.
-func (x *Index[T]) find(t terms, seen map[*entry[T]]bool) []Hit[T] {
+func (x *Index[T]) find(t Phrase, seen map[*entry[T]]bool) []Hit[T] {
 	var hits []Hit[T]
 	collect := func(stems string, start, end int, compound bool) {
 		entries := x.entries[stems]
 		for i := range entries {
 			e := &entries[i]
-			if seen[e] || e.strict != nil && (compound || !e.strict.accepts(t.tokens[start:end])) {
+			if seen[e] || e.strict != nil && (compound || !e.strict.accepts(t.Tokens[start:end])) {
 				continue
 			}
 			if seen != nil {
 				seen[e] = true
 			}
-			hits = append(hits, Hit[T]{e.value, t.tokens[start].line, start, end})
+			hits = append(hits, Hit[T]{e.value, t.Tokens[start].line, start, end})
 		}
 	}
-	for i, first := range t.stems {
+	for i, first := range t.Stems {
 		for _, size := range x.sizes[first] {
-			if i+size <= len(t.stems) {
-				collect(strings.Join(t.stems[i:i+size], " "), i, i+size, false)
+			if i+size <= len(t.Stems) {
+				collect(strings.Join(t.Stems[i:i+size], " "), i, i+size, false)
 			}
 		}
 		if joined := t.compound(i); joined != "" {
@@ -205,9 +209,9 @@ func (x *Index[T]) find(t terms, seen map[*entry[T]]bool) []Hit[T] {
 // punctuation or symbols.
 func Stems(s string) []string {
 	var stems []string
-	for _, t := range tokenize(s) {
-		if t.kind != symbol {
-			stems = append(stems, stem(t.text))
+	for _, t := range Tokenize(s) {
+		if t.Kind != Symbol {
+			stems = append(stems, Stem(t.Text))
 		}
 	}
 	return stems

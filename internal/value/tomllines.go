@@ -1,4 +1,4 @@
-package tomlfile
+package value
 
 import (
 	"slices"
@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
-
-	"github.com/multidim-go/multidim/internal/analysis"
 )
 
 // A span is where a key or table stands in the source, in bytes.
@@ -107,7 +105,7 @@ func (l *layout) addChildren(value *unstable.Node, path []string) {
 
 func (l *layout) lineAt(offset int) int { return 1 + sort.SearchInts(l.newlines, offset) }
 
-func (l *layout) addLines(v *analysis.Value, path []string, outer int) {
+func (l *layout) addLines(v *Value, path []string, outer int) {
 	if v.Line = outer; l.spans[pathKey(path)] != nil {
 		v.Line = l.lineAt(l.spans[pathKey(path)].start)
 	}
@@ -119,8 +117,8 @@ func (l *layout) addLines(v *analysis.Value, path []string, outer int) {
 	}
 }
 
-// Line returns the line of the key at path, or of the nearest table around it.
-func Line(source string, path ...string) int {
+// TOMLLine returns the line of the key at path, or of the nearest table around it.
+func TOMLLine(source string, path ...string) int {
 	l := locate(source)
 	for l.spans[pathKey(path)] == nil {
 		path = path[:len(path)-1]

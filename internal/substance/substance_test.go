@@ -1,16 +1,16 @@
-package text_test
+package substance_test
 
 import (
 	"testing"
 
+	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/testkit"
-	"github.com/multidim-go/multidim/internal/text"
 )
 
 func TestWeigh(t *testing.T) {
-	scales := text.NewScales("Move billing to PostgreSQL", []string{"circle back"})
-	const content, filler = text.StandIn("content"), text.StandIn("filler")
-	for want, texts := range map[text.StandIn][]string{
+	scales := substance.NewScales("Move billing to PostgreSQL", []string{"circle back"})
+	const content, filler = substance.StandIn("content"), substance.StandIn("filler")
+	for want, texts := range map[substance.StandIn][]string{
 		content: {"Do nothing.", "handshake dominates", "Use Go.", "Lower cost", "Cost", "Go with A1.", "Keep it as is.", "Do not move billing.", "`make`",
 			"TODO comments litter the exporter.", "None found: finance signed on 3 May.", "See whether p95 drops under 10 s.", "It depends on the audit date.",
 			"Write notes.", "No lost writes.", "Sampling", "Opt-in", "Who decides?", "When do we start?", "Testing is skipped.", "Reviews take too long.",
@@ -19,13 +19,13 @@ func TestWeigh(t *testing.T) {
 			"It plays a vital role.", "Write something here.", "Who knows?", "Who are the stakeholders?", "What should we do?", "This has been discussed at length.",
 			"Performance could be an issue.", "Moving billing has various potential risks and challenges.", "The project failed.",
 			"We should leverage synergies to maximize stakeholder alignment going forward."},
-		text.BareWord:     {"x", "None", "N/A", "none known", "Yes", "ok", "Not applicable.", "asdf", "xxx", "None at this time.", "Noted."},
-		text.Punctuation:  {"...", "—", "???", "🤷"},
-		text.Deferral:     {"TBD", "TODO: add the rollback plan", "To be decided by the platform team"},
-		text.Pointer:      {"See above.", "Same as H1", "Refer to the wiki", "see JIRA-123", "As discussed in the meeting"},
-		text.Label:        {"Option A", "Another approach", "Risk 1", "Some risk"},
-		text.TemplateText: {"{title of option 1}", "[Describe the problem here.]", "<your answer>", `Chosen option: "{option}", because {justification}.`},
-		text.Gibberish:    {"Lorem ipsum dolor sit amet.", "queue queue queue queue"},
+		substance.BareWord:     {"x", "None", "N/A", "none known", "Yes", "ok", "Not applicable.", "asdf", "xxx", "None at this time.", "Noted."},
+		substance.Punctuation:  {"...", "—", "???", "🤷"},
+		substance.Deferral:     {"TBD", "TODO: add the rollback plan", "To be decided by the platform team"},
+		substance.Pointer:      {"See above.", "Same as H1", "Refer to the wiki", "see JIRA-123", "As discussed in the meeting"},
+		substance.Label:        {"Option A", "Another approach", "Risk 1", "Some risk"},
+		substance.TemplateText: {"{title of option 1}", "[Describe the problem here.]", "<your answer>", `Chosen option: "{option}", because {justification}.`},
+		substance.Gibberish:    {"Lorem ipsum dolor sit amet.", "queue queue queue queue"},
 	} {
 		for _, s := range texts {
 			weight := scales.Weigh(s)
@@ -49,7 +49,7 @@ func TestIsPrompt(t *testing.T) {
 		"What about a read replica?":                    false,
 		"How do we drain the queue when a broker dies?": false,
 	} {
-		testkit.Equal(t, s, text.IsPrompt(s, true), want)
+		testkit.Equal(t, s, substance.IsPrompt(s, true), want)
 	}
-	testkit.Equal(t, "a question as a problem statement", text.IsPrompt("Which option should we choose?", false), false)
+	testkit.Equal(t, "a question as a problem statement", substance.IsPrompt("Which option should we choose?", false), false)
 }

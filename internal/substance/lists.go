@@ -1,0 +1,44 @@
+package substance
+
+import (
+	"embed"
+	"strings"
+	"sync"
+
+	"github.com/multidim-go/multidim/internal/match"
+)
+
+//go:embed words/*.txt
+var wordFiles embed.FS
+
+var lists = match.Lists{FS: wordFiles}
+
+// phraseList loads a list of comma-separated phrases on first use.
+func phraseList(name string) func() *match.Index[struct{}] {
+	return sync.OnceValue(func() *match.Index[struct{}] {
+		return indexOf(strings.Split(strings.Join(lists.Lines(name), ","), ","))
+	})
+}
+
+func indexOf(phrases []string) *match.Index[struct{}] {
+	index := match.NewIndex[struct{}](len(phrases))
+	for _, phrase := range phrases {
+		index.Add(match.Compile(phrase), struct{}{})
+	}
+	return index
+}
+
+var (
+	numberWords   = lists.Words("numbers")
+	loremWords    = lists.Words("lorem")
+	activityWords = lists.Words("activities")
+
+	stockPhrases    = phraseList("stock")
+	standInPhrases  = phraseList("stand-ins")
+	deferralPhrases = phraseList("deferrals")
+	pointerPhrases  = phraseList("pointers")
+	promptPhrases   = phraseList("prompts")
+	openerPhrases   = phraseList("openers")
+	askingPhrases   = phraseList("askings")
+	plainOptions    = phraseList("plain-options")
+)
