@@ -27,6 +27,7 @@ type Prose struct {
 
 	Heading string // as written; "" if the document has none
 	Line    int
+	EndLine int // the last line of the section; 0 if the document has none
 
 	// Both are read on demand: a few sentences settle most sections, however long.
 	Paragraphs iter.Seq[Paragraph]

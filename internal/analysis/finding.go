@@ -34,6 +34,13 @@ type Finding struct {
 	Fix     string  `json:"fix"`
 	Waived  string  `json:"waived,omitempty"` // the author's reason
 
+	// The rest of the range that starts on Line. Columns count characters from 1,
+	// and EndColumn is the first one past the range. What a rule leaves at 0,
+	// check fills in from the file: the text of the lines, less their indent.
+	Column    int `json:"column,omitempty"`
+	EndLine   int `json:"end_line,omitempty"`
+	EndColumn int `json:"end_column,omitempty"`
+
 	// Anchor is the item's text, if its id was not written but counted.
 	Anchor string `json:"-"`
 }

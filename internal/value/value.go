@@ -28,11 +28,12 @@ func (k Kind) String() string {
 // A Value is something a user wrote, with its line. It keeps wrong shapes as
 // they are, because naming them is the validator's job.
 type Value struct {
-	Kind   Kind
-	Line   int    // 0 outside a file
-	Text   string // of a string, number or boolean
-	Items  []Value
-	Fields []Field
+	Kind    Kind
+	Line    int    // 0 outside a file
+	EndLine int    // the last line that it takes up; 0 if that is Line, or not known
+	Text    string // of a string, number or boolean
+	Items   []Value
+	Fields  []Field
 
 	// Counted marks an id that the author left out and the reader supplied.
 	Counted bool

@@ -1,0 +1,10 @@
+//go:build !unix
+
+package disk
+
+import (
+	"io/fs"
+	"os"
+)
+
+func canStandIn(*os.Root, string, fs.FileInfo) bool { return true }
