@@ -141,7 +141,7 @@ func (j *judge) waive(waivers document.Waivers, f *analysis.Finding) {
 	case !ok || f.Verdict != analysis.Reject:
 	case !slices.Contains(j.catalog.Settings.Waivable, f.Code):
 		f.Fix += ". The waiver does not count: this code is not `waivable` in the multidim.toml that judges it"
-	case substance.NewScales("", j.catalog.Settings.Filler).Weigh(reason).Hollow():
+	case substance.NewClassifier("", j.catalog.Settings.Filler).Classify(reason).Hollow():
 		f.Fix += ". The waiver does not count: it gives no real reason"
 	default:
 		f.Verdict, f.Waived = analysis.Warning, reason

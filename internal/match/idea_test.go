@@ -122,7 +122,7 @@ func FuzzKey(f *testing.F) {
 		if a, b := match.Key(s), match.Key(" "+s+"\n"); a != b {
 			t.Errorf("padding changed %q to %q", a, b)
 		}
-		if weight := substance.NewScales(s, []string{s}).Weigh(s); weight.Hollow() == (weight.StandIn == "" && weight.Filler == nil) {
+		if weight := substance.NewClassifier(s, []string{s}).Classify(s); weight.Hollow() == (weight.StandIn == "" && weight.Filler == nil) {
 			t.Errorf("%q is hollow without a reason, or has a reason and is not: %+v", s, weight)
 		}
 		if strings.ContainsAny(match.Slug(s, 4, true), `/\. `) || strings.Contains(text.Clip(s, 20), "\n") {

@@ -45,7 +45,7 @@ func (t *trial) options(p analysis.Prose) int {
 		if len(distinct) >= max(p.MinItems, 1) {
 			break
 		}
-		weight := t.scales.Weigh(option.Text)
+		weight := t.classifier.Classify(option.Text)
 		plainWord := p.MinItems > 0 && (weight.StandIn == substance.BareWord && !weight.Blank || strings.HasPrefix(option.Text, "http"))
 		if !weight.Hollow() || plainWord || p.MinItems > 0 && len(weight.Filler) > 0 && !weight.Stock {
 			distinct[match.Key(option.Text)] = true
@@ -72,7 +72,7 @@ func (t *trial) read(p analysis.Prose) (r reading) {
 			r.exhibits, lead = r.exhibits+1, lead+1
 		} else if !text.Blank(paragraph.Text) {
 			all.WriteString(paragraph.Text + "\n")
-			weight := t.scales.Weigh(paragraph.Text)
+			weight := t.classifier.Classify(paragraph.Text)
 			lead += weight.Content - len(weight.Filler)
 		}
 		if r.sound = lead >= clearLead && !substance.IsPrompt(all.String(), true); r.sound {
@@ -88,7 +88,7 @@ func (t *trial) hollow(p analysis.Prose) (analysis.Finding, bool) {
 	if r.sound {
 		return analysis.Finding{}, false
 	}
-	weight, heading := t.scales.Weigh(r.text), text.Quote(p.Heading)
+	weight, heading := t.classifier.Classify(r.text), text.Quote(p.Heading)
 	weight.Content += r.exhibits
 	switch {
 	case r.exhibits == 0 && substance.IsPrompt(r.text, p.Section != analysis.Facts):

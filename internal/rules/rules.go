@@ -27,7 +27,7 @@ var (
 
 // Judge returns every fault of a.
 func Judge(f *frame.Frame, a analysis.Analysis) []analysis.Finding {
-	t := &trial{frame: f, analysis: a, scales: substance.NewScales(f.Subject, f.Filler), sections: map[string][]*item{}}
+	t := &trial{frame: f, analysis: a, classifier: substance.NewClassifier(f.Subject, f.Filler), sections: map[string][]*item{}}
 	rules := nativeRules
 	if a.Prose != nil {
 		rules = proseRules
@@ -40,10 +40,10 @@ func Judge(f *frame.Frame, a analysis.Analysis) []analysis.Finding {
 
 // A trial is the judging of one analysis.
 type trial struct {
-	frame    *frame.Frame
-	analysis analysis.Analysis
-	scales   substance.Scales
-	findings []analysis.Finding
+	frame      *frame.Frame
+	analysis   analysis.Analysis
+	classifier substance.Classifier
+	findings   []analysis.Finding
 
 	sections map[string][]*item // the required sections that have the right shape
 	ids      map[string]bool    // of complete items, folded
@@ -68,7 +68,7 @@ type entry struct {
 	faulted bool
 
 	idea      *match.Idea
-	substance *substance.Substance
+	substance *substance.Result
 }
 
 // first returns the item's first text in a field, or nil.
@@ -98,9 +98,9 @@ func (e *entry) Idea() match.Idea {
 	return *e.idea
 }
 
-func (t *trial) weigh(e *entry) substance.Substance {
+func (t *trial) weigh(e *entry) substance.Result {
 	if e.substance == nil {
-		e.substance = new(t.scales.Weigh(e.text))
+		e.substance = new(t.classifier.Classify(e.text))
 	}
 	return *e.substance
 }

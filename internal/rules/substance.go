@@ -20,7 +20,7 @@ func spareTerseNotes(t *trial) {
 	}
 	for _, e := range hollow {
 		if e.substance.Unsure && !e.faulted {
-			e.substance = &substance.Substance{Content: 1, Vague: []string{e.text}}
+			e.substance = &substance.Result{Content: 1, Vague: []string{e.text}}
 		}
 	}
 }
@@ -36,7 +36,7 @@ func placeholders(t *trial) {
 func filler(t *trial) {
 	for _, s := range t.frame.Sections() {
 		var first, firstVague *entry
-		var sum substance.Substance
+		var sum substance.Result
 		unfaulted := 0
 		for _, e := range t.entries {
 			if e.item.section.Name != s.Name {
@@ -69,7 +69,7 @@ func filler(t *trial) {
 	}
 }
 
-func fillerFinding(section string, line int, s substance.Substance) analysis.Finding {
+func fillerFinding(section string, line int, s substance.Result) analysis.Finding {
 	n, total := len(s.Filler), len(s.Filler)+s.Content
 	switch quoted := text.Quote(s.Filler[0]); {
 	case total == 1:

@@ -71,12 +71,12 @@ func (t *trial) answerFault(trap frame.Trap, answer string) string {
 	if text.Blank(answer) {
 		return "has no answer"
 	}
-	weight, terms := t.scales.Weigh(answer), substance.TermsOf(answer)
+	weight, terms := t.classifier.Classify(answer), substance.TermsOf(answer)
 	_, reason, _ := strings.Cut(answer, "because ")
 	switch {
 	case slices.Contains([]string{"never", "nobody", "no one", "nowhere"}, match.Key(answer)):
 		return "" // all there is to say to a when, a who or a where
-	case len(terms.Stems) == 0 && !t.scales.Weigh(reason).Hollow():
+	case len(terms.Stems) == 0 && !t.classifier.Classify(reason).Hollow():
 		return "" // plain words can give a reason: "Does not apply, because there are no writes"
 	case weight.StandIn != "":
 		return fmt.Sprintf("has only %s for an answer", text.Quote(answer))

@@ -24,8 +24,8 @@ const (
 	BareWord     StandIn = "a stand-in"
 )
 
-// Substance is what a text amounts to.
-type Substance struct {
+// Result is what a text amounts to.
+type Result struct {
 	StandIn StandIn  // set if the whole text is one
 	Content int      // sentences that say something
 	Filler  []string // sentences that only seem to
@@ -38,18 +38,18 @@ type Substance struct {
 }
 
 // Hollow reports whether the text says nothing at all.
-func (s Substance) Hollow() bool { return s.Content == 0 }
+func (s Result) Hollow() bool { return s.Content == 0 }
 
-// Scales weigh texts written about one subject.
-type Scales struct {
+// A Classifier reads texts written about one subject.
+type Classifier struct {
 	extraFiller *match.Index[struct{}]
 	subject     Terms
 }
 
-// NewScales returns scales that know a team's own filler phrases. Naming the
-// subject does not turn filler into content, so they need to know it.
-func NewScales(subject string, extraFiller []string) Scales {
-	s := Scales{subject: TermsOf(subject)}
+// NewClassifier returns a classifier that knows a team's own filler phrases. Naming the
+// subject does not turn filler into content, so it needs to know it.
+func NewClassifier(subject string, extraFiller []string) Classifier {
+	s := Classifier{subject: TermsOf(subject)}
 	if len(extraFiller) > 0 {
 		s.extraFiller = indexOf(extraFiller)
 	}
@@ -59,9 +59,9 @@ func NewScales(subject string, extraFiller []string) Scales {
 // gap matches what a template leaves to be filled: {title}, [driver 1], <name>.
 var gap = text.LazyRegexp("`[^`]*`|" + `(?:^|[\s"'(*_])(?:\{+[^{}]*\}+|\[[^\[\]]*\]|<[\pL][^<>]*>)`)
 
-// Weigh sorts the sentences of s into content and filler. Length plays no part.
-func (sc Scales) Weigh(s string) Substance {
-	var sub Substance
+// Classify sorts the sentences of s into content and filler. Length plays no part.
+func (sc Classifier) Classify(s string) Result {
+	var sub Result
 	standIn, idle, gaps := Punctuation, "", false
 	if strings.ContainsAny(s, "{[<") {
 		s = gap().ReplaceAllStringFunc(s, func(m string) string {
@@ -108,7 +108,7 @@ func (sc Scales) Weigh(s string) Substance {
 }
 
 // specifics counts a sentence's specific words: its own, and those that the subject gave it.
-func (sc Scales) specifics(sn *sentence) (own, ofSubject int, figure bool) {
+func (sc Classifier) specifics(sn *sentence) (own, ofSubject int, figure bool) {
 	for i, c := range sn.classes {
 		switch {
 		case c != specific:
@@ -124,7 +124,7 @@ func (sc Scales) specifics(sn *sentence) (own, ofSubject int, figure bool) {
 }
 
 // abstracts counts the sentence's own specific words that would fit any subject.
-func (sc Scales) abstracts(sn *sentence) int {
+func (sc Classifier) abstracts(sn *sentence) int {
 	n := 0
 	for i, t := range sn.Tokens {
 		named := i > 0 && (t.Raw != t.Text || sn.Tokens[i-1].Text == "`")
@@ -137,7 +137,7 @@ func (sc Scales) abstracts(sn *sentence) int {
 
 // isVague catches the filler that is made of abstract words, or holds a word
 // which no list has. It is less sure than isFiller.
-func (sc Scales) isVague(sn *sentence) bool {
+func (sc Classifier) isVague(sn *sentence) bool {
 	own, ofSubject, figure := sc.specifics(sn)
 	if !figure && sn.words >= 4 && own > 0 && own == sc.abstracts(sn) {
 		return sn.count(hedge) > 0 || ofSubject == 0 && sn.words >= 6
@@ -146,7 +146,7 @@ func (sc Scales) isVague(sn *sentence) bool {
 	return !figure && sn.words >= 5 && (own == 0 && hedges > 0 || own == 1 && hedges > 1 || own == 2 && hedges > 2)
 }
 
-func (sc Scales) isFiller(sn *sentence) bool {
+func (sc Classifier) isFiller(sn *sentence) bool {
 	own, ofSubject, figure := sc.specifics(sn)
 	hedges := sn.count(hedge)
 	switch {

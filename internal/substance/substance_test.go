@@ -7,8 +7,8 @@ import (
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
-func TestWeigh(t *testing.T) {
-	scales := substance.NewScales("Move billing to PostgreSQL", []string{"circle back"})
+func TestClassify(t *testing.T) {
+	classifier := substance.NewClassifier("Move billing to PostgreSQL", []string{"circle back"})
 	const content, filler = substance.StandIn("content"), substance.StandIn("filler")
 	for want, texts := range map[substance.StandIn][]string{
 		content: {"Do nothing.", "handshake dominates", "Use Go.", "Lower cost", "Cost", "Go with A1.", "Keep it as is.", "Do not move billing.", "`make`",
@@ -28,7 +28,7 @@ func TestWeigh(t *testing.T) {
 		substance.Gibberish:    {"Lorem ipsum dolor sit amet.", "queue queue queue queue"},
 	} {
 		for _, s := range texts {
-			weight := scales.Weigh(s)
+			weight := classifier.Classify(s)
 			got := weight.StandIn
 			if !weight.Hollow() && weight.Filler == nil {
 				got = content
