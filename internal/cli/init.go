@@ -11,12 +11,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/multidim-go/multidim/internal/adopt"
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // initialised is the result of an init.
@@ -86,18 +88,18 @@ func (e *env) initialise(s *store.Store, result *initialised, github, mcp bool) 
 		}
 		files = append(files, gitrepo.File{Path: settingsPath, Data: settings})
 	}
-	if _, ok := existing(workflowPath); github && ok {
-		result.Notices = append(result.Notices, workflowPath+" exists, and was left alone")
+	if _, ok := existing(adopt.WorkflowPath); github && ok {
+		result.Notices = append(result.Notices, adopt.WorkflowPath+" exists, and was left alone")
 	} else if github {
-		files = append(files, gitrepo.File{Path: workflowPath, Data: workflow(e.version, place.Folder)})
+		files = append(files, gitrepo.File{Path: adopt.WorkflowPath, Data: adopt.Workflow(e.version, place.Folder)})
 	}
-	if old, _ := existing(clientPath); mcp {
-		if data, err := withClientEntry(old, place.Folder); err != nil {
+	if old, _ := existing(adopt.ClientPath); mcp {
+		if data, err := adopt.WithClientEntry(old, place.Folder); err != nil {
 			result.Notices = append(result.Notices, err.Error())
-		} else if err := place.CanCommit(clientPath); err != nil {
-			result.Notices = append(result.Notices, fmt.Sprintf("%v; add this under mcpServers in it yourself: %s", err, clientEntry(place.Folder)))
+		} else if err := place.CanCommit(adopt.ClientPath); err != nil {
+			result.Notices = append(result.Notices, fmt.Sprintf("%v; add this under mcpServers in it yourself: %s", err, adopt.ClientEntry(place.Folder)))
 		} else {
-			files = append(files, gitrepo.File{Path: clientPath, Data: data})
+			files = append(files, gitrepo.File{Path: adopt.ClientPath, Data: data})
 		}
 	}
 	if len(files) > 0 {
@@ -135,9 +137,36 @@ func (r initialised) text(s *store.Store, github bool) string {
 		b.WriteString("`multidim check` shows why. A pull request is never blocked for a fault that was already there.\n")
 	}
 	if github {
-		b.WriteString(protection(s))
+		b.WriteString(adopt.Protection(s))
 	}
 	b.WriteString(report.Notices(r.Notices))
 	b.WriteString("Next: `multidim new TITLE` starts a document, and `multidim learn` adds a lesson.\n")
 	return b.String()
+}
+
+// firstSettings writes a multidim.toml for the records and folders that a repository already has.
+func firstSettings(s *store.Store) ([]byte, error) {
+	tables, err := check.Discover(s)
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := s.Current()
+	if err != nil {
+		return nil, err
+	}
+	settings := "# Marks a store of lessons for multidim: https://github.com/multidim-go/multidim\n" + store.MinimalSettings
+	// A project that has a contexts folder of its own keeps it to itself.
+	if entries, _ := os.ReadDir(filepath.Join(s.Root, snapshot.Settings.Contexts)); len(entries) > 0 && len(snapshot.Written.Files()) == len(snapshot.Written.Problems) {
+		settings += "contexts = \"multidim-lessons\"\n"
+	}
+	for _, table := range tables {
+		settings += "\n[[documents]]\npaths = " + value.TOMLStrings(table.Paths) + "\n"
+		if len(table.Exclude) > 0 {
+			settings += "exclude = " + value.TOMLStrings(table.Exclude) + "\n"
+		}
+		if table.Blank != "" {
+			settings += "blank = " + value.TOMLString(table.Blank) + "\n"
+		}
+	}
+	return []byte(settings), nil
 }

@@ -1,0 +1,55 @@
+package adopt
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"regexp"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/store"
+)
+
+// WorkflowPath is where the workflow goes, from the top of the repository.
+const WorkflowPath = ".github/workflows/multidim.yml"
+
+// Workflow is the GitHub workflow that checks the store in folder with that version of multidim.
+func Workflow(version, folder string) []byte {
+	ref, with := "main", ""
+	if regexp.MustCompile(`^v\d+\.\d+\.\d+$`).MatchString(version) {
+		ref = version
+	}
+	if folder != "." {
+		with = "        with:\n          working-directory: " + report.JSON(folder, false)
+	}
+	return []byte(`name: multidim
+
+# No paths filter: a required check that never starts blocks the pull request for good.
+on:
+  pull_request:
+  merge_group:
+
+permissions:
+  contents: read
+
+jobs:
+  multidim:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: multidim-go/multidim@` + ref + "\n" + with)
+}
+
+// Protection says how to keep a pull request from switching the check off.
+func Protection(s *store.Store) string {
+	place, _ := s.Place()
+	settings, _ := catalog.LoadSettings(os.DirFS(s.Root))
+	return fmt.Sprintf(`Whoever can edit the workflow can skip it. To protect it and the lessons:
+  1. In the default branch's ruleset, make "multidim" a required check.
+  2. Require a review from code owners, with these lines in .github/CODEOWNERS:
+       /.github/ @your-org/your-team
+       /%s @your-org/your-team
+       /%s/ @your-org/your-team
+`, path.Join(place.Folder, catalog.SettingsFile), path.Join(place.Folder, settings.Contexts))
+}
