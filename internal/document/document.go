@@ -40,7 +40,7 @@ type Document struct {
 	markdown *markdown
 }
 
-// A Fault is why a file cannot be judged at all.
+// A Fault is why a file cannot be judged, or only on its lessons.
 type Fault struct{ analysis.Finding }
 
 func unreadable(line int, reason, fix string) *Fault {
@@ -65,6 +65,8 @@ func IsAnalysisFile(name string) bool {
 }
 
 // Read reads a file. Its name decides the format, and is the title of last resort.
+// Beside a NO_TEMPLATE_FITS fault, the document is whole, so that its lessons can
+// still be asked: its Template is "", and it requires no section.
 func Read(name string, data []byte, o Options) (*Document, *Fault) {
 	if len(data) > MaxSize {
 		return nil, unreadable(1, "the file is larger than 4 MiB", "move the bulk into files of its own, and link to them")

@@ -95,6 +95,28 @@ func (t title) fit(name []string) fit {
 	return noFit
 }
 
+var (
+	// These mark the aftermath wherever they stand: "Consequences for billing".
+	aftermathAnywhere = []string{"Consequences", "Pros and Cons", "More Information"}
+
+	// These are everyday words too, and name a topic beside any other: "Payment links".
+	aftermathAlone      = []string{"Confirmation", "Validation", "Links", "References"}
+	aftermathQualifiers = sync.OnceValue(func() []string {
+		return match.Stems("confirmation validation links references related further other external useful additional of this decision or")
+	})
+)
+
+// isAftermath reports whether a subheading of the decision opens something
+// other than the decision, such as its consequences or its sources.
+func (t title) isAftermath() bool {
+	words := t.whole
+	if len(t.lead) > 0 {
+		words = t.lead
+	}
+	namesTopic := slices.ContainsFunc(words, func(w string) bool { return !slices.Contains(aftermathQualifiers(), w) })
+	return bestFit(t, aftermathAnywhere) != noFit || !namesTopic && bestFit(t, aftermathAlone) != noFit
+}
+
 // runInTitle reads a paragraph that starts like a heading: "**Context**", "Decision: …".
 func runInTitle(b *block) (title, bool) {
 	if b.kind != paragraph || b.depth > 0 {

@@ -3,6 +3,7 @@ package document
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
@@ -38,9 +39,11 @@ func (d *Document) readMarkdown(name string, o Options) *Fault {
 	head := m.titleBlock(o.Templates)
 	if named := cmp.Or(o.Template, asked); named != nil {
 		m.mapping = m.mapTo(*named, head)
-	} else if m.mapping = m.choose(o.Templates, head); m.mapping == nil {
-		d.Status = m.status(matter, nil)
-		return noTemplateFits(m.outline, o.Templates)
+	} else {
+		m.mapping = m.choose(o.Templates, head)
+	}
+	if m.mapping == nil {
+		m.mapping, fault = m.mapTo(fallbackTemplate(o.Templates), head), noTemplateFits(m.outline, o.Templates)
 	}
 	d.markdown, d.Template = m, m.template.Name
 	d.Status = m.status(matter, m.spans[catalog.StatusSection])
@@ -59,7 +62,24 @@ func (d *Document) readMarkdown(name string, o Options) *Fault {
 		r.Passages = append(r.Passages, analysis.Passage{Text: head.text(), Line: head.line})
 	}
 	r.Passages = append(r.Passages, m.passages()...)
-	return nil
+	return fault
+}
+
+// fallbackTemplate reads a document that fits no template. It has no name and
+// requires nothing, and knows every template's headings for the decision and the lessons.
+func fallbackTemplate(templates []catalog.Template) catalog.Template {
+	decision := catalog.TemplateSection{Name: analysis.Synthesis}
+	lessons := catalog.TemplateSection{Name: analysis.TrapAnswers, Headings: []string{"Lessons"}}
+	for _, t := range templates {
+		for _, s := range t.Sections {
+			if s.Name == lessons.Name {
+				lessons.Headings = append(lessons.Headings, s.Headings...)
+			} else if slices.Contains(t.SubjectFrom, s.Name) {
+				decision.Headings = append(decision.Headings, s.Headings...)
+			}
+		}
+	}
+	return catalog.Template{SubjectFrom: []string{decision.Name}, Sections: []catalog.TemplateSection{decision, lessons}}
 }
 
 // readSettings reads the front matter's multidim key, and returns the template that it asks for.
@@ -135,7 +155,8 @@ func (m *markdown) passages() []analysis.Passage {
 			skipBelow := 0
 			for _, b := range m.content(sp) {
 				if b.kind == heading && (skipBelow == 0 || b.level <= skipBelow) {
-					if skipBelow = 0; bestFit(readTitle(b.text()), aftermath) != noFit {
+					skipBelow = 0
+					if readTitle(b.text()).isAftermath() {
 						skipBelow = b.level
 					}
 				}
@@ -145,11 +166,17 @@ func (m *markdown) passages() []analysis.Passage {
 			}
 		}
 	}
+	if m.template.Name != "" || slices.ContainsFunc(passages, func(p analysis.Passage) bool { return !text.Blank(p.Text) }) {
+		return passages
+	}
+	// With neither a template nor a decision, any sentence may be the decision.
+	for _, b := range m.content(span{blocks: m.blocks}) {
+		if b.kind != exhibit {
+			passages = append(passages, analysis.Passage{Text: b.text(), Line: b.line})
+		}
+	}
 	return passages
 }
-
-// aftermath names the subsections of a decision that are not the decision.
-var aftermath = []string{"Consequences", "Confirmation", "Validation", "Pros and Cons", "More Information", "Links", "References"}
 
 var (
 	statusLine  = text.LazyRegexp(`(?im)^[^\pL\n]*status[\s]*[:|][ \t|]*(.+)$`)
@@ -207,6 +234,7 @@ func (m *markdown) analysis(f *frame.Frame) analysis.Analysis {
 		m.readNative(&a.Sections, f)
 		return a
 	}
+	a.Prose = []analysis.Prose{} // not nil, even if nothing is required: the frame's sections do not apply
 	for _, s := range m.template.Sections {
 		if s.Required {
 			a.Prose = append(a.Prose, m.prose(s))

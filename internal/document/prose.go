@@ -55,7 +55,7 @@ func (m *markdown) prose(s catalog.TemplateSection) analysis.Prose {
 		for _, sp := range spans {
 			blocks := m.content(sp)
 			// A decision may be written as its section's only subheading.
-			headingCounts := len(blocks) == 1 && s.Name == analysis.Synthesis && bestFit(readTitle(blocks[0].text()), aftermath) == noFit
+			headingCounts := len(blocks) == 1 && s.Name == analysis.Synthesis && !readTitle(blocks[0].text()).isAftermath()
 			for _, b := range slices.Insert(blocks, 0, &block{plain: &sp.rest}) {
 				if (b.kind != heading || headingCounts) && !yield(m.paragraph(b)) {
 					return
