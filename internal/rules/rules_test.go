@@ -2,12 +2,16 @@ package rules_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/rules"
 	"github.com/multidim-go/multidim/internal/testkit"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 func codes(findings []analysis.Finding) string {
@@ -28,6 +32,33 @@ func storeWith(t *testing.T, settings, question, more string) *catalog.Catalog {
 
 const rehearsed = "When was the rollback last rehearsed?"
 
+const longNote = "TODO: ask the platform team when the staging restore last ran, and copy the timings from their runbook\n" +
+	"into this record. Dana has the dashboard."
+
+func TestDoesNotApply(t *testing.T) {
+	for answer, want := range map[string]bool{
+		"Does not apply, because no data moves.": true, "n/a: no writes": true, "This lesson doesn't apply.": true, "**Not relevant**": true,
+		"On 3 May.": false, "NAT is untouched.": false, "NA region goes first.": false, "We restored it twice, so the limit does not apply.": false,
+	} {
+		testkit.Equal(t, answer, rules.DoesNotApply(answer), want)
+	}
+}
+
+func TestUnfinishedSectionsAreRejected(t *testing.T) {
+	f, err := frame.Build(catalog.New(catalog.DefaultSettings(), nil), frame.Request{Subject: "Queues", Depth: analysis.Core})
+	testkit.Must(t, err)
+	for written, want := range map[string]string{
+		"Rehearsed on [DATE]; took [X] minutes.":             "R:PLACEHOLDER_TEXT",
+		"Will follow up on this before go-live.":             "R:PLACEHOLDER_TEXT",
+		longNote:                                             "R:PLACEHOLDER_TEXT",
+		"Jobs are lost on restart. The fix ships on [DATE].": "",
+	} {
+		paragraphs := slices.Values([]analysis.Paragraph{{Text: written}})
+		section := analysis.Prose{Section: analysis.Facts, Heading: "Context", Line: 3, EndLine: 5, Paragraphs: paragraphs, Items: func() []value.Value { return nil }}
+		testkit.Equal(t, written, codes(rules.Judge(f, analysis.Analysis{Prose: []analysis.Prose{section}})), want)
+	}
+}
+
 func TestTrapAnswers(t *testing.T) {
 	cases := testkit.LoadCases(t)
 	answered := func(question, answer string) string {
@@ -36,11 +67,19 @@ func TestTrapAnswers(t *testing.T) {
 	}
 	for _, answer := range []string{"", " ", "Yes", "No.", "N/A", "TBD", "Yes, we did.", "Does not apply.", "Does not apply, because it is not relevant.", "See above", "...",
 		"We have considered this carefully.", rehearsed, "A cutover without a rollback cost four hours.", "Yes, the rollback was rehearsed.", "It will be handled appropriately.",
-		"We will monitor it.", "Testing is done.", "Does not apply, because we will look into it.", "Does not apply, because it is fine."} {
+		"We will monitor it.", "Testing is done.", "Does not apply, because we will look into it.", "Does not apply, because it is fine.",
+		"Does not apply, since it is not relevant.", "N/A: not needed.", "Does not apply. Because it is fine.", "Does not apply here.", "N/A, as discussed.",
+		"Rehearsed on [DATE]; took [X] minutes.", "Rehearsed on <date> against staging.", "It took {{duration}} on staging.", "Rehearsed by [insert name here].",
+		"Rehearsed on ____; took XX minutes.", "Last rehearsed on YYYY-MM-DD in staging.", "Will follow up on this before go-live.", "I'll get back to you after the freeze.",
+		"We will figure this out before launch.", "Need to check with the DBA team.", "Will confirm after the staging run.", longNote} {
 		testkit.Equal(t, answer, answered(rehearsed, answer), "R:TRAP_UNANSWERED")
 	}
 	for _, answer := range []string{"On 3 May; it took 19 minutes.", "Last Tuesday.", "Does not apply, because no data moves.", "Does not apply, because there is no rollback.",
-		"Does not apply, because there are no writes.", "It has never been rehearsed.", "Never.", "Yesterday.", "五月三日演练过，用了十九分钟。", "Le 3 mai, en dix-neuf minutes."} {
+		"Does not apply, because there are no writes.", "It has never been rehearsed.", "Never.", "Yesterday.", "五月三日演练过，用了十九分钟。", "Le 3 mai, en dix-neuf minutes.",
+		"Does not apply, since there are no writes.", "Does not apply: there are no writes.", "Does not apply. Because there are no writes.", "Does not apply — there are no writes.",
+		"Doesn’t apply - no writes.", "This does not apply here as there are no writes.", "N/A (there are no writes)", "NA; no writes.", "Not applicable\nThere are no writes.",
+		"DOES NOT APPLY, BECAUSE THERE ARE NO WRITES.", "[x] Rehearsed on staging.", "On 3 May, with `restore [DATE]`.", "On 3 May, from s3://dumps/<date>/.",
+		"We will check the row counts after each batch.", "We will address this by restoring the nightly dump.", "TODO: link the log.\nOn 3 May; it took 19 minutes."} {
 		testkit.Equal(t, answer, answered(rehearsed, answer), "")
 	}
 	testkit.Equal(t, "one of two", answered("Is the dump on the disk or in the bucket?", "In the bucket."), "")

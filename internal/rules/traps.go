@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/frame"
-	"github.com/multidim-go/multidim/internal/match"
-	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -64,37 +61,6 @@ func (t *trial) unanswered(trap frame.Trap, fault string, line int) {
 	}
 }
 
-var givesReason = text.LazyRegexp(`(?i)\b(because|since|no|not|never|nothing|none)\b|n't\b`)
-
-// answerFault says why answer is none, or returns "".
 func (t *trial) answerFault(trap frame.Trap, answer string) string {
-	if text.Blank(answer) {
-		return "has no answer"
-	}
-	weight, terms := t.classifier.Classify(answer), substance.TermsOf(answer)
-	_, reason, _ := strings.Cut(answer, "because ")
-	switch {
-	case slices.Contains([]string{"never", "nobody", "no one", "nowhere"}, match.Key(answer)):
-		return "" // all there is to say to a when, a who or a where
-	case len(terms.Stems) == 0 && !t.classifier.Classify(reason).Hollow():
-		return "" // plain words can give a reason: "Does not apply, because there are no writes"
-	case weight.StandIn != "":
-		return fmt.Sprintf("has only %s for an answer", text.Quote(answer))
-	case len(weight.Filler) > weight.Content || len(terms.Stems) == 0:
-		return "has only filler for an answer"
-	}
-	idea := match.NewIdea(answer)
-	for _, given := range []string{trap.Question, trap.Statement, trap.Statement + " " + trap.Question, trap.Question + " " + trap.Statement, t.frame.Subject} {
-		if idea.Compare(match.NewIdea(given)) == match.Same {
-			return "is answered with the frame's own words"
-		}
-	}
-	// "Yes, the rollback was rehearsed" is a bare yes in the question's words. A denial
-	// ("there is no rollback") tells something, and so does picking one of two.
-	question := substance.TermsOf(trap.Question)
-	if terms.English && !givesReason().MatchString(answer) && !terms.Figure && !question.Choice &&
-		terms.Shared(question, substance.TermsOf(trap.Statement)) == len(terms.Stems) {
-		return "is answered with its own question"
-	}
-	return ""
+	return WhyNoAnswer(Lesson{trap.Statement, trap.Question, t.frame.Subject, t.frame.Filler}, answer)
 }

@@ -56,26 +56,15 @@ func NewClassifier(subject string, extraFiller []string) Classifier {
 	return s
 }
 
-// gap matches what a template leaves to be filled: {title}, [driver 1], <name>.
-var gap = text.LazyRegexp("`[^`]*`|" + `(?:^|[\s"'(*_])(?:\{+[^{}]*\}+|\[[^\[\]]*\]|<[\pL][^<>]*>)`)
-
 // Classify sorts the sentences of s into content and filler. Length plays no part.
 func (sc Classifier) Classify(s string) Result {
 	var sub Result
-	standIn, idle, gaps := Punctuation, "", false
-	if strings.ContainsAny(s, "{[<") {
-		s = gap().ReplaceAllStringFunc(s, func(m string) string {
-			if m[0] == '`' || strings.Contains(m, `":`) {
-				return m // code or data
-			}
-			gaps = true
-			return " "
-		})
-	}
-	parts := text.Sentences(s)
+	standIn, idle := Punctuation, ""
+	s, gaps := withoutGaps(s)
+	parts := text.Sentences(withoutNotes(s))
 	for _, part := range parts {
 		sn := readSentence(part, sc.extraFiller)
-		sub.Unsure = len(parts) == 1 && !gaps && sn.isUnsure()
+		sub.Unsure = len(parts) == 1 && !gaps && sn.isUnsure() && !promise().MatchString(part)
 		sub.Blank = sub.Blank || sn.standIn || len(part) == 1 && text.Lower(part) == part
 		sub.Stock = sub.Stock || sn.stock
 		switch kind := sn.standInKind(part); {
@@ -171,7 +160,9 @@ func (sn *sentence) standInKind(s string) StandIn {
 		return ""
 	case sn.isGibberish():
 		return Gibberish
-	case sn.opensWith(deferralPhrases()) && sn.words <= 16:
+	case sn.isUnfilled(s):
+		return TemplateText
+	case sn.words <= maxDeferralWords && (sn.opensWith(deferralPhrases()) || promise().MatchString(s)):
 		return Deferral
 	case strings.HasPrefix(s, "http") && text.Blank(link().ReplaceAllString(s, "")), sn.opensWith(pointerPhrases()) && onlyPlaces(s):
 		return Pointer

@@ -36,15 +36,8 @@ func Plain(s string) string {
 	if IsASCII(s) {
 		return s
 	}
-	var marked strings.Builder
-	for _, r := range s {
-		if strings.ContainsRune("⁰¹²³⁴⁵⁶⁷⁸⁹", r) {
-			marked.WriteByte('^') // or 10² would read as 102
-		}
-		marked.WriteRune(r)
-	}
 	var b strings.Builder
-	for _, r := range norm.NFKD.String(marked.String()) {
+	for _, r := range decompose(s) {
 		switch {
 		case r < utf8.RuneSelf:
 			b.WriteRune(r)
@@ -56,6 +49,26 @@ func Plain(s string) string {
 		}
 	}
 	return strings.ReplaceAll(norm.NFC.String(b.String()), "≠", "!=")
+}
+
+// maxExpansion is the most characters that one may decompose into. The few signs that
+// abbreviate a whole word or phrase stay as they are, so that folding cannot multiply a text.
+const maxExpansion = 4
+
+// decompose splits letters from their accents, and spells out ligatures and the like.
+func decompose(s string) string {
+	var b strings.Builder
+	for i, r := range s {
+		if strings.ContainsRune("⁰¹²³⁴⁵⁶⁷⁸⁹", r) {
+			b.WriteByte('^') // or 10² would read as 102
+		}
+		if parts := norm.NFKD.PropertiesString(s[i:]).Decomposition(); parts != nil && utf8.RuneCount(parts) <= maxExpansion {
+			b.Write(parts)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
 }
 
 // isAccent spares the stroke that negates a relation, and the marks of scripts

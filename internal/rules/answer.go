@@ -1,0 +1,75 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/substance"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// A Lesson is what an answer is judged against.
+type Lesson struct {
+	Statement, Question string
+	Subject             string   // of the work that is asked; may be empty
+	Filler              []string // the team's own stock phrases
+}
+
+const noAnswer = "has no answer"
+
+var (
+	notApplicable = text.LazyRegexp(`(?i)^\W*(n/a\b|n\.a\.|na\s*([,:;.(—–-]\B|$)|(\pL+ ){0,3}(does not apply|doesn.t apply|not applicable|not relevant|irrelevant))`)
+
+	// beforeReason matches all that leads up to a reason: a conjunction, or failing that a pause.
+	beforeReason = text.LazyRegexp(`(?is)^(?:.*?\b(?:because|since)\b|(?:[\pL ]*?(?:[,:;.(—–\n-]|\bas\b))?)\W*`)
+
+	givesReason = text.LazyRegexp(`(?i)\b(because|since|no|not|never|nothing|none)\b|n't\b`)
+	because     = text.LazyRegexp(`(?i)\bbecause\b`)
+)
+
+// DoesNotApply reports whether an answer says that its lesson does not apply, with a reason or without.
+func DoesNotApply(answer string) bool { return notApplicable().MatchString(answer) }
+
+// reasonIn returns the reason that an answer gives, or "".
+func reasonIn(answer string) string {
+	opening := notApplicable().FindString(answer)
+	if opening == "" && !because().MatchString(answer) {
+		return ""
+	}
+	return beforeReason().ReplaceAllString(strings.TrimRight(answer[len(opening):], ".!) \n"), "")
+}
+
+// WhyNoAnswer returns "" if answer answers the lesson. Otherwise it returns words
+// that complete "the lesson …", such as "has only filler for an answer".
+func WhyNoAnswer(lesson Lesson, answer string) string {
+	if text.Blank(answer) {
+		return noAnswer
+	}
+	classifier := substance.NewClassifier(lesson.Subject, lesson.Filler)
+	result, terms := classifier.Classify(answer), substance.TermsOf(answer)
+	switch {
+	case slices.Contains([]string{"never", "nobody", "no one", "nowhere"}, match.Key(answer)):
+		return "" // all there is to say to a when, a who or a where
+	case len(terms.Stems) == 0 && !classifier.Classify(reasonIn(answer)).Hollow():
+		return "" // a reason may be given in general words alone
+	case result.StandIn != "":
+		return "has only " + text.Quote(answer) + " for an answer"
+	case len(result.Filler) > result.Content || len(terms.Stems) == 0:
+		return "has only filler for an answer"
+	}
+	idea, statement, question := match.NewIdea(answer), lesson.Statement, lesson.Question
+	for _, given := range []string{question, statement, statement + " " + question, question + " " + statement, lesson.Subject} {
+		if idea.Key == match.Key(given) {
+			return "is answered with the frame's own words"
+		}
+	}
+	// The question's words turned into a statement are a bare yes. A denial tells
+	// something, and so does picking one of two.
+	asked := substance.TermsOf(question)
+	borrowed := terms.Shared(asked, substance.TermsOf(statement)) == len(terms.Stems)
+	if terms.English && borrowed && !givesReason().MatchString(answer) && !terms.Figure && !asked.Choice {
+		return "is answered with its own question"
+	}
+	return ""
+}

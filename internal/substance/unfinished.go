@@ -1,0 +1,86 @@
+package substance
+
+import (
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+const (
+	// maxDeferralWords is the length past which a sentence that opens like a promise says more than that.
+	maxDeferralWords = 16
+
+	// maxSpecificsPerGap is how many specific words one gap voids. Among more, it is likely a notation.
+	maxSpecificsPerGap = 4
+
+	// gapMark stands where a gap named the fact that belongs in it.
+	gapMark = "\ufffc"
+
+	slotWords = `(?:x+|y|n+|date|time|duration|name|number|count|amount|owner|person|who|when|environment|result|reason|tbd|todo|placeholder|yyyy-mm-dd)`
+)
+
+var (
+	// bracketed matches code, and what a template may have left to be filled: {title}, [driver 1], <name>.
+	bracketed = text.LazyRegexp("`[^`]*`|" + `(?:^|[\s"'(*_])(?:\{+[^{}]*\}+|\[[^\[\]]*\]|<[\pL][^<>]*>)`)
+
+	// slot matches the bracketed text that surely is a gap. At the start of a line, [x] is a ticked box.
+	slot = text.LazyRegexp(`(?i)^[^\n][\[{<]+ ?(?:(?:insert|enter|your|fill in|number of) [^\d]+|(?:\pL+[ _])?` + slotWords + `|[_?]+) ?[\]}>]+$`)
+
+	// bareGap matches a gap without brackets, where a date, a name or an amount is due.
+	bareGap = text.LazyRegexp(`\b(?:on|by|took|takes) (?:_{3,}|\?{2,}|(?:TBD|XX+|YYYY-MM-DD)\b)`)
+
+	// note matches an author's note to self, to the end of its line and of the lines that continue it.
+	note = text.LazyRegexp(`(?m)^[\t *_>/#-]*(?:(?i:todo|tbd|fixme)[*_]*(?: ?[:(—–]| -)|TODO (?:add|ask|check|describe|fill|write)\b).*(?:\n[\t ]*\p{Ll}.*)*`)
+
+	// promise matches a sentence that puts the answer off. A verb that real plans use too counts only with a time and no object.
+	promise = text.LazyRegexp(`(?i)^(?:(?:we|i)(?:['’]ll| will| need to| plan to)|will|need to|needs to) (?:` +
+		`follow[ -]up(?:\W*$| (?:on|about|later|before|after|once|with (?:the )?\pL+(?: team)?\W*$))|get back to|(?:come|circle) back (?:to|on) (?:this|it|that)\b|(?:check|confirm) with|` +
+		`(?:revisit|address|answer|confirm|check|decide|document|figure|find|sort|work|look into|investigate)(?: on)?(?: this| it| that)?(?: out)? ` +
+		`(?:later|soon|tomorrow|before|after|once|closer|prior|next|in a follow))`)
+)
+
+// withoutGaps takes bracketed text out of s, and reports whether there was any.
+// It leaves gapMark for each sure gap.
+func withoutGaps(s string) (rest string, found bool) {
+	if containsAny(s, "__", "??", "TBD", "XX", "YYYY") {
+		s = bareGap().ReplaceAllString(s, " "+gapMark)
+	}
+	if !strings.ContainsAny(s, "{[<") {
+		return s, false
+	}
+	rest = bracketed().ReplaceAllStringFunc(s, func(m string) string {
+		if m[0] == '`' || strings.Contains(m, `":`) {
+			return m // code or data
+		}
+		found = true
+		if slot().MatchString(m) {
+			return " " + gapMark
+		}
+		return " "
+	})
+	return rest, found
+}
+
+// withoutNotes cuts each note to self down to a bare deferral, since its words describe what is still unwritten.
+func withoutNotes(s string) string {
+	if !containsAny(strings.ToLower(s), "todo", "tbd", "fixme") {
+		return s
+	}
+	return note().ReplaceAllString(s, "TODO:")
+}
+
+// containsAny spares most texts the cost of a regular expression.
+func containsAny(s string, parts ...string) bool {
+	for _, part := range parts {
+		if strings.Contains(s, part) {
+			return true
+		}
+	}
+	return false
+}
+
+// isUnfilled reports whether the sentence, written as s, has gaps where its facts belong.
+func (sn *sentence) isUnfilled(s string) bool {
+	gaps := strings.Count(s, gapMark)
+	return gaps > 0 && sn.count(specific) <= gaps*maxSpecificsPerGap
+}
