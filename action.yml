@@ -49,7 +49,7 @@ runs:
     - name: Restore the build
       id: cache
       if: inputs.binary == ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         key: ${{ steps.build.outputs.key }}
         path: ${{ runner.temp }}/multidim-action
@@ -60,7 +60,7 @@ runs:
     # Saved before the check, so that a rejected pull request keeps its build too.
     - name: Save the build
       if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         key: ${{ steps.build.outputs.key }}
         path: ${{ runner.temp }}/multidim-action

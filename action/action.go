@@ -68,22 +68,17 @@ func (s Step) run(runner *githubactions.Action) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	o := check.Options{Dir: from(s.Dir, in.workingDirectory), Repo: s.Repo, Paths: in.paths, Base: in.base}
+	o := check.Options{Dir: from(s.Dir, in.workingDirectory), Repo: s.Repo, Paths: in.paths}
 	if info, err := os.Stat(o.Dir); err != nil || !info.IsDir() {
 		return false, hint.Errorf("the input working-directory names %s, which is no folder", text.Quote(in.workingDirectory)).
 			Fix("give a folder of the checkout, and run actions/checkout first")
 	}
-	head, err := checkedOut(o.Dir)
+	change, err := findChange(runner, o.Dir, in.base)
 	if err != nil {
 		return false, err
 	}
-	if o.Base == "" {
-		if o.Base, err = baseOfEvent(runner, head); err != nil {
-			return false, err
-		}
-	}
-	if o.Base != "" {
-		o.Rev = string(head.Hash)
+	if change.base != "" {
+		o.Base, o.Rev = change.base, change.rev
 	}
 	result, err := check.Run(o)
 	if err != nil {
@@ -91,8 +86,17 @@ func (s Step) run(runner *githubactions.Action) (bool, error) {
 	}
 	fmt.Fprint(s.Log, report.GitHub(result))
 	if in.sarifFile != "" {
+		listed := result
+		// Code scanning closes each alert that a branch's upload leaves out, so the earlier findings must be there too.
+		if o.Base != "" && !change.isPullRequest {
+			whole := o
+			whole.Base = ""
+			if listed, err = check.Run(whole); err != nil {
+				return false, err
+			}
+		}
 		name := from(o.Dir, in.sarifFile)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(report.SARIF(result, s.Version)), 0o666)); err != nil {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(report.SARIF(listed, s.Version)), 0o666)); err != nil {
 			return false, hint.Errorf("the sarif-file cannot be written: %w", err).Fix("name a file in the workspace")
 		}
 	}

@@ -10,8 +10,9 @@ cd "$(dirname "$0")/.."
 binary="$RUNNER_TEMP/multidim-action/multidim"
 if [ "${RUNNER_OS:-}" = Windows ]; then binary="$binary.exe"; fi
 
+# The names go as arguments, since git reads those of --stdin-paths from the top of a repository around the action.
 sources=$(find go.mod go.sum action cmd contexts internal -type f ! -name '*_test.go' ! -path '*/testdata/*' |
-  LC_ALL=C sort | git hash-object --no-filters --stdin-paths | git hash-object --stdin)
+  LC_ALL=C sort | tr '\n' '\0' | xargs -0 git hash-object --no-filters -- | git hash-object --stdin)
 
 if [ "$1" = key ]; then
   echo "key=multidim-${RUNNER_OS:-}-${RUNNER_ARCH:-}-$sources"

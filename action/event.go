@@ -3,7 +3,6 @@ package action
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"os"
 	"strings"
 
@@ -11,14 +10,19 @@ import (
 
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/store"
 )
 
-// event is the part of GitHub's payloads that says where a change starts.
+// An event is the part of GitHub's payloads that says where a change starts and ends.
 type event struct {
-	PullRequest struct {
-		Base, Head struct{ SHA string }
-	} `json:"pull_request"`
+	PullRequest *pullRequest `json:"pull_request"`
+	Issue       struct {
+		PullRequest *pullRequest `json:"pull_request"` // without its commits
+	}
+	WorkflowRun earlierRun `json:"workflow_run"`
+	CheckSuite  earlierRun `json:"check_suite"`
+	CheckRun    struct {
+		CheckSuite earlierRun `json:"check_suite"`
+	} `json:"check_run"`
 	MergeGroup struct {
 		BaseSHA string `json:"base_sha"`
 	} `json:"merge_group"`
@@ -31,46 +35,71 @@ type event struct {
 	}
 }
 
-func checkedOut(dir string) (gitrepo.CommitInfo, error) {
-	repo, err := gitrepo.Open(store.Absolute(dir, dir))
-	if errors.Is(err, gitrepo.ErrNoRepository) {
-		return gitrepo.CommitInfo{}, hint.Errorf("the workspace is %w", err).Fix("run actions/checkout before this step, with git installed")
-	} else if err != nil {
-		return gitrepo.CommitInfo{}, err
-	}
-	head, err := repo.Head()
-	if err != nil || head.Commit == "" {
-		return gitrepo.CommitInfo{}, err
-	}
-	return repo.Show(head.Commit)
+type pullRequest struct{ Base, Head struct{ SHA string } }
+
+// An earlierRun is the workflow or the checks that an event follows.
+type earlierRun struct {
+	Event        string
+	HeadBranch   string        `json:"head_branch"`
+	HeadSHA      string        `json:"head_sha"`
+	PullRequests []pullRequest `json:"pull_requests"` // empty for a fork's
 }
 
-// baseOfEvent returns the revision that the event's change is judged against, or "" to judge everything.
-func baseOfEvent(runner *githubactions.Action, head gitrepo.CommitInfo) (string, error) {
-	const remedy = "set the input `base` to the commit or branch to compare with"
+// A change is what a run judges: rev against base. Without a base, every document is judged.
+type change struct {
+	base, rev     string
+	isPullRequest bool
+}
+
+// changeOfEvent returns the change that started the run. A base given as an input replaces the event's.
+func changeOfEvent(runner *githubactions.Action, checkout gitrepo.CommitInfo, givenBase string) (change, error) {
 	name := runner.Getenv("GITHUB_EVENT_NAME")
-	if name != "pull_request" && name != "merge_group" && name != "push" {
-		return "", nil
-	}
+	isPullRequest := strings.HasPrefix(name, "pull_request")
+	needsBase := isPullRequest || name == "merge_group"
+
 	var e event
 	data, err := os.ReadFile(runner.Getenv("GITHUB_EVENT_PATH"))
-	if err = cmp.Or(err, json.Unmarshal(data, &e)); err != nil {
-		return "", hint.Errorf("the %s event cannot be read: %w", name, err).Fix(remedy)
+	if err := cmp.Or(err, json.Unmarshal(data, &e)); err != nil && givenBase == "" && (needsBase || name == "push") {
+		return change{}, hint.Errorf("the %s event cannot be read: %w", name, err).Fix("set the input `base` to the commit or branch to compare with")
 	}
-	base := e.MergeGroup.BaseSHA
-	switch name {
-	case "push":
-		return e.baseOfPush(), nil
-	case "pull_request":
-		// The payload's base may be older than the one that GitHub merged into.
-		if base = e.PullRequest.Base.SHA; len(head.Parents) == 2 && string(head.Parents[1]) == e.PullRequest.Head.SHA {
-			base = string(head.Parents[0])
+	c := change{base: e.MergeGroup.BaseSHA, rev: string(checkout.Hash), isPullRequest: isPullRequest}
+	if request := e.pullRequest(); request != nil {
+		c = request.change(checkout)
+	} else if name == "push" {
+		c.base = e.baseOfPush()
+	}
+	c.base = cmp.Or(givenBase, c.base)
+	if c.base == "" && (needsBase || c.isPullRequest) {
+		return c, hint.Errorf("the %s event names no base commit", name).
+			Fix("check the change out, and set the input `base` to the commit or branch to compare it with")
+	}
+	return c, nil
+}
+
+// pullRequest returns the pull request that the event is about, or nil.
+func (e event) pullRequest() *pullRequest {
+	for _, run := range []earlierRun{e.WorkflowRun, e.CheckSuite, e.CheckRun.CheckSuite} {
+		// A run on the default branch lists the pull requests that other repositories take from it.
+		if len(run.PullRequests) > 0 && run.HeadBranch != e.Repository.DefaultBranch {
+			return &run.PullRequests[0]
+		}
+		if strings.HasPrefix(run.Event, "pull_request") {
+			var fromFork pullRequest
+			fromFork.Head.SHA = run.HeadSHA
+			return &fromFork
 		}
 	}
-	if base == "" {
-		return "", hint.Errorf("the %s event names no base commit", name).Fix(remedy)
+	return cmp.Or(e.PullRequest, e.Issue.PullRequest)
+}
+
+// change is GitHub's merge of the pull request if that is checked out, and otherwise its head:
+// events such as pull_request_target check out a branch that does not hold the change.
+func (p pullRequest) change(checkout gitrepo.CommitInfo) change {
+	if len(checkout.Parents) == 2 && string(checkout.Parents[1]) == p.Head.SHA {
+		// The payload's base may be older than the one that GitHub merged into.
+		return change{base: string(checkout.Parents[0]), rev: string(checkout.Hash), isPullRequest: true}
 	}
-	return base, nil
+	return change{base: p.Base.SHA, rev: cmp.Or(p.Head.SHA, string(checkout.Hash)), isPullRequest: true}
 }
 
 // baseOfPush falls back on the default branch for a new branch, a tag or a

@@ -61,7 +61,7 @@ change() {
   local status=0
   XDG_CACHE_HOME="$work/act" XDG_CONFIG_HOME="$work/act" act pull_request --eventpath "$work/event.json" -P ubuntu-latest=-self-hosted --action-offline-mode \
     --no-cache-server --cache-server-addr 127.0.0.1 --artifact-server-addr 127.0.0.1 --container-daemon-socket - -s GITHUB_TOKEN=dummy \
-    --local-repository "actions/cache@v4=$work/cache" --env "ORIGIN=$PWD" --env "BINARY=$2" --env "GOCACHE=$gocache" >"$work/log" 2>&1 || status=$?
+    --local-repository "actions/cache@v6=$work/cache" --env "ORIGIN=$PWD" --env "BINARY=$2" --env "GOCACHE=$gocache" >"$work/log" 2>&1 || status=$?
   if [ "$status" != "$1" ] || ! grep -q "$4" "$work/log"; then
     cat "$work/log"
     echo "e2e: wanted status $1 and \"$4\", got status $status" >&2

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"strconv"
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/report"
@@ -14,14 +15,14 @@ import (
 // WorkflowPath is where the workflow goes, from the top of the repository.
 const WorkflowPath = ".github/workflows/multidim.yml"
 
-// Workflow is the GitHub workflow that checks the store in folder with that version of multidim.
-func Workflow(version, folder string) []byte {
+// Workflow is the GitHub workflow that checks the store at place with that version of multidim.
+func Workflow(version string, place store.Place) []byte {
 	ref, with := "main", ""
 	if regexp.MustCompile(`^v\d+\.\d+\.\d+$`).MatchString(version) {
 		ref = version
 	}
-	if folder != "." {
-		with = "        with:\n          working-directory: " + report.JSON(folder, false)
+	if place.Folder != "." {
+		with = "        with:\n          working-directory: " + report.JSON(place.Folder, false)
 	}
 	return []byte(`name: multidim
 
@@ -29,6 +30,9 @@ func Workflow(version, folder string) []byte {
 on:
   pull_request:
   merge_group:
+  # A pull request can use only its own cache and this branch's, so this run builds multidim for all of them.
+  push:
+    branches: [` + strconv.Quote(place.DefaultBranchName()) + `]
 
 permissions:
   contents: read
@@ -37,7 +41,7 @@ jobs:
   multidim:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: multidim-go/multidim@` + ref + "\n" + with)
 }
 

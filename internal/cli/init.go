@@ -91,7 +91,7 @@ func (e *env) initialise(s *store.Store, result *initialised, github, mcp bool) 
 	if _, ok := existing(adopt.WorkflowPath); github && ok {
 		result.Notices = append(result.Notices, adopt.WorkflowPath+" exists, and was left alone")
 	} else if github {
-		files = append(files, gitrepo.File{Path: adopt.WorkflowPath, Data: adopt.Workflow(e.version, place.Folder)})
+		files = append(files, gitrepo.File{Path: adopt.WorkflowPath, Data: adopt.Workflow(e.version, place)})
 	}
 	if old, _ := existing(adopt.ClientPath); mcp {
 		if data, err := adopt.WithClientEntry(old, place.Folder); err != nil {

@@ -1,0 +1,32 @@
+package adopt_test
+
+import (
+	"fmt"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/multidim-go/multidim/internal/adopt"
+	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/testkit"
+)
+
+func TestTheWorkflowRunsOnPushesToTheDefaultBranch(t *testing.T) {
+	withBranch := func(name string) testkit.Repo {
+		r := testkit.NewRepo(t, "--initial-branch="+name)
+		r.Git("-c", "user.name=T", "-c", "user.email=t@example.com", "commit", "--quiet", "--allow-empty", "--message=First")
+		return r
+	}
+	clone, local := testkit.Clone(t, withBranch("develop").Dir), withBranch("master")
+	clone.Git("switch", "--quiet", "--create", "main")
+	local.Git("switch", "--quiet", "--create", "feature")
+	for want, r := range map[string]testkit.Repo{"develop": clone, "master": local, "1.0": testkit.NewRepo(t, "--initial-branch=1.0")} {
+		place, err := (&store.Store{Root: r.Dir}).Place()
+		testkit.Must(t, err)
+		var workflow struct {
+			On struct{ Push struct{ Branches []any } }
+		}
+		testkit.Must(t, yaml.Unmarshal(adopt.Workflow("v1.2.3", place), &workflow))
+		testkit.Equal(t, "branches", fmt.Sprintf("%q", workflow.On.Push.Branches), `["`+want+`"]`)
+	}
+}
