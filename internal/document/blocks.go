@@ -10,6 +10,7 @@ import (
 	gmtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -36,6 +37,8 @@ type block struct {
 	depth int  // in lists
 	opens bool // it is the first block of a list item
 
+	footnote string // the label of the footnote that it is part of
+
 	inline *inlines
 	plain  *string
 }
@@ -47,6 +50,25 @@ func (b *block) text() string {
 		b.plain = new(b.inline.plain(b.raw))
 	}
 	return *b.plain
+}
+
+func (b *block) hasImage() bool {
+	shows := func(s string) bool { return strings.Contains(s, "![") || strings.Contains(s, "<img ") }
+	return shows(b.raw) && shows(replaceComments(withoutCode(b.raw), func(string) string { return "" }))
+}
+
+// maxStandIn is the size past which a code block is taken for code without being read.
+const maxStandIn = 500
+
+// isCode reports whether b is a code block that holds more than a stand-in such
+// as TBD. The test is narrow, since "make" or "{a: b}" is hollow only as prose.
+func (b *block) isCode() bool {
+	if b.kind != exhibit || len(b.raw) > maxStandIn {
+		return b.kind == exhibit
+	}
+	bare := strings.Trim(b.raw, "<>[]{}.…?- \n")
+	found := substance.NewClassifier("", nil).Classify(bare)
+	return bare != "" && found.StandIn != substance.Deferral && (found.StandIn != substance.BareWord || !found.Blank)
 }
 
 // asCode is an exhibit as one code span, which the rules take for something specific.
@@ -104,6 +126,8 @@ type flattener struct {
 	inline   *inlines
 	blocks   []*block
 	opens    bool
+	hider    hider
+	footnote string // the label of the footnote that the last block was part of
 }
 
 func parseBlocks(body string) (blocks []*block, err error) {
@@ -129,15 +153,30 @@ func parseBlocks(body string) (blocks []*block, err error) {
 	pc := parser.NewContext()
 	pc.Set(limitsKey, &limits{})
 	f.walk(blockParser().Parse(gmtext.NewReader([]byte(body)), parser.WithContext(pc)), 0)
-	return f.blocks, nil
+	return withoutUnusedFootnotes(f.blocks), nil
 }
 
 func (f *flattener) lineAt(offset int) int { return 1 + sort.SearchInts(f.newlines, offset) }
+
+// lineFrom returns the source from the start of a line on.
+func (f *flattener) lineFrom(line int) string {
+	if line <= 1 {
+		return f.source
+	}
+	return f.source[f.newlines[line-2]+1:]
+}
 
 func (f *flattener) add(b block) {
 	if b.inline = f.inline; b.kind != comment {
 		b.opens, f.opens = f.opens, false
 	}
+	// A footnote goes on in the indented blocks below it, which the parser takes for code.
+	if m := footnoteDefinition().FindStringSubmatch(b.raw); m != nil && b.kind != exhibit {
+		f.footnote = strings.ToLower(m[1])
+	} else if !strings.HasPrefix(f.lineFrom(b.line), "    ") && !strings.HasPrefix(f.lineFrom(b.line), "\t") {
+		f.footnote = ""
+	}
+	b.footnote = f.footnote
 	f.blocks = append(f.blocks, &b)
 }
 
@@ -160,33 +199,34 @@ func (f *flattener) walk(parent ast.Node, depth int) {
 			f.walk(node, depth+1)
 			f.opens = false
 		case *ast.Heading:
-			f.heading(b, node.Level, lines)
+			f.heading(b, node.Level, f.visibleLines(lines))
 		case *ast.FencedCodeBlock, *ast.CodeBlock:
-			if b.kind, b.raw = exhibit, strings.Join(lines, "\n"); strings.TrimSpace(b.raw) != "" {
+			b.kind, b.raw = exhibit, strings.Join(lines, "\n")
+			if f.hider.depth == 0 && strings.TrimSpace(b.raw) != "" {
 				f.add(b)
 			}
 		case *ast.HTMLBlock:
-			f.html(b, strings.Join(lines, "\n"))
+			f.html(b, f.hider.visible(strings.Join(lines, "\n"), true))
 		case *ast.Paragraph, *ast.TextBlock:
-			f.paragraph(b, lines)
+			f.paragraph(b, f.visibleLines(lines))
 		default:
 			f.walk(node, depth)
 		}
 	}
 }
 
+func (f *flattener) visibleLines(lines []string) []string {
+	return strings.Split(f.hider.visible(strings.Join(lines, "\n"), false), "\n")
+}
+
 func (f *flattener) heading(b block, level int, lines []string) {
-	if len(lines) == 0 {
+	if strings.Join(lines, "") == "" {
 		return
 	}
 	// Text directly above a "---" rule is an underlined heading to the parser,
 	// and a paragraph to its author, unless it is one short line that is no sentence.
 	last := lines[len(lines)-1]
-	start := 0
-	if b.line > 1 {
-		start = f.newlines[b.line-2] + 1
-	}
-	underlined := !strings.HasPrefix(strings.TrimLeft(f.source[start:], " \t>-*+0123456789.)"), "#")
+	underlined := !strings.HasPrefix(strings.TrimLeft(f.lineFrom(b.line), " \t>-*+0123456789.)"), "#")
 	if underlined && level == 2 && (len(last) > 80 || strings.HasSuffix(last, ".")) {
 		f.paragraph(b, lines)
 		return
@@ -196,18 +236,31 @@ func (f *flattener) heading(b block, level int, lines []string) {
 	f.add(b)
 }
 
-// linkDefinition is a line that only gives a link's target, and shows nothing.
-var linkDefinition = text.LazyRegexp(`^\[([^\]]{1,200})\]:\s*\S+(\s+["'(].*["')])?$`)
+// linkDefinition only gives a link's target, and shows nothing. It may take several lines.
+var linkDefinition = text.LazyRegexp(`^\[((?:[^\]\\^]|\\.)(?:[^\]\\]|\\.)*)\]:\s*(?:<[^<>\n]*>|\S+)(?:\s+(?:["'(].*["')]|"[^"]*"|'[^']*'|\([^()]*\)))?(?:\n|$)`)
 
 func (f *flattener) paragraph(b block, lines []string) {
-	for len(lines) > 0 && strings.HasPrefix(lines[0], "[") {
-		m := linkDefinition().FindStringSubmatch(lines[0])
-		if m == nil {
+	for raw := strings.Join(lines, "\n"); strings.HasPrefix(raw, "[") || strings.HasPrefix(raw, "\n"); {
+		skipped := "\n"
+		if m := linkDefinition().FindStringSubmatch(raw); m != nil {
+			f.inline.labels[util.ToLinkReference([]byte(m[1]))] = true
+			skipped = m[0]
+		} else if raw[0] == '[' {
 			break
 		}
-		f.inline.labels[util.ToLinkReference([]byte(m[1]))] = true
-		lines, b.line = lines[1:], b.line+1
+		count := 1 + strings.Count(strings.TrimSuffix(skipped, "\n"), "\n")
+		raw, lines, b.line = raw[len(skipped):], lines[count:], b.line+count
 	}
+	// A footnote ends the paragraph above it.
+	for start, i := 0, 1; i <= len(lines); i++ {
+		if i == len(lines) || footnoteDefinition().MatchString(lines[i]) && len(f.blocks) < 2*maxBlocks {
+			f.textOrTable(block{line: b.line + start, depth: b.depth}, lines[start:i])
+			start = i
+		}
+	}
+}
+
+func (f *flattener) textOrTable(b block, lines []string) {
 	for i := 1; i < len(lines); i++ {
 		if !strings.Contains(lines[i], "|") || !tableRule().MatchString(lines[i]) {
 			continue
@@ -218,7 +271,8 @@ func (f *flattener) paragraph(b block, lines []string) {
 		}
 		return
 	}
-	if b.raw = strings.Join(lines, "\n"); b.raw != "" {
+	b.raw = strings.TrimSpace(strings.Join(lines, "\n"))
+	if b.raw != "" {
 		f.add(b)
 	}
 }

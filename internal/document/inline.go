@@ -2,6 +2,7 @@ package document
 
 import (
 	"html"
+	"slices"
 	"strings"
 	"sync"
 
@@ -44,9 +45,18 @@ func (c linkContext) Reference(label string) (parser.Reference, bool) {
 var (
 	struck   = text.LazyRegexp(`~~[^~]+~~`)
 	checkbox = text.LazyRegexp(`^\[[ xX]\] `)
-	htmlTag  = text.LazyRegexp(`(?i)^</?(a|b|i|u|p|s|br|hr|em|strong|span|div|sub|sup|kbd|code|pre|tt|ins|del|mark|font|center|small|big|img|picture|source|video|` +
-		`details|summary|table|thead|tbody|tr|td|th|ul|ol|li|dl|dt|dd|blockquote|figure|figcaption|h[1-6])[\s/>]`)
+	tagName  = text.LazyRegexp(`^</?(\w+)[\s/>]`)
+
+	htmlElements = strings.Fields(`a b i u p s br hr em strong span div sub sup kbd code pre tt ins del mark font center small big img picture source video
+		details summary table thead tbody tr td th ul ol li dl dt dd blockquote figure figcaption h1 h2 h3 h4 h5 h6 section article aside header footer nav main abbr`)
 )
+
+func isHTMLElement(name string) bool { return slices.Contains(htmlElements, strings.ToLower(name)) }
+
+func isHTMLTag(tag string) bool {
+	m := tagName().FindStringSubmatch(tag)
+	return m != nil && isHTMLElement(m[1])
+}
 
 func (in *inlines) plain(raw string) string {
 	if !strings.ContainsAny(raw, "*_`[<&\\~") {
@@ -100,7 +110,7 @@ func writePlain(b *strings.Builder, parent ast.Node, source []byte) {
 			b.Write(node.URL(source))
 		case *ast.RawHTML:
 			// What is no HTML is a template's <gap> or a type's <T>, and stays.
-			if tag := string(node.Segments.Value(source)); strings.HasPrefix(tag, "<!--") || htmlTag().MatchString(tag) {
+			if tag := string(node.Segments.Value(source)); strings.HasPrefix(tag, "<!--") || isHTMLTag(tag) {
 				b.WriteString(strings.Repeat("\n", strings.Count(tag, "\n")))
 				if strings.HasPrefix(tag, "<br") || strings.HasPrefix(tag, "</t") || strings.HasPrefix(tag, "</li") {
 					b.WriteByte(' ')

@@ -70,7 +70,7 @@ func (m *markdown) answers(f *frame.Frame) value.Value {
 		line := a.head.line
 		for _, b := range a.blocks {
 			s := m.blank.without(b.text())
-			if b.kind == exhibit {
+			if b.isCode() {
 				s = b.asCode()
 			}
 			if b.kind == comment || b.kind == heading || text.Blank(s) {

@@ -53,7 +53,7 @@ func (m *markdown) pieces(section string) []piece {
 			blocks = slices.Insert(blocks, 0, &block{plain: &sp.rest, line: sp.head.line})
 		}
 		for _, b := range blocks {
-			if b.kind == exhibit {
+			if b.isCode() {
 				pieces = append(pieces, piece{"", b.asCode(), b.line, b, true})
 				continue
 			}

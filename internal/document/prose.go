@@ -85,7 +85,7 @@ func (m *markdown) paragraph(b *block) analysis.Paragraph {
 	switch own := m.blank.without(shown); {
 	case text.Blank(own) && !text.Blank(shown):
 		return analysis.Paragraph{Leftover: true}
-	case b.kind == exhibit || strings.Contains(b.raw, "![") || strings.Contains(b.raw, "<img "):
+	case b.isCode() || b.hasImage():
 		return analysis.Paragraph{Exhibit: true}
 	default:
 		return analysis.Paragraph{Text: own}

@@ -11,7 +11,6 @@ import (
 
 var (
 	waiverComment = text.LazyRegexp(`(?s)<!--\s*multidim:\s*waive\s+([A-Za-z_]+)\s*:(.*?)-->`)
-	codeSpan      = text.LazyRegexp("`[^`]*`")
 )
 
 // Waivers are an author's reasons to let findings pass.
