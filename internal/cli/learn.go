@@ -79,7 +79,7 @@ stays as it is. What is left out of an update keeps its value.`,
 		if err != nil {
 			return err
 		}
-		r := value.NewReader(args, true)
+		r := value.NewReader(args, *file != "") // an empty flag is more likely an unset variable than a choice
 		fileBranch, lesson := r.String("branch"), catalog.ReadLesson(r)
 		if err := r.Close(); err != nil {
 			return hint.Errorf("%s %s", nameOfField(*file, err), err.Reason).Fix("%s", err.Remedy)

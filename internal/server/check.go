@@ -18,7 +18,7 @@ var checkTool = tool{
 "content":{"type":"string","description":"The document's text, to check it before it is saved."}}}`,
 	read: func(s *Server, args *value.Reader) func() (reply, error) {
 		path, content := args.String("path"), new(args.String("content"))
-		if !args.Has("content") || *content == "" && path != "" {
+		if !args.Has("content") {
 			content = nil
 		}
 		if content == nil && text.Blank(path) {

@@ -42,7 +42,8 @@ type Reader struct {
 	err    **FieldError
 }
 
-// NewReader reads object. A loose reader decodes values sent as JSON strings.
+// NewReader reads object. A loose reader is for what agents send: it decodes values sent as JSON
+// strings, and takes "" as left out, since a client in strict mode must send every field.
 func NewReader(object Value, loose bool) *Reader {
 	return &Reader{object: object, loose: loose, err: new(*FieldError)}
 }
@@ -55,7 +56,11 @@ func (r *Reader) Fail(name, reason, remedy string) {
 }
 
 // Has reports whether the field is given.
-func (r *Reader) Has(name string) bool { return r.object.Get(name).Kind != Null }
+func (r *Reader) Has(name string) bool { return !r.leftOut(r.object.Get(name)) }
+
+func (r *Reader) leftOut(v Value) bool {
+	return v.Kind == Null || r.loose && v.Kind == String && v.Text == ""
+}
 
 // Names lists the fields, for an object whose keys are the user's to choose.
 func (r *Reader) Names() []string { return r.object.Names() }
@@ -64,10 +69,13 @@ func (r *Reader) Names() []string { return r.object.Names() }
 func (r *Reader) Value(name string, want Kind) Value {
 	r.asked = append(r.asked, name)
 	v := r.object.Get(name)
+	if r.leftOut(v) {
+		return Value{}
+	}
 	if r.loose {
 		v = v.Decoded(want)
 	}
-	if v.Kind == Null || v.Kind == want {
+	if v.Kind == want {
 		return v
 	}
 	reason := fmt.Sprintf("is %s, not %s", v.Kind, want)
@@ -116,6 +124,9 @@ func (r *Reader) Missing(name string) {
 		if given != name && !slices.Contains(r.asked, given) && text.Closest(given, []string{name}) != "" {
 			r.Fail(given, "is not known", fmt.Sprintf("did you mean %q?", name))
 		}
+	}
+	if r.object.Get(name).Kind == String {
+		r.Fail(name, "is blank", "fill it in")
 	}
 	r.Fail(name, "is missing", "add it")
 }
@@ -190,8 +201,8 @@ func (r *Reader) Objects(name string, read func(*Reader)) {
 	for i, item := range list.Items {
 		at := strconv.Itoa(i)
 		r.child(Value{Fields: []Field{{at, item}}}, name).Object(at, read)
-		if item.Kind == Null {
-			r.child(list, name).Fail(at, "is null, not an object", "remove it")
+		if r.leftOut(item) {
+			r.child(list, name).Fail(at, "is "+item.Kind.String()+", not an object", "remove it")
 		}
 	}
 }
