@@ -27,7 +27,7 @@ func TestTheSummaryForAReviewer(t *testing.T) {
 	got := runAction(t, checkout, "pull_request", event, "INPUT_SARIF-FILE=out/found.sarif")
 	testkit.Golden(t, "testdata/summary.md", regexp.MustCompile(`[0-9a-f]{40}`).ReplaceAllString(got.summary, "COMMIT"))
 	testkit.Equal(t, "outputs", regexp.MustCompile(`(<<)?_GitHub\w+|\s+`).ReplaceAllString(got.outputs, ""), "verdictREJECTchecked1rejected1warnings1")
-	testkit.Contains(t, got.log, "::error file="+newPath+",line=1,title=TRAP_UNANSWERED::lesson rollback")
+	testkit.Contains(t, got.log, "::error file="+newPath+",line=1,", ",title=TRAP_UNANSWERED::lesson rollback")
 
 	command := regexp.MustCompile(`(?m)^multidim (check .*)`).FindStringSubmatch(got.summary)[1]
 	log, status := testkit.Run(t, r.Dir, nil, strings.Fields(command)...)

@@ -73,9 +73,12 @@ func (c *Catalog) activeTraps() []*File {
 	})
 }
 
-// Warnings returns what deserves a look: near-duplicates, and keys that do nothing or too much.
+// Warnings returns what deserves a look: hidden characters, near-duplicates, and keys that do nothing or too much.
 func (c *Catalog) Warnings() []*Problem {
 	var problems []*Problem
+	for _, f := range c.files {
+		problems = append(problems, f.HiddenText()...)
+	}
 	if f := c.byName[Fallback].file; f != nil && len(f.Layer.Keywords) > 0 {
 		problems = append(problems, f.ProblemAt("keywords", "generic takes whatever matches nothing, so its keywords are ignored",
 			"move them to another context"))

@@ -30,6 +30,17 @@ Run it again to update them: files that were edited here are left alone, and nam
 		if err != nil {
 			return err
 		}
+		snapshot, err := s.Snapshot()
+		if err != nil {
+			return err
+		}
+		for _, change := range brought.Changes {
+			if f := snapshot.File(change.Path); f != nil {
+				for _, problem := range f.HiddenText() {
+					brought.Notices = append(brought.Notices, problem.Error())
+				}
+			}
+		}
 		return e.print(*format, brought, report.Brought(brought))
 	})
 	return cmd

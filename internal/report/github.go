@@ -1,18 +1,19 @@
 package report
 
 import (
-	"strconv"
+	"fmt"
 	"strings"
-
-	"github.com/sethvargo/go-githubactions"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-// maxAnnotations is how many GitHub shows of each level.
-const maxAnnotations = 10
+const (
+	maxAnnotations       = 10   // GitHub shows no more of each level
+	maxNoticeAnnotations = 3    // leaves most warnings to the findings
+	maxAnnotationText    = 2000 // a message and its fix fit in the 4,096 characters that GitHub keeps
+)
 
 // Inert makes text safe for a runner's log, where a line that starts with "::"
 // or holds "##[" is a command.
@@ -29,33 +30,40 @@ func Inert(s string) string {
 
 // GitHub writes a check for a runner's log: annotations first, then every finding as text.
 func GitHub(r *check.Result) string {
-	var b strings.Builder
-	action := githubactions.New(githubactions.WithWriter(&b))
-	for _, level := range []analysis.Verdict{analysis.Reject, analysis.Warning} {
-		left := maxAnnotations
-		if level == analysis.Warning {
-			for _, notice := range r.Notices[:min(len(r.Notices), 3)] {
-				action.Warningf("%s", Inert(text.Clip(notice, 2000)))
-				left--
-			}
-		}
-		for _, at := range spread(r, level, left) {
-			annotation := action.WithFieldsMap(map[string]string{
-				"file": Inert(text.Printable(at.file.RepoPath)), "line": strconv.Itoa(at.Line), "title": string(at.Code),
-			})
-			message := Inert(text.Clip(at.Message, 2000) + "\nFix: " + text.Clip(at.Fix, 1000))
-			if level == analysis.Reject {
-				annotation.Errorf("%s", message)
-			} else {
-				annotation.Warningf("%s", message)
-			}
-		}
+	var p page
+	for _, at := range spread(r, analysis.Reject, maxAnnotations) {
+		p.annotate("error", at)
 	}
-	return b.String() + Inert(Text(r, false))
+	notices := r.Notices[:min(len(r.Notices), maxNoticeAnnotations)]
+	for _, notice := range notices {
+		p.line("::warning::%s", commandData.Replace(Inert(text.Clip(notice, maxAnnotationText))))
+	}
+	for _, at := range spread(r, analysis.Warning, maxAnnotations-len(notices)) {
+		p.annotate("warning", at)
+	}
+	return p.String() + Inert(Text(r, false))
+}
+
+// The escapes of a workflow command's message, and of its properties.
+var (
+	commandData     = strings.NewReplacer("%", "%25", "\n", "%0A")
+	commandProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
+)
+
+func (p *page) annotate(level string, at placed) {
+	place := fmt.Sprintf("file=%s,line=%d", commandProperty.Replace(Inert(text.Printable(at.path))), at.Line)
+	// GitHub takes columns only within one line, and counts the last one in.
+	if at.EndLine > at.Line {
+		place += fmt.Sprintf(",endLine=%d", at.EndLine)
+	} else if at.Column > 0 && at.EndColumn > at.Column {
+		place += fmt.Sprintf(",col=%d,endColumn=%d", at.Column, at.EndColumn-1)
+	}
+	message := Inert(text.Clip(at.Message, maxAnnotationText) + "\nFix: " + text.Clip(at.Fix, maxAnnotationText))
+	p.line("::%s %s,title=%s::%s", level, place, at.Code, commandData.Replace(message))
 }
 
 type placed struct {
-	file *check.File
+	path string
 	analysis.Finding
 }
 
@@ -71,7 +79,7 @@ func spread(r *check.Result, level analysis.Verdict, limit int) []placed {
 					continue
 				}
 				if n++; n == round+1 && len(picked) < limit {
-					picked, found = append(picked, placed{&r.Files[i], finding}), true
+					picked, found = append(picked, placed{r.Files[i].RepoPath, finding}), true
 				}
 			}
 		}

@@ -64,7 +64,7 @@ func (p *page) written(w store.Written, nothing string) {
 	}
 	p.line("Committed %s %s:", short(w.Commit), where)
 	if p.changes(w.Changes, 30); w.PushCommand != "" {
-		p.line("Your checkout is unchanged. To open a pull request: %s", w.PushCommand)
+		p.line("Your checkout is unchanged. To open a pull request: %s", text.Visible(w.PushCommand))
 	}
 }
 
@@ -83,7 +83,7 @@ func Learned(l store.Learned) string {
 		p.line("Trap ids: %s", text.OneLine(text.List(l.TrapIDs, 100)))
 	}
 	for _, refused := range l.Refused {
-		p.line("Refused %s: %s", refused.Trap, refused.Reason)
+		p.line("Refused %s: %s", text.OneLine(refused.Trap), text.OneLine(refused.Reason))
 	}
 	p.written(l.Written, "All of it was known already")
 	return p.String()
@@ -122,7 +122,7 @@ func Synced(s store.Synced) string {
 			p.changes(way.changes, 30)
 		}
 	}
-	p.line("Branch %s is in step with %s.", text.OneLine(s.Branch), s.Remote)
+	p.line("Branch %s is in step with %s.", text.OneLine(s.Branch), text.OneLine(s.Remote))
 	return p.String()
 }
 
@@ -145,7 +145,7 @@ func Status(s store.Status) string {
 	p.notices("differs from HEAD", s.Uncommitted)
 	p.notices("broken", s.Problems)
 	if s.CannotLearn != "" {
-		p.line("cannot learn: %s", s.CannotLearn)
+		p.line("cannot learn: %s", text.Visible(s.CannotLearn))
 	}
 	return p.String()
 }

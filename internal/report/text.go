@@ -7,13 +7,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-// JSON writes v for programs. With indent it is for people too.
+// JSON writes v for programs. With indent it is for people too. Hidden characters come out as escapes.
 func JSON(v any, indent bool) string {
 	var b bytes.Buffer
 	encoder := json.NewEncoder(&b)
@@ -24,7 +25,12 @@ func JSON(v any, indent bool) string {
 	if err := encoder.Encode(v); err != nil {
 		panic(err) // only our own plain types come here
 	}
-	return b.String()
+	return text.ReplaceHidden(b.String(), func(r rune) (escaped string) {
+		for _, unit := range utf16.AppendRune(nil, r) {
+			escaped += fmt.Sprintf(`\u%04x`, unit)
+		}
+		return escaped
+	})
 }
 
 // A page gathers lines of output.
@@ -56,12 +62,12 @@ func (p *page) findings(r *check.Result, c Colours) {
 			p.line("%s %s %s: %s", c.paint("1", fmt.Sprintf("%s:%d:", name, finding.Line)), c.verdict(finding.Verdict), finding.Code, text.OneLine(finding.Message))
 			if quote := strings.TrimRight(text.Printable(strings.ToValidUTF8(f.Quotes[finding.Line], "")), " "); quote != "" {
 				if runes := []rune(quote); len(runes) > 110 {
-					quote = string(runes[:109]) + "…"
+					quote = text.Visible(string(runes[:109])) + "…"
 				}
 				p.line("%s %s", c.paint("2", fmt.Sprintf("%5d |", finding.Line)), quote)
 			}
 			if finding.Waived != "" {
-				p.line("  %s %s", c.paint("36", "waived:"), finding.Waived)
+				p.line("  %s %s", c.paint("36", "waived:"), text.OneLine(finding.Waived))
 			} else {
 				p.line("  %s %s", c.paint("36", "fix:"), text.OneLine(finding.Fix))
 			}

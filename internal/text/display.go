@@ -18,14 +18,14 @@ func OneLine(s string) string {
 	return strings.Join(strings.Fields(Printable(s)), " ")
 }
 
-// Printable replaces what a terminal would obey with a space.
+// Printable replaces what a terminal would obey with a space, and drops what a reader cannot see.
 func Printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
 			return ' '
 		}
 		return r
-	}, s)
+	}, Visible(s))
 }
 
 // Clip is OneLine, cut to at most n characters.
@@ -34,7 +34,7 @@ func Clip(s string, n int) string {
 	if utf8.RuneCountInString(s) <= n {
 		return s
 	}
-	return strings.TrimRight(string([]rune(s)[:n-1]), " ") + "…"
+	return strings.TrimRight(Visible(string([]rune(s)[:n-1])), " ") + "…"
 }
 
 // Quote shows the start of a user's text inside a message.
