@@ -101,6 +101,7 @@ func Build(c *catalog.Catalog, r Request) (*Frame, error) {
 	if len(r.Subject) > MaxSubject {
 		return nil, hint.Errorf("subject is longer than 4 KiB").Fix("give a sentence or two; the details belong in the analysis")
 	}
+	r.Subject = text.Visible(r.Subject)
 	context, why, err := choose(c, r)
 	if err != nil {
 		return nil, err
@@ -127,7 +128,7 @@ func Build(c *catalog.Catalog, r Request) (*Frame, error) {
 		traps = append(traps, Trap{t.ID, t.Statement, t.Question, t.Triggers, t.Severity,
 			cmp.Or(t.Source, "explicit_learning"), true, 1, firing.Trigger, firing.Line})
 	}
-	f.ask(traps)
+	f.askWithinBounds(traps)
 	return f, nil
 }
 

@@ -43,7 +43,7 @@ var learnTool = tool{
 				return reply{}, err
 			}
 			learned.Written = boundedWrite(learned.Written)
-			learned.Notices = bounded(learned.Notices)
+			learned.Notices = boundedNotices(learned.Notices)
 			return reply{report.Learned(learned), learned, learned.Notices}, nil
 		}
 	},

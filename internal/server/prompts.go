@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
@@ -11,6 +12,11 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/text"
+)
+
+const (
+	analyzing = "Think a subject through with the team's lessons, and validate the result"
+	learning  = "Turn an incident into a lesson that cannot be skipped"
 )
 
 const analyzePrompt = `Think the subject below through. Look up the facts first. Then write the sections, and call multidim_validate with the frame {"subject": %q, "depth": %q, "frame_id": %q}. Redo only what it rejects. End by telling me the conclusion, what it rests on, and what is still unknown.
@@ -28,31 +34,53 @@ const incidentPrompt = `Turn this incident into one lesson for the team.
 The incident:
 %s`
 
+// mayBeCut is added when an argument is one word: Claude Code splits what is not in quotes at spaces, and drops the words left over.
+const mayBeCut = "My client may have passed on only the first words that I typed after this command. If I typed more, use all of it%s.\n\n"
+
 func userMessage(description, message string) *mcp.GetPromptResult {
-	return mcp.NewGetPromptResult(description, []mcp.PromptMessage{mcp.NewPromptMessage(mcp.RoleUser, mcp.NewTextContent(message))})
+	return mcp.NewGetPromptResult(description, []mcp.PromptMessage{mcp.NewPromptMessage(mcp.RoleUser, mcp.NewTextContent(boundedText(message)))})
 }
 
 func (s *Server) addPrompts(server *mcpserver.MCPServer) {
-	const analyzing, learning = "Think a subject through with the team's lessons, and validate the result", "Turn an incident into a lesson that cannot be skipped"
 	server.AddPrompt(mcp.NewPrompt("analyze", mcp.WithPromptDescription(analyzing),
-		mcp.WithArgument("subject", mcp.ArgumentDescription("What is to be thought through"), mcp.RequiredArgument()),
+		mcp.WithArgument("subject", mcp.ArgumentDescription("What is to be thought through; on a command line, put it in quotes"), mcp.RequiredArgument()),
 		mcp.WithArgument("depth", mcp.ArgumentDescription("core, deep (default) or full")),
-	), func(_ context.Context, request mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-		depth, depthErr := analysis.ParseDepth(request.Params.Arguments["depth"])
-		snapshot, storeErr := s.Store.Snapshot()
-		if err := cmp.Or(depthErr, storeErr); err != nil {
-			return nil, withRemedy(err)
-		}
-		f, err := frame.Build(snapshot.Catalog, frame.Request{Subject: text.OneLine(request.Params.Arguments["subject"]), Depth: depth})
-		if err != nil {
-			return nil, withRemedy(err)
-		}
-		return userMessage(analyzing, fmt.Sprintf(analyzePrompt, f.Subject, f.Depth, f.ID, f.Grid())), nil
-	})
+	), s.promptToAnalyze)
 	server.AddPrompt(mcp.NewPrompt("learn_from_incident", mcp.WithPromptDescription(learning),
-		mcp.WithArgument("incident", mcp.ArgumentDescription("What went wrong, and what it cost; by default, what this conversation says")),
-	), func(_ context.Context, request mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-		incident := cmp.Or(request.Params.Arguments["incident"], "The one in this conversation. If there is none, ask me what happened.")
-		return userMessage(learning, fmt.Sprintf(incidentPrompt, incident)), nil
-	})
+		mcp.WithArgument("incident", mcp.ArgumentDescription("What went wrong, and what it cost; on a command line, put it in quotes. By default, what this conversation says")),
+	), promptToLearn)
+}
+
+func isOneWord(s string) bool { return len(strings.Fields(s)) == 1 }
+
+func (s *Server) promptToAnalyze(_ context.Context, request mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+	subject, second := request.Params.Arguments["subject"], request.Params.Arguments["depth"]
+	depth, err := analysis.ParseDepth(second)
+	var preface string
+	if isOneWord(subject) {
+		preface = fmt.Sprintf(mayBeCut, ": call multidim_analyze with it as the subject, and take that frame in place of the one below")
+		if err != nil {
+			subject, depth = subject+" "+second, analysis.Deep
+		}
+	} else if err != nil {
+		return nil, badRequest(err)
+	}
+	snapshot, err := s.Store.Snapshot()
+	if err != nil {
+		return nil, withRemedy(err)
+	}
+	f, err := frame.Build(snapshot.Catalog, frame.Request{Subject: text.OneLine(subject), Depth: depth})
+	if err != nil {
+		return nil, badRequest(err)
+	}
+	return userMessage(analyzing, preface+fmt.Sprintf(analyzePrompt, f.Subject, f.Depth, f.ID, f.Grid())), nil
+}
+
+func promptToLearn(_ context.Context, request mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+	incident := cmp.Or(strings.TrimSpace(request.Params.Arguments["incident"]), "The one in this conversation. If there is none, ask me what happened.")
+	var preface string
+	if isOneWord(incident) {
+		preface = fmt.Sprintf(mayBeCut, " as the incident, and otherwise ask me what happened")
+	}
+	return userMessage(learning, preface+fmt.Sprintf(incidentPrompt, incident)), nil
 }

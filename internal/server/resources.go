@@ -19,7 +19,7 @@ import (
 
 const contextURI = "multidim://contexts/"
 
-// withRemedy is for replies that have only a protocol error to say it in.
+// withRemedy is for a failure of the store, in a reply that has only a protocol error to say it in.
 func withRemedy(err error) error { return errors.New(hint.Text(err)) }
 
 func (s *Server) addResources(server *mcpserver.MCPServer) {
@@ -28,14 +28,14 @@ func (s *Server) addResources(server *mcpserver.MCPServer) {
 	server.AddResourceTemplate(template, func(_ context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 		name, _ := url.PathUnescape(strings.TrimPrefix(request.Params.URI, contextURI))
 		snapshot, err := s.Store.Snapshot()
-		if err == nil {
-			_, err = snapshot.Context(name)
-		}
 		if err != nil {
 			return nil, withRemedy(err)
 		}
+		if _, err := snapshot.Context(name); err != nil {
+			return nil, badRequest(err)
+		}
 		listing, err := snapshot.List(catalog.Query{Context: name, Budget: 2 * replyBudget})
-		return []mcp.ResourceContents{mcp.TextResourceContents{URI: request.Params.URI, MIMEType: "text/plain", Text: report.Listing(listing)}}, err
+		return []mcp.ResourceContents{mcp.TextResourceContents{URI: request.Params.URI, MIMEType: "text/plain", Text: boundedText(report.Listing(listing))}}, err
 	})
 }
 
@@ -49,14 +49,19 @@ func (s *Server) listResources(_ context.Context, _ any, request *mcp.ListResour
 	after, _ := base64.StdEncoding.DecodeString(string(request.Params.Cursor))
 	var resources []mcp.Resource
 	for _, c := range snapshot.Contexts {
-		if c.Name > string(after) {
+		// A name that is cut could not be read back, so multidim_contexts alone shows so long a one.
+		if c.Name > string(after) && len(c.Name) <= maxText {
 			uri := contextURI + strings.ReplaceAll(url.QueryEscape(c.Name), "+", "%20")
 			resources = append(resources, mcp.NewResource(uri, c.Name, mcp.WithResourceDescription(text.Clip(c.Description, 200)), mcp.WithMIMEType("text/plain")))
 		}
 	}
 	slices.SortFunc(resources, func(a, b mcp.Resource) int { return strings.Compare(a.Name, b.Name) })
 	shown := fitting(resources, 2*replyBudget)
-	if result.Resources = append(result.Resources, shown...); len(shown) < len(resources) {
+	if len(shown) < len(resources) {
 		result.NextCursor = mcp.Cursor(base64.StdEncoding.EncodeToString([]byte(shown[len(shown)-1].Name)))
+	}
+	for _, resource := range shown {
+		resource.Name = text.Visible(resource.Name)
+		result.Resources = append(result.Resources, resource)
 	}
 }

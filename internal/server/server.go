@@ -3,6 +3,7 @@
 package server
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -54,12 +55,10 @@ type reply struct {
 	notices []string
 }
 
-// replyBudget is about how many bytes each half of a reply may spend on a list.
-const replyBudget = 18 << 10
-
 // Serve answers requests until in ends. Only JSON-RPC goes to out.
 func (s *Server) Serve(ctx context.Context, in io.Reader, out, logs io.Writer) error {
-	hooks := &mcpserver.Hooks{}
+	replies, hooks := &replyWriter{out: out}, &mcpserver.Hooks{}
+	hooks.AddAfterSubscriptionsListen(replies.acknowledge)
 	hooks.AddAfterListResources(s.listResources)
 	server := mcpserver.NewMCPServer("multidim", s.Version,
 		mcpserver.WithInstructions(instructions), mcpserver.WithRecovery(), mcpserver.WithResourceRecovery(), mcpserver.WithHooks(hooks),
@@ -74,8 +73,9 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out, logs io.Writer) e
 
 	stdio := mcpserver.NewStdioServer(server)
 	stdio.SetErrorLogger(log.New(logs, "multidim: ", 0))
-	replies := &lockedWriter{w: out}
-	return stdio.Listen(ctx, newMessageReader(in, replies), replies)
+	requests := &messageReader{in: bufio.NewReader(in), replies: replies,
+		answerBatch: func(batch []json.RawMessage) { replies.answerBatch(ctx, server, batch) }}
+	return stdio.Listen(ctx, requests, replies)
 }
 
 func (t tool) describe() mcp.Tool {
@@ -92,7 +92,7 @@ func (s *Server) handler(t tool) mcpserver.ToolHandlerFunc {
 		r, err := s.call(t, string(request.Params.RawArguments))
 		notices := r.notices
 		if snapshot, err := s.Store.Snapshot(); err == nil {
-			notices = slices.Concat(notices, bounded(s.Store.Greeting()), snapshot.Notices)
+			notices = slices.Concat(notices, boundedNotices(s.Store.Greeting()), boundedNotices(snapshot.Notices))
 		}
 		if err != nil {
 			r = reply{text: hint.Text(err)}
@@ -139,7 +139,10 @@ func (t tool) remedy(err *value.FieldError) string {
 func (r reply) result(notices []string, isError bool) *mcp.CallToolResult {
 	result := &mcp.CallToolResult{IsError: isError}
 	if r.data != nil {
-		data := strings.TrimSpace(report.JSON(r.data, false))
+		data, cut := boundedJSON(r.data)
+		if cut {
+			notices = append(notices, wasCut)
+		}
 		if r.text == "" {
 			r.text = data
 		}
@@ -148,7 +151,7 @@ func (r reply) result(notices []string, isError bool) *mcp.CallToolResult {
 		}
 		result.RawStructuredContent = json.RawMessage(data)
 	}
-	result.Content = []mcp.Content{mcp.NewTextContent(strings.TrimRight(r.text, "\n"))}
+	result.Content = []mcp.Content{mcp.NewTextContent(boundedText(strings.TrimRight(r.text, "\n")))}
 	for _, notice := range notices {
 		result.Content = append(result.Content, mcp.NewTextContent("notice: "+notice))
 	}
@@ -168,27 +171,4 @@ func withNotices(object string, notices []string) string {
 	}
 	fields["notices"] = json.RawMessage(report.JSON(own, false))
 	return strings.TrimSpace(report.JSON(fields, false))
-}
-
-// fitting returns as many of the items as the budget holds, and at least one.
-func fitting[T any](items []T, budget int) []T {
-	for i, item := range items {
-		if budget -= len(report.JSON(item, false)); budget < 0 {
-			return items[:max(i, 1)]
-		}
-	}
-	return items
-}
-
-func boundedWrite(w store.Written) store.Written {
-	w.Changes, w.Paths = fitting(w.Changes, replyBudget/2), fitting(w.Paths, replyBudget/4)
-	return w
-}
-
-func bounded(notices []string) []string {
-	shown := fitting(notices, replyBudget/2)
-	if len(shown) < len(notices) {
-		return append(slices.Clone(shown), "more notices did not fit in this reply; the same command on the command line prints them all")
-	}
-	return shown
 }

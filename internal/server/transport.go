@@ -5,44 +5,34 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
-	"sync"
 )
 
 // maxMessage is the size past which a request is refused.
 const maxMessage = 4 << 20
 
-// A lockedWriter keeps our own refusals from landing inside a reply.
-type lockedWriter struct {
-	mu sync.Mutex
-	w  io.Writer
-}
+// unknownID stands for the id of a request that has none that can be read.
+var unknownID = json.RawMessage("null")
 
-func (l *lockedWriter) Write(p []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.w.Write(p)
-}
-
-// A messageReader passes on whole lines, and answers those that are too long
-// itself: the library would read a line of any length into memory.
+// A messageReader passes on whole lines. It keeps back batches, and lines that
+// are too long: the library would read a line of any length into memory.
 type messageReader struct {
-	in      *bufio.Reader
-	replies io.Writer
-	pending []byte
-}
-
-func newMessageReader(in io.Reader, replies io.Writer) *messageReader {
-	return &messageReader{in: bufio.NewReaderSize(in, 64<<10), replies: replies}
+	in          *bufio.Reader
+	replies     *replyWriter
+	answerBatch func([]json.RawMessage)
+	pending     []byte
 }
 
 func (m *messageReader) Read(p []byte) (int, error) {
 	for len(m.pending) == 0 {
 		line, tail, err := m.readLine()
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\xef\xbb\xbf"))); tail != nil {
-			m.refuse(line, tail)
-		} else if len(line) > 0 {
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+		var batch []json.RawMessage
+		switch {
+		case tail != nil:
+			m.replies.refuse(requestID(line, tail), "the message is larger than 4 MiB; send less, or save it as a file and check that by its path")
+		case bytes.HasPrefix(line, []byte("[")) && json.Unmarshal(line, &batch) == nil:
+			m.answerBatch(batch)
+		case len(line) > 0:
 			m.pending = append(line, '\n')
 		}
 		if err != nil && len(m.pending) == 0 {
@@ -70,11 +60,6 @@ func (m *messageReader) readLine() (line, tail []byte, err error) {
 	}
 }
 
-func (m *messageReader) refuse(start, tail []byte) {
-	const format = `{"jsonrpc":"2.0","id":%s,"error":{"code":-32600,"message":"the message is larger than 4 MiB; send less, or save it as a file and check that by its path"}}` + "\n"
-	_, _ = fmt.Fprintf(m.replies, format, requestID(start, tail)) // if stdout is gone, so is whoever asked
-}
-
 // requestID finds the id of a request of which only the two ends were kept. A
 // client that is not told which request failed waits for good.
 func requestID(start, tail []byte) json.RawMessage {
@@ -90,5 +75,5 @@ func requestID(start, tail []byte) json.RawMessage {
 	if at := bytes.LastIndex(tail, []byte(`"id"`)); at >= 0 && json.Unmarshal(append([]byte("{"), tail[at:]...), &last) == nil {
 		return last.ID
 	}
-	return json.RawMessage("null")
+	return unknownID
 }

@@ -3,7 +3,6 @@ package server_test
 import (
 	"encoding/json"
 	"fmt"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -13,12 +12,8 @@ import (
 // exchange pipes lines to the server, ends its input at once, and returns the replies by id.
 func exchange(t *testing.T, dir string, lines ...string) map[string]string {
 	t.Helper()
-	cmd := exec.Command(testkit.Binary(t), "serve")
-	cmd.Dir, cmd.Stdin = dir, strings.NewReader(strings.Join(lines, "\r\n"))
-	out, err := cmd.Output()
-	testkit.Must(t, err)
 	replies := map[string]string{}
-	for line := range strings.Lines(string(out)) {
+	for line := range strings.Lines(serve(t, dir, lines...)) {
 		var reply struct {
 			Version string `json:"jsonrpc"`
 			ID      json.RawMessage
