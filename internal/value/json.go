@@ -43,6 +43,7 @@ type jsonWalker struct {
 	rest   string
 	line   int
 	isFile bool
+	values int // read so far
 }
 
 // peek skips to the next token and returns its first byte.
@@ -96,6 +97,10 @@ func (w *jsonWalker) value(depth int) (Value, error) {
 // that a small file of tiny values can claim.
 const MaxValues = 100_000
 
+// maxValuesInAll bounds a whole text likewise. A value takes about 100 bytes,
+// and a store of 50,000 lessons has fewer than this.
+const maxValuesInAll = 1_000_000
+
 func (w *jsonWalker) container(v Value, depth int) (Value, error) {
 	if v.Kind = List; w.rest[0] == '{' {
 		v.Kind = Object
@@ -103,6 +108,10 @@ func (w *jsonWalker) container(v Value, depth int) (Value, error) {
 	for w.rest = w.rest[1:]; w.peek() != ']' && w.peek() != '}'; {
 		if len(v.Items)+len(v.Fields) == MaxValues {
 			return v, &SyntaxError{w.line, fmt.Sprintf("more than %d values in one list or object", MaxValues)}
+		}
+		w.values++
+		if w.values > maxValuesInAll {
+			return v, &SyntaxError{w.line, fmt.Sprintf("more than %d values in all", maxValuesInAll)}
 		}
 		name, line := "", w.position()
 		if v.Kind == Object {
