@@ -1,11 +1,16 @@
 package store
 
-import "github.com/multidim-go/multidim/internal/catalog"
+import (
+	"maps"
+	"slices"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+)
 
 // PlanImport returns the catalog that importing data into an empty store would give.
 func PlanImport(data []byte) (*catalog.Catalog, error) {
 	root, err := parsePythonStore(data)
-	im := importer{catalog: catalog.New(catalog.DefaultSettings(), nil), files: map[string][]byte{}}
+	im := newImporter(catalog.New(catalog.DefaultSettings(), nil))
 	im.run(root)
-	return im.catalog, err
+	return catalog.New(im.catalog.Settings, slices.Collect(maps.Values(im.files))), err
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,11 +42,11 @@ func (s *Store) importFile(file string) (Brought, error) {
 	}
 	var brought Brought
 	brought.Written, err = s.commit("", func(d *draft) error {
-		im := importer{catalog: d.catalog, files: map[string][]byte{}, notices: []string{}}
+		im := newImporter(d.catalog)
 		settings := im.run(root)
 		for _, name := range slices.Sorted(maps.Keys(im.files)) {
-			if !slices.Equal(im.files[name], d.current(name)) {
-				d.put(name, im.files[name])
+			if !slices.Equal(im.files[name].Data, d.current(name)) {
+				d.put(name, im.files[name].Data)
 			}
 		}
 		if len(settings.Filler) > len(d.catalog.Settings.Filler) {
@@ -107,12 +108,54 @@ func (s *Store) importOnFirstStart() {
 // An importer turns the Python server's contexts into lessons. That server let
 // almost anything in, so whatever cannot be kept as it is gets a notice, not an error.
 type importer struct {
-	catalog *catalog.Catalog
-	files   map[string][]byte
+	catalog *catalog.Catalog         // before the import
+	files   map[string]*catalog.File // as they are so far, by path
 	notices []string
 
-	ideas map[string]catalog.Trap // by key, of every trap so far
-	ids   map[string]bool         // folded
+	ideas    map[string]catalog.Trap // by key, of every trap so far
+	ids      map[string]int          // how often each folded id was asked for
+	trapAt   map[string]string       // the path of each trap, by its id
+	contexts map[string][]string     // by folded name, the paths of the files that place and describe a context
+}
+
+func newImporter(c *catalog.Catalog) *importer {
+	im := &importer{catalog: c, files: map[string]*catalog.File{}, notices: []string{},
+		ideas: map[string]catalog.Trap{}, ids: map[string]int{}, trapAt: map[string]string{}, contexts: map[string][]string{}}
+	for key, f := range c.Ideas() {
+		im.ideas[key] = *f.Trap
+	}
+	for _, f := range c.Files() {
+		im.keep(c, f)
+	}
+	return im
+}
+
+// keep records a file of c.
+func (im *importer) keep(c *catalog.Catalog, f *catalog.File) {
+	im.files[f.Path] = f
+	if f.Trap != nil {
+		im.trapAt[f.Trap.ID] = f.Path
+	}
+	if context := c.ContextOf(f); context != nil && f.Problem == nil {
+		key := text.Fold(context.Name)
+		if len(im.contexts[key]) == 0 || f.Layer != nil && !slices.Contains(im.contexts[key], f.Path) {
+			im.contexts[key] = append(im.contexts[key], f.Path)
+		}
+	}
+}
+
+// around returns a catalog of just one context's own files and those at the paths.
+// Learning on the whole catalog would make an import quadratic.
+func (im *importer) around(context string, paths ...string) *catalog.Catalog {
+	paths = slices.Concat(paths, im.contexts[text.Fold(context)], []string{path.Join(im.catalog.FolderFor(context), "context.toml")})
+	slices.Sort(paths)
+	var files []*catalog.File
+	for _, name := range slices.Compact(paths) {
+		if f := im.files[name]; f != nil {
+			files = append(files, f)
+		}
+	}
+	return catalog.New(im.catalog.Settings, files)
 }
 
 func (im *importer) notice(where, format string, args ...any) {
@@ -120,18 +163,20 @@ func (im *importer) notice(where, format string, args ...any) {
 }
 
 func (im *importer) run(root value.Value) catalog.Settings {
-	im.ideas, im.ids = map[string]catalog.Trap{}, map[string]bool{}
-	for key, f := range im.catalog.Ideas() {
-		im.ideas[key] = *f.Trap
-	}
 	im.unknownKeys("the store", root, "version", "contexts", "generic_blacklist", "seed_keywords_version")
 	for i, v := range root.Get("contexts").Items {
 		im.context(cmp.Or(im.text("a context", v, "name"), fmt.Sprintf("imported-%d", i+1)), v)
 	}
 	settings := im.catalog.Settings
+	settings.Filler = slices.Clone(settings.Filler)
+	known := map[string]bool{}
+	for _, phrase := range settings.Filler {
+		known[phrase] = true
+	}
 	for _, phrase := range im.texts("the store", root, "generic_blacklist") {
-		if !slices.Contains(settings.Filler, phrase) {
-			settings.Filler = append(slices.Clip(settings.Filler), phrase)
+		if !known[phrase] {
+			known[phrase] = true
+			settings.Filler = append(settings.Filler, phrase)
 		}
 	}
 	return settings
@@ -184,7 +229,7 @@ func (im *importer) context(name string, v value.Value) {
 		return
 	}
 	im.unknownKeys(where, v, "name", "description", "keywords", "axes", "traps")
-	known, _ := im.catalog.Context(name)
+	known, _ := im.around(name).Context(name)
 	lesson := catalog.Lesson{Context: name, Imported: true, Description: im.text(where, v, "description"), Keywords: im.texts(where, v, "keywords")}
 	var kept []string // of ours, in place of theirs
 	if known != nil && known.Description != "" && lesson.Description != "" {
@@ -216,29 +261,39 @@ func (im *importer) context(name string, v value.Value) {
 	if len(kept) > 0 {
 		im.notice(where, "this store's own wording stays for %s", strings.Join(kept, ", "))
 	}
-	im.learn(where, lesson)
-	lesson = catalog.Lesson{Context: name, Imported: true}
-	for _, t := range im.list(v, "traps") {
-		if change, ok := im.trap(name, t); ok {
-			lesson.Traps = append(lesson.Traps, change)
+	if _, err := im.learn(lesson); err != nil {
+		im.notice(where, "its description, keywords and axes were left out: %v", err)
+	}
+	for i, t := range im.list(v, "traps") {
+		change, ok := im.trap(name, t)
+		if !ok {
+			continue
+		}
+		outcome, err := im.learn(catalog.Lesson{Context: name, Imported: true, Traps: []catalog.TrapChange{change}}, im.trapAt[change.ID])
+		if len(outcome.Refused) > 0 {
+			err = errors.New(outcome.Refused[0].Reason)
+		}
+		if err != nil {
+			im.notice(where, "traps[%d] %s was left out: %v", i, text.Quote(change.ID), err)
 		}
 	}
-	im.learn(where, lesson)
 }
 
-func (im *importer) learn(where string, lesson catalog.Lesson) {
-	outcome, err := im.catalog.Learn(lesson)
-	for _, refused := range outcome.Refused {
-		im.notice(where, "%s was left out: %s", refused.Trap, refused.Reason)
-	}
+// learn applies a lesson that concerns the files at these paths, beside its context's own.
+func (im *importer) learn(lesson catalog.Lesson, paths ...string) (catalog.Outcome, error) {
+	c := im.around(lesson.Context, paths...)
+	outcome, err := c.Learn(lesson)
 	if err != nil {
-		if len(outcome.Refused) == 0 {
-			im.notice(where, "its description, keywords and axes were left out: %v", err)
-		}
-		return
+		return outcome, err
 	}
 	for _, f := range outcome.Files {
-		im.files[f.Path] = f.Data
+		if im.files[f.Path] != nil && c.File(f.Path) == nil {
+			return im.learn(lesson, append(paths, f.Path)...) // it would overwrite a file that it has not seen
+		}
 	}
-	im.catalog = im.catalog.With(outcome.Files)
+	c = c.With(outcome.Files)
+	for _, f := range outcome.Files {
+		im.keep(c, f)
+	}
+	return outcome, nil
 }

@@ -18,6 +18,9 @@ var severities = map[string]catalog.Severity{
 	"medium": catalog.Medium, "low": catalog.Low, "minor": catalog.Low, "trivial": catalog.Low, "info": catalog.Low,
 }
 
+// idWordsFromContext is how much of a context's name tells two traps with one id apart.
+const idWordsFromContext = 4
+
 // trap reads one of the Python server's traps, and reports whether there is anything to learn from it.
 func (im *importer) trap(context string, v value.Value) (catalog.TrapChange, bool) {
 	where := fmt.Sprintf("context %s, trap on line %d", text.Quote(context), v.Line)
@@ -55,15 +58,17 @@ func (im *importer) trap(context string, v value.Value) (catalog.TrapChange, boo
 	}
 	written := cmp.Or(t.ID, catalog.DeriveID(t.Statement))
 	t.ID = written
-	for n := 1; im.ids[text.Fold(t.ID)] || im.catalog.TrapFile(t.ID) != nil; n++ {
-		if t.ID = written + "-" + match.Slug(context, 4, false); n > 1 {
-			t.ID += fmt.Sprint("-", n)
+	for im.ids[text.Fold(t.ID)] > 0 || im.catalog.TrapFile(t.ID) != nil {
+		t.ID = written + "-" + match.Slug(context, idWordsFromContext, false)
+		if taken := im.ids[text.Fold(t.ID)]; taken > 0 || im.catalog.TrapFile(t.ID) != nil {
+			im.ids[text.Fold(t.ID)] = max(taken, 1) + 1
+			t.ID += fmt.Sprint("-", max(taken, 1)+1)
 		}
 	}
 	if t.ID != written {
 		im.notice(where, "another trap has that id, so it became %s", text.Quote(t.ID))
 	}
-	im.ids[text.Fold(t.ID)] = true
+	im.ids[text.Fold(t.ID)]++
 	im.ideas[match.Key(t.Statement)] = catalog.Trap{ID: t.ID, Question: t.Question, Triggers: t.Triggers}
 	return t, true
 }
