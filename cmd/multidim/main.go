@@ -5,11 +5,14 @@ import (
 	"os"
 
 	"github.com/multidim-go/multidim/internal/cli"
+	"github.com/multidim-go/multidim/internal/gitrepo"
 )
 
 // version is set when a release is built.
 var version string
 
 func main() {
-	os.Exit(cli.Main(version, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	status := cli.Main(version, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	gitrepo.FinishWrites()
+	os.Exit(status)
 }

@@ -1,11 +1,9 @@
 package gitrepo
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -66,6 +64,7 @@ func (r *Repo) Commit(o CommitOptions, plan func(Base) (Edit, error)) (Committed
 		return Committed{}, err
 	}
 	defer s.end()
+	defer uninterrupted()()
 	for range 20 {
 		if err := s.recover(); err != nil {
 			return Committed{}, err
@@ -115,12 +114,16 @@ func (s *session) attempt(o CommitOptions, plan func(Base) (Edit, error)) (Commi
 	if err != nil || len(note.Files) == 0 {
 		return done, err
 	}
-	blobs := make([]File, len(note.Files))
-	for i, f := range note.Files {
-		blobs[i], done.Paths = File{f.Path, f.blob}, append(done.Paths, f.Path)
+	blobs := map[string]Blob{}
+	for _, f := range note.Files {
+		if _, err := c.db.writeBlob(f.blob); err != nil {
+			return Committed{}, err
+		}
+		blobs[f.Path] = Blob{f.New, cmp.Or(f.Mode, modeFile)}
 	}
+	done.Paths = pathsOf(note.Files)
 	parents := slices.DeleteFunc([]Hash{c.base.Commit}, func(h Hash) bool { return h == "" })
-	if note.Commit, err = s.writeCommit(c.db, c.base.Tree.root, parents, Edit{edit.Message, blobs}, o.Sign); err != nil {
+	if note.Commit, err = s.writeCommit(c.db, c.base.Tree.root, blobs, parents, edit.Message, o.Sign); err != nil {
 		return Committed{}, err
 	}
 	step("objects")
@@ -142,7 +145,7 @@ func (c *commit) findBase() error {
 	} else {
 		err = c.findBranch(name, head)
 	}
-	if err != nil {
+	if err := cmp.Or(err, c.checkNotRewritten(c.branch, "")); err != nil {
 		return err
 	}
 	c.base.Tree, err = (&Tree{db: c.db}).At(c.base.Commit)
@@ -173,7 +176,7 @@ func (c *commit) findBranch(name string, head Head) error {
 
 func (c *commit) pushCommand() string {
 	config, _ := c.config()
-	remote := cmp.Or(config.remoteFor(c.branch), "origin")
+	remote := cmp.Or(config.pushRemoteFor(c.branch), "origin")
 	return fmt.Sprintf("git push -u %s %s", ShellWord(remote), ShellWord(c.branch))
 }
 
@@ -183,85 +186,6 @@ func ShellWord(s string) string {
 		return s
 	}
 	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
-}
-
-// prepare refuses what would sweep up or overwrite the user's work, and notes what will change.
-func (c *commit) prepare(files []File) (*note, error) {
-	n := &note{Ref: branches + c.branch}
-	committed := map[string]Hash{}
-	var fresh []string
-	for _, f := range files {
-		if !fs.ValidPath(f.Path) || slices.Contains(strings.Split(strings.ToLower(f.Path), "/"), ".git") {
-			return nil, hint.Errorf("%s is no path that a commit may hold", text.Quote(f.Path)).Fix("use another name")
-		}
-		old, err := c.base.Tree.Hash(f.Path)
-		if err != nil {
-			return nil, err
-		}
-		change := fileNote{Path: f.Path, Old: old, blob: f.Data, working: f.Data}
-		if committed[f.Path] = old; c.base.CheckedOut {
-			if err := c.readBefore(&change); err != nil {
-				return nil, err
-			}
-		}
-		if change.New = blobHash(change.blob); change.New != old {
-			n.Files = append(n.Files, change)
-		}
-		if old == "" && f.Data != nil {
-			fresh = append(fresh, f.Path)
-		}
-	}
-	var ignored string
-	var ignoreErr error
-	checked := make(chan struct{})
-	go func() {
-		defer close(checked)
-		ignored, ignoreErr = c.firstIgnored(fresh)
-	}()
-	err := c.checkStaged(committed)
-	if <-checked; ignored != "" {
-		return nil, hint.Errorf("%s is git-ignored, so nobody else would get it", ignored).
-			Fix("`git check-ignore -v %s` shows the rule to change", ShellWord(ignored))
-	}
-	if err == nil {
-		err = ignoreErr
-	}
-	return n, err
-}
-
-func uncommitted(name string) error {
-	return hint.Errorf("%s has uncommitted changes", text.OneLine(name)).Fix("commit or discard them first, so that they are not swept into this commit")
-}
-
-func (c *commit) readBefore(f *fileNote) (err error) {
-	if f.Before, err = c.readWorking(f.Path); err != nil {
-		return err
-	}
-	if !f.Old.Holds(f.Before) && (f.Before != nil || !c.Sparse()) {
-		return uncommitted(f.Path)
-	}
-	if f.blob != nil && f.Before != nil && blobHash(f.Before) != f.Old {
-		// The checkout turned the line ends; each side keeps its own.
-		f.blob = withLF(f.blob)
-		f.working = bytes.ReplaceAll(f.blob, lf, crlf)
-	}
-	return nil
-}
-
-func (c *commit) checkStaged(committed map[string]Hash) error {
-	if !c.base.CheckedOut || len(committed) == 0 {
-		return nil
-	}
-	staged, err := c.staged(committed)
-	if err != nil {
-		return err
-	}
-	for name, h := range committed {
-		if staged[name] != h {
-			return uncommitted(name)
-		}
-	}
-	return nil
 }
 
 // publish moves the checkout and the branch. The note comes first, so that the
@@ -312,14 +236,24 @@ func (c *commit) moveAll(n *note, reason string) error {
 		}
 	}
 	step("installed")
-	err := c.updateRef(n, c.tip, reason)
+	if err := c.checkNotRewritten(c.branch, ""); err != nil {
+		return err
+	}
+	step("checked")
+	if err := c.updateRef(n, c.tip, reason); err != nil {
+		return err
+	}
 	step("ref")
-	return err
+	// A rebase takes no lock when it starts. One that read the old commit would drop ours.
+	if err := c.checkNotRewritten(c.branch, n.Commit); err != nil && c.tip != "" {
+		return cmp.Or(c.updateRef(&note{Ref: n.Ref, Commit: c.tip, Files: n.Files}, n.Commit, "multidim: give way to a rebase"), err)
+	}
+	return nil
 }
 
 // CanCommit says why a commit to that path would be refused as things stand, or returns nil.
 func (r *Repo) CanCommit(name string) error {
-	c := &commit{session: &session{Repo: r}, db: r.objects()}
+	c := &commit{session: &session{Repo: r, config: r.config}, db: r.objects()}
 	defer c.db.close()
 	if err := c.findBase(); err != nil {
 		return err

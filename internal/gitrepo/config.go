@@ -3,6 +3,7 @@ package gitrepo
 import (
 	"bytes"
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	format "github.com/go-git/go-git/v5/plumbing/format/config"
 	"github.com/go-git/go-git/v5/plumbing/object"
 
+	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -20,7 +22,9 @@ import (
 type config map[string]string
 
 func (c config) isTrue(key string) bool {
-	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(c[key]))
+	value := strings.ToLower(c[key])
+	number, _ := strconv.ParseInt(strings.TrimRight(value, "kmg"), 0, 64) // git takes any number but 0 for true
+	return number != 0 || slices.Contains([]string{"true", "yes", "on"}, value)
 }
 
 func (r *Repo) config() (config, error) {
@@ -64,23 +68,61 @@ func (r *Repo) configFromFiles() config {
 	return c
 }
 
+// given returns the "name" or "email" that the user has set for the "author" or the "committer".
+func (c config) given(role, field string) string {
+	value := cmp.Or(os.Getenv(strings.ToUpper("git_"+role+"_"+field)), c[role+"."+field], c["user."+field])
+	return withoutBrackets(value)
+}
+
+func withoutBrackets(s string) string {
+	return text.OneLine(strings.NewReplacer("<", "", ">", "").Replace(s))
+}
+
+// checkIdentity refuses to make up a name or an address for a user who has told git never to.
+func (c config) checkIdentity() error {
+	given := []string{c.given("author", "name"), c.given("author", "email"), c.given("committer", "name"), c.given("committer", "email")}
+	if c.isTrue("user.useconfigonly") && slices.Contains(given, "") {
+		return hint.Errorf("git has no name or email for you here, and user.useConfigOnly forbids a guess").
+			Fix("set user.name and user.email with `git config`; nothing was changed")
+	}
+	return nil
+}
+
 // signature returns the "author" or the "committer" as git would, but a neutral
 // one where git would guess from the host's name or give up.
 func (c config) signature(role string) object.Signature {
-	env := func(what string) string { return os.Getenv("GIT_" + strings.ToUpper(role) + "_" + what) }
-	clean := func(s string) string { return text.OneLine(strings.NewReplacer("<", "", ">", "").Replace(s)) }
-	s := object.Signature{
-		Name:  cmp.Or(clean(cmp.Or(env("NAME"), c[role+".name"], c["user.name"])), "multidim"),
-		Email: cmp.Or(clean(cmp.Or(env("EMAIL"), c[role+".email"], c["user.email"], os.Getenv("EMAIL"))), "multidim@localhost"),
-		When:  time.Now(),
+	when, _ := date(role)
+	return object.Signature{
+		Name:  cmp.Or(c.given(role, "name"), "multidim"),
+		Email: cmp.Or(c.given(role, "email"), withoutBrackets(os.Getenv("EMAIL")), "multidim@localhost"),
+		When:  when,
 	}
-	seconds, _, _ := strings.Cut(strings.TrimPrefix(env("DATE"), "@"), " ")
-	if when, err := time.Parse(time.RFC3339, env("DATE")); err == nil {
-		s.When = when
-	} else if n, err := strconv.ParseInt(seconds, 10, 64); err == nil && n > 99_999_999 {
-		s.When = time.Unix(n, 0).UTC()
+}
+
+// rawDate is git's own form of a date: seconds since 1970, and a time zone.
+var rawDate = text.LazyRegexp(`^@?(\d{9,10})(?: ([+-]\d{4}))?$`)
+
+// date reads GIT_AUTHOR_DATE or GIT_COMMITTER_DATE. Only git knows the forms that it does not.
+func date(role string) (when time.Time, known bool) {
+	written := os.Getenv(strings.ToUpper("git_" + role + "_date"))
+	if when, err := time.Parse(time.RFC3339, written); err == nil {
+		return when, true
 	}
-	return s
+	if parts := rawDate().FindStringSubmatch(written); parts != nil {
+		seconds, _ := strconv.ParseInt(parts[1], 10, 64)
+		if zone, err := time.Parse("-0700", parts[2]); err == nil {
+			_, offset := zone.Zone()
+			return time.Unix(seconds, 0).In(time.FixedZone("", offset)), true
+		}
+		return time.Unix(seconds, 0), true
+	}
+	return time.Now(), written == ""
+}
+
+func datesAreKnown() bool {
+	_, author := date("author")
+	_, committer := date("committer")
+	return author && committer
 }
 
 // identity passes the same people to git, for the reflog and for signing.
@@ -88,4 +130,37 @@ func (c config) identity() []string {
 	author, committer := c.signature("author"), c.signature("committer")
 	return []string{"GIT_AUTHOR_NAME=" + author.Name, "GIT_AUTHOR_EMAIL=" + author.Email,
 		"GIT_COMMITTER_NAME=" + committer.Name, "GIT_COMMITTER_EMAIL=" + committer.Email}
+}
+
+// sharing returns the permissions that core.sharedRepository adds to the files in the git directory.
+func (c config) sharing() fs.FileMode {
+	const group, everybody = 0o660, 0o664
+	value := strings.ToLower(c["core.sharedrepository"])
+	mode, _ := strconv.ParseUint(value, 8, 32)
+	switch {
+	case slices.Contains([]string{"all", "world", "everybody", "2"}, value):
+		return everybody
+	case mode > 2:
+		return fs.FileMode(mode) & 0o666
+	case value == "group" || c.isTrue("core.sharedrepository"):
+		return group
+	}
+	return 0
+}
+
+// share opens a path in the git directory, and the folders above it, to those with whom the repository is shared.
+func (r *Repo) share(name string) {
+	for ; r.shared != 0 && len(name) > len(r.commonDir); name = filepath.Dir(name) {
+		info, err := os.Stat(name)
+		if err != nil {
+			continue
+		}
+		added := r.shared
+		if info.IsDir() {
+			added |= r.shared&0o444>>2 | fs.ModeSetgid // who may read a folder may enter it
+		} else if info.Mode()&0o200 == 0 {
+			added &^= 0o222 // an object stays read-only
+		}
+		_ = os.Chmod(name, info.Mode()|added) // fails on what another user made, who has shared it already
+	}
 }

@@ -47,6 +47,7 @@ func (r *Repo) Exchange(terminal io.Writer) (*Exchange, error) {
 }
 
 func (x *Exchange) findRemote() error {
+	defer uninterrupted()()
 	config, err := x.session.config()
 	if err = cmp.Or(err, x.session.recover()); err != nil {
 		return err
@@ -54,13 +55,13 @@ func (x *Exchange) findRemote() error {
 	if x.Head, err = x.session.Head(); err != nil {
 		return err
 	}
-	if x.remote = config.remoteFor(x.Head.Branch); x.remote == "" {
+	if x.remote = config.pushRemoteFor(x.Head.Branch); x.remote == "" {
 		return hint.Errorf("the repository at %s has no remote to sync with", x.session.Root).
 			Fix("run `git -C %s remote add origin URL`", ShellWord(x.session.Root))
 	}
 	x.Remote, x.ref = text.OneLine(Redact(x.remote)), cmp.Or(config["branch."+x.Head.Branch+".merge"], branches+x.Head.Branch)
 	// A branch that was started from origin/main follows it, and must not be pushed onto it unasked.
-	if x.ref != branches+x.Head.Branch && config["push.default"] != "upstream" {
+	if x.ref != branches+x.Head.Branch && (config["push.default"] != "upstream" || x.remote != config.remoteFor(x.Head.Branch)) {
 		x.ref = branches + x.Head.Branch
 	}
 	return nil
@@ -97,15 +98,29 @@ func (x *Exchange) Outgoing(theirs Hash) ([]string, error) {
 	return slices.Compact(names), err
 }
 
+// Changed lists the paths, submodules included, in which the branch differs from base. An empty base has no files.
+func (x *Exchange) Changed(base Hash) ([]string, error) {
+	const emptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+	out, err := x.session.run(call{args: []string{"diff-tree", "-r", "--name-only", "--ignore-submodules=none", "-z", cmp.Or(string(base), emptyTree), string(x.Head.Commit)}})
+	return fields(out), err
+}
+
+// WriteBlob stores a file's content for Merge. Nil data gives "".
+func (x *Exchange) WriteBlob(data []byte) (Hash, error) {
+	db := x.session.objects()
+	defer db.close()
+	return db.writeBlob(data)
+}
+
 // Merge stores a merge commit: their files, with these in their place. No branch moves.
-func (x *Exchange) Merge(theirs Hash, edit Edit, sign *bool) (Hash, error) {
+func (x *Exchange) Merge(theirs Hash, blobs map[string]Blob, message string, sign *bool) (Hash, error) {
 	db := x.session.objects()
 	defer db.close()
 	root, err := db.root(theirs)
 	if err != nil {
 		return "", err
 	}
-	return x.session.writeCommit(db, root, []Hash{theirs, x.Head.Commit}, edit, sign)
+	return x.session.writeCommit(db, root, blobs, []Hash{theirs, x.Head.Commit}, message, sign)
 }
 
 func inTheWay(err error) error {
@@ -129,6 +144,10 @@ func (x *Exchange) CanAdvance(to Hash) error {
 
 // Advance moves the branch and the checkout forward to commit.
 func (x *Exchange) Advance(to Hash) error {
+	// The fetch and the push took time, in which the user may have left the branch.
+	if head, _ := x.session.Head(); head.Branch != x.Head.Branch || x.session.Busy() != "" {
+		return hint.Errorf("the checkout left branch %s during the sync", x.Head.Branch).Fix("return to it, and sync again")
+	}
 	config, _ := x.session.config()
 	args := []string{"merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", string(to)}
 	if _, err := x.session.run(call{args: args, env: config.identity(), lock: x.session.lock}); err != nil {

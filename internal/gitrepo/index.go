@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,25 +17,25 @@ import (
 func (r *Repo) indexFile() string { return filepath.Join(r.gitDir, "index") }
 
 // staged returns the index's blob for each of the paths that it has.
-func (r *Repo) staged(paths map[string]Hash) (map[string]Hash, error) {
+func (r *Repo) staged(paths []string) (map[string]Blob, error) {
 	if !HasGit() {
 		return r.stagedWithoutGit()
 	}
 	args := []string{"--literal-pathspecs", "ls-files", "--stage", "-z", "--"}
 	if len(paths) <= 50 { // more would not fit a command line, so all are listed
-		args = append(args, slices.Collect(maps.Keys(paths))...)
+		args = append(args, paths...)
 	}
 	out, err := r.run(call{args: args})
 	if err != nil {
 		return nil, hint.Errorf("%w", err).Fix("see that `git status` works in %s", r.Root)
 	}
-	staged := map[string]Hash{}
+	staged := map[string]Blob{}
 	for _, line := range fields(out) {
 		meta, name, _ := strings.Cut(line, "\t")
 		if parts := strings.Fields(meta); parts[2] == "0" {
-			staged[name] = Hash(parts[1])
+			staged[name] = Blob{Hash(parts[1]), parts[0]}
 		} else {
-			staged[name] = "conflicted"
+			staged[name] = Blob{Hash: "conflicted"}
 		}
 	}
 	return staged, nil
@@ -62,11 +61,12 @@ func (s *session) updateIndexCopy(files []fileNote, onDisk bool) error {
 		if f.New == "" {
 			fmt.Fprintf(&entries, "0 %s\t%s\x00", f.Old, f.Path)
 		} else {
-			fmt.Fprintf(&entries, "%s %s\t%s\x00", modeFile, f.New, f.Path)
+			fmt.Fprintf(&entries, "%s %s\t%s\x00", cmp.Or(f.Mode, modeFile), f.New, f.Path)
 		}
 	}
+	// With core.filemode off git keeps the committed mode, and stages no chmod of the user's.
 	update := func(stdin string, args ...string) error {
-		_, err := s.run(call{args: append([]string{"-c", "core.safecrlf=false", "update-index"}, args...),
+		_, err := s.run(call{args: append([]string{"-c", "core.safecrlf=false", "-c", "core.filemode=false", "update-index"}, args...),
 			stdin: stdin, env: []string{"GIT_INDEX_FILE=" + private}, lock: s.lock})
 		return err
 	}
@@ -101,6 +101,7 @@ func copyKeepingTime(from, to string) error {
 
 func (s *session) installIndexCopy() error {
 	defer s.removeIndexCopy()
+	s.share(s.own("index"))
 	return os.Rename(s.own("index"), s.indexFile())
 }
 

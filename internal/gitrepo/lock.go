@@ -5,10 +5,8 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/multidim-go/multidim/internal/hint"
@@ -38,7 +36,6 @@ type session struct {
 	*Repo
 	lock   *os.File
 	config func() (config, error)
-	resume func()
 }
 
 func (r *Repo) begin(wait time.Duration) (*session, error) {
@@ -58,32 +55,15 @@ func (r *Repo) begin(wait time.Duration) (*session, error) {
 		}
 		return nil, hint.Errorf("another multidim is writing to %s, and has not finished", r.Root).Fix("try again when it has")
 	}
-	s.resume = holdSignals()
+	settings, _ := s.config() // whoever needs more of it sees the error
+	r.shared = settings.sharing()
+	r.share(r.own("lock"))
 	return s, nil
 }
 
 func (s *session) end() {
-	_, _ = s.config() // leave no child behind
 	unlock(s.lock)
 	_ = s.lock.Close()
-	s.resume()
-}
-
-// holdSignals puts off an interrupt until the locks are released. A lock left
-// behind would stop the user's own git.
-func holdSignals() (resume func()) {
-	held := make(chan os.Signal, 1)
-	signal.Notify(held, os.Interrupt, syscall.SIGTERM)
-	return func() {
-		signal.Stop(held)
-		select {
-		case sig := <-held:
-			if self, err := os.FindProcess(os.Getpid()); err != nil || self.Signal(sig) != nil {
-				os.Exit(130)
-			}
-		default:
-		}
-	}
 }
 
 func (r *Repo) indexLock() string { return filepath.Join(r.gitDir, "index.lock") }

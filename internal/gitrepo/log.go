@@ -83,6 +83,21 @@ func (r *Repo) Log(from Hash, paths []string, batch int) iter.Seq2[Hash, error] 
 	}
 }
 
+// Replaced lists every version of a file below dir that a commit changed or removed. It needs git.
+func (r *Repo) Replaced(from Hash, dir string) ([]Change, error) {
+	// git's cache of unpacked trees is cut down: it would grow to 96 MiB, and each is needed only briefly.
+	out, err := r.run(call{args: []string{"--literal-pathspecs", "-c", "core.deltaBaseCacheLimit=8m", "-c", "log.follow=false", "-c", "log.diffMerges=separate",
+		"log", "--format=", "--raw", "-m", "--no-abbrev", "--no-renames", "--no-show-signature", "--diff-filter=DMT", "-z", string(from), "--", dir}})
+	var changes []Change
+	for pair := range slices.Chunk(fields(out), 2) {
+		// A pair is ":oldmode newmode oldhash newhash status" and a path.
+		if meta := strings.Fields(pair[0]); len(pair) == 2 && len(meta) == 5 {
+			changes = append(changes, Change{Path: pair[1], Old: Hash(meta[2])})
+		}
+	}
+	return changes, err
+}
+
 // logWithoutGit follows first parents, and compares the paths' hashes.
 func (r *Repo) logWithoutGit(from Hash, paths []string, yield func(Hash, error) bool) {
 	db := r.objects()

@@ -46,11 +46,11 @@ func (r *Repo) losslessIndex() (*index.Index, error) {
 	return idx, err
 }
 
-func (r *Repo) stagedWithoutGit() (map[string]Hash, error) {
+func (r *Repo) stagedWithoutGit() (map[string]Blob, error) {
 	idx, err := r.losslessIndex()
-	staged := map[string]Hash{}
+	staged := map[string]Blob{}
 	for _, e := range idx.Entries {
-		staged[e.Name] = Hash(e.Hash.String())
+		staged[e.Name] = Blob{Hash(e.Hash.String()), fmt.Sprintf("%o", uint32(e.Mode))}
 	}
 	return staged, err
 }
@@ -108,7 +108,9 @@ func (s *session) updateRefWithoutGit(n *note, old Hash, config config, reason s
 		if err := appendTo(name, line.Bytes()); err != nil {
 			return err
 		}
+		s.share(name)
 	}
+	s.share(file + ".lock")
 	return os.Rename(file+".lock", file)
 }
 

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,6 +23,9 @@ import (
 // never pass for a file that did not exist.
 var errAbsent = errors.New("is not in this clone")
 
+// ErrTooLarge is returned for an object past the limit of a read. No read gives a part of one.
+var ErrTooLarge = errors.New("the file is too large to read")
+
 // objects is the object database, opened for one operation: a go-git handle
 // goes stale when git repacks, and is not safe for concurrent use.
 type objects struct {
@@ -32,6 +33,7 @@ type objects struct {
 	mu      sync.Mutex
 	storage *filesystem.Storage
 	trees   map[Hash][]entry
+	cached  int // the bytes of those trees
 }
 
 func (r *Repo) objects() *objects {
@@ -45,22 +47,28 @@ func (r *Repo) objects() *objects {
 
 func (db *objects) close() { _ = db.storage.Close() }
 
-// read returns an object, or its first limit bytes.
+// read returns a whole object, or ErrTooLarge if it has more than limit bytes.
 func (db *objects) read(kind plumbing.ObjectType, h Hash, limit int64) ([]byte, error) {
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	data, err := db.readStored(kind, h, limit)
-	if err == nil {
-		return data, nil
+	if err == nil || errors.Is(err, ErrTooLarge) {
+		return data, err
 	}
-	// git finds what go-git misses: packs that are new or oddly named, and what a partial clone may fetch.
-	if HasGit() {
-		if out, err := db.repo.run(call{args: []string{"cat-file", kind.String(), string(h)}}); err == nil {
-			return []byte(out[:min(int64(len(out)), limit)]), nil
+	// git finds what go-git misses: packs that are new or oddly named, the objects
+	// of a push that is being received, and what a partial clone may fetch.
+	if out, err := db.repo.run(call{args: []string{"cat-file", kind.String(), string(h)}}); err == nil {
+		if int64(len(out)) > limit {
+			return nil, tooLarge(limit)
 		}
+		return []byte(out), nil
 	}
 	return nil, hint.Errorf("%s %s %w", kind, h.Short(), errAbsent).
 		Fix("the clone is shallow or partial: run `git fetch --unshallow`, or `git fetch --refetch --no-filter`")
+}
+
+func tooLarge(limit int64) error {
+	return hint.Errorf("%w: it has more than %d KiB", ErrTooLarge, limit>>10).Fix("make it smaller, or handle it with git itself")
 }
 
 func (db *objects) readStored(kind plumbing.ObjectType, h Hash, limit int64) ([]byte, error) {
@@ -68,22 +76,30 @@ func (db *objects) readStored(kind plumbing.ObjectType, h Hash, limit int64) ([]
 	if err != nil {
 		return nil, err
 	}
+	if stored.Size() > limit {
+		return nil, tooLarge(limit)
+	}
 	reader, err := stored.Reader()
 	if err != nil {
 		return nil, err
 	}
 	defer reader.Close()
-	data := make([]byte, min(stored.Size(), limit))
+	data := make([]byte, stored.Size())
 	_, err = io.ReadFull(reader, data)
 	return data, err
 }
 
 const (
+	// maxObject bounds a commit or a tree. No real one comes near it.
 	maxObject = 1 << 30
 
 	// maxBlob is a little more than any file that multidim accepts, so that a
-	// larger one is refused for its size without being read whole.
+	// larger one is refused for its size without being read.
 	maxBlob = 5 << 20
+
+	// maxCachedTrees is in bytes as git stores them; parsed, they take about three times as much.
+	// It holds both sides of a change to a folder of 40,000 lessons.
+	maxCachedTrees = 4 << 20
 )
 
 func memoryObject(kind plumbing.ObjectType, data []byte) *plumbing.MemoryObject {
@@ -93,12 +109,20 @@ func memoryObject(kind plumbing.ObjectType, data []byte) *plumbing.MemoryObject 
 	return o
 }
 
-func (db *objects) write(o plumbing.EncodedObject) (Hash, error) {
-	h, err := db.storage.SetEncodedObject(o)
+func (db *objects) write(o *plumbing.MemoryObject) (Hash, error) {
+	if db.repo.objectsElsewhere() {
+		content, _ := o.Reader() // from memory
+		data, _ := io.ReadAll(content)
+		out, err := db.repo.run(call{args: []string{"hash-object", "-w", "-t", o.Type().String(), "--stdin"}, stdin: string(data)})
+		return Hash(strings.TrimSpace(out)), err
+	}
+	stored, err := db.storage.SetEncodedObject(o)
 	if err != nil {
 		return "", cannotWrite(db.repo.commonDir, err)
 	}
-	return Hash(h.String()), nil
+	name := stored.String()
+	db.repo.share(filepath.Join(db.repo.commonDir, "objects", name[:2], name[2:]))
+	return Hash(name), nil
 }
 
 func cannotWrite(where string, err error) error {
@@ -135,10 +159,11 @@ func (db *objects) root(commit Hash) (Hash, error) {
 
 // The modes of a tree's entries.
 const (
-	modeFolder    = "40000"
-	modeFile      = "100644"
-	modeLink      = "120000"
-	modeSubmodule = "160000"
+	modeFolder     = "40000"
+	modeExecutable = "100755"
+	modeFile       = "100644"
+	modeLink       = "120000"
+	modeSubmodule  = "160000"
 )
 
 // An entry of a tree keeps its mode as written, so that rewriting the tree changes no other entry.
@@ -178,6 +203,7 @@ func (db *objects) tree(h Hash) ([]entry, error) {
 	if err != nil {
 		return nil, err
 	}
+	entries = make([]entry, 0, bytes.Count(data, []byte(" ")))
 	for rest := string(data); rest != ""; {
 		head, tail, _ := strings.Cut(rest, "\x00")
 		mode, name, ok := strings.Cut(head, " ")
@@ -188,9 +214,10 @@ func (db *objects) tree(h Hash) ([]entry, error) {
 	}
 	db.mu.Lock()
 	defer db.mu.Unlock()
-	if len(db.trees) > 4096 {
-		clear(db.trees)
+	if db.cached > maxCachedTrees {
+		db.trees, db.cached = map[Hash][]entry{}, 0
 	}
+	db.cached += len(data)
 	db.trees[h] = entries
 	return entries, nil
 }
@@ -220,54 +247,4 @@ func (db *objects) find(tree Hash, name string) (entry, error) {
 		e = entries[i]
 	}
 	return e, nil
-}
-
-// writeTree stores base with these blobs put at their paths; the empty hash
-// removes one. It returns "" for a tree that is left empty.
-func (db *objects) writeTree(base Hash, blobs map[string]Hash) (Hash, error) {
-	entries, err := db.tree(base)
-	if err != nil {
-		return "", err
-	}
-	below := map[string]map[string]Hash{}
-	for name, blob := range blobs {
-		first, rest, _ := strings.Cut(name, "/")
-		if below[first] == nil {
-			below[first] = map[string]Hash{}
-		}
-		below[first][rest] = blob
-	}
-	entries = slices.Clone(entries)
-	for _, name := range slices.Sorted(maps.Keys(below)) {
-		h, isFile := below[name][""]
-		old := entry{mode: modeFolder}
-		if isFile {
-			old.mode = modeFile
-		}
-		if i, ok := search(entries, name); ok {
-			old = entries[i]
-			entries = slices.Delete(entries, i, i+1)
-		}
-		if isFile && !old.isFile() || !isFile && !old.isFolder() {
-			return "", hint.Errorf("%s is a link, a submodule or a file of another kind in the last commit", name).
-				Fix("move it away, or set `contexts` in multidim.toml to another folder")
-		}
-		if !isFile {
-			if h, err = db.writeTree(old.hash(), below[name]); err != nil {
-				return "", err
-			}
-		}
-		if e := newEntry(old.mode, name, h); h != "" {
-			i, _ := slices.BinarySearchFunc(entries, e, order)
-			entries = slices.Insert(entries, i, e)
-		}
-	}
-	if len(entries) == 0 {
-		return "", nil
-	}
-	var b bytes.Buffer
-	for _, e := range entries {
-		fmt.Fprint(&b, e.mode, " ", e.name, "\x00", e.id)
-	}
-	return db.write(memoryObject(plumbing.TreeObject, b.Bytes()))
 }

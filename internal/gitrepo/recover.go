@@ -21,9 +21,18 @@ type note struct {
 type fileNote struct {
 	Path     string
 	Old, New Hash
+	Mode     string // in the commit and the index; "" is a plain file
 	Before   []byte // the working file
 
 	blob, working []byte
+}
+
+func pathsOf(files []fileNote) []string {
+	paths := make([]string, len(files))
+	for i, f := range files {
+		paths[i] = f.Path
+	}
+	return paths
 }
 
 const noteName = "pending.json"
@@ -35,6 +44,7 @@ func (s *session) writeNote(n *note) error {
 		_ = os.Remove(temp)
 		return err
 	}
+	s.share(temp)
 	return os.Rename(temp, s.own(noteName))
 }
 
@@ -54,6 +64,7 @@ func (r *Repo) Recover() error {
 		return nil //nolint:nilerr // its owner is alive, or we may not write here
 	}
 	defer s.end()
+	defer uninterrupted()()
 	return s.recover()
 }
 
@@ -127,15 +138,11 @@ func (s *session) unstage(files []fileNote) error {
 	if exists(s.own(keptIndex)) {
 		return s.restoreIndex()
 	}
-	paths := map[string]Hash{}
-	for _, f := range files {
-		paths[f.Path] = f.New
-	}
-	staged, err := s.staged(paths)
+	staged, err := s.staged(pathsOf(files))
 	var undo []fileNote
 	for _, f := range files {
-		if staged[f.Path] == f.New {
-			undo = append(undo, fileNote{Path: f.Path, Old: f.New, New: f.Old})
+		if staged[f.Path].Hash == f.New {
+			undo = append(undo, fileNote{Path: f.Path, Old: f.New, New: f.Old, Mode: f.Mode})
 		}
 	}
 	if err != nil || len(undo) == 0 {

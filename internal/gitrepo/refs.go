@@ -2,10 +2,12 @@ package gitrepo
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -95,7 +97,7 @@ func (r *Repo) Resolve(rev string) (Hash, error) {
 		commit, err := r.git("rev-parse", "--quiet", "--verify", "--end-of-options", rev+"^{commit}")
 		if err == nil && IsHash(commit) {
 			return Hash(commit), nil
-		} else if err != nil && exitStatus(err) != 1 && strings.Contains(err.Error(), "ownership") {
+		} else if err != nil && (strings.Contains(err.Error(), "ownership") || strings.Contains(err.Error(), "safe.bareRepository")) {
 			return "", err
 		}
 	} else if commit := r.resolveWithoutGit(rev); commit != "" {
@@ -166,15 +168,48 @@ func (r *Repo) checkedOutAt(branch string) string {
 		}
 		return ""
 	}
+	for _, dir := range r.gitDirs() {
+		if readTrimmed(dir, "HEAD") == "ref: "+branches+branch {
+			return dir
+		}
+	}
+	return ""
+}
+
+// gitDirs returns the git directory of every worktree.
+func (r *Repo) gitDirs() []string {
 	linked, _ := os.ReadDir(filepath.Join(r.commonDir, "worktrees"))
 	dirs := []string{r.commonDir}
 	for _, entry := range linked {
 		dirs = append(dirs, filepath.Join(r.commonDir, "worktrees", entry.Name()))
 	}
-	for _, dir := range dirs {
-		if head, _ := os.ReadFile(filepath.Join(dir, "HEAD")); strings.TrimSpace(string(head)) == "ref: "+branches+branch {
-			return dir
+	return dirs
+}
+
+// readTrimmed returns one of git's small files, or "" if it is absent.
+func readTrimmed(path ...string) string {
+	data, _ := os.ReadFile(filepath.Join(path...))
+	return strings.TrimSpace(string(data))
+}
+
+// checkNotRewritten refuses a branch that any worktree is rebasing or bisecting.
+// A rebase that started from the commit `known` will keep it, and passes.
+func (r *Repo) checkNotRewritten(branch string, known Hash) error {
+	for _, dir := range r.gitDirs() {
+		operation := ""
+		if known == "" && readTrimmed(dir, "BISECT_START") == branch {
+			operation = "bisect"
+		}
+		for _, state := range []string{"rebase-merge", "rebase-apply"} {
+			moved := strings.Fields(readTrimmed(dir, state, "head-name") + " " + readTrimmed(dir, state, "update-refs"))
+			if slices.Contains(moved, branches+branch) && (known == "" || readTrimmed(dir, state, "orig-head") != string(known)) {
+				operation = "rebase"
+			}
+		}
+		if operation != "" {
+			worktree := filepath.Dir(cmp.Or(readTrimmed(dir, "gitdir"), dir))
+			return hint.Errorf("a %s of branch %s is in progress in %s", operation, branch, worktree).Fix("finish or abort it first, or name another branch with --branch")
 		}
 	}
-	return ""
+	return nil
 }

@@ -57,7 +57,7 @@ func FetchCopy(url, ref string, terminal io.Writer) (*Copy, error) {
 	if err != nil {
 		return nil, cannotWrite(os.TempDir(), err)
 	}
-	c := &Copy{Repo: &Repo{Root: dir, Bare: true, gitDir: dir, commonDir: dir}, Ref: ref}
+	c := &Copy{Repo: &Repo{Root: dir, Bare: true, bareIsMeant: true, gitDir: dir, commonDir: dir}, Ref: ref}
 	if err := c.fill(url, terminal); err != nil {
 		c.Remove()
 		return nil, err
@@ -106,6 +106,11 @@ func (c config) remoteFor(branch string) string {
 		return remotes[0]
 	}
 	return ""
+}
+
+// pushRemoteFor returns the remote that `git push` would send a branch to, or "".
+func (c config) pushRemoteFor(branch string) string {
+	return cmp.Or(c["branch."+branch+".pushremote"], c["remote.pushdefault"], c.remoteFor(branch))
 }
 
 // FindBase returns the commit that rev names and its merge base with tip,

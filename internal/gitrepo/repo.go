@@ -10,8 +10,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/hint"
@@ -33,6 +35,9 @@ type Repo struct {
 	gitDir    string // of this worktree
 	commonDir string // shared by all worktrees
 	reftable  bool
+
+	bareIsMeant bool        // it is bare, and was not planted in another repository's files
+	shared      fs.FileMode // see config.sharing; known while a session lasts
 }
 
 // Open finds the repository that holds dir, which must be absolute and free of links.
@@ -51,12 +56,48 @@ func Open(dir string) (*Repo, error) {
 		}
 		if isGitDir(at) && filepath.Base(at) != ".git" {
 			r.gitDir, r.Bare = at, true
+			r.bareIsMeant = !inWorkingTree(at) || sameFile(at, os.Getenv("GIT_DIR"))
 			return r, r.readLayout()
 		}
-		if at == filepath.Dir(at) {
+		if !MayLookAbove(at) {
 			return nil, ErrNoRepository
 		}
 	}
+}
+
+// MayLookAbove reports whether a search for a repository goes on from dir to its
+// parent. As for git, it enters no folder that GIT_CEILING_DIRECTORIES lists.
+func MayLookAbove(dir string) bool {
+	parent := filepath.Dir(dir)
+	return parent != dir && !slices.ContainsFunc(filepath.SplitList(os.Getenv("GIT_CEILING_DIRECTORIES")), func(ceiling string) bool {
+		return filepath.IsAbs(ceiling) && sameFile(ceiling, parent)
+	})
+}
+
+func inWorkingTree(dir string) bool {
+	parent := filepath.Dir(dir)
+	return parent != dir && filepath.Base(dir) != ".git" && (exists(parent, ".git") || inWorkingTree(parent))
+}
+
+func sameFile(a, b string) bool {
+	infoA, _ := os.Stat(a)
+	infoB, _ := os.Stat(b)
+	return os.SameFile(infoA, infoB)
+}
+
+// objectsElsewhere reports whether GIT_OBJECT_DIRECTORY is set, as in a pre-receive
+// hook, and is meant for this repository: the one that git would find from here.
+func (r *Repo) objectsElsewhere() bool {
+	if os.Getenv("GIT_OBJECT_DIRECTORY") == "" {
+		return false
+	}
+	if named := os.Getenv("GIT_DIR"); named != "" {
+		return sameFile(named, r.gitDir)
+	}
+	dir, _ := os.Getwd()
+	dir, _ = filepath.EvalSymlinks(dir)
+	found, err := Open(dir)
+	return err == nil && found.gitDir == r.gitDir
 }
 
 func resolveFrom(dir, written string) string {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -60,7 +61,7 @@ func exitStatus(err error) int {
 
 // redirects are the variables with which a hook that runs us would point git elsewhere.
 var redirects = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX",
-	"GIT_NAMESPACE", "GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"}
+	"GIT_QUARANTINE_PATH", "GIT_NAMESPACE", "GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"}
 
 func (r *Repo) git(args ...string) (string, error) {
 	out, err := r.run(call{args: args})
@@ -75,6 +76,17 @@ func (r *Repo) run(c call) (string, error) {
 		return slices.Contains(redirects, name)
 	})
 	env = append(env, "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0")
+	if r.objectsElsewhere() {
+		dir, _ := filepath.Abs(os.Getenv("GIT_OBJECT_DIRECTORY"))
+		env = append(env, "GIT_OBJECT_DIRECTORY="+dir)
+		if quarantine := os.Getenv("GIT_QUARANTINE_PATH"); quarantine != "" {
+			env = append(env, "GIT_QUARANTINE_PATH="+quarantine)
+		}
+	}
+	if r.bareIsMeant {
+		// --git-dir would satisfy safe.bareRepository too, but makes git skip its check of the owner.
+		args = append(args, "-c", "safe.bareRepository=all")
+	}
 	if !c.network {
 		timeout, args = localTimeout, append(args, "-c", "core.hooksPath="+os.DevNull, "-c", "core.fsmonitor=false")
 		if !r.MayFetch {
@@ -83,6 +95,9 @@ func (r *Repo) run(c call) (string, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
+	if c.network {
+		defer holdSignals(cancel)() // a detached git would outlive us, so it is ended first
+	}
 	cmd := exec.CommandContext(ctx, "git", append(args, c.args...)...)
 	var stdout, stderr bytes.Buffer
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = r.Root, &stdout, &stderr, time.Second
@@ -105,7 +120,7 @@ func (r *Repo) run(c call) (string, error) {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		failure.status = exit.ExitCode()
 	}
-	if ctx.Err() != nil {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		failure.stderr = fmt.Sprintf("no answer after %v", timeout)
 	}
 	return stdout.String(), failure

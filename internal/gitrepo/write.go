@@ -9,19 +9,16 @@ import (
 	"github.com/multidim-go/multidim/internal/hint"
 )
 
-// writeCommit stores the blobs, the trees on their paths, and the commit.
-func (s *session) writeCommit(db *objects, base Hash, parents []Hash, edit Edit, sign *bool) (Hash, error) {
-	blobs := map[string]Hash{}
-	for _, f := range edit.Files {
-		if blobs[f.Path] = ""; f.Data == nil {
-			continue
-		}
-		h, err := db.write(memoryObject(plumbing.BlobObject, f.Data))
-		if err != nil {
-			return "", err
-		}
-		blobs[f.Path] = h
+// writeBlob stores a file's content. Nil data is no file, and gives "".
+func (db *objects) writeBlob(data []byte) (Hash, error) {
+	if data == nil {
+		return "", nil
 	}
+	return db.write(memoryObject(plumbing.BlobObject, data))
+}
+
+// writeCommit stores the trees on the paths of the blobs, and the commit.
+func (s *session) writeCommit(db *objects, base Hash, blobs map[string]Blob, parents []Hash, message string, sign *bool) (Hash, error) {
 	tree, err := db.writeTree(base, blobs)
 	if tree == "" && err == nil {
 		tree, err = db.write(memoryObject(plumbing.TreeObject, nil))
@@ -33,9 +30,16 @@ func (s *session) writeCommit(db *objects, base Hash, parents []Hash, edit Edit,
 	if err != nil {
 		return "", err
 	}
-	message := strings.TrimSpace(edit.Message) + "\n"
-	if sign == nil && config.isTrue("commit.gpgsign") || sign != nil && *sign {
-		return s.writeSigned(config, tree, parents, message)
+	if err := config.checkIdentity(); err != nil {
+		return "", err
+	}
+	message = strings.TrimSpace(message) + "\n"
+	signed := config.isTrue("commit.gpgsign")
+	if sign != nil {
+		signed = *sign
+	}
+	if signed || !datesAreKnown() {
+		return s.writeWithGit(config, tree, parents, message, signed)
 	}
 	c := object.Commit{Author: config.signature("author"), Committer: config.signature("committer"), Message: message, TreeHash: tree.binary()}
 	for _, parent := range parents {
@@ -48,20 +52,24 @@ func (s *session) writeCommit(db *objects, base Hash, parents []Hash, edit Edit,
 	return db.write(encoded)
 }
 
-// writeSigned leaves the commit object to git, which alone knows every way that users set signing up.
-func (s *session) writeSigned(config config, tree Hash, parents []Hash, message string) (Hash, error) {
-	const remedy = "see that `git commit -S` works without a prompt, or set sign = false in multidim.toml; nothing was changed"
-	if !HasGit() {
-		return "", needGit("signing a commit")
+// writeWithGit leaves the commit object to git, which alone knows every way to set up signing, and to write a date.
+func (s *session) writeWithGit(config config, tree Hash, parents []Hash, message string, signed bool) (Hash, error) {
+	args := []string{"-c", "i18n.commitEncoding=UTF-8", "commit-tree", string(tree)}
+	task, failure, remedy := "reading that form of date", "dated", "mend or unset GIT_AUTHOR_DATE and GIT_COMMITTER_DATE"
+	if signed {
+		args = append(args, "-S")
+		task, failure, remedy = "signing a commit", "signed", "see that `git commit -S` works without a prompt, or set sign = false in multidim.toml"
 	}
-	args := []string{"commit-tree", "-S", string(tree)}
+	if !HasGit() {
+		return "", needGit(task)
+	}
 	for _, parent := range parents {
 		args = append(args, "-p", string(parent))
 	}
 	out, err := s.run(call{args: args, stdin: message, env: config.identity()})
 	words := strings.Fields(out) // a signer may have printed before the hash
 	if err != nil || len(words) == 0 || !IsHash(words[len(words)-1]) {
-		return "", hint.Errorf("the commit could not be signed: %w", err).Fix(remedy)
+		return "", hint.Errorf("the commit could not be %s: %w", failure, err).Fix("%s; nothing was changed", remedy)
 	}
 	return Hash(words[len(words)-1]), nil
 }

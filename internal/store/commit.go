@@ -34,6 +34,7 @@ type draft struct {
 
 	subject string // of the commit; by default it is made from the changes
 	edits   []gitrepo.File
+	movedTo map[string]string // for an edited file that leaves its place: its new path, from the repository's root
 }
 
 // put plans a file, from the store's root. Nil data removes it.
@@ -85,6 +86,10 @@ func (s *Store) commit(branch string, plan func(*draft) error) (Written, error) 
 		}
 		edit := gitrepo.Edit{Message: message(d.subject, written.Changes)}
 		for _, f := range d.edits {
+			if to, moves := d.movedTo[f.Path]; moves {
+				edit.Files = append(edit.Files, gitrepo.File{Path: to, Data: f.Data})
+				f.Data = nil
+			}
 			edit.Files = append(edit.Files, gitrepo.File{Path: place.path(f.Path), Data: f.Data})
 		}
 		return edit, nil

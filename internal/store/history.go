@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -67,6 +68,11 @@ func (s *Store) History(filter Filter) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
+	if unknown != nil && gitrepo.HasGit() && head.Commit != "" {
+		if known, err := place.everHeld(tree, head.Commit, settings.Contexts, filter); !known {
+			return nil, cmp.Or(err, unknown)
+		}
+	}
 	inRepo := make([]string, len(paths))
 	for i, name := range paths {
 		inRepo[i] = place.path(name)
@@ -122,6 +128,27 @@ func (s *Store) narrow(filter Filter, dir string) (paths []string, unknown, err 
 		unknown = hint.Errorf("nothing in the store's history is called %s", text.Quote(filter.Trap)).Fix("%s", snapshot.SuggestTrap(filter.Trap))
 	}
 	return all, unknown, nil
+}
+
+// everHeld reports whether any committed version of a store file is what filter asks for. It reads
+// each version once, which costs far less than working out what every commit meant.
+func (p Place) everHeld(tree *gitrepo.Tree, head gitrepo.Hash, dir string, filter Filter) (bool, error) {
+	files, err := catalog.ReadFiles(tree, dir)
+	if err != nil || slices.ContainsFunc(catalog.Diff(nil, files), filter.accepts) {
+		return err == nil, err
+	}
+	replaced, err := p.Replaced(head, p.path(dir))
+	for _, c := range replaced {
+		name := strings.TrimPrefix(c.Path, p.Folder+"/")
+		if !catalog.Concerns(dir, name, 0) {
+			continue
+		}
+		data, err := tree.Read(c.Old)
+		if err == nil && slices.ContainsFunc(catalog.Diff(nil, []*catalog.File{catalog.ParseFile(dir, name, data)}), filter.accepts) {
+			return true, nil
+		}
+	}
+	return false, err
 }
 
 func (p Place) entry(tree *gitrepo.Tree, commit gitrepo.Hash, dir string) (Entry, error) {

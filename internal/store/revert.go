@@ -10,6 +10,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
 
@@ -31,62 +32,168 @@ func (s *Store) Revert(rev string) (Written, error) {
 		if err != nil {
 			return err
 		}
-		made, madeErr := place.beside(d.tree, commit)
-		before, beforeErr := place.beside(d.tree, info.Parent())
-		if err := cmp.Or(madeErr, beforeErr); err != nil {
-			return err
-		}
 		d.subject = fmt.Sprintf("Revert %s: %s", commit.Short(), info.Subject)
-		names, err := storeChanges(made, before, d.catalog.Settings.Contexts)
-		if err != nil {
-			return err
-		} else if len(names) == 0 {
-			return hint.Errorf("commit %s did not change the store", commit.Short()).Fix("`multidim log` lists those that did; use `git revert` for other files")
-		}
-		files, conflicts, err := mergeFiles(names, d.catalog.Settings.Contexts, made, d.tree, before)
-		if err != nil {
+		r := reverting{draft: d, commit: commit}
+		if err := r.findLayouts(place, info.Parent()); err != nil {
 			return err
 		}
-		d.edits = keepNames(d.catalog, files)
-		if conflicts = append(conflicts, newProblems(d.catalog, d.edits)...); len(conflicts) > 0 {
-			return hint.Errorf("commit %s cannot be undone without losing a later change; nothing was written:\n%s", commit.Short(), strings.Join(conflicts, "\n")).
-				Fix("revert the later commit first, or retire the trap by its id")
-		}
-		return nil
+		return r.plan()
 	})
 }
 
-// storeChanges lists the store's files, its settings among them, that differ between two versions.
-func storeChanges(before, after *gitrepo.Tree, dir string) ([]string, error) {
-	changed, err := ChangedFiles(before, after, dir)
-	var names []string
-	for _, c := range changed {
-		names = append(names, c.Path)
-	}
-	old, oldErr := before.Hash(catalog.SettingsFile)
-	now, nowErr := after.Hash(catalog.SettingsFile)
-	if old != now {
-		names = append(names, catalog.SettingsFile)
-	}
-	return names, cmp.Or(err, oldErr, nowErr)
+// A layout is where one commit keeps the store.
+type layout struct {
+	tree     *gitrepo.Tree // of the whole repository
+	folder   string        // the store's, from the repository's root
+	contexts string        // from the store's folder
 }
 
-// mergeFiles returns our version of each file with the changes from base to theirs.
-func mergeFiles(names []string, dir string, base, ours, theirs *gitrepo.Tree) (files []gitrepo.File, conflicts []string, err error) {
-	for _, name := range names {
-		var versions [3][]byte
-		for i, tree := range []*gitrepo.Tree{base, ours, theirs} {
-			if versions[i], err = tree.Content(name); err != nil {
-				return nil, nil, err
-			}
-		}
-		if name == catalog.SettingsFile && versions[2] == nil && versions[1] != nil {
-			versions[2] = []byte(MinimalSettings) // without the file there would be no store
-		}
-		merged, clashes := catalog.Merge(dir, name, versions[0], versions[1], versions[2])
-		files, conflicts = append(files, gitrepo.File{Path: name, Data: merged}), append(conflicts, clashes...)
+func layoutAt(tree *gitrepo.Tree, folder string) (layout, error) {
+	store, err := tree.Folder(folder)
+	if err != nil {
+		return layout{}, err
 	}
-	return files, conflicts, nil
+	settings, _ := catalog.LoadSettings(store)
+	return layout{tree, folder, settings.Contexts}, nil
+}
+
+func (l layout) lessons() string { return path.Join(l.folder, l.contexts) }
+
+// reverting is one revert being planned. Its files go by the names that they have now.
+type reverting struct {
+	*draft
+	commit            gitrepo.Hash
+	before, made, now layout // in the commit's parent, the commit, and the branch
+}
+
+// in returns the version that a store file of today has in a layout.
+func (r *reverting) in(l layout, name string) version {
+	if below, ok := strings.CutPrefix(name, r.now.contexts+"/"); ok {
+		return version{l.tree, path.Join(l.lessons(), below)}
+	}
+	return version{l.tree, path.Join(l.folder, name)}
+}
+
+func (r *reverting) findLayouts(place Place, parent gitrepo.Hash) error {
+	before, beforeErr := r.tree.At(parent)
+	made, madeErr := r.tree.At(r.commit)
+	now, nowErr := r.tree.At(r.base)
+	if err := cmp.Or(beforeErr, madeErr, nowErr); err != nil {
+		return err
+	}
+	folder, err := formerFolder(before, made, place.Folder)
+	if err != nil {
+		return err
+	}
+	r.before, beforeErr = layoutAt(before, folder)
+	r.made, madeErr = layoutAt(made, place.Folder)
+	r.now, nowErr = layoutAt(now, place.Folder)
+	return cmp.Or(beforeErr, madeErr, nowErr)
+}
+
+// formerFolder returns the folder from which a commit moved the store to folder, or else folder itself.
+func formerFolder(before, made *gitrepo.Tree, folder string) (string, error) {
+	had, hadErr := before.Blob(path.Join(folder, catalog.SettingsFile))
+	has, hasErr := made.Blob(path.Join(folder, catalog.SettingsFile))
+	if had.Hash != "" || has.Hash == "" {
+		return folder, cmp.Or(hadErr, hasErr)
+	}
+	changes, err := before.Changes(made)
+	for _, c := range changes {
+		if path.Base(c.Path) == catalog.SettingsFile && c.New == "" && (had.Hash == "" || c.Old == has.Hash) {
+			folder, had.Hash = path.Dir(c.Path), c.Old
+		}
+	}
+	return folder, err
+}
+
+// changed lists the store files, settings included, that the commit changed. With all it adds every other.
+func (r *reverting) changed(all bool) ([]string, error) {
+	before, beforeErr := r.before.tree.Folder(r.before.lessons())
+	made, madeErr := r.made.tree.Folder(r.made.lessons())
+	if err := cmp.Or(beforeErr, madeErr); err != nil {
+		return nil, err
+	}
+	changes, err := before.Changes(made)
+	var names []string
+	for _, c := range changes {
+		if name := path.Join(r.now.contexts, c.Path); catalog.Concerns(r.now.contexts, name, modeOf(c)) {
+			names = append(names, name)
+		}
+	}
+	old, oldErr := r.before.tree.Blob(path.Join(r.before.folder, catalog.SettingsFile))
+	now, nowErr := r.made.tree.Blob(path.Join(r.made.folder, catalog.SettingsFile))
+	if all || old != now {
+		names = append(names, catalog.SettingsFile)
+	}
+	if all {
+		for _, f := range r.catalog.Files() {
+			names = append(names, f.Path)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), cmp.Or(err, oldErr, nowErr)
+}
+
+func (r *reverting) leaveToGit(what string) error {
+	return hint.Errorf("commit %s cannot be undone here, since %s; nothing was written", r.commit.Short(), text.OneLine(what)).Fix("use `git revert`")
+}
+
+func (r *reverting) plan() error {
+	moves := r.before.lessons() != r.now.lessons() && r.before.lessons() != r.made.lessons() || r.before.folder != r.now.folder
+	names, err := r.changed(moves)
+	if err != nil {
+		return err
+	} else if len(names) == 0 {
+		return hint.Errorf("commit %s did not change the store", r.commit.Short()).Fix("`multidim log` lists those that did; use `git revert` for other files")
+	}
+	var conflicts []string
+	for _, name := range names {
+		ours := r.in(r.now, name)
+		m, err := mergeFile(r.now.contexts, name, r.in(r.made, name), ours, r.in(r.before, name))
+		was, wasErr := ours.tree.Blob(ours.path)
+		if err := cmp.Or(err, wasErr); err != nil {
+			return err
+		}
+		// A commit keeps the mode of a file that stays where it is, and makes any other a plain one.
+		if m.Hash != "" && m.data == nil || m.data != nil && m.IsExecutable() != (was.IsExecutable() && !moves) {
+			return r.leaveToGit(name + " is a link, an executable or very large")
+		}
+		r.put(name, m.data)
+		conflicts = append(conflicts, m.conflicts...)
+	}
+	r.edits = keepNames(r.catalog, r.edits)
+	conflicts = append(conflicts, newProblems(r.catalog, r.edits)...)
+	if len(conflicts) > 0 {
+		return hint.Errorf("commit %s cannot be undone without losing a later change; nothing was written:\n%s", r.commit.Short(), strings.Join(conflicts, "\n")).
+			Fix("revert the later commit first, or retire the trap by its id")
+	}
+	if moves {
+		return r.moveBack()
+	}
+	return nil
+}
+
+// moveBack sends every planned file to where the store lay before the commit, what was learned since included.
+func (r *reverting) moveBack() error {
+	r.movedTo = map[string]string{}
+	for _, f := range r.edits {
+		from, to := r.in(r.now, f.Path).path, r.in(r.before, f.Path).path
+		older, olderErr := r.before.tree.Blob(from)
+		occupant, occupantErr := r.now.tree.Blob(to)
+		switch {
+		case olderErr != nil || occupantErr != nil:
+			return cmp.Or(olderErr, occupantErr)
+		case from == to:
+		case older.Hash != "":
+			return r.leaveToGit(from + " was there before it")
+		case occupant.Hash != "" && !occupant.Hash.Holds(f.Data):
+			return r.leaveToGit(to + " now holds something else")
+		default:
+			r.movedTo[f.Path] = to
+		}
+	}
+	return nil
 }
 
 // keepNames spares the name of a context whose folder goes by another, while it has traps left.
@@ -104,29 +211,4 @@ func keepNames(c *catalog.Catalog, files []gitrepo.File) []gitrepo.File {
 		}
 	}
 	return files
-}
-
-// newProblems names the ids and contexts that files would make ambiguous.
-func newProblems(c *catalog.Catalog, files []gitrepo.File) []string {
-	dir := c.Settings.Contexts
-	changed := map[string]bool{}
-	var all []*catalog.File
-	for _, f := range files {
-		if changed[f.Path] = true; f.Data != nil && catalog.Concerns(dir, f.Path, 0) {
-			all = append(all, catalog.ParseFile(dir, f.Path, f.Data))
-		}
-	}
-	for _, f := range c.Files() {
-		if !changed[f.Path] {
-			all = append(all, f)
-		}
-	}
-	after := catalog.New(c.Settings, all)
-	var problems []string
-	for _, p := range after.Problems {
-		if after.File(p.Path).Problem == nil && !slices.ContainsFunc(c.Problems, func(old *catalog.Problem) bool { return *old == *p }) {
-			problems = append(problems, p.Error())
-		}
-	}
-	return problems
 }

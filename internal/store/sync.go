@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"slices"
@@ -124,27 +125,38 @@ func (p Place) join(x *gitrepo.Exchange, ours, remote *gitrepo.Tree, theirs gitr
 	if err != nil {
 		return "", err
 	}
-	changed, err := base.Changes(ours)
+	changed, err := x.Changed(shared)
 	if err != nil {
 		return "", err
 	}
-	names := make([]string, len(changed))
-	for i, c := range changed {
-		names[i] = c.Path
-	}
-	files, conflicts, err := mergeFiles(names, settings.Contexts, base, remote, ours)
-	if err != nil {
-		return "", err
+	blobs := map[string]gitrepo.Blob{}
+	var files []gitrepo.File
+	var conflicts []string
+	for _, inRepo := range changed {
+		name, inStore := strings.CutPrefix(inRepo, p.Folder+"/")
+		if !inStore && p.Folder != "." {
+			continue
+		}
+		m, err := mergeFile(settings.Contexts, name, version{base, name}, version{remote, name}, version{ours, name})
+		if err == nil && m.byMeaning {
+			m.Hash, err = x.WriteBlob(m.data)
+		}
+		if err != nil {
+			return "", err
+		}
+		blobs[inRepo] = m.Blob
+		files = append(files, gitrepo.File{Path: name, Data: m.data})
+		conflicts = append(conflicts, m.conflicts...)
 	}
 	if before, err := catalog.Load(remote); err == nil {
 		conflicts = append(conflicts, newProblems(before, files)...)
+		if before.Settings.Contexts != settings.Contexts {
+			conflicts = append(conflicts, fmt.Sprintf("the lessons lie in %s here and in %s there", text.Quote(settings.Contexts), text.Quote(before.Settings.Contexts)))
+		}
 	}
 	if len(conflicts) > 0 {
 		return "", hint.Errorf("this store and %s disagree; nothing was changed:\n%s", x.Remote, strings.Join(conflicts, "\n")).
 			Fix("make your side agree and sync again, or run `git pull --no-rebase` and settle it by hand")
 	}
-	for i := range files {
-		files[i].Path = p.path(files[i].Path)
-	}
-	return x.Merge(theirs, gitrepo.Edit{Message: "Merge lessons learned side by side", Files: files}, settings.Sign)
+	return x.Merge(theirs, blobs, "Merge lessons learned side by side", settings.Sign)
 }

@@ -1,0 +1,98 @@
+package gitrepo
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/gitattributes"
+
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// converting are the attributes with which git stores something other than the working file.
+var converting = []string{"ident", "filter", "working-tree-encoding"}
+
+// A conversion is such an attribute on one path. The zero value is none.
+type conversion struct {
+	attribute string
+	certain   bool // git cannot be asked whether it would leave a file as it is
+}
+
+func (conv conversion) refusal(name string) error {
+	if conv.attribute == "" {
+		return nil
+	}
+	return hint.Errorf("git converts %s on its way into a commit (the %s attribute), and multidim commits only plain text", text.OneLine(name), conv.attribute).
+		Fix("add `%s -%s` to .gitattributes, or a pattern for its folder, or commit the file with git; nothing was written", text.OneLine(name), conv.attribute)
+}
+
+// conversions returns those that apply to the paths.
+func (c *commit) conversions(names []string) (map[string]conversion, error) {
+	found := map[string]conversion{}
+	if len(names) > 0 && HasGit() {
+		out, err := c.run(call{args: append([]string{"check-attr", "-z", "--stdin"}, converting...), stdin: strings.Join(names, "\x00") + "\x00"})
+		if err != nil {
+			return nil, hint.Errorf("%w", err).Fix("see that `git status` works in %s", c.Root)
+		}
+		for answer := range slices.Chunk(strings.Split(out, "\x00"), 3) {
+			if len(answer) == 3 && converts(answer[2]) {
+				found[answer[0]] = conversion{answer[1], answer[1] == "working-tree-encoding"}
+			}
+		}
+		if c.base.CheckedOut {
+			return found, nil
+		}
+	}
+	// git knows the attributes of the checkout only, and may not be there at all.
+	for _, name := range names {
+		if attribute := c.convertingInFiles(name); attribute != "" && found[name].attribute == "" {
+			found[name] = conversion{attribute, true}
+		}
+	}
+	return found, nil
+}
+
+func converts(value string) bool {
+	return !slices.Contains([]string{"unspecified", "unset", "utf-8", "utf8"}, strings.ToLower(value))
+}
+
+// convertingInFiles reads the attribute files on a path's way, and returns an attribute that converts it, or "".
+func (c *commit) convertingInFiles(name string) string {
+	parts := strings.Split(name, "/")
+	active := map[string]bool{}
+	apply := func(data []byte, folder []string) {
+		for line := range strings.Lines(string(data)) {
+			rule, err := gitattributes.ParseAttributesLine(line, folder, true)
+			if err != nil || rule.Pattern == nil || !rule.Pattern.Match(parts) {
+				continue
+			}
+			for _, a := range rule.Attributes {
+				active[a.Name()] = a.IsSet() || a.IsValueSet() && converts(a.Value())
+			}
+		}
+	}
+	home, _ := os.UserHomeDir()
+	config, _ := c.config()
+	data, _ := os.ReadFile(cmp.Or(strings.Replace(config["core.attributesfile"], "~", home, 1), filepath.Join(xdgGitDir(), "attributes")))
+	apply(data, nil)
+	for depth := range parts {
+		file := path.Join(path.Join(parts[:depth]...), ".gitattributes")
+		if c.base.CheckedOut {
+			data, _ = c.readWorking(file)
+		} else {
+			data, _ = c.base.Tree.Content(file)
+		}
+		apply(data, parts[:depth])
+	}
+	data, _ = os.ReadFile(filepath.Join(c.commonDir, "info", "attributes"))
+	apply(data, nil)
+	if i := slices.IndexFunc(converting, func(attribute string) bool { return active[attribute] }); i >= 0 {
+		return converting[i]
+	}
+	return ""
+}
