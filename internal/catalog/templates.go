@@ -77,7 +77,8 @@ func readTemplate(r *value.Reader, name string) Template {
 			all.Object(name, func(r *value.Reader) {
 				required := r.Bool("required")
 				s := TemplateSection{Name: name, Required: required != nil && *required, MinItems: r.Int("min_items"), Prompt: r.String("prompt")}
-				if s.Headings = r.Strings("headings"); len(s.Headings) == 0 {
+				s.Headings = r.Strings("headings")
+				if len(s.Headings) == 0 {
 					r.Missing("headings")
 				}
 				s.line = all.Value(name, value.Object).Line

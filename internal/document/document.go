@@ -1,9 +1,10 @@
-// Package document reads JSON, TOML and Markdown into one analysis model with
-// true line numbers, and writes the Markdown that people fill in. It judges
-// nothing, and touches no file: bytes come in and bytes go out.
+// Package document reads a design document or an analysis file into one analysis
+// model with true line ranges, and writes the documents that people fill in. It
+// leaves syntax to package markup, judges nothing, and touches no file.
 package document
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/markup"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -21,7 +23,7 @@ const MaxSize = 4 << 20
 // AnalysisFile is what stands for the template of a JSON or TOML analysis.
 const AnalysisFile = "analysis"
 
-// Options say how to read Markdown.
+// Options say how to read a design document.
 type Options struct {
 	Templates []catalog.Template // those that auto may pick
 	Template  *catalog.Template  // a named one, which the document cannot override
@@ -37,7 +39,7 @@ type Document struct {
 	Tampered bool        // it holds a whole frame that does not match its hash
 
 	sections value.Value // of an analysis file
-	markdown *markdown
+	page     *page       // of any other
 }
 
 // A Fault is why a file cannot be judged, or only on its lessons.
@@ -45,9 +47,7 @@ type Fault struct{ analysis.Finding }
 
 func unreadable(line int, reason, fix string) *Fault {
 	f := analysis.DocumentUnreadable.At(analysis.WholeDocument, "", line, "%s", reason)
-	if fix != "" {
-		f.Fix = fix
-	}
+	f.Fix = cmp.Or(fix, f.Fix)
 	return &Fault{f}
 }
 
@@ -79,7 +79,7 @@ func Read(name string, data []byte, o Options) (*Document, *Fault) {
 	if IsAnalysisFile(name) {
 		return d, d.readAnalysisFile(name)
 	}
-	return d, d.readMarkdown(name, o)
+	return d, d.readPage(name, markup.Markdown, o)
 }
 
 func (d *Document) readAnalysisFile(name string) *Fault {
@@ -102,7 +102,8 @@ func (d *Document) readAnalysisFile(name string) *Fault {
 	}
 	claimed := root.Get("frame").Decoded(value.Object)
 	d.Claim, err = frame.ReadClaim(claimed)
-	if d.Tampered = errors.Is(err, frame.ErrTampered); err != nil && !d.Tampered {
+	d.Tampered = errors.Is(err, frame.ErrTampered)
+	if err != nil && !d.Tampered {
 		field, _ := errors.AsType[*value.FieldError](err)
 		return unreadable(max(1, claimed.Line, claimed.Get(field.Path[0]).Line), err.Error(), field.Remedy)
 	}
@@ -115,13 +116,13 @@ func (d *Document) readAnalysisFile(name string) *Fault {
 // Analysis returns what the document says. It needs the frame, because a
 // lesson's answer is known by the trap's id or question.
 func (d *Document) Analysis(f *frame.Frame) analysis.Analysis {
-	if d.markdown == nil {
+	if d.page == nil {
 		return analysis.Analysis{Sections: d.sections}
 	}
-	return d.markdown.analysis(f)
+	return d.page.analysis(f)
 }
 
 // HasDepth reports whether the frame's depth decides what the document must hold.
 func (d *Document) HasDepth() bool {
-	return d.markdown == nil || d.markdown.template.Name == catalog.Native
+	return d.page == nil || d.page.template.Name == catalog.Native
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/multidim-go/multidim/internal/markup"
 	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -43,12 +44,16 @@ func stemsOf(s string) []string {
 	return slices.DeleteFunc(match.Stems(s), func(w string) bool { return w == "the" || w == "and" || w == "our" })
 }
 
-// maxTitleWords is the most words before any colon that a section's heading may have.
-const maxTitleWords = 12
+const (
+	maxTitle      = 300 // characters of a heading that are read
+	maxTitleWords = 12  // before any colon; a longer heading is a sentence, and its "and" joins no sections
+	maxExtraWords = 4   // beside a section's name; with more, a heading only mentions it
+)
 
 // readTitle runs each pattern only where it can match: a long document has hundreds of headings.
 func readTitle(s string) title {
-	if s = text.Clip(s, 300); strings.ContainsAny(s, "{([:") {
+	s = text.Clip(s, maxTitle)
+	if strings.ContainsAny(s, "{([:") {
 		if bare := aside().ReplaceAllString(s, " "); strings.ContainsFunc(bare, unicode.IsLetter) {
 			s = bare
 		}
@@ -75,16 +80,38 @@ var paperwork = sync.OnceValue(func() []string {
 	return match.Stems("driver maker criteria date log record owner history status tracker link id number")
 })
 
-// fit compares the title with a name's stems.
-func (t title) fit(name []string) fit {
+// nameStems caches the stems of templates' headings, which every document is compared with.
+var nameStems sync.Map
+
+func namesOf(headings ...string) [][]string {
+	names := make([][]string, len(headings))
+	for i, h := range headings {
+		stems, ok := nameStems.Load(h)
+		if !ok {
+			stems, _ = nameStems.LoadOrStore(h, stemsOf(h))
+		}
+		names[i] = stems.([]string)
+	}
+	return names
+}
+
+func (t *title) bestFit(names [][]string) (best fit) {
+	for _, name := range names {
+		if len(name) > 0 && slices.Contains(t.whole, name[0]) {
+			best = max(best, t.fitTo(name))
+		}
+	}
+	return best
+}
+
+// fitTo compares the title with a name's stems.
+func (t *title) fitTo(name []string) fit {
 	switch {
-	case len(name) == 0:
-		return noFit
 	case slices.Equal(t.whole, name):
 		return exact
 	case slices.Equal(t.lead, name), slices.ContainsFunc(t.parts, func(part []string) bool { return slices.Equal(part, name) }):
 		return joined
-	case len(t.whole) > len(name)+4:
+	case len(t.whole) > len(name)+maxExtraWords:
 		return noFit
 	}
 	for i := 0; i+len(name) <= len(t.whole); i++ {
@@ -95,50 +122,20 @@ func (t title) fit(name []string) fit {
 	return noFit
 }
 
-var (
-	// These mark the aftermath wherever they stand: "Consequences for billing".
-	aftermathAnywhere = []string{"Consequences", "Pros and Cons", "More Information"}
+// aftermathWords are those that a heading may have beside "links" or "validation" without naming a topic.
+var aftermathWords = sync.OnceValue(func() []string {
+	return match.Stems("confirmation validation links references related further other external useful additional of this decision or")
+})
 
-	// These are everyday words too, and name a topic beside any other: "Payment links".
-	aftermathAlone      = []string{"Confirmation", "Validation", "Links", "References"}
-	aftermathQualifiers = sync.OnceValue(func() []string {
-		return match.Stems("confirmation validation links references related further other external useful additional of this decision or")
-	})
-)
-
-// isAftermath reports whether a subheading of the decision opens something
-// other than the decision, such as its consequences or its sources.
-func (t title) isAftermath() bool {
+// isAftermath reports whether a subheading of the decision opens something else,
+// such as its consequences or its sources. "Related links" does; "Payment links" does not.
+func isAftermath(heading *markup.Block) bool {
+	t := readTitle(heading.Text())
 	words := t.whole
 	if len(t.lead) > 0 {
 		words = t.lead
 	}
-	namesTopic := slices.ContainsFunc(words, func(w string) bool { return !slices.Contains(aftermathQualifiers(), w) })
-	return bestFit(t, aftermathAnywhere) != noFit || !namesTopic && bestFit(t, aftermathAlone) != noFit
-}
-
-// runInTitle reads a paragraph that starts like a heading: "**Context**", "Decision: …".
-func runInTitle(b *block) (title, bool) {
-	if b.kind != paragraph || b.depth > 0 {
-		return title{}, false
-	}
-	label, rest := b.raw, ""
-	if bold := b.raw[:min(2, len(b.raw))]; bold == "**" || bold == "__" {
-		var closed bool
-		label, rest, closed = strings.Cut(b.raw[2:], bold)
-		if after := strings.TrimLeft(rest, " "); !closed || after != "" && after[0] != ':' && after[0] != '\n' && !strings.HasSuffix(label, ":") {
-			return title{}, false
-		}
-		rest = strings.TrimLeft(rest, " :")
-	} else if end := strings.IndexFunc(b.raw, func(r rune) bool { return !unicode.IsLetter(r) && r != ' ' }); end >= 0 {
-		if label, rest = b.raw[:end], b.raw[end+1:]; b.raw[end] != ':' || rest != "" && rest[0] != ' ' && rest[0] != '\n' {
-			return title{}, false
-		}
-	}
-	if len(label) < 2 || len(label) > 60 {
-		return title{}, false
-	}
-	t := readTitle(label)
-	t.rest = rest // with its markup, until it proves to be a section's
-	return t, true
+	namesTopic := slices.ContainsFunc(words, func(w string) bool { return !slices.Contains(aftermathWords(), w) })
+	return t.bestFit(namesOf("Consequences", "Pros and Cons", "More Information")) != noFit ||
+		!namesTopic && t.bestFit(namesOf("Confirmation", "Validation", "Links", "References")) != noFit
 }

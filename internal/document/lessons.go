@@ -7,41 +7,46 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/markup"
 	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
 
-// An answer is a subheading of the Lessons section that names a trap, and what lies under it.
-type answer struct {
-	trap   string
-	head   *block
-	blocks []*block
-}
-
-func (m *markdown) findAnswers(f *frame.Frame) []answer {
-	var answers []answer
-	for _, sp := range m.spans[analysis.TrapAnswers] {
-		open := false
-		for _, b := range sp.blocks {
-			if b.kind == heading && len(answers) < analysis.MaxItems {
-				if id := trapNamed(b.text(), f.Traps); id != "" {
-					answers, open = append(answers, answer{trap: id, head: b}), true
-					continue
-				}
-				open = open && b.level > answers[len(answers)-1].head.level
+// findAnswers returns the span of each subheading of the Lessons section that names a trap.
+func (pg *page) findAnswers(f *frame.Frame) (answers []span) {
+	for _, section := range pg.spans[analysis.TrapAnswers] {
+		first, _ := slices.BinarySearchFunc(pg.headings, section.start+1, func(sp span, start int) int { return sp.start - start })
+		for _, sp := range pg.headings[first:] {
+			if sp.start > section.end || len(answers) == analysis.MaxItems {
+				break
 			}
-			if last := len(answers) - 1; open {
-				answers[last].blocks = append(answers[last].blocks, b)
+			if sp.level < runInLevel {
+				sp.name = trapNamed(sp.head.Text(), f.Traps)
 			}
+			if sp.name == "" {
+				continue
+			}
+			if last := len(answers) - 1; last >= 0 {
+				answers[last].end = min(answers[last].end, sp.start-1) // an answer holds no other
+			}
+			answers = append(answers, sp)
 		}
 	}
 	return answers
 }
 
+const (
+	maxLessonHeading = 2000 // characters that are searched for a question
+	maxWordsAroundID = 4    // in a longer heading, an id that is a plain word may stand by chance
+
+	// An id before a colon outranks any question, and a longer match a shorter one.
+	rankOfWord, rankOfQuestion, rankOfLeadingID = 1, 2, 3000
+)
+
 // trapNamed returns the trap whose id or question a heading holds, or "".
 func trapNamed(heading string, traps []frame.Trap) string {
-	heading = text.Clip(strings.ReplaceAll(heading, "`", ""), 2000)
+	heading = text.Clip(strings.ReplaceAll(heading, "`", ""), maxLessonHeading)
 	folded, key := text.Fold(heading), " "+match.Key(heading)+" "
 	words := word().FindAllString(folded, -1)
 	best, bestRank := "", 0
@@ -50,11 +55,11 @@ func trapNamed(heading string, traps []frame.Trap) string {
 		rest, leads := strings.CutPrefix(folded, id)
 		switch {
 		case leads && (rest == "" || rest[0] == ':'):
-			rank = 3000 + len(id)
+			rank = rankOfLeadingID + len(id)
 		case strings.Contains(key, " "+match.Key(trap.Question)+" "):
-			rank = 2 + len(trap.Question)
-		case slices.Contains(words, id) && (leads || len(words) <= 4 || strings.ContainsAny(id, "-_") || strings.Contains(folded, "("+id+")")):
-			rank = 1 // a plain word inside another lesson's question names no trap
+			rank = rankOfQuestion + len(trap.Question)
+		case slices.Contains(words, id) && (leads || len(words) <= maxWordsAroundID || strings.ContainsAny(id, "-_") || strings.Contains(folded, "("+id+")")):
+			rank = rankOfWord
 		}
 		if rank > bestRank {
 			best, bestRank = trap.ID, rank
@@ -63,81 +68,79 @@ func trapNamed(heading string, traps []frame.Trap) string {
 	return best
 }
 
-func (m *markdown) answers(f *frame.Frame) value.Value {
+func (pg *page) answers(f *frame.Frame) value.Value {
 	list := value.Value{Kind: value.List}
-	for _, a := range m.findAnswers(f) {
+	for _, sp := range pg.findAnswers(f) {
 		var parts []string
-		line := a.head.line
-		for _, b := range a.blocks {
-			s := m.blank.without(b.text())
-			if b.isCode() {
-				s = b.asCode()
+		answer := value.Text("", sp.head.Line)
+		for _, b := range pg.Blocks[sp.start:sp.end] {
+			s := pg.blank.without(b.Text())
+			if isCode(b) {
+				s = asCodeSpan(b)
 			}
-			if b.kind == comment || b.kind == heading || text.Blank(s) {
+			if b.Kind == markup.Heading || text.Blank(s) {
 				continue
 			}
-			if parts = append(parts, s); len(parts) == 1 {
-				line = b.line
+			if len(parts) == 0 {
+				answer.Line = b.Line
 			}
+			parts = append(parts, s)
+			answer.ExtendTo(b.EndLine)
 		}
-		item := value.Value{Kind: value.Object, Line: a.head.line}
-		item.Set(analysis.TrapID, value.Text(a.trap, a.head.line))
-		item.Set(analysis.Answer, value.Text(strings.Join(parts, "\n"), line))
+		answer.Text = strings.Join(parts, "\n")
+		item := value.Value{Kind: value.Object, Line: sp.head.Line}
+		item.ExtendTo(pg.lastLine(sp))
+		item.Set(analysis.TrapID, valueOf(sp.name, sp.head))
+		item.Set(analysis.Answer, answer)
 		list.Items = append(list.Items, item)
 	}
 	return list
 }
 
-// Unasked returns the frame's traps that a Markdown document has no subheading for.
+// Unasked returns the frame's traps that a design document has no subheading for.
 func (d *Document) Unasked(f *frame.Frame) []frame.Trap {
-	if d.markdown == nil {
+	if d.page == nil {
 		return nil
 	}
-	answers := d.markdown.findAnswers(f)
+	answers := d.page.findAnswers(f)
 	return slices.DeleteFunc(slices.Clone(f.Traps), func(t frame.Trap) bool {
-		return slices.ContainsFunc(answers, func(a answer) bool { return a.trap == t.ID })
+		return slices.ContainsFunc(answers, func(answer span) bool { return answer.name == t.ID })
 	})
 }
 
-// Questions returns the Markdown that asks traps in this document, and the
-// line that it belongs before.
-func (d *Document) Questions(traps []frame.Trap) (markdown string, line int) {
-	m := d.markdown
-	before := func(at int) int {
-		if at < len(m.blocks) && m.blocks[at].kind == heading {
-			return m.blocks[at].line
-		}
-		return len(d.Source.Text) + 2 // the end
-	}
-	for _, sp := range m.spans[analysis.TrapAnswers] {
-		if sp.level < 6 {
-			return questions(traps, sp.level+1), before(sp.end)
+// Questions returns the text that asks traps in this document, in its own syntax,
+// and the line that it belongs before, which may lie past the end.
+func (d *Document) Questions(traps []frame.Trap) (written string, line int) {
+	pg, w, end := d.page, writer{d.page.syntax}, len(d.Source.Text)+2
+	for _, sp := range pg.spans[analysis.TrapAnswers] {
+		if sp.level < markup.MaxLevel {
+			return w.questions(traps, sp.level+1), min(pg.lineBelow(sp), end)
 		}
 	}
-	level, line := 5, before(len(m.blocks))
-	for head := range m.claimed {
-		if head.kind == heading {
-			level = min(level, head.level)
-		}
+	// A new Lessons section ranks with the highest of the others, unless all are very deep.
+	const tooDeep = markup.MaxLevel - 1
+	level := tooDeep
+	for _, sp := range pg.opened {
+		level = min(level, sp.level)
 	}
-	if level == 5 {
-		level = 2
+	if level == tooDeep {
+		level = sectionLevel
 	}
-	if spans := m.spans[analysis.Synthesis]; m.template.Name == catalog.Native && len(spans) > 0 && spans[0].level == level {
-		line = spans[0].head.line
+	if spans := pg.spans[analysis.Synthesis]; pg.template.Name == catalog.Native && len(spans) > 0 && spans[0].level == level {
+		end = spans[0].head.Line
 	}
-	return lessonsSection(m.template, traps, level), line
+	return w.lessons(pg.template, traps, level), end
 }
 
 // WithQuestions returns the file with traps asked in it, and no other byte changed.
 func (d *Document) WithQuestions(traps []frame.Trap) []byte {
-	markdown, line := d.Questions(traps)
+	written, line := d.Questions(traps)
 	lines := strings.Split(strings.TrimSuffix(d.Source.Text, "\n"), "\n")
 	if line > len(lines) {
-		markdown = strings.TrimSuffix(markdown, "\n")
+		written = strings.TrimSuffix(written, "\n")
 	}
 	if above := min(line-1, len(lines)); above > 0 && strings.TrimSpace(lines[above-1]) != "" {
-		markdown = "\n" + markdown
+		written = "\n" + written
 	}
-	return d.Source.Insert(line, markdown)
+	return d.Source.Insert(line, written)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/markup"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -36,33 +37,44 @@ var (
 	word      = text.LazyRegexp(`[\pL\d]+(?:[-_][\pL\d]+)*`)
 )
 
-// A piece is a line of a native section, or the part of one from a label on.
+const (
+	maxLabelsInLine = 20 // more than any section has fields
+
+	// maxField is the size past which a field gathers no more text. It is copied
+	// as it grows, and what it holds by then has long settled its verdict.
+	maxField = 20_000
+)
+
+// A piece is a block of a native section, or the part of one from a label or an id on.
 type piece struct {
-	field string // that its label names
-	text  string
-	line  int
-	block *block
-	first bool // of its block
+	field         string // that its label names
+	text          string
+	line, endLine int
+	block         *markup.Block
+	first         bool // of its block
 }
 
-func (m *markdown) pieces(section string) []piece {
-	var pieces []piece
-	for _, sp := range m.spans[section] {
-		blocks := m.content(sp)
-		if sp.rest != "" {
-			blocks = slices.Insert(blocks, 0, &block{plain: &sp.rest, line: sp.head.line})
-		}
-		for _, b := range blocks {
-			if b.isCode() {
-				pieces = append(pieces, piece{"", b.asCode(), b.line, b, true})
+func (pg *page) pieces(section string) (pieces []piece) {
+	for _, sp := range pg.spans[section] {
+		for _, b := range pg.content(sp) {
+			whole := piece{line: b.Line, endLine: b.EndLine, block: b, first: true}
+			if isCode(b) {
+				whole.text = asCodeSpan(b)
+			} else if b.Kind == markup.Heading || b.Depth < 2 {
+				whole.field = labels[section][squeeze.Replace(text.Fold(b.Text()))]
+			}
+			if whole.text != "" || whole.field != "" {
+				pieces = append(pieces, whole)
 				continue
 			}
-			if field := labels[section][squeeze.Replace(text.Fold(b.text()))]; field != "" && (b.kind == heading || b.depth < 2) {
-				pieces = append(pieces, piece{field, "", b.line, b, true})
-				continue
-			}
-			for i, line := range strings.Split(b.text(), "\n") {
-				pieces = append(pieces, split(piece{"", line, b.line + i, b, i == 0}, labels[section])...)
+			for i, line := range strings.Split(b.Text(), "\n") {
+				for _, p := range split(piece{text: line, line: b.Line + i, endLine: b.Line + i, block: b, first: i == 0}, labels[section]) {
+					if p.first || p.field != "" || startsWithID(p) {
+						pieces = append(pieces, p)
+					} else if last := &pieces[len(pieces)-1]; len(last.text) < maxField { // a wrapped line
+						last.text, last.endLine = strings.TrimSpace(last.text+" "+p.text), p.endLine
+					}
+				}
 			}
 		}
 	}
@@ -73,7 +85,7 @@ func (m *markdown) pieces(section string) []piece {
 func split(p piece, labels map[string]string) []piece {
 	var pieces []piece
 	line, start := p.text, 0
-	for _, m := range labelAt().FindAllStringSubmatchIndex(line, 20) {
+	for _, m := range labelAt().FindAllStringSubmatchIndex(line, maxLabelsInLine) {
 		field := labels[squeeze.Replace(text.Fold(line[m[2]:m[3]]))]
 		if field == "" {
 			continue
@@ -92,7 +104,8 @@ func split(p piece, labels map[string]string) []piece {
 func extend(v value.Value, p piece) value.Value {
 	switch {
 	case v.Kind == value.Null:
-		return value.Text(p.text, p.line)
+		v = value.Text(p.text, p.line)
+	case len(v.Text) >= maxField:
 	case v.Text == "":
 		v.Text = p.text
 	case p.first:
@@ -100,23 +113,21 @@ func extend(v value.Value, p piece) value.Value {
 	default:
 		v.Text += " " + p.text
 	}
+	v.ExtendTo(p.endLine)
 	return v
 }
 
-// maxField is the size past which a field gathers no more blocks. It is copied
-// as it grows, and what it holds by then has long settled its verdict.
-const maxField = 20_000
-
-func (m *markdown) readNative(sections *value.Value, f *frame.Frame) {
+func (pg *page) readNative(sections *value.Value, f *frame.Frame) {
 	for _, s := range analysis.Sections {
-		if spans := m.spans[s.Name]; len(spans) > 0 && s.Name != analysis.TrapAnswers {
-			pieces, read := m.pieces(s.Name), readObject
+		if spans := pg.spans[s.Name]; len(spans) > 0 && s.Name != analysis.TrapAnswers {
+			read := readObject
 			if s.IsList() {
 				read = readList
 			}
-			v := read(s, merged(pieces))
-			v.Line = spans[0].head.line
-			m.dropLeftovers(&v)
+			v := read(s, pg.pieces(s.Name))
+			v.Line = spans[0].head.Line
+			v.ExtendTo(pg.lastLine(spans[0]))
+			pg.dropLeftovers(&v)
 			sections.Set(s.Name, v)
 		}
 	}
@@ -130,34 +141,20 @@ func (m *markdown) readNative(sections *value.Value, f *frame.Frame) {
 	}
 }
 
-// merged joins each run of wrapped lines, so that building a field stays linear.
-func merged(pieces []piece) []piece {
-	var out []piece
-	for i := 0; i < len(pieces); {
-		p, parts := pieces[i], []string{pieces[i].text}
-		for i++; i < len(pieces) && !pieces[i].first && pieces[i].field == "" && !startsWithID(pieces[i]); i++ {
-			parts = append(parts, pieces[i].text)
-		}
-		p.text = strings.TrimSpace(strings.Join(parts, " "))
-		out = append(out, p)
-	}
-	return out
-}
-
 func startsWithID(p piece) bool {
 	m := writtenID().FindStringSubmatch(p.text)
-	return m != nil && strings.Contains(m[3], ":") && p.block.depth == 0
+	return m != nil && strings.Contains(m[3], ":") && p.block.Depth == 0
 }
 
-func (m *markdown) dropLeftovers(v *value.Value) {
-	if v.Kind == value.String && len(m.blank) > 0 && strings.Contains(v.Text, " ") {
-		v.Text = m.blank.without(v.Text)
+func (pg *page) dropLeftovers(v *value.Value) {
+	if v.Kind == value.String && len(pg.blank) > 0 && strings.Contains(v.Text, " ") {
+		v.Text = pg.blank.without(v.Text)
 	}
 	for i := range v.Items {
-		m.dropLeftovers(&v.Items[i])
+		pg.dropLeftovers(&v.Items[i])
 	}
 	for i := range v.Fields {
-		m.dropLeftovers(&v.Fields[i].Value)
+		pg.dropLeftovers(&v.Fields[i].Value)
 	}
 }
 
@@ -165,37 +162,38 @@ func (m *markdown) dropLeftovers(v *value.Value) {
 // else list items, else subheadings, else paragraphs or rows.
 func opensItem(pieces []piece) func(piece) bool {
 	kinds := []func(piece) bool{
-		func(p piece) bool { return p.block.kind == heading && p.field == "" && writtenID().MatchString(p.text) },
-		func(p piece) bool { return p.block.kind == paragraph && p.field == "" && startsWithID(p) },
-		func(p piece) bool { return p.first && p.block.opens && p.block.depth == 1 && p.field == "" },
-		func(p piece) bool { return p.block.kind == heading && p.field == "" },
-		func(p piece) bool { return p.block.kind == row && p.first },
+		func(p piece) bool {
+			return p.block.Kind == markup.Heading && p.field == "" && writtenID().MatchString(p.text)
+		},
+		func(p piece) bool { return p.block.Kind == markup.Paragraph && p.field == "" && startsWithID(p) },
+		func(p piece) bool { return p.first && p.block.OpensItem && p.block.Depth == 1 && p.field == "" },
+		func(p piece) bool { return p.block.Kind == markup.Heading && p.field == "" },
+		func(p piece) bool { return p.block.Kind == markup.Row && p.first },
 	}
 	for _, kind := range kinds {
 		if slices.ContainsFunc(pieces, kind) {
 			return kind
 		}
 	}
-	return func(p piece) bool { return p.first && p.field == "" && p.block.kind != exhibit }
+	return func(p piece) bool { return p.first && p.field == "" && p.block.Kind != markup.Code }
 }
 
 func readList(s analysis.Section, pieces []piece) value.Value {
 	list, opens, field := value.Value{Kind: value.List}, opensItem(pieces), ""
 	for _, p := range pieces {
-		ownLabel := p.field == s.Fields[0] && p.first && p.block.depth == 1
+		ownLabel := p.field == s.Fields[0] && p.first && p.block.Depth == 1
 		if opens(p) || ownLabel && (len(list.Items) == 0 || !list.Items[len(list.Items)-1].Get(p.field).Empty()) {
 			list.Items, field = append(list.Items, newItem(s, &p)), s.Fields[0]
-		} else if len(list.Items) == 0 || p.block.kind == heading && p.field == "" {
+		} else if len(list.Items) == 0 || p.block.Kind == markup.Heading && p.field == "" {
 			continue // an introduction, or a subheading that groups items
 		}
 		field = cmp.Or(p.field, field)
 		item := &list.Items[len(list.Items)-1]
+		item.ExtendTo(p.endLine)
 		if field == analysis.Primary {
 			p.text = fmt.Sprint(slices.Contains([]string{"true", "yes"}, strings.Trim(text.Fold(p.text), ".")))
 		}
-		if old := item.Get(field); len(old.Text) < maxField {
-			item.Set(field, extend(old, p))
-		}
+		item.Set(field, extend(item.Get(field), p))
 	}
 	return list
 }
@@ -203,13 +201,13 @@ func readList(s analysis.Section, pieces []piece) value.Value {
 // newItem takes the id, if there is one, off the start of p.
 func newItem(s analysis.Section, p *piece) value.Value {
 	item := value.Value{Kind: value.Object, Line: p.line}
-	if p.block.kind == row {
+	if p.block.Kind == markup.Row {
 		p.text = strings.Replace(p.text, " | ", ": ", 1)
 	}
 	m := writtenID().FindStringSubmatch(p.text)
-	// "S3 holds the exports" starts with no id; "F1 The report…" and "**X1** …" do.
+	// "S3 holds the exports" starts with no id; "F1 The report…" does, and so does a bold "X1".
 	if m != nil && (strings.TrimSpace(m[3]) != "" || strings.TrimRight(m[1], "0123456789") == s.IDPrefix && s.IDPrefix != "Q" ||
-		strings.HasPrefix(p.block.raw, "**"+m[1]+"**") || m[0] == p.text || m[2] != "") {
+		p.block.BoldLead == m[1] || m[0] == p.text || m[2] != "") {
 		item.Set(s.IDField, value.Text(m[1], p.line))
 		p.text = p.text[len(m[0]):]
 	}
@@ -226,16 +224,19 @@ func readObject(s analysis.Section, pieces []piece) value.Value {
 	object, field := value.Value{Kind: value.Object}, s.Fields[0]
 	for _, p := range pieces {
 		old := object.Get(field)
-		if p.field == "" && (field == analysis.Focus || field == analysis.References) && !old.Empty() && !p.block.opens {
+		if p.field == "" && (field == analysis.Focus || field == analysis.References) && !old.Empty() && !p.block.OpensItem {
 			field = s.Fields[1-slices.Index(s.Fields, field)] // these take one paragraph; the next is the other field's
 		}
 		field = cmp.Or(p.field, field)
-		switch old = object.Get(field); {
-		case p.text == "" || p.block.kind == heading && p.field == "":
+		old = object.Get(field)
+		switch {
+		case p.text == "" || p.block.Kind == markup.Heading && p.field == "":
 		case s.Name == analysis.CrossTalk:
-			old.Kind, old.Line, old.Items = value.List, cmp.Or(old.Line, p.line), append(old.Items, value.Text(p.text, p.line))
+			old.Kind, old.Line = value.List, cmp.Or(old.Line, p.line)
+			old.Items = append(old.Items, extend(value.Value{}, p))
+			old.ExtendTo(p.endLine)
 			object.Set(field, old)
-		case len(old.Text) < maxField:
+		default:
 			object.Set(field, extend(old, p))
 		}
 	}
@@ -259,7 +260,8 @@ func countIDs(sections *value.Value) map[string]bool {
 			if items[i].Get(s.IDField).Kind != value.Null {
 				continue
 			}
-			for n = max(n, i+1); ids[fmt.Sprint(s.IDPrefix, n)]; {
+			n = max(n, i+1)
+			for ids[fmt.Sprint(s.IDPrefix, n)] {
 				n++
 			}
 			ids[fmt.Sprint(s.IDPrefix, n)] = true

@@ -1,103 +1,101 @@
 package document
 
 import (
+	"math"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/markup"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-// runInLevel is the level of a paragraph that serves as a heading.
-const runInLevel = 7
+const (
+	runInLevel    = markup.MaxLevel + 1 // of a paragraph whose label serves as a heading
+	maxRunInLabel = 60                  // a longer label is a sentence
+)
 
-// A mark is a heading, or a paragraph that may serve as one.
-type mark struct {
-	title
-	at    int // its block
-	end   int // the block after what lies under it
-	level int
-}
-
-// A span is the part of a document under one heading.
+// A span is a heading and the blocks under it.
 type span struct {
-	head   *block
-	level  int
-	rest   string // content in the heading itself
-	blocks []*block
-	end    int // the block after it
+	title
+	head       *markup.Block
+	level      int
+	start, end int    // the positions of the first block under it, and of the first past it
+	name       string // of the section or the lesson that it belongs to, once that is known
+	fit        fit    // how well its heading answers to that section
 }
 
-// An outline is a document's blocks, and the headings among them.
+// An outline is a document and the span of each of its headings.
 type outline struct {
-	blocks []*block
-	marks  []*mark
+	markup.Document
+	headings []span
+	title    *markup.Block // the first heading, unless it opens a section of some template
 }
 
-func newOutline(blocks []*block) *outline {
-	o := &outline{blocks: blocks}
-	var open []*mark
-	for i, b := range blocks {
-		m := &mark{at: i, end: len(blocks), level: b.level}
-		if b.kind == heading {
-			m.title = readTitle(b.text())
-		} else if t, ok := runInTitle(b); ok && !answersHeading(blocks, i) {
-			m.title, m.level = t, runInLevel
-			o.marks = append(o.marks, m)
-			continue
-		} else {
-			continue
+func newOutline(parsed markup.Document, templates []catalog.Template) *outline {
+	o := &outline{Document: parsed}
+	var open []int // the headings whose end is not found yet
+	for i, b := range o.Blocks {
+		sp := span{head: b, level: b.Level, start: i + 1, end: len(o.Blocks)}
+		if b.Kind == markup.Heading {
+			for len(open) > 0 && o.headings[open[len(open)-1]].level >= b.Level {
+				o.headings[open[len(open)-1]].end = i
+				open = open[:len(open)-1]
+			}
+			sp.title = readTitle(b.Text())
+			open, o.headings = append(open, len(o.headings)), append(o.headings, sp)
+		} else if o.isRunIn(i) {
+			sp.title, sp.level = readTitle(b.Label), runInLevel
+			o.headings = append(o.headings, sp)
 		}
-		for len(open) > 0 && open[len(open)-1].level >= m.level {
-			open[len(open)-1].end, open = i, open[:len(open)-1]
-		}
-		open, o.marks = append(open, m), append(o.marks, m)
+	}
+	if first := slices.IndexFunc(o.headings, func(sp span) bool { return sp.level < runInLevel }); first >= 0 && !opensSection(o.headings[first], templates) {
+		o.title = o.headings[first].head
 	}
 	return o
 }
 
-// answersHeading reports whether a paragraph opens a section's content, as "Proposed" under "Status" does.
-func answersHeading(blocks []*block, i int) bool {
-	return i > 1 && blocks[i-1].kind == heading && !strings.Contains(blocks[i].raw, ":")
-}
-
-var headingStems sync.Map // of templates' headings, which every document is compared with
-
-func namesOf(headings []string) [][]string {
-	names := make([][]string, len(headings))
-	for i, h := range headings {
-		stems, ok := headingStems.Load(h)
-		if !ok {
-			stems, _ = headingStems.LoadOrStore(h, stemsOf(h))
-		}
-		names[i] = stems.([]string)
+// isRunIn reports whether a paragraph may serve as a heading. One without a colon
+// directly below a heading is that section's content, as "Proposed" under "Status" is.
+func (o *outline) isRunIn(i int) bool {
+	b := o.Blocks[i]
+	if b.Depth > 0 || len(b.Label) < 2 || len(b.Label) > maxRunInLabel {
+		return false
 	}
-	return names
+	return i <= 1 || o.Blocks[i-1].Kind != markup.Heading || strings.Contains(b.Text(), ":")
 }
 
-func (t title) bestFit(names [][]string) fit {
-	best := noFit
-	for _, name := range names {
-		if len(name) > 0 && slices.Contains(t.whole, name[0]) {
-			best = max(best, t.fit(name))
+func opensSection(sp span, templates []catalog.Template) bool {
+	for _, t := range templates {
+		if slices.ContainsFunc(sectionsOf(t), func(s catalog.TemplateSection) bool { return sp.bestFit(namesOf(s.Headings...)) == exact }) {
+			return true
 		}
 	}
-	return best
+	return strings.Contains(text.Fold(sp.head.Text()), "table of contents")
 }
 
-func bestFit(t title, headings []string) fit { return t.bestFit(namesOf(headings)) }
+// lineBelow returns the line of the first block past a span, or a line past the end of the file.
+func (o *outline) lineBelow(sp span) int {
+	if sp.end == len(o.Blocks) {
+		return math.MaxInt32
+	}
+	return o.Blocks[sp.end].Line
+}
+
+// lastLine returns the last line of a span's last block.
+func (o *outline) lastLine(sp span) int { return o.Blocks[sp.end-1].EndLine }
 
 // A mapping is a document as one template sees it.
 type mapping struct {
+	*outline
 	template catalog.Template
-	spans    map[string][]span
-	fits     map[string]fit
-	claimed  map[*block]string // the section that each heading opens
+	spans    map[string][]span      // by section, in order
+	fits     map[string]fit         // the best of each section's spans
+	opened   map[*markup.Block]span // by each heading that opens a section
 }
 
-// common are the sections that every template has, unless it names their headings itself.
+// common are the sections that every template has, beside any headings that it gives them itself.
 var common = []catalog.TemplateSection{
 	{Name: analysis.TrapAnswers, Headings: []string{"Lessons", "Trap answers"}},
 	{Name: catalog.StatusSection, Headings: []string{"Status"}},
@@ -115,129 +113,142 @@ func sectionsOf(t catalog.Template) []catalog.TemplateSection {
 	return sections
 }
 
-// mapTo finds each section's headings. A heading goes to the sections that it
-// fits best, so "Decision Drivers" is not taken for the decision.
-func (o *outline) mapTo(t catalog.Template, titleBlock *block) *mapping {
-	m := &mapping{t, map[string][]span{}, map[string]fit{}, map[*block]string{}}
-	sections := sectionsOf(t)
-	type candidate struct {
-		*mark
-		fit fit
-	}
-	candidates := map[string][]candidate{}
-	var stops []int // where a run-in section ends
-	names, fits := make([][][]string, len(sections)), make([]fit, len(sections))
+// candidates returns the spans that may be each section. A heading goes to the
+// sections that it fits best, so "Decision Drivers" is not taken for the decision.
+func (o *outline) candidates(sections []catalog.TemplateSection, least fit) [][]span {
+	found, names, fits := make([][]span, len(sections)), make([][][]string, len(sections)), make([]fit, len(sections))
 	for i, s := range sections {
-		names[i] = namesOf(s.Headings)
+		names[i] = namesOf(s.Headings...)
 	}
-	for _, mark := range o.marks {
+	next := len(o.Blocks) // the position of the next heading, where a run-in section ends
+	for _, sp := range slices.Backward(o.headings) {
 		for i := range sections {
-			fits[i] = mark.bestFit(names[i])
+			fits[i] = sp.bestFit(names[i])
 		}
-		best := slices.Max(fits)
-		if best < exact && (o.blocks[mark.at] == titleBlock || mark.level == runInLevel) {
-			best = noFit
-		}
-		if best != noFit || mark.level < runInLevel {
-			stops = append(stops, mark.at)
-		}
-		for i, s := range sections {
-			if best != noFit && fits[i] == best && (best > partial || t.Name != catalog.Native) {
-				candidates[s.Name] = append(candidates[s.Name], candidate{mark, best})
-			}
-		}
-	}
-	for name, found := range candidates {
-		// A loose match, or a paragraph, serves only where there is no proper heading,
-		// or directly below an empty one, as a subheading at the wrong level does.
-		isProper := func(c candidate) bool { return c.fit > partial && c.level < runInLevel }
-		hasProper := slices.ContainsFunc(found, isProper)
-		for _, c := range found {
-			spans := m.spans[name]
-			continues := len(spans) > 0 && spans[len(spans)-1].end == c.at && len(spans[len(spans)-1].blocks) == 0
-			if hasProper && !isProper(c) && !continues || len(spans) > 0 && c.at < spans[len(spans)-1].end {
+		sp.fit = slices.Max(fits)
+		if sp.level == runInLevel {
+			if sp.fit < exact {
 				continue
 			}
-			end := c.end
-			if next, _ := slices.BinarySearch(stops, c.at+1); c.level == runInLevel && next < len(stops) {
-				end = stops[next]
+			sp.end, sp.rest = next, sp.head.AfterLabel()
+		}
+		next = sp.start - 1
+		for i := range sections {
+			if fits[i] == sp.fit && sp.fit >= least && (sp.fit == exact || sp.head != o.title) {
+				found[i] = append(found[i], sp)
 			}
-			rest := c.rest
-			if c.level == runInLevel {
-				rest = strings.TrimSpace(o.blocks[c.at].inline.plain(rest))
-			}
-			m.spans[name] = append(spans, span{o.blocks[c.at], c.level, rest, o.blocks[c.at+1 : end], end})
-			m.fits[name] = max(m.fits[name], c.fit)
 		}
 	}
-	for _, s := range slices.Backward(sections) {
-		for _, sp := range m.spans[s.Name] {
-			m.claimed[sp.head] = s.Name
+	for _, spans := range found {
+		slices.Reverse(spans)
+	}
+	return found
+}
+
+// mapTo finds the spans of each of a template's sections.
+func (o *outline) mapTo(t catalog.Template) *mapping {
+	m := &mapping{o, t, map[string][]span{}, map[string]fit{}, map[*markup.Block]span{}}
+	sections, least := sectionsOf(t), partial
+	if t.Name == catalog.Native {
+		least = joined
+	}
+	isProper := func(sp span) bool { return sp.fit > partial && sp.level < runInLevel }
+	for i, found := range slices.Backward(o.candidates(sections, least)) {
+		hasProper, last := slices.ContainsFunc(found, isProper), span{end: -1}
+		for _, sp := range found {
+			// A loose match, or a paragraph, serves only where there is no proper heading,
+			// or directly below an empty one, as a subheading at the wrong level does.
+			belowEmpty := last.start == last.end && last.end == sp.start-1
+			if sp.start <= last.end || hasProper && !isProper(sp) && !belowEmpty {
+				continue
+			}
+			sp.name = sections[i].Name
+			m.spans[sp.name] = append(m.spans[sp.name], sp)
+			m.fits[sp.name] = max(m.fits[sp.name], sp.fit)
+			m.opened[sp.head], last = sp, sp
 		}
 	}
 	return m
 }
 
-// content returns what lies under a heading, subsections included, less those
+// under returns what lies under a heading, subsections included, less those
 // that are the lessons or another required section: each must stand on its own.
-func (m *mapping) content(sp span) []*block {
-	var blocks []*block
-	for i := 0; i < len(sp.blocks); i++ {
-		b := sp.blocks[i]
-		if name := m.claimed[b]; name == analysis.TrapAnswers || b.kind == heading && m.fits[name] > partial && m.requires(name) {
-			others := m.spans[name]
-			at, _ := slices.BinarySearchFunc(others, b.line, func(other span, line int) int { return other.head.line - line })
-			i += len(others[at].blocks)
-		} else if b.kind != comment {
-			blocks = append(blocks, b)
+func (m *mapping) under(sp span) []*markup.Block {
+	var blocks []*markup.Block
+	for i := sp.start; i < sp.end; {
+		b := m.Blocks[i]
+		if other := m.opened[b]; other.name == analysis.TrapAnswers || b.Kind == markup.Heading && m.fits[other.name] > partial && m.requires(other.name) {
+			i = other.end
+			continue
 		}
+		blocks = append(blocks, b)
+		i++
 	}
 	return blocks
+}
+
+// content is what lies under a heading, after any content of the heading itself.
+func (m *mapping) content(sp span) []*markup.Block {
+	if sp.rest == "" {
+		return m.under(sp)
+	}
+	return slices.Insert(m.under(sp), 0, markup.Plain(sp.rest, sp.head.Line, sp.head.EndLine))
 }
 
 func (m *mapping) requires(name string) bool {
 	return slices.ContainsFunc(m.template.Sections, func(s catalog.TemplateSection) bool { return s.Name == name && s.Required })
 }
 
+// The points by which templates compete for a document.
+const (
+	pointsPerFit    = 4   // for each grade of a required heading's fit, and for each optional heading
+	teamPoints      = 6   // a team that describes its template means it
+	completePoints  = 100 // a template whose required headings are all there beats any that lacks one,
+	hallmarkPoints  = 120 // unless the document has every optional heading of that other: a KEP without risks is no RFC
+	minHallmarks    = 4   // fewer optional headings do not identify a template
+	nativePoints    = 60  // for each heading that only the native template has, so that two beat a complete template
+	minSureHeadings = 2   // one heading may fit by chance
+)
+
 // score says how much of the document the template explains, or 0 if too little.
-// A template whose required headings are all there beats any that lacks one,
-// unless the document bears every mark of that other: a KEP without risks is no RFC.
 func (m *mapping) score() int {
 	if m.template.Name == catalog.Native {
 		return m.nativeScore()
 	}
-	var score, required, found, sure, optional, marks int
+	var score, required, found, sure, optional, hallmarks int
 	for _, s := range m.template.Sections {
 		switch f := m.fits[s.Name]; {
 		case s.Required:
-			if required, score = required+1, score+4*int(f); f != noFit {
+			required++
+			score += pointsPerFit * int(f)
+			if f != noFit {
 				found++
 			}
 			if f > partial {
 				sure++
 			}
-			if spans := m.spans[s.Name]; f == exact && bestFit(readTitle(spans[0].head.text()), s.Headings[:1]) == exact {
+			if f == exact && m.spans[s.Name][0].bestFit(namesOf(s.Headings[0])) == exact {
 				score++ // under the template's own name for it
 			}
 		case s.Name != catalog.StatusSection:
-			if optional++; f > partial {
-				marks++
+			optional++
+			if f > partial {
+				hallmarks++
 			}
 		}
 	}
-	if sure+marks < min(2, required) && (found < required || sure == 0) || found == 0 {
+	if sure+hallmarks < min(minSureHeadings, required) && (found < required || sure == 0) || found == 0 {
 		return 0
 	}
-	if score += 4 * marks; !m.template.BuiltIn {
-		score += 6 // a team that describes its template means it
+	if !m.template.BuiltIn {
+		score += teamPoints
 	}
-	switch {
-	case marks == optional && marks > 3:
-		score += 120
-	case found == required && sure >= required-1:
-		score += 100
+	if hallmarks == optional && hallmarks >= minHallmarks {
+		score += hallmarkPoints
+	} else if found == required && sure >= required-1 {
+		score += completePoints
 	}
-	return score
+	return score + pointsPerFit*hallmarks
 }
 
 // nativeScore counts the headings that no other template has, unlike "Alternatives" and "Risks".
@@ -246,45 +257,20 @@ func (m *mapping) nativeScore() int {
 	for _, name := range []string{analysis.Facts, analysis.Hypotheses, analysis.CrossTalk, analysis.Premortem, analysis.Synthesis} {
 		own += min(1, len(m.spans[name]))
 	}
-	if own < 2 {
+	if own < minSureHeadings {
 		return 0
 	}
-	return own * 60
+	return own * nativePoints
 }
 
-// choose returns the template that fits best, or nil.
-func (o *outline) choose(templates []catalog.Template, titleBlock *block) *mapping {
-	var best *mapping
+// choose maps the document to the template that fits best, or returns nil.
+func (o *outline) choose(templates []catalog.Template) (best *mapping) {
 	bestScore := 0
 	for _, t := range templates {
-		m := o.mapTo(t, titleBlock)
+		m := o.mapTo(t)
 		if score := m.score(); score > bestScore {
 			best, bestScore = m, score
 		}
 	}
 	return best
-}
-
-// titleBlock returns the first heading, unless it opens a section of some template.
-func (o *outline) titleBlock(templates []catalog.Template) *block {
-	i := slices.IndexFunc(o.marks, func(m *mark) bool { return m.level < runInLevel })
-	if i < 0 {
-		return nil
-	}
-	first := o.marks[i]
-	if isSectionTitle(first.title, templates) || strings.Contains(text.Fold(o.blocks[first.at].text()), "table of contents") {
-		return nil
-	}
-	return o.blocks[first.at]
-}
-
-func isSectionTitle(t title, templates []catalog.Template) bool {
-	for _, template := range templates {
-		for _, s := range sectionsOf(template) {
-			if bestFit(t, s.Headings) == exact {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -6,7 +6,9 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/markup"
 	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -20,18 +22,17 @@ func ReadBlank(data []byte) (Blank, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, body, err := splitFrontMatter(source.Text)
-	if err != nil {
-		body = source.Text // a template's front matter is often full of gaps
+	parsed, err := markup.Markdown.Parse(source.Text)
+	if len(parsed.Blocks) == 0 && err != nil { // with blocks, the fault is in the front matter, which is often full of gaps
+		return nil, err
 	}
-	blocks, err := parseBlocks(body)
 	blank := Blank{}
-	for _, b := range blocks {
-		for _, sentence := range text.Sentences(flowed(b.text()) + "\n" + flowed(b.raw)) {
+	for _, b := range parsed.Blocks {
+		for _, sentence := range text.Sentences(flowed(b.Text())) {
 			blank[match.Key(sentence)] = true
 		}
 	}
-	return blank, err
+	return blank, nil
 }
 
 // flowed joins the lines of a paragraph.
@@ -39,36 +40,68 @@ func flowed(s string) string { return strings.ReplaceAll(s, "\n", " ") }
 
 // without returns s less the sentences that are left from the template.
 func (blank Blank) without(s string) string {
-	if s = flowed(s); len(blank) == 0 {
-		return s
+	if len(blank) == 0 {
+		return flowed(s)
 	}
-	return strings.Join(slices.DeleteFunc(text.Sentences(s), func(sentence string) bool { return blank[match.Key(sentence)] }), " ")
+	return strings.Join(slices.DeleteFunc(text.Sentences(flowed(s)), func(sentence string) bool { return blank[match.Key(sentence)] }), " ")
 }
 
-func (m *markdown) prose(s catalog.TemplateSection) analysis.Prose {
-	p := analysis.Prose{Section: s.Name, Headings: s.Headings, MinItems: s.MinItems, Line: m.titleLine}
-	spans := m.spans[s.Name]
+const (
+	maxQuotedHeading = 60  // characters of a heading that a finding repeats
+	maxStandIn       = 500 // a larger code block is taken for code without being read
+	maxBareArgument  = 40  // a longer "Good, because…" below an option says enough to give it content
+)
+
+// isCode reports whether b is a code block with a line that is no stand-in such
+// as TBD. The test is narrow, since "make" or "{a: b}" is hollow only as prose.
+func isCode(b *markup.Block) bool {
+	if b.Kind != markup.Code || len(b.Text()) > maxStandIn {
+		return b.Kind == markup.Code
+	}
+	return slices.ContainsFunc(strings.Split(b.Text(), "\n"), func(line string) bool {
+		bare := strings.Trim(line, "<>[]{}/*.…?- ")
+		found := substance.NewClassifier("", nil).Classify(bare)
+		return bare != "" && found.StandIn != substance.Deferral && (found.StandIn != substance.BareWord || !found.Blank)
+	})
+}
+
+// asCodeSpan returns a code block in backticks, which the rules take for something specific.
+func asCodeSpan(b *markup.Block) string {
+	return "`" + flowed(strings.ReplaceAll(b.Text(), "`", "'")) + "`"
+}
+
+// valueOf returns text that takes up the lines of a block.
+func valueOf(s string, b *markup.Block) value.Value {
+	v := value.Text(s, b.Line)
+	v.ExtendTo(b.EndLine)
+	return v
+}
+
+func (pg *page) prose(s catalog.TemplateSection) analysis.Prose {
+	p := analysis.Prose{Section: s.Name, Headings: s.Headings, MinItems: s.MinItems, Line: pg.titleLine}
+	spans := pg.spans[s.Name]
 	if len(spans) > 0 {
-		p.Heading, p.Line = text.Clip(strings.TrimSuffix(spans[0].head.text(), spans[0].rest), 60), spans[0].head.line
+		p.Heading = text.Clip(strings.TrimSuffix(spans[0].head.Text(), spans[0].rest), maxQuotedHeading)
+		p.Line, p.EndLine = spans[0].head.Line, pg.lastLine(spans[0])
 	}
 	p.Paragraphs = func(yield func(analysis.Paragraph) bool) {
 		for _, sp := range spans {
-			blocks := m.content(sp)
-			// A decision may be written as its section's only subheading.
-			headingCounts := len(blocks) == 1 && s.Name == analysis.Synthesis && !readTitle(blocks[0].text()).isAftermath()
-			for _, b := range slices.Insert(blocks, 0, &block{plain: &sp.rest}) {
-				if (b.kind != heading || headingCounts) && !yield(m.paragraph(b)) {
+			blocks := pg.content(sp)
+			for _, b := range blocks {
+				// A decision may be written as its section's only subheading.
+				counts := b.Kind != markup.Heading || len(blocks) == 1 && s.Name == analysis.Synthesis && !isAftermath(b)
+				if counts && !yield(pg.paragraph(b)) {
 					return
 				}
 			}
 		}
 	}
 	p.Items = func() (most []value.Value) {
+		if s.MinItems == 0 && s.Name != analysis.Alternatives {
+			return nil
+		}
 		for _, sp := range spans {
-			if s.MinItems == 0 && s.Name != analysis.Alternatives {
-				break
-			}
-			if items := m.items(m.content(sp), s.MinItems > 0); len(items) > len(most) {
+			if items := pg.items(pg.under(sp), s.MinItems > 0); len(items) > len(most) {
 				most = items
 			}
 		}
@@ -77,15 +110,11 @@ func (m *markdown) prose(s catalog.TemplateSection) analysis.Prose {
 	return p
 }
 
-func (m *markdown) paragraph(b *block) analysis.Paragraph {
-	shown := b.raw
-	if b.kind != exhibit {
-		shown = b.text()
-	}
-	switch own := m.blank.without(shown); {
-	case text.Blank(own) && !text.Blank(shown):
+func (pg *page) paragraph(b *markup.Block) analysis.Paragraph {
+	switch own := pg.blank.without(b.Text()); {
+	case text.Blank(own) && !text.Blank(b.Text()):
 		return analysis.Paragraph{Leftover: true}
-	case b.isCode() || b.hasImage():
+	case isCode(b) || len(b.Images) > 0:
 		return analysis.Paragraph{Exhibit: true}
 	default:
 		return analysis.Paragraph{Text: own}
@@ -97,30 +126,29 @@ var argument = text.LazyRegexp(`(?i)^\W*(good|bad|neutral|pros?|cons?|advantages
 
 // items returns the longest run of things of one kind that a section lists:
 // subheadings, list items or table rows, and failing those its lines.
-func (m *markdown) items(blocks []*block, anyKind bool) []value.Value {
+func (pg *page) items(blocks []*markup.Block, anyKind bool) []value.Value {
 	var subheadings, bullets, rows, lines []value.Value
 	for i, b := range blocks {
-		item := value.Text(m.blank.without(b.text()), b.line)
+		item := valueOf(pg.blank.without(b.Text()), b)
 		// "Option 1" over a paragraph is an option; over nothing it is a label.
-		if (b.kind == heading || b.opens) && i+1 < len(blocks) && blocks[i+1].kind != heading && (b.kind == heading || !blocks[i+1].opens || blocks[i+1].depth > b.depth) {
-			if below := blocks[i+1].text(); !argument().MatchString(below) || len(below) > 40 {
-				item.Text += "\n" + m.blank.without(below)
-			}
+		if i+1 < len(blocks) && describes(blocks[i+1], b) {
+			item.Text += "\n" + pg.blank.without(blocks[i+1].Text())
+			item.ExtendTo(blocks[i+1].EndLine)
 		}
 		switch {
 		case item.Empty() || argument().MatchString(item.Text):
-		case b.kind == heading:
+		case b.Kind == markup.Heading:
 			subheadings = append(subheadings, item)
 		case !anyKind:
-		case b.opens:
+		case b.OpensItem:
 			bullets = append(bullets, item)
-		case b.kind == row:
+		case b.Kind == markup.Row:
 			rows = append(rows, item)
-		case b.kind == paragraph && b.depth == 0 && !strings.HasSuffix(item.Text, ":"):
+		case b.Kind == markup.Paragraph && b.Depth == 0 && !strings.HasSuffix(item.Text, ":"):
 			lines = append(lines, item)
-			for _, line := range strings.Split(b.text(), "\n")[1:] {
+			for _, line := range strings.Split(b.Text(), "\n")[1:] {
 				if enumerated().MatchString(line) {
-					lines = append(lines, value.Text(line, b.line))
+					lines = append(lines, value.Text(line, b.Line))
 				}
 			}
 		}
@@ -132,5 +160,11 @@ func (m *markdown) items(blocks []*block, anyKind bool) []value.Value {
 	return most
 }
 
-// enumerated is a line that starts an item without Markdown's help: "b) …", "Option 2: …", "• …".
+// describes reports whether a block goes on about the subheading or list item above it.
+func describes(b, above *markup.Block) bool {
+	isUnder := above.Kind == markup.Heading || above.OpensItem && (!b.OpensItem || b.Depth > above.Depth)
+	return isUnder && b.Kind != markup.Heading && (len(b.Text()) > maxBareArgument || !argument().MatchString(b.Text()))
+}
+
+// enumerated is a line that starts an item without being in a list: "b) …", "Option 2: …", "• …".
 var enumerated = text.LazyRegexp(`^(?:\(?\w[.):]\s|\pL+ \w[.):]|[•‣◦–—])`)

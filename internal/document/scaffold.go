@@ -10,109 +10,27 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/markup"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-var markup = text.LazyRegexp("[\\\\`*\\[\\]<~#]|&\\w*#?\\w+;|\\b_|_\\b")
+// sectionLevel is the level of a section's heading in a new document. The title has level 1.
+const sectionLevel = 2
 
-// literal writes a user's text so that Markdown shows it as it is.
-func literal(s string) string {
-	return markup().ReplaceAllString(text.OneLine(s), `\$0`)
-}
+// A writer writes the parts of a document that people fill in.
+type writer struct{ markup.Syntax }
 
-// remark writes text that cannot end the comment around it, nor be read as a waiver.
-func remark(s string) string {
-	return strings.NewReplacer("-->", "- ->", "--!>", "- -!>", "<!--", "<!- -").Replace(text.OneLine(s))
-}
-
-func questions(traps []frame.Trap, level int) string {
-	var b strings.Builder
-	for _, t := range traps {
-		fmt.Fprintf(&b, "%s %s: %s\n\n<!-- Why this is asked: %s -->\n\n", strings.Repeat("#", level), literal(t.ID), literal(t.Question), remark(t.Statement))
-	}
-	return b.String()
-}
-
-func lessonsSection(t catalog.Template, traps []frame.Trap, level int) string {
-	if len(traps) == 0 {
-		return ""
-	}
-	sections := sectionsOf(t)
-	heading := sections[slices.IndexFunc(sections, func(s catalog.TemplateSection) bool { return s.Name == analysis.TrapAnswers })].Headings[0]
-	return fmt.Sprintf("%s %s\n\n%s", strings.Repeat("#", level), literal(heading), questions(traps, level+1))
-}
-
-// Scaffold returns a document to fill in. All its guidance is in comments, so
+// Scaffold returns Markdown to fill in. All its guidance is in comments, so
 // it is rejected until someone has written something.
 func Scaffold(f *frame.Frame, t catalog.Template) string {
-	var b strings.Builder
+	w := writer{markup.Markdown}
+	written := w.Heading(1, f.Subject) + w.axes(f)
 	if t.Name == catalog.Native {
-		settings := "depth: " + string(f.Depth)
-		if f.Context.Forced() {
-			settings += ", context: " + strconv.Quote(f.Context.Name)
-		}
-		fmt.Fprintf(&b, "---\nmultidim: {%s}\n---\n\n", settings)
-	}
-	fmt.Fprintf(&b, "# %s\n\n%s\n", literal(f.Subject), axesComment(f))
-	if t.Name == catalog.Native {
-		writeNative(&b, f, t)
+		written = w.settings(f) + written + w.nativeSections(f, t)
 	} else {
-		for _, s := range t.Sections {
-			if s.Name == catalog.StatusSection {
-				fmt.Fprintf(&b, "## %s\n\nProposed\n\n", literal(s.Headings[0]))
-			} else if s.Required || s.Prompt != "" {
-				fmt.Fprintf(&b, "## %s\n\n<!-- %s -->\n\n", literal(s.Headings[0]), remark(cmp.Or(s.Prompt, "Required.")))
-			}
-		}
-		b.WriteString(lessonsSection(t, f.Traps, 2))
+		written += w.proseSections(t) + w.lessons(t, f.Traps, sectionLevel)
 	}
-	return strings.TrimRight(b.String(), "\n") + "\n"
-}
-
-func axesComment(f *frame.Frame) string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "<!--\nQuestions to think with (context: %s). Put what they turn up into the sections.\n\n", remark(f.Context.Name))
-	for i, axis := range f.Axes {
-		fmt.Fprintf(&b, "%d. %s\n", i+1, remark(axis.Line()))
-	}
-	b.WriteString("\nWrite the decision, then run `multidim check`: its words may bring more lessons.\n-->\n")
-	return b.String()
-}
-
-func writeNative(b *strings.Builder, f *frame.Frame, t catalog.Template) {
-	for _, s := range f.Sections() {
-		if s.Name == analysis.TrapAnswers {
-			b.WriteString(lessonsSection(t, f.Traps, 2))
-			continue
-		}
-		heading, note := s.Heading, s.Note
-		if i := slices.IndexFunc(t.Sections, func(own catalog.TemplateSection) bool { return own.Name == s.Name }); i >= 0 {
-			heading = t.Sections[i].Headings[0]
-		}
-		if s.Name == analysis.Synthesis {
-			note = "The conclusion. Mention the ids that it rests on, such as H1 or A1."
-		}
-		fmt.Fprintf(b, "## %s\n\n<!-- %s%s -->\n\n", literal(heading), note, f.Bounds(s.Name))
-		switch {
-		case s.IsList():
-			count := 1
-			if s.Name == analysis.Alternatives {
-				count = f.Constraints.MinAlternatives
-			}
-			for n := range count {
-				fmt.Fprintf(b, "- %s%d:\n", s.IDPrefix, n+1)
-			}
-			for _, field := range f.SectionSchemas[s.Name].ItemRequiredFields[2:] {
-				fmt.Fprintf(b, "  - %s:\n", analysis.Label(field))
-			}
-			b.WriteString("\n")
-		case len(s.Fields) > 1 && s.Name != analysis.Synthesis:
-			for _, field := range s.Fields {
-				fmt.Fprintf(b, "- %s:\n", analysis.Label(field))
-			}
-			b.WriteString("\n")
-		}
-	}
+	return strings.TrimRight(written, "\n") + "\n"
 }
 
 // FromBlank returns a team's own unfilled template with the frame's subject as
@@ -122,25 +40,92 @@ func FromBlank(f *frame.Frame, blank []byte, templates []catalog.Template) (stri
 	if err != nil {
 		return "", err
 	}
-	matter, body, err := splitFrontMatter(source.Text)
+	w := writer{markup.Markdown}
+	parsed, err := w.Parse(source.Text)
 	if err != nil {
 		return "", err
 	}
-	blocks, err := parseBlocks(body)
-	if err != nil {
-		return "", err
+	return w.Retitle(source.Text, newOutline(parsed, templates).title, f.Subject, w.axes(f)), nil
+}
+
+func (w writer) settings(f *frame.Frame) string {
+	settings := "depth: " + string(f.Depth)
+	if f.Context.Forced() {
+		settings += ", context: " + strconv.Quote(f.Context.Name)
 	}
-	lines := strings.Split(source.Text, "\n")
-	if title := matterField(matter, "title"); title.Line > 0 {
-		if key := keyLine().FindString(lines[title.Line-1]); key != "" {
-			lines[title.Line-1] = key + " " + strconv.Quote(text.OneLine(f.Subject))
+	return w.Metadata("multidim", "{"+settings+"}")
+}
+
+func (w writer) axes(f *frame.Frame) string {
+	lines := []string{"Questions to think with (context: " + f.Context.Name + "). Put what they turn up into the sections.", ""}
+	for i, axis := range f.Axes {
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, axis.Line()))
+	}
+	return w.Comment(append(lines, "", "Write the decision, then run `multidim check`: its words may bring more lessons.")...)
+}
+
+func (w writer) questions(traps []frame.Trap, level int) (written string) {
+	for _, t := range traps {
+		written += w.Heading(level, t.ID+": "+t.Question) + w.Comment("Why this is asked: "+t.Statement)
+	}
+	return written
+}
+
+func (w writer) lessons(t catalog.Template, traps []frame.Trap, level int) string {
+	if len(traps) == 0 {
+		return ""
+	}
+	return w.Heading(level, headingFor(t, analysis.TrapAnswers)) + w.questions(traps, level+1)
+}
+
+// headingFor returns the heading that a template writes for a section, or "" if it has no such section.
+func headingFor(t catalog.Template, section string) string {
+	sections := sectionsOf(t)
+	if i := slices.IndexFunc(sections, func(s catalog.TemplateSection) bool { return s.Name == section }); i >= 0 {
+		return sections[i].Headings[0]
+	}
+	return ""
+}
+
+func (w writer) proseSections(t catalog.Template) (written string) {
+	for _, s := range t.Sections {
+		if s.Name == catalog.StatusSection {
+			written += w.Heading(sectionLevel, s.Headings[0]) + "Proposed\n\n"
+		} else if s.Required || s.Prompt != "" {
+			written += w.Heading(sectionLevel, s.Headings[0]) + w.Comment(cmp.Or(s.Prompt, "Required."))
 		}
 	}
-	opening := "# " + literal(f.Subject) + "\n\n" + axesComment(f)
-	if head := newOutline(blocks).titleBlock(templates); head != nil && strings.HasPrefix(lines[head.line-1], "#") {
-		lines[head.line-1] = strings.TrimSuffix(opening, "\n")
-	} else {
-		lines = slices.Insert(lines, len(body)-len(strings.TrimLeft(body, "\n")), opening)
+	return written
+}
+
+func (w writer) nativeSections(f *frame.Frame, t catalog.Template) (written string) {
+	for _, s := range f.Sections() {
+		if s.Name == analysis.TrapAnswers {
+			written += w.lessons(t, f.Traps, sectionLevel)
+			continue
+		}
+		if s.Name == analysis.Synthesis {
+			s.Note = "The conclusion. Mention the ids that it rests on, such as H1 or A1."
+		}
+		written += w.Heading(sectionLevel, cmp.Or(headingFor(t, s.Name), s.Heading)) + w.Comment(s.Note+f.Bounds(s.Name)) + w.emptyItems(f, s)
 	}
-	return strings.Join(lines, "\n"), nil
+	return written
+}
+
+// emptyItems writes the ids and the labels of a native section.
+func (w writer) emptyItems(f *frame.Frame, s analysis.Section) (written string) {
+	fields, depth := s.Fields, 1
+	if s.IsList() {
+		written = w.Item(1, s.IDPrefix+"1:")
+		for n := 2; s.Name == analysis.Alternatives && n <= f.Constraints.MinAlternatives; n++ {
+			written += w.Item(1, fmt.Sprint(s.IDPrefix, n, ":"))
+		}
+		fields, depth = f.SectionSchemas[s.Name].ItemRequiredFields[2:], 2 // the id and the first field are the item's own line
+	} else if len(fields) == 1 || s.Name == analysis.Synthesis {
+		return ""
+	}
+	for _, field := range fields {
+		written += w.Item(depth, analysis.Label(field)+":")
+	}
+	return written + "\n"
 }

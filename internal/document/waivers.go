@@ -9,14 +9,15 @@ import (
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-var (
-	waiverComment = text.LazyRegexp(`(?s)<!--\s*multidim:\s*waive\s+([A-Za-z_]+)\s*:(.*?)-->`)
-)
+var waiverComment = text.LazyRegexp(`(?s)^\s*multidim:\s*waive\s+([A-Za-z_]+)\s*:(.*)`)
+
+// maxWaiverReason is how much of a reason is repeated in a report.
+const maxWaiverReason = 300
 
 // Waivers are an author's reasons to let findings pass.
 type Waivers struct {
-	markdown *markdown
-	reasons  map[waiverScope]string
+	page    *page
+	reasons map[waiverScope]string
 }
 
 // A waiverScope is a code, and the section and lesson that its waiver stands in.
@@ -27,40 +28,37 @@ type waiverScope struct {
 
 // Waivers reads the document's waivers.
 func (d *Document) Waivers(f *frame.Frame) Waivers {
-	w := Waivers{d.markdown, map[waiverScope]string{}}
-	if w.markdown == nil || !strings.Contains(d.Source.Text, "waive") {
+	w := Waivers{d.page, map[waiverScope]string{}}
+	if d.page == nil || !strings.Contains(d.Source.Text, "waive") {
 		return w
 	}
-	lessonOf := map[*block]string{}
-	for _, a := range w.markdown.findAnswers(f) {
-		for _, b := range append(a.blocks, a.head) {
-			lessonOf[b] = a.trap
+	answers := d.page.findAnswers(f)
+	for _, comment := range d.page.Comments {
+		m := waiverComment().FindStringSubmatch(comment.Text)
+		if m == nil {
+			continue
 		}
-	}
-	for section, spans := range w.markdown.spans {
-		for _, sp := range spans {
-			for _, b := range slices.Concat([]*block{sp.head}, sp.blocks) {
-				w.read(b, section, lessonOf[b])
+		code, reason, trap := analysis.Code(strings.ToUpper(m[1])), text.Clip(m[2], maxWaiverReason), ""
+		if answer := d.page.spanAt(answers, comment.Line); answer != nil {
+			trap = answer.name
+		}
+		w.reasons[waiverScope{code, "", ""}] = reason
+		for section, spans := range d.page.spans {
+			if d.page.spanAt(spans, comment.Line) != nil {
+				w.reasons[waiverScope{code, section, trap}] = reason
 			}
 		}
-	}
-	for _, b := range w.markdown.blocks {
-		w.read(b, "", "")
 	}
 	return w
 }
 
-func (w Waivers) read(b *block, section, trap string) {
-	if b.kind == exhibit || !strings.Contains(b.raw, "multidim:") {
-		return
+// spanAt returns the span that a line lies in, or nil. The spans are in order.
+func (o *outline) spanAt(spans []span, line int) *span {
+	next, _ := slices.BinarySearchFunc(spans, line+1, func(sp span, line int) int { return sp.head.Line - line })
+	if next == 0 || line >= o.lineBelow(spans[next-1]) {
+		return nil
 	}
-	raw := b.raw
-	if b.kind != comment {
-		raw = codeSpan().ReplaceAllString(raw, "")
-	}
-	for _, found := range waiverComment().FindAllStringSubmatch(raw, -1) {
-		w.reasons[waiverScope{analysis.Code(strings.ToUpper(found[1])), section, trap}] = text.Clip(found[2], 300)
-	}
+	return &spans[next-1]
 }
 
 // For returns the reason that stands in a finding's section, if there is one.
@@ -69,11 +67,12 @@ func (w Waivers) For(f analysis.Finding) (reason string, ok bool) {
 	if len(w.reasons) == 0 {
 		return "", false
 	}
-	if len(w.markdown.spans[f.Section]) == 0 {
+	if len(w.page.spans[f.Section]) == 0 {
 		f.Section = ""
 	}
-	if reason, ok = w.reasons[waiverScope{f.Code, f.Section, f.Item}]; !ok {
-		reason, ok = w.reasons[waiverScope{f.Code, f.Section, ""}]
+	if reason, ok := w.reasons[waiverScope{f.Code, f.Section, f.Item}]; ok {
+		return reason, true
 	}
+	reason, ok = w.reasons[waiverScope{f.Code, f.Section, ""}]
 	return reason, ok
 }

@@ -13,8 +13,11 @@ import (
 	"github.com/multidim-go/multidim/internal/text"
 )
 
+// maxReason is how much of a parser's message is repeated, since it may quote a whole line.
+const maxReason = 200
+
 // ParseTOML reads decoded text. Its values have no lines, since finding those
-// takes a second pass: see ParseTOMLWithLines and Line.
+// takes a second pass: see ParseTOMLWithLines and TOMLLine.
 func ParseTOML(source string) (Value, error) {
 	if err := checkLimits(source); err != nil {
 		return Value{}, err
@@ -26,11 +29,11 @@ func ParseTOML(source string) (Value, error) {
 	return convert(table), nil
 }
 
-// ParseTOMLWithLines is Parse with the line of every value.
+// ParseTOMLWithLines is ParseTOML with the lines of every value.
 func ParseTOMLWithLines(source string) (Value, error) {
 	v, err := ParseTOML(source)
 	if err == nil {
-		locate(source).addLines(&v, nil, 1)
+		locate(source).addLines(&v, nil, &Value{Line: 1})
 	}
 	return v, err
 }
@@ -38,15 +41,16 @@ func ParseTOMLWithLines(source string) (Value, error) {
 func syntaxError(source string, err error) error {
 	n := 0
 	for line := range strings.Lines(source) {
-		if n++; strings.HasPrefix(line, "<<<<<<<") {
+		n++
+		if strings.HasPrefix(line, "<<<<<<<") {
 			return &SyntaxError{Line: n, Reason: "a merge conflict marker is left in the file"}
 		}
 	}
 	parse, ok := errors.AsType[toml.ParseError](err)
 	if !ok {
-		return &SyntaxError{Line: 1, Reason: "not valid TOML: " + text.Clip(err.Error(), 200)}
+		return &SyntaxError{Line: 1, Reason: "not valid TOML: " + text.Clip(err.Error(), maxReason)}
 	}
-	reason := "not valid TOML: " + text.Clip(parse.Message, 200)
+	reason := "not valid TOML: " + text.Clip(parse.Message, maxReason)
 	if strings.Contains(source, "= “") || strings.Contains(source, "[“") {
 		reason += `; the file has curly quotes where TOML needs "`
 	}

@@ -72,7 +72,8 @@ func (e *TOMLEditor) Delete(path ...string) {
 
 // AppendTable adds an entry to the list of tables called name.
 func (e *TOMLEditor) AppendTable(name string) {
-	if e.source = strings.TrimRight(e.source, "\n"); e.source != "" {
+	e.source = strings.TrimRight(e.source, "\n")
+	if e.source != "" {
 		e.source += "\n\n"
 	}
 	e.source += "[[" + name + "]]\n"
@@ -157,6 +158,9 @@ func TOMLString(s string) string {
 	return `"` + b.String() + `"`
 }
 
+// maxListLine is the widest list that is written on one line.
+const maxListLine = 80
+
 // TOMLStrings writes a list, one entry a line if it is long, so that a diff shows
 // the entry that changed.
 func TOMLStrings(list []string) string {
@@ -164,7 +168,7 @@ func TOMLStrings(list []string) string {
 	for i, s := range list {
 		written[i] = TOMLString(s)
 	}
-	if line := "[" + strings.Join(written, ", ") + "]"; len(line) <= 80 {
+	if line := "[" + strings.Join(written, ", ") + "]"; len(line) <= maxListLine {
 		return line
 	}
 	return "[\n  " + strings.Join(written, ",\n  ") + ",\n]"

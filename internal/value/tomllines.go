@@ -17,6 +17,7 @@ type span struct {
 	inline     bool // inside braces or brackets
 }
 
+// A layout holds the span of every key, by its pathKey.
 type layout struct {
 	source   string
 	spans    map[string]*span
@@ -54,7 +55,8 @@ func locate(source string) *layout {
 		table = nil
 		var first, last unstable.Range
 		for key := node.Key(); key.Next(); {
-			if last = key.Node().Raw; table == nil {
+			last = key.Node().Raw
+			if table == nil {
 				first = last
 			}
 			table = append(table, string(key.Node().Data))
@@ -105,15 +107,26 @@ func (l *layout) addChildren(value *unstable.Node, path []string) {
 
 func (l *layout) lineAt(offset int) int { return 1 + sort.SearchInts(l.newlines, offset) }
 
-func (l *layout) addLines(v *Value, path []string, outer int) {
-	if v.Line = outer; l.spans[pathKey(path)] != nil {
-		v.Line = l.lineAt(l.spans[pathKey(path)].start)
+// addLines gives v and its members their lines. One with no place of its own starts with the table around it.
+func (l *layout) addLines(v *Value, path []string, outer *Value) {
+	v.Line = outer.Line
+	if s := l.spans[pathKey(path)]; s != nil {
+		v.Line = l.lineAt(s.start)
+		v.ExtendTo(l.lineAt(s.end))
 	}
 	for i := range v.Items {
-		l.addLines(&v.Items[i], append(path, strconv.Itoa(i)), v.Line)
+		l.addLines(&v.Items[i], append(path, strconv.Itoa(i)), v)
 	}
 	for i := range v.Fields {
-		l.addLines(&v.Fields[i].Value, append(path, v.Fields[i].Name), v.Line)
+		l.addLines(&v.Fields[i].Value, append(path, v.Fields[i].Name), v)
+	}
+	outer.ExtendTo(max(v.Line, v.EndLine))
+}
+
+// ExtendTo makes v take up the lines as far as this one, if it does not already.
+func (v *Value) ExtendTo(line int) {
+	if line > max(v.Line, v.EndLine) {
+		v.EndLine = line
 	}
 }
 

@@ -1,10 +1,11 @@
-package document
+package markup
 
 import (
 	"html"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -21,30 +22,16 @@ const inlineRun = 2 << 10
 // longestMarkedUp is the size past which a paragraph is data, and its markup is left in.
 const longestMarkedUp = 64 << 10
 
-// inlines strips the markup inside a document's blocks.
-type inlines struct {
-	labels map[string]bool // of its link definitions
-}
-
 var inlineParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 1000)),
 		parser.WithInlineParsers(parser.DefaultInlineParsers()...))
 })
 
-// linkContext answers for the link definitions of the whole document.
-type linkContext struct {
-	parser.Context
-	labels map[string]bool
-}
-
-func (c linkContext) Reference(label string) (parser.Reference, bool) {
-	return parser.NewReference([]byte(label), nil, nil), c.labels[label]
-}
-
 var (
 	struck   = text.LazyRegexp(`~~[^~]+~~`)
 	checkbox = text.LazyRegexp(`^\[[ xX]\] `)
+	image    = text.LazyRegexp(`!\[[^\]]*\](?:\(([^)\s]*))?|<img\s(?:[^<>]*?src=["']?([^"'\s>]*))?`)
 	tagName  = text.LazyRegexp(`^</?(\w+)[\s/>]`)
 
 	htmlElements = strings.Fields(`a b i u p s br hr em strong span div sub sup kbd code pre tt ins del mark font center small big img picture source video
@@ -53,23 +40,40 @@ var (
 
 func isHTMLElement(name string) bool { return slices.Contains(htmlElements, strings.ToLower(name)) }
 
-func isHTMLTag(tag string) bool {
-	m := tagName().FindStringSubmatch(tag)
-	return m != nil && isHTMLElement(m[1])
+// readInline fills in what a block's inline markup says, as far as that is quick.
+func (r *markdownReader) readInline(b *Block) {
+	b.toPlain = r.plain
+	if strings.Contains(b.source, "![") || strings.Contains(b.source, "<img") {
+		for _, m := range image().FindAllStringSubmatch(withoutCode(b.source), -1) {
+			b.Images = append(b.Images, m[1]+m[2])
+		}
+	}
+	label, rest, isLabel := b.source, "", true
+	if mark := b.source[:min(2, len(b.source))]; mark == "**" || mark == "__" {
+		label, rest, isLabel = strings.Cut(b.source[2:], mark)
+		if isLabel {
+			b.BoldLead = label
+		}
+		next := strings.TrimLeft(rest, " ")
+		isLabel = isLabel && (next == "" || next[0] == ':' || next[0] == '\n' || strings.HasSuffix(label, ":"))
+		rest = strings.TrimLeft(rest, " :")
+	} else if end := strings.IndexFunc(b.source, func(r rune) bool { return !unicode.IsLetter(r) && r != ' ' }); end >= 0 {
+		label, rest = b.source[:end], b.source[end+1:]
+		isLabel = b.source[end] == ':' && (rest == "" || rest[0] == ' ' || rest[0] == '\n')
+	}
+	if isLabel && b.Kind == Paragraph {
+		b.Label, b.afterLabel = label, &Block{source: strings.TrimSpace(rest), toPlain: b.toPlain}
+	}
 }
 
-func (in *inlines) plain(raw string) string {
+// plain strips the markup inside a block.
+func (r *markdownReader) plain(raw string) string {
 	if !strings.ContainsAny(raw, "*_`[<&\\~") {
 		return raw
 	}
-	if strings.HasPrefix(raw, "[") {
-		raw = checkbox().ReplaceAllString(raw, "")
-	}
+	raw = checkbox().ReplaceAllString(raw, "")
 	if strings.Contains(raw, "~~") {
 		raw = struck().ReplaceAllString(raw, "")
-	}
-	if len(raw) > inlineRun && strings.Contains(raw, "<!--") {
-		raw = replaceComments(raw, func(string) string { return "" })
 	}
 	if len(raw) > longestMarkedUp {
 		return strings.TrimSpace(raw)
@@ -81,11 +85,11 @@ func (in *inlines) plain(raw string) string {
 			end = inlineRun/2 + 1 + max(0, strings.LastIndexAny(raw[inlineRun/2:inlineRun], " \n"))
 		}
 		source := []byte(raw[:end])
-		context := linkContext{parser.NewContext(), in.labels}
-		writePlain(&b, inlineParser().Parse(gmtext.NewReader(source), parser.WithContext(context)), source)
-		if raw = raw[end:]; raw != "" && (source[end-1] == ' ' || source[end-1] == '\n') {
+		writePlain(&b, inlineParser().Parse(gmtext.NewReader(source), parser.WithContext(r.context)), source)
+		if source[end-1] == ' ' || source[end-1] == '\n' {
 			b.WriteByte(source[end-1])
 		}
+		raw = raw[end:]
 	}
 	return strings.TrimSpace(b.String())
 }
@@ -110,7 +114,8 @@ func writePlain(b *strings.Builder, parent ast.Node, source []byte) {
 			b.Write(node.URL(source))
 		case *ast.RawHTML:
 			// What is no HTML is a template's <gap> or a type's <T>, and stays.
-			if tag := string(node.Segments.Value(source)); strings.HasPrefix(tag, "<!--") || isHTMLTag(tag) {
+			tag := string(node.Segments.Value(source))
+			if m := tagName().FindStringSubmatch(tag); m != nil && isHTMLElement(m[1]) {
 				b.WriteString(strings.Repeat("\n", strings.Count(tag, "\n")))
 				if strings.HasPrefix(tag, "<br") || strings.HasPrefix(tag, "</t") || strings.HasPrefix(tag, "</li") {
 					b.WriteByte(' ')
@@ -118,6 +123,11 @@ func writePlain(b *strings.Builder, parent ast.Node, source []byte) {
 			} else {
 				b.WriteString(tag)
 			}
+		case *ast.Paragraph:
+			if node.PreviousSibling() != nil {
+				b.WriteString("\n\n") // a comment or a hidden element left a blank line
+			}
+			writePlain(b, node, source)
 		default:
 			writePlain(b, node, source)
 		}

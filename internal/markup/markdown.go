@@ -1,0 +1,249 @@
+package markup
+
+import (
+	"sort"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	gmtext "github.com/yuin/goldmark/text"
+
+	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
+)
+
+// Markdown is CommonMark with GitHub's tables and footnotes, and with front matter.
+var Markdown Syntax = markdown{}
+
+type markdown struct{}
+
+const (
+	maxBlocks            = 100_000 // bounds the memory that a file of tiny paragraphs can claim
+	maxUnderlinedHeading = 80      // a longer line above "---" is a paragraph above a rule
+)
+
+// A markdownReader turns goldmark's tree into a run of blocks.
+type markdownReader struct {
+	hider
+	blocks     []*Block
+	source     string
+	lineStarts []int
+	context    parser.Context // holds the link definitions
+	opened     int            // how many blocks goldmark has opened
+	opensItem  bool           // the next block is the first of a list item
+}
+
+func (markdown) Parse(source string) (doc Document, err error) {
+	metadata, body, metadataErr := splitFrontMatter(source)
+	r := &markdownReader{source: spaceHeadings(plainSpaces(body)), lineStarts: []int{0}, context: parser.NewContext()}
+	for line := range strings.Lines(r.source) {
+		r.lineStarts = append(r.lineStarts, r.lineStarts[len(r.lineStarts)-1]+len(line))
+	}
+	defer func() {
+		switch stop := recover().(type) {
+		case nil:
+		case *value.SyntaxError:
+			err = stop
+		default:
+			panic(stop)
+		}
+	}()
+	r.context.Set(readerKey, r)
+	r.walk(blockParser().Parse(gmtext.NewReader([]byte(r.source)), parser.WithContext(r.context)), 0)
+	return Document{metadata, r.withoutUnusedFootnotes(), r.comments}, metadataErr
+}
+
+// plainSpaces replaces the spaces that keyboards type and Markdown does not know, and drops those without width.
+func plainSpaces(s string) string {
+	for _, space := range []string{"\u00a0", "\u202f", "\u2007", "\u3000"} {
+		s = strings.ReplaceAll(s, space, " ")
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(s, "\u200b", ""), "\ufeff", "")
+}
+
+// spaceHeadings makes "##Context" the heading that its author meant.
+func spaceHeadings(s string) string {
+	parts := strings.Split("\n"+s, "\n##")
+	for i := 1; i < len(parts); i++ {
+		title := strings.TrimLeft(parts[i], "#")
+		if first, _ := utf8.DecodeRuneInString(title); unicode.IsLetter(first) {
+			parts[i] = strings.TrimSuffix(parts[i], title) + " " + title
+		}
+	}
+	return strings.Join(parts, "\n##")[1:]
+}
+
+var readerKey = parser.NewContextKey()
+
+var blockParser = sync.OnceValue(func() parser.Parser {
+	parsers := parser.DefaultBlockParsers()
+	for i, p := range parsers {
+		parsers[i].Value = limitedParser{p.Value.(parser.BlockParser)}
+	}
+	return parser.NewParser(parser.WithBlockParsers(parsers...))
+})
+
+// A limitedParser stops goldmark at a block that is nested too deeply or is one
+// too many, since its time and memory grow too fast past those. A panic is the
+// only way to stop it, and Parse recovers.
+type limitedParser struct{ parser.BlockParser }
+
+func (p limitedParser) Open(parent ast.Node, reader gmtext.Reader, context parser.Context) (ast.Node, parser.State) {
+	line, _ := reader.Position()
+	node, state := p.BlockParser.Open(parent, reader, context)
+	if node == nil {
+		return nil, state
+	}
+	depth := 0
+	for n := parent; n != nil; n = n.Parent() {
+		if n.Kind() == ast.KindBlockquote || n.Kind() == ast.KindListItem {
+			depth++
+		}
+	}
+	if depth > value.MaxNesting {
+		panic(value.TooDeep(line + 1))
+	}
+	context.Get(readerKey).(*markdownReader).count(line + 1)
+	return node, state
+}
+
+func (r *markdownReader) count(line int) {
+	r.opened++
+	if r.opened > maxBlocks {
+		panic(&value.SyntaxError{Line: line, Reason: "more than 100,000 paragraphs, items and headings"})
+	}
+}
+
+// from returns the source from the start of a line on.
+func (r *markdownReader) from(line int) string { return r.source[r.lineStarts[line-1]:] }
+
+func (r *markdownReader) walk(parent ast.Node, depth int) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		if node.Kind() == ast.KindListItem {
+			r.opensItem = true
+			r.walk(node, depth+1)
+			r.opensItem = false
+		} else if node.Lines().Len() == 0 {
+			r.walk(node, depth)
+		} else {
+			r.leaf(node, depth)
+		}
+	}
+}
+
+func (r *markdownReader) leaf(node ast.Node, depth int) {
+	segments := node.Lines().Sliced(0, node.Lines().Len())
+	if html, ok := node.(*ast.HTMLBlock); ok && html.HasClosure() {
+		segments = append(segments, html.ClosureLine)
+	}
+	lines := make([]string, len(segments))
+	for i, s := range segments {
+		lines[i] = strings.TrimSpace(r.source[s.Start:s.Stop])
+	}
+	source, line := strings.Join(lines, "\n"), sort.SearchInts(r.lineStarts, segments[0].Start+1)
+	switch node := node.(type) {
+	case *ast.FencedCodeBlock, *ast.CodeBlock:
+		if !r.hiding() {
+			r.add(Block{Kind: Code, Line: line, Depth: depth}, source)
+		}
+	case *ast.Heading:
+		r.heading(node.Level, r.visible(source, line, false), line, depth)
+	case *ast.HTMLBlock:
+		r.html(r.visible(source, line, true), line, depth)
+	default:
+		r.paragraph(r.visible(source, line, false), line, depth)
+	}
+}
+
+// add adds a block, unless it shows nothing. A heading that is only a comment still opens a section.
+func (r *markdownReader) add(b Block, source string) {
+	b.source = strings.TrimSpace(source)
+	if b.source == "" && (b.Kind != Heading || r.hiding()) {
+		return
+	}
+	b.Line += strings.Count(source[:strings.Index(source, b.source)], "\n")
+	b.EndLine = max(b.EndLine, b.Line+strings.Count(b.source, "\n"))
+	b.OpensItem, r.opensItem = r.opensItem, false
+	if b.Kind != Code {
+		r.readInline(&b)
+	}
+	r.blocks = append(r.blocks, &b)
+}
+
+// heading reads a heading. Text directly above a "---" rule is one to goldmark,
+// and a paragraph to its author, unless it is one short line that is no sentence.
+func (r *markdownReader) heading(level int, source string, line, depth int) {
+	lastBreak := strings.LastIndexByte(source, '\n') + 1
+	above, title := source[:lastBreak], source[lastBreak:]
+	b := Block{Kind: Heading, Level: level, Line: line + strings.Count(above, "\n"), Depth: depth}
+	if underlined := !strings.HasPrefix(strings.TrimLeft(r.from(line), " \t>-*+0123456789.)"), "#"); underlined {
+		if level == 2 && (len(title) > maxUnderlinedHeading || strings.HasSuffix(title, ".")) {
+			r.paragraph(source, line, depth)
+			return
+		}
+		b.EndLine = b.Line + 1
+	}
+	r.paragraph(above, line, depth)
+	r.add(b, title)
+}
+
+var (
+	// linkDefinition only gives a link's target, and shows nothing. It may take several lines.
+	linkDefinition = text.LazyRegexp(`^\[((?:[^\]\\^]|\\.)(?:[^\]\\]|\\.)*)\]:\s*(?:<[^<>\n]*>|\S+)(?:\s+(?:["'(].*["')]|"[^"]*"|'[^']*'|\([^()]*\)))? *(?:\n|$)`)
+	tableRule      = text.LazyRegexp(`^\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|\s*(:?-+:?\s*)?$`)
+	htmlHeading    = text.LazyRegexp(`(?is)<h([1-6])\b[^>]*>(.*?)</h[1-6]>`)
+)
+
+// paragraph reads what goldmark takes for one: link definitions, and then text, footnotes or a table.
+func (r *markdownReader) paragraph(source string, line, depth int) {
+	rest := strings.TrimLeft(source, " \n")
+	for strings.HasPrefix(rest, "[") {
+		m := linkDefinition().FindStringSubmatch(rest)
+		if m == nil {
+			break
+		}
+		r.context.AddReference(parser.NewReference([]byte(m[1]), nil, nil))
+		rest = rest[len(m[0]):]
+	}
+	line += strings.Count(strings.TrimSuffix(source, rest), "\n")
+	lines, start, inTable := strings.Split(rest, "\n"), 0, false
+	addText := func(end int) {
+		r.add(Block{Line: line + start, Depth: depth}, strings.Join(lines[start:end], "\n"))
+		start = end
+	}
+	for i, s := range lines {
+		switch {
+		case len(r.blocks) > 2*maxBlocks: // goldmark's count leaves out rows and footnotes
+			return
+		case strings.HasPrefix(s, "[^") && footnoteDefinition().MatchString(s):
+			addText(i)
+			inTable = false
+		case inTable:
+			r.add(Block{Kind: Row, Line: line + i, Depth: depth}, strings.Trim(s, "| "))
+			start = i + 1
+		case i > start && strings.Contains(s, "|") && tableRule().MatchString(s):
+			addText(i - 1) // the line above the rule is the header
+			start, inTable = i+1, true
+		}
+	}
+	addText(len(lines))
+}
+
+// html keeps the headings and the text of raw HTML.
+func (r *markdownReader) html(source string, line, depth int) {
+	for strings.Contains(source, "</") {
+		m := htmlHeading().FindStringSubmatchIndex(source)
+		if m == nil {
+			break
+		}
+		r.count(line)
+		r.paragraph(source[:m[0]], line, depth)
+		start, end := line+strings.Count(source[:m[0]], "\n"), line+strings.Count(source[:m[1]], "\n")
+		r.add(Block{Kind: Heading, Level: int(source[m[2]] - '0'), Line: start, EndLine: end}, strings.Join(strings.Fields(source[m[4]:m[5]]), " "))
+		source, line = source[m[1]:], end
+	}
+	r.paragraph(source, line, depth)
+}

@@ -1,0 +1,54 @@
+package markup
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+var (
+	markdownMarks = text.LazyRegexp("[\\\\`*\\[\\]<~#]|&\\w*#?\\w+;|\\b_|_\\b")
+	commentMarks  = strings.NewReplacer("-->", "- ->", "--!>", "- -!>", "<!--", "<!- -")
+)
+
+func escapeMarkdown(s string) string { return markdownMarks().ReplaceAllString(text.OneLine(s), `\$0`) }
+
+func (markdown) Heading(level int, title string) string {
+	return strings.Repeat("#", level) + " " + escapeMarkdown(title) + "\n\n"
+}
+
+func (markdown) Comment(lines ...string) string {
+	gap, written := " ", "<!--"
+	if len(lines) > 1 {
+		gap = "\n"
+	}
+	for _, line := range lines {
+		written += gap + commentMarks.Replace(text.OneLine(line))
+	}
+	return written + gap + "-->\n\n"
+}
+
+func (markdown) Item(depth int, content string) string {
+	return strings.Repeat("  ", depth-1) + "- " + escapeMarkdown(content) + "\n"
+}
+
+func (markdown) Metadata(key, yaml string) string { return "---\n" + key + ": " + yaml + "\n---\n\n" }
+
+func (m markdown) Retitle(source string, old *Block, title, below string) string {
+	matter, body, _ := splitFrontMatter(source) // with broken front matter, only the heading changes
+	lines := strings.Split(source, "\n")
+	if line := matter.Get("title").Line; line > 0 {
+		if key := keyLine().FindString(lines[line-1]); key != "" {
+			lines[line-1] = key + " " + strconv.Quote(text.OneLine(title))
+		}
+	}
+	opening := strings.TrimSuffix(m.Heading(1, title)+below, "\n\n")
+	if old != nil && strings.HasPrefix(lines[old.Line-1], "#") {
+		lines[old.Line-1] = opening
+	} else {
+		lines = slices.Insert(lines, len(body)-len(strings.TrimLeft(body, "\n")), opening, "")
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,86 @@
+// Package markup turns a document's source into a flat run of blocks with line
+// ranges, and writes headings, comments and items in the same syntax. Only plain
+// text that a reader sees leaves it. It knows nothing of templates or lessons.
+package markup
+
+import "github.com/multidim-go/multidim/internal/value"
+
+// A Syntax reads and writes one markup language. Its writers take plain text
+// and escape it, so that a user's words are never read back as markup.
+type Syntax interface {
+	// Parse reads decoded text. It fails with a *value.SyntaxError.
+	// If only the metadata is broken, it also returns the blocks.
+	Parse(source string) (Document, error)
+
+	Heading(level int, title string) string // with a blank line below
+	Comment(lines ...string) string         // with a blank line below
+	Item(depth int, content string) string  // one line of a list; the outermost depth is 1
+	Metadata(key, yaml string) string       // what opens a file to give one key this value
+
+	// Retitle returns source with a new title, and with written markup below that.
+	// old is the heading that holds the present title, or nil.
+	Retitle(source string, old *Block, title, below string) string
+}
+
+// MaxLevel is the level of the deepest heading.
+const MaxLevel = 6
+
+// A Document is a parsed file. It is not safe for concurrent use.
+type Document struct {
+	Metadata value.Value // the front matter, with its keys in lower case
+	Blocks   []*Block
+	Comments []Comment
+}
+
+// A Comment is what stands between the marks of a comment.
+type Comment struct {
+	Text string
+	Line int
+}
+
+// Kind is the type of a Block.
+type Kind uint8
+
+// The kinds of block. Lists and quotations are no blocks; what they hold is.
+const (
+	Paragraph Kind = iota
+	Heading
+	Row // of a table, below its header, with " | " between its cells
+	Code
+)
+
+// A Block is a leaf of a document.
+type Block struct {
+	Kind          Kind
+	Line, EndLine int
+	Level         int      // of a heading, from 1
+	Depth         int      // how many lists it lies in
+	OpensItem     bool     // it is the first block of a list item
+	Images        []string // the address of each image; "" for one that is given elsewhere
+	BoldLead      string   // the bold text that it starts with
+
+	// Label is set if a paragraph starts like a heading: with a line of bold
+	// text or of words alone, or with either before a colon.
+	Label string
+
+	source     string              // with its inline markup, while toPlain is set
+	toPlain    func(string) string // strips inline markup
+	afterLabel *Block
+}
+
+// Plain returns a paragraph that holds no markup.
+func Plain(content string, line, endLine int) *Block {
+	return &Block{source: content, Line: line, EndLine: endLine}
+}
+
+// Text is what a reader sees, with its line breaks, and with inline code in
+// backticks. Most blocks are never asked, so their markup is not parsed until then.
+func (b *Block) Text() string {
+	if b.toPlain != nil {
+		b.source, b.toPlain = b.toPlain(b.source), nil
+	}
+	return b.source
+}
+
+// AfterLabel is the text that follows the Label, in a block that has one.
+func (b *Block) AfterLabel() string { return b.afterLabel.Text() }
