@@ -16,6 +16,7 @@ import (
 	"github.com/sethvargo/go-githubactions"
 
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/report"
@@ -68,7 +69,7 @@ func (s Step) run(runner *githubactions.Action) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	o := check.Options{Dir: from(s.Dir, in.workingDirectory), Repo: s.Repo, Paths: in.paths}
+	o := gate.Options{Options: check.Options{Dir: from(s.Dir, in.workingDirectory), Repo: s.Repo, Paths: in.paths}}
 	if info, err := os.Stat(o.Dir); err != nil || !info.IsDir() {
 		return false, hint.Errorf("the input working-directory names %s, which is no folder", text.Quote(in.workingDirectory)).
 			Fix("give a folder of the checkout, and run actions/checkout first")
@@ -80,7 +81,7 @@ func (s Step) run(runner *githubactions.Action) (bool, error) {
 	if change.base != "" {
 		o.Base, o.Rev = change.base, change.rev
 	}
-	result, err := check.Run(o)
+	result, err := gate.Run(o)
 	if err != nil {
 		return false, err
 	}
@@ -91,12 +92,12 @@ func (s Step) run(runner *githubactions.Action) (bool, error) {
 		if o.Base != "" && !change.isPullRequest {
 			whole := o
 			whole.Base = ""
-			if listed, err = check.Run(whole); err != nil {
+			if listed, err = gate.Run(whole); err != nil {
 				return false, err
 			}
 		}
 		name := from(o.Dir, in.sarifFile)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(report.SARIF(listed, s.Version)), 0o666)); err != nil {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(report.SARIF(&listed.Result, s.Version)), 0o666)); err != nil {
 			return false, hint.Errorf("the sarif-file cannot be written: %w", err).Fix("name a file in the workspace")
 		}
 	}

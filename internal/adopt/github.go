@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/store"
 )
 
@@ -22,7 +21,7 @@ func Workflow(version string, place store.Place) []byte {
 		ref = version
 	}
 	if place.Folder != "." {
-		with = "        with:\n          working-directory: " + report.JSON(place.Folder, false)
+		with = "        with:\n          working-directory: " + quoted(place.Folder) + "\n"
 	}
 	return []byte(`name: multidim
 

@@ -1,12 +1,12 @@
 package adopt
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -18,7 +18,7 @@ const ClientPath = ".mcp.json"
 func ClientEntry(folder string) string {
 	args := `"serve"`
 	if folder != "." {
-		args += `, "--repo", ` + strings.TrimSpace(report.JSON(folder, false))
+		args += `, "--repo", ` + quoted(folder)
 	}
 	return `"multidim": {"command": "multidim", "args": [` + args + `]}`
 }
@@ -43,4 +43,13 @@ func WithClientEntry(old []byte, folder string) ([]byte, error) {
 		entry += ","
 	}
 	return source.Rewrite(source.Text[:at] + entry + source.Text[at:]), nil
+}
+
+// quoted writes s as a string of JSON, which YAML reads too.
+func quoted(s string) string {
+	var b strings.Builder
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(s) // a string, to memory
+	return strings.TrimSpace(b.String())
 }

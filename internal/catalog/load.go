@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"path"
@@ -43,6 +44,8 @@ func Walk(fsys fs.FS, dir, from string, visit func(name string, entry fs.DirEntr
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return nil
+		case entry != nil && errors.As(err, new(*fs.PathError)):
+			visit(name, unlisted{entry})
 		case err != nil:
 			return hint.Errorf("the store's folder %s cannot be read: %w", name, err).Fix("make it an ordinary, readable folder inside the store")
 		case entry.IsDir() && name != dir && strings.HasPrefix(entry.Name(), "."):
@@ -54,6 +57,11 @@ func Walk(fsys fs.FS, dir, from string, visit func(name string, entry fs.DirEntr
 	})
 }
 
+// unlisted is a folder that cannot be listed. It is visited as a file too, so that it is named as broken.
+type unlisted struct{ fs.DirEntry }
+
+func (unlisted) IsDir() bool { return false }
+
 // Concerns reports whether a path is a store file of the contexts folder dir,
 // or a link that may stand for a folder of them. Editors' hidden copies are not.
 func Concerns(dir, name string, mode fs.FileMode) bool {
@@ -64,6 +72,13 @@ func Concerns(dir, name string, mode fs.FileMode) bool {
 
 // ReadFile reads one entry that Walk found.
 func ReadFile(fsys fs.FS, dir, name string, mode fs.FileMode) *File {
+	if mode.IsDir() {
+		_, err := fs.ReadDir(fsys, name)
+		f := broken(name, fmt.Sprintf("the lessons in this folder cannot be read: %v", errors.Unwrap(err)),
+			"check its permissions; for a submodule, run `git submodule update --init`, or check out with `submodules: true`")
+		f.ReadErr = err
+		return f
+	}
 	if !mode.IsRegular() {
 		return broken(name, "this is a link or a special file, which a store does not follow",
 			"replace it with the file itself; `multidim add` copies contexts from another store")

@@ -11,21 +11,21 @@ import (
 
 func fuzzDocuments(f *testing.F, name string, seeds ...string) {
 	trap := catalog.ParseFile("contexts", "contexts/a/traps/t.toml", []byte(testkit.Trap("One.", "cutover")))
-	j, _, err := newJudge(catalog.New(catalog.DefaultSettings(), []*catalog.File{trap}), nil, "")
+	j, err := NewRules(catalog.New(catalog.DefaultSettings(), []*catalog.File{trap}), nil, "")
 	testkit.Must(f, err)
 	for _, seed := range seeds {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		m := j.judge(name, data, nil, "")
+		m := j.JudgeData(name, data)
 		lines := 1 + bytes.Count(data, []byte("\n")) + bytes.Count(data, []byte("\r"))
-		for _, finding := range m.describe(File{}, m.findings).Findings {
+		for _, finding := range m.describe(File{}, m.Findings).Findings {
 			if finding.Line < 1 || finding.Line > lines || finding.Fix == "" || strings.ContainsAny(finding.Message, "\n\x1b") {
 				t.Errorf("a finding that cannot be shown: %+v", finding)
 			}
 		}
-		if traps := m.unasked(m.findings); len(traps) > 0 {
-			fixed, kept := m.doc.WithQuestions(traps), 0
+		if traps := m.unasked(m.Findings); len(traps) > 0 {
+			fixed, kept := m.Document.WithQuestions(traps), 0
 			for kept < len(data) && fixed[kept] == data[kept] {
 				kept++
 			}

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -14,28 +16,37 @@ import (
 // A trigger is broad if it reaches this many documents, and more than a tenth of all.
 const broadFrom = 5
 
-// Lint checks the store itself, and measures how many documents each trigger
-// reaches. In its result, Checked is the number of those documents.
-func Lint(s *store.Store, dir string) (*Result, error) {
-	snapshot, err := s.Snapshot()
+// Linted is what a lint found. Its Checked is the number of documents that the triggers were tried on.
+type Linted struct {
+	Result
+	Reach []Reach `json:"trigger_reach,omitempty"`
+	Traps int     `json:"-"`
+}
+
+// Reach is how many documents one trigger fires on.
+type Reach struct {
+	Trap      string `json:"trap_id"`
+	Trigger   string `json:"trigger"`
+	Documents int    `json:"documents"`
+}
+
+// Lint checks the store itself, and measures how many documents each trigger reaches.
+func Lint(s *store.Store, dir string) (*Linted, error) {
+	snapshot, snapshotErr := s.Current()
+	files, done, filesErr := s.Files()
+	if err := cmp.Or(snapshotErr, filesErr); err != nil {
+		return nil, err
+	}
+	defer done()
+	c := snapshot.Written
+	rules, err := NewRules(c, files, "")
+	p := &Project{Rules: rules, Files: files, Dir: store.Absolute(dir, dir)}
+	var names []string
+	if err == nil && !s.Personal {
+		names, err = p.Documents(nil)
+	}
 	if err != nil {
 		return nil, err
-	}
-	p := newProject(s, dir)
-	_, err = p.loadWorking()
-	defer p.close()
-	if err != nil && !errors.Is(err, snapshot.SettingsErr) {
-		return nil, err
-	}
-	c := snapshot.Written
-	if p.judge, _, err = newJudge(c, p.fs, ""); err != nil {
-		return nil, err
-	}
-	var names []string
-	if !s.Personal {
-		if names, err = p.documents(p.selection, nil); err != nil {
-			return nil, err
-		}
 	}
 	reach, warnings := p.reach(names), c.Warnings()
 	for _, r := range reach {
@@ -45,17 +56,30 @@ func Lint(s *store.Store, dir string) (*Result, error) {
 				`narrow it to a phrase, or to one word form with "=" before it; or set severity = "low"`))
 		}
 	}
-	result := newResult(p.storeFiles(c.Settings.Rules, version{p.view, c, snapshot.SettingsErr}.errors(), warnings), nil)
-	result.Checked, result.Reach = len(names), reach
-	return result, nil
+	linted := &Linted{*NewResult(p.StoreFiles(StoreErrors(c, files, snapshot.SettingsErr), warnings), nil), reach, c.TrapCount()}
+	linted.Checked = len(names)
+	return linted, nil
+}
+
+// StoreErrors returns the faults of a store that fail a lint.
+func StoreErrors(c *catalog.Catalog, files fs.FS, settingsErr error) []*catalog.Problem {
+	if settingsErr == nil {
+		rules, _ := NewRules(c, files, "") // only a named template can fail
+		return append(c.Errors(), rules.MissingBlanks...)
+	}
+	problem, ok := errors.AsType[*catalog.Problem](settingsErr)
+	if !ok {
+		problem = &catalog.Problem{Path: catalog.SettingsFile, Line: 1, Message: settingsErr.Error(), Fix: hint.Of(settingsErr)}
+	}
+	return append(c.Errors(), problem)
 }
 
 // reach lists the triggers that fire on any document, the broadest first.
-func (p *project) reach(names []string) []Reach {
+func (p *Project) reach(names []string) []Reach {
 	counts := map[catalog.Firing]int{}
-	if p.catalog.TrapCount() > 0 {
-		for _, passages := range p.passages(p.view, names) {
-			for _, firing := range p.catalog.Triggered(passages) {
+	if p.Catalog.TrapCount() > 0 {
+		for _, passages := range p.Passages(names) {
+			for _, firing := range p.Catalog.Triggered(passages) {
 				counts[firing]++
 			}
 		}

@@ -1,6 +1,3 @@
-// Package check decides which documents are judged and by which rules, and
-// tells the findings that a change brings from those that were already there.
-// The command line, the Action and the MCP server all call it, so they agree.
 package check
 
 import (
@@ -8,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
-	"github.com/multidim-go/multidim/internal/catalog"
 )
 
 // A Result is what a check found.
@@ -19,14 +15,6 @@ type Result struct {
 	Warnings int              `json:"warnings"` // findings
 	Files    []File           `json:"files"`
 	Notices  []string         `json:"notices"`
-
-	// Of a change only.
-	Base       string           `json:"base,omitempty"`
-	Changes    []catalog.Change `json:"store_changes,omitempty"`
-	Questioned []Questioned     `json:"questioned,omitempty"`
-
-	// Of a lint only.
-	Reach []Reach `json:"trigger_reach,omitempty"`
 }
 
 // StoreFile stands for the template of a file that belongs to the store.
@@ -58,38 +46,13 @@ type Exemption struct {
 	Line   int    `json:"line"`
 }
 
-// Questioned lists the untouched documents that a new trap fires on.
-type Questioned struct {
-	Trap      string   `json:"trap_id"`
-	Documents []string `json:"documents"`
-}
-
-// Reach is how many documents one trigger fires on.
-type Reach struct {
-	Trap      string `json:"trap_id"`
-	Trigger   string `json:"trigger"`
-	Documents int    `json:"documents"`
-}
-
-func (f *File) setFindings(findings []analysis.Finding, source string) {
-	analysis.SortByLine(findings)
-	f.Findings, f.Verdict, f.Quotes = append([]analysis.Finding{}, findings...), analysis.VerdictOf(findings), map[int]string{}
-	n := 0
-	for line := range strings.Lines(source) {
-		for n++; len(findings) > 0 && findings[0].Line <= n; findings = findings[1:] {
-			f.Quotes[n] = strings.Clone(line[:min(len(line), 400)])
-		}
-		if len(findings) == 0 {
-			break
-		}
-	}
-}
-
-func newResult(files []File, notices []string) *Result {
+// NewResult counts up the files.
+func NewResult(files []File, notices []string) *Result {
 	r := &Result{Verdict: analysis.Accept, Files: append([]File{}, files...), Notices: append([]string{}, notices...)}
 	slices.SortStableFunc(r.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	for _, f := range r.Files {
-		if r.Verdict = r.Verdict.Worse(f.Verdict); f.Template != StoreFile {
+		r.Verdict = r.Verdict.Worse(f.Verdict)
+		if f.Template != StoreFile {
 			r.Checked++
 		}
 		if f.Verdict == analysis.Reject {

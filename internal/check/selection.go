@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/source"
 )
 
 // Defaults are the documents of a store that names none.
@@ -16,28 +17,30 @@ var Defaults = catalog.Documents{
 	Exclude: []string{"**/{README,index,template,adr-template,0000-template}.md", "**/testdata/**"},
 }
 
-// A selection is the [[documents]] tables in force. The first that takes a file rules it.
-type selection []catalog.Documents
+// A Selection is the [[documents]] tables in force. The first that takes a file rules it.
+type Selection []catalog.Documents
 
-func selectionOf(settings catalog.Settings) selection {
+// SelectionOf returns the tables of the settings, or the default one.
+func SelectionOf(settings catalog.Settings) Selection {
 	if len(settings.Documents) == 0 {
-		return selection{Defaults}
+		return Selection{Defaults}
 	}
 	return settings.Documents
 }
 
-func isMarkdown(name string) bool {
+// IsMarkdown goes by the name.
+func IsMarkdown(name string) bool {
 	return slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(path.Ext(name)))
 }
 
 func looksLikeDocument(name string) bool {
 	lower := strings.ToLower(name)
-	return isMarkdown(name) || strings.HasSuffix(lower, ".analysis.json") || strings.HasSuffix(lower, ".analysis.toml")
+	return IsMarkdown(name) || strings.HasSuffix(lower, ".analysis.json") || strings.HasSuffix(lower, ".analysis.toml")
 }
 
-// matches ignores case, as macOS and Windows do. A pattern that names a folder,
+// Matches ignores case, as macOS and Windows do. A pattern that names a folder,
 // or no kind of file, takes the documents there and not their images.
-func matches(patterns []string, name string) bool {
+func Matches(patterns []string, name string) bool {
 	name = strings.ToLower(name)
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		pattern = strings.ToLower(pattern)
@@ -51,32 +54,27 @@ func matches(patterns []string, name string) bool {
 	})
 }
 
-// table returns the settings for a file, and whether any table takes it.
-func (s selection) table(name string) (catalog.Documents, bool) {
-	for _, d := range s {
-		if matches(d.Paths, name) && !matches(d.Exclude, name) && !s.isBlank(name) {
-			return d, true
-		}
-	}
-	return catalog.Documents{}, false
+// indexOf returns the place of the table that takes a file, or -1.
+func (s Selection) indexOf(name string) int {
+	return slices.IndexFunc(s, func(d catalog.Documents) bool {
+		return Matches(d.Paths, name) && !Matches(d.Exclude, name) && !s.isBlank(name)
+	})
 }
 
-func (s selection) takes(name string) bool {
-	_, ok := s.table(name)
-	return ok
-}
+// Takes reports whether a file is a document.
+func (s Selection) Takes(name string) bool { return s.indexOf(name) >= 0 }
 
-func (s selection) isBlank(name string) bool {
+func (s Selection) isBlank(name string) bool {
 	return slices.ContainsFunc(s, func(d catalog.Documents) bool { return d.Blank == name })
 }
 
-// tableForNamed returns the settings for a file that is judged whatever the tables say.
-func (s selection) tableForNamed(name string) catalog.Documents {
-	if d, ok := s.table(name); ok {
-		return d
+// TableFor returns the settings for a file that is judged whatever the tables say.
+func (s Selection) TableFor(name string) catalog.Documents {
+	if i := s.indexOf(name); i >= 0 {
+		return s[i]
 	}
 	for _, d := range s {
-		if matches(d.Paths, name) || d.Blank == name {
+		if Matches(d.Paths, name) || d.Blank == name {
 			return d
 		}
 	}
@@ -85,16 +83,17 @@ func (s selection) tableForNamed(name string) catalog.Documents {
 
 // inFolder picks from the files of a folder that was named: those that the
 // tables take, or if they take none, every document but indexes and templates.
-func (s selection) inFolder(folder string, names []string) []string {
-	if taken := keep(names, s.takes); len(taken) > 0 || folder == "." {
+func (s Selection) inFolder(folder string, names []string) []string {
+	if taken := Keep(names, s.Takes); len(taken) > 0 || folder == "." {
 		return taken
 	}
-	return keep(names, func(name string) bool {
-		return looksLikeDocument(name) && !matches(Defaults.Exclude, strings.TrimPrefix(name, folder+"/")) && !s.isBlank(name)
+	return Keep(names, func(name string) bool {
+		return looksLikeDocument(name) && !Matches(Defaults.Exclude, strings.TrimPrefix(name, folder+"/")) && !s.isBlank(name)
 	})
 }
 
-func (s selection) patterns() []string {
+// Patterns lists the paths of all tables.
+func (s Selection) Patterns() []string {
 	var patterns []string
 	for _, d := range s {
 		patterns = append(patterns, d.Paths...)
@@ -102,6 +101,18 @@ func (s selection) patterns() []string {
 	return patterns
 }
 
-func keep(names []string, wanted func(string) bool) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !wanted(name) })
+// mayTakeBelow reports whether a document directly in that folder, or in a folder of its own there, would be taken.
+func (s Selection) mayTakeBelow(folder string) bool {
+	return s.Takes(folder+"/0001-any.md") || s.Takes(folder+"/0001-any/README.md") || slices.ContainsFunc(s.Patterns(), func(pattern string) bool {
+		fixed, _ := doublestar.SplitPattern(pattern)
+		return source.Within(fixed, folder)
+	})
+}
+
+// sameTable reports whether one table takes both files.
+func (s Selection) sameTable(a, b string) bool { return s.indexOf(a) == s.indexOf(b) }
+
+// IsIndex reports whether a file is its folder's README or index.
+func IsIndex(name string) bool {
+	return slices.Contains([]string{"readme", "index", "_index"}, strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name))))
 }

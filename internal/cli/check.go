@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/report"
 )
@@ -23,26 +25,34 @@ the traps that the change adds, and only for what the change makes worse.`,
   multidim check --fix docs/adr/0012-queue.md
   multidim check --base origin/main`,
 	}
-	var o check.Options
+	var o gate.Options
 	cmd.Flags().StringVar(&o.Base, "base", "", "judge only what changed since the merge base with this `revision`")
 	cmd.Flags().StringVar(&o.Rev, "rev", "", "judge this `revision`, not the working tree")
 	cmd.Flags().BoolVar(&o.Fix, "fix", false, "add the missing lessons' questions to Markdown documents")
+	preCommit := cmd.Flags().Bool("pre-commit", false, "judge what a pre-commit hook is run on: the commit being made, a range, or all files")
 	template := templateFlag(cmd, "read all Markdown with this `template` (default: as multidim.toml says, else auto)")
 	failOn := choiceFlag(cmd, "fail-on", check.FailOn[0], "the verdict that makes the exit status 1", check.FailOn...)
 	format := formatFlag(cmd, "sarif", "github")
+	cmd.MarkFlagsMutuallyExclusive("pre-commit", "base")
+	cmd.MarkFlagsMutuallyExclusive("pre-commit", "rev")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if cmd.Flags().Changed("base") && o.Base == "" {
 			return hint.Errorf("--base is empty").Fix("give a branch or a commit; in CI, see that the variable is set for this kind of run")
 		}
 		o.Dir, o.Repo, o.Paths, o.Template, o.Terminal = e.dir, e.repo, args, strings.ToLower(*template), e.terminal()
-		result, err := check.Run(o)
+		run := gate.Run
+		// The hook of the first release ran `check --base HEAD`, and people have copied it.
+		if *preCommit || o.Base == "HEAD" && o.Rev == "" && os.Getenv("PRE_COMMIT")+os.Getenv("PRE_COMMIT_FROM_REF") != "" {
+			run = gate.RunForPreCommit
+		}
+		result, err := run(o)
 		if err != nil {
 			return err
 		}
 		var written string
 		switch *format {
 		case "sarif":
-			written = report.SARIF(result, e.version)
+			written = report.SARIF(&result.Result, e.version)
 			e.notify(result.Notices)
 		case "github":
 			written = report.GitHub(result)

@@ -193,14 +193,15 @@ func (e *env) print(format string, data any, asText string) error {
 
 func (e *env) notify(notices []string) { fmt.Fprint(e.stderr, report.Notices(notices)) }
 
-// withStore runs a command on the store, and tells of a first-start import if one took place.
+// withStore runs a command on the store, once that has been recovered or imported if need be.
 func (e *env) withStore(run func(s *store.Store, args []string) error) func(*cobra.Command, []string) error {
 	return func(_ *cobra.Command, args []string) error {
 		s, err := store.Find(e.repo, e.dir)
 		if err != nil {
 			return err
 		}
-		defer func() { e.notify(s.Greeting()) }()
+		s.RecoverAndImport()
+		e.notify(s.Greeting())
 		return run(s, args)
 	}
 }

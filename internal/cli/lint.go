@@ -24,11 +24,7 @@ how many documents each trigger reaches.`,
 		if err != nil {
 			return err
 		}
-		snapshot, err := s.Snapshot()
-		if err != nil {
-			return err
-		}
-		if err := e.print(*format, result, report.Lint(result, snapshot.Written.TrapCount(), e.colours())); err != nil || !result.Fails(check.FailOn[0]) {
+		if err := e.print(*format, result, report.Lint(result, e.colours())); err != nil || !result.Fails(check.FailOn[0]) {
 			return err
 		}
 		return findings

@@ -9,6 +9,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/scaffold"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -28,8 +29,8 @@ the template of the records that are already there.`,
 	folder := cmd.Flags().String("dir", "", "write it in this `folder` (default: the one with most records, else docs/decisions)")
 	format := formatFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		started, err := check.New(check.Options{Dir: e.dir, Repo: e.repo, Template: *template},
-			check.Draft{Title: strings.Join(args, " "), Depth: analysis.Depth(*depth), Folder: *folder, Today: time.Now()})
+		started, err := scaffold.New(check.Options{Dir: e.dir, Repo: e.repo, Template: *template},
+			scaffold.Draft{Title: strings.Join(args, " "), Depth: analysis.Depth(*depth), Folder: *folder, Today: time.Now()})
 		if err != nil {
 			return err
 		}

@@ -3,24 +3,34 @@ package gitrepo
 import (
 	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"syscall"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 )
 
-// A Tree is the files of one commit, or of one folder in it.
+// ErrSubmodule is returned for a path inside a submodule whose commit is not at hand.
+var ErrSubmodule = errors.New("it is a submodule that is not checked out")
+
+// A Tree is the files of one commit, or of one folder in it. It shows a link as
+// a link and follows none; package source does that. It is safe for concurrent use.
 type Tree struct {
-	db   *objects
-	root Hash
+	db         *objects
+	root       Hash
+	folder     string    // from the top of the repository
+	submodules *sync.Map // the *objects of those that were entered, by folder
 }
 
 // Tree opens a commit for reading. No commit gives an empty tree.
 func (r *Repo) Tree(commit Hash) (*Tree, error) {
-	t, err := (&Tree{db: r.objects()}).At(commit)
+	t, err := (&Tree{db: r.objects(), submodules: new(sync.Map)}).At(commit)
 	if err != nil {
 		t.Close()
 	}
@@ -30,19 +40,24 @@ func (r *Repo) Tree(commit Hash) (*Tree, error) {
 // At opens another commit at little cost. Closing either tree closes both.
 func (t *Tree) At(commit Hash) (*Tree, error) {
 	root, err := t.db.root(commit)
-	return &Tree{t.db, root}, err
+	return &Tree{t.db, root, ".", t.submodules}, err
 }
 
 // Close releases the pack files.
-func (t *Tree) Close() { t.db.close() }
+func (t *Tree) Close() {
+	t.db.close()
+	for _, db := range t.submodules.Range {
+		db.(*objects).close()
+	}
+}
 
 // Folder returns the tree of a folder, which is empty if there is none.
 func (t *Tree) Folder(name string) (*Tree, error) {
 	e, err := t.db.find(t.root, name)
 	if !e.isFolder() {
-		return &Tree{t.db, ""}, err
+		e = entry{}
 	}
-	return &Tree{t.db, e.hash()}, nil
+	return &Tree{t.db, e.hash(), path.Join(t.folder, name), t.submodules}, err
 }
 
 // Hash returns the hash of the file or folder at name, or "".
@@ -53,163 +68,166 @@ func (t *Tree) Hash(name string) (Hash, error) {
 
 // Content returns a file, or nil if there is none.
 func (t *Tree) Content(name string) ([]byte, error) {
-	data, err := t.ReadFile(name)
+	found, err := t.lookUp(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
-	return data, err
+	if found.IsDir() {
+		return nil, &fs.PathError{Op: "read", Path: name, Err: syscall.EISDIR}
+	}
+	return found.db.read(plumbing.BlobObject, found.hash(), maxBlob)
 }
 
-var errLeadsOut = errors.New("it is a link that leads nowhere in the store")
-
-// resolve follows a link in the last part of a path, if it stays in the tree.
-func (t *Tree) resolve(name string) (entry, error) {
-	at := name
-	for hop := 0; hop < 8 && fs.ValidPath(at); hop++ {
-		e, err := t.db.find(t.root, at)
-		switch {
-		case err != nil:
-			return e, err
-		case e.id == "" && at != "." && hop == 0:
-			return e, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
-		case e.id == "" && at != ".":
-			return e, &fs.PathError{Op: "open", Path: name, Err: errLeadsOut}
-		case e.mode != modeLink:
-			return e, nil
-		}
-		target, err := t.db.read(plumbing.BlobObject, e.hash(), 4096)
+// lookUp finds a path, inside submodules too.
+func (t *Tree) lookUp(name string) (treeEntry, error) {
+	found := treeEntry{newEntry(modeFolder, ".", t.root), t.db}
+	for start, end := 0, 0; name != "." && start < len(name); start = end + 1 {
+		part, _, _ := strings.Cut(name[start:], "/")
+		end = start + len(part)
+		db, entries, err := t.entriesOf(found, name[:start])
 		if err != nil {
-			return e, err
+			return treeEntry{}, err
 		}
-		if at = path.Join(path.Dir(at), string(target)); path.IsAbs(string(target)) {
-			break
+		i, ok := search(entries, part)
+		if !ok {
+			return treeEntry{}, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 		}
+		found = treeEntry{entries[i], db}
 	}
-	return entry{}, &fs.PathError{Op: "open", Path: name, Err: errLeadsOut}
+	return found, nil
 }
 
-// ReadFile returns a file, cut short if it is far larger than any that multidim accepts.
-func (t *Tree) ReadFile(name string) ([]byte, error) {
-	e, err := t.resolve(name)
-	if err != nil {
-		return nil, err
+// entriesOf lists the folder or submodule at name, and says which database holds its objects.
+func (t *Tree) entriesOf(folder treeEntry, name string) (*objects, []entry, error) {
+	db, tree := folder.db, folder.hash()
+	if folder.mode == modeSubmodule {
+		db, tree = t.enterSubmodule(path.Join(t.folder, name), tree)
+		if tree == "" {
+			return nil, nil, &fs.PathError{Op: "open", Path: path.Clean(name), Err: ErrSubmodule}
+		}
+	} else if !folder.isFolder() {
+		return db, nil, nil
 	}
-	if !e.isFile() {
-		return nil, &fs.PathError{Op: "read", Path: name, Err: errors.New("it is a folder")}
-	}
-	return t.db.read(plumbing.BlobObject, e.hash(), maxBlob)
+	entries, err := db.tree(tree)
+	return db, entries, err
 }
 
-// Open implements fs.FS. Folders are listed with ReadDir.
+// enterSubmodule returns the tree of a submodule's commit, or "" if its checkout does not have it.
+func (t *Tree) enterSubmodule(folder string, commit Hash) (*objects, Hash) {
+	db, known := t.submodules.Load(folder)
+	if !known {
+		dir := filepath.Join(t.db.repo.Root, folder)
+		repo, err := Open(dir)
+		if err != nil || repo.Root != dir {
+			return nil, ""
+		}
+		db, _ = t.submodules.LoadOrStore(folder, repo.objects())
+	}
+	tree, _ := db.(*objects).root(commit)
+	return db.(*objects), tree
+}
+
+// Open opens a file. Folders are listed with ReadDir.
 func (t *Tree) Open(name string) (fs.File, error) {
-	data, err := t.ReadFile(name)
+	found, err := t.lookUp(name)
 	if err != nil {
 		return nil, err
 	}
-	return file{bytes.NewReader(data), info{entry{mode: modeFile, name: path.Base(name)}, len(data)}}, nil
+	if found.IsDir() {
+		return nil, &fs.PathError{Op: "read", Path: name, Err: syscall.EISDIR}
+	}
+	content, err := found.db.openBlob(found.hash())
+	return blobFile{content, found}, err
 }
 
-// Stat implements fs.StatFS. It does not read the file, and so gives no size.
-func (t *Tree) Stat(name string) (fs.FileInfo, error) {
-	e, err := t.resolve(name)
-	return info{entry: e}, err
+// Stat is the same as Lstat.
+func (t *Tree) Stat(name string) (fs.FileInfo, error) { return t.lookUp(name) }
+
+// Lstat describes a file, a folder or a link.
+func (t *Tree) Lstat(name string) (fs.FileInfo, error) { return t.lookUp(name) }
+
+// ReadLink returns where a link points.
+func (t *Tree) ReadLink(name string) (string, error) {
+	target, err := t.Content(name)
+	return string(target), err
 }
 
-// ReadDir implements fs.ReadDirFS.
+// ReadDir lists a folder by name.
 func (t *Tree) ReadDir(name string) ([]fs.DirEntry, error) {
-	e, err := t.resolve(name)
-	if err != nil || !e.isFolder() {
+	found, err := t.lookUp(name)
+	if err != nil {
 		return nil, err
 	}
-	entries, err := t.db.tree(e.hash())
+	db, entries, err := t.entriesOf(found, name)
 	list := make([]fs.DirEntry, len(entries))
 	for i, e := range entries {
-		list[i] = fs.FileInfoToDirEntry(info{entry: e})
+		list[i] = treeEntry{e, db}
 	}
 	slices.SortFunc(list, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return list, err
 }
 
-type file struct {
-	*bytes.Reader
-	info info
+// openBlob reads a blob of any size. A large one is streamed, so that a reader may stop early.
+func (db *objects) openBlob(h Hash) (io.ReadCloser, error) {
+	data, err := db.read(plumbing.BlobObject, h, maxBlob)
+	if err == nil || IsAbsent(err) {
+		return io.NopCloser(bytes.NewReader(data)), err
+	}
+	own := db.repo.objects() // a stream cannot share pack files with other readers
+	stored, storedErr := own.storage.EncodedObject(plumbing.BlobObject, h.binary())
+	if storedErr != nil {
+		own.close()
+		return nil, err
+	}
+	stream, err := stored.Reader()
+	return struct {
+		io.Reader
+		io.Closer
+	}{stream, own.storage}, err
 }
 
-func (f file) Stat() (fs.FileInfo, error) { return f.info, nil }
-func (f file) Close() error               { return nil }
+type blobFile struct {
+	io.ReadCloser
+	info treeEntry
+}
 
-type info struct {
+func (f blobFile) Stat() (fs.FileInfo, error) { return f.info, nil }
+
+// A treeEntry is both the fs.FileInfo and the fs.DirEntry of an entry.
+type treeEntry struct {
 	entry
-	size int
+	db *objects
 }
 
-func (i info) Name() string       { return i.name }
-func (i info) Size() int64        { return int64(i.size) }
-func (i info) ModTime() time.Time { return time.Time{} }
-func (i info) IsDir() bool        { return i.Mode().IsDir() }
-func (i info) Sys() any           { return nil }
+func (e treeEntry) Name() string               { return e.name }
+func (e treeEntry) ModTime() time.Time         { return time.Time{} }
+func (e treeEntry) IsDir() bool                { return e.Mode().IsDir() }
+func (e treeEntry) Sys() any                   { return nil }
+func (e treeEntry) Type() fs.FileMode          { return e.Mode().Type() }
+func (e treeEntry) Info() (fs.FileInfo, error) { return e, nil }
 
-func (i info) Mode() fs.FileMode {
+// Size costs a look-up in the object database.
+func (e treeEntry) Size() int64 {
+	e.db.mu.Lock()
+	defer e.db.mu.Unlock()
+	size, _ := e.db.storage.EncodedObjectSize(e.hash().binary())
+	return size
+}
+
+// IsSubmodule reports whether a folder that a Tree listed or described is a repository of its own.
+func IsSubmodule(folder interface{ IsDir() bool }) bool {
+	e, ok := folder.(treeEntry)
+	return ok && e.mode == modeSubmodule
+}
+
+func (e treeEntry) Mode() fs.FileMode {
 	switch {
-	case i.isFolder(), i.mode == modeSubmodule:
+	case e.isFolder(), e.mode == modeSubmodule:
 		return fs.ModeDir | 0o555
-	case i.mode == modeLink:
+	case e.mode == modeLink:
 		return fs.ModeSymlink | 0o444
 	}
 	return 0o444
 }
-
-// A Change is a file that differs between two trees. An empty hash is no file.
-type Change struct {
-	Path     string
-	Old, New Hash
-	Link     bool // it is now a symbolic link
-}
-
-// Changes lists the files that differ in other. It reads only the folders that do.
-func (t *Tree) Changes(other *Tree) ([]Change, error) {
-	var changes []Change
-	err := t.db.compare("", t.root, other.root, &changes)
-	return changes, err
-}
-
-func (db *objects) compare(prefix string, oldTree, newTree Hash, changes *[]Change) error {
-	if oldTree == newTree {
-		return nil
-	}
-	olds, oldErr := db.tree(oldTree)
-	news, newErr := db.tree(newTree)
-	if err := errors.Join(oldErr, newErr); err != nil {
-		return err
-	}
-	for len(olds)+len(news) > 0 {
-		var old, now, either entry
-		switch {
-		case len(olds) > 0 && len(news) > 0 && olds[0].name == news[0].name && olds[0].isFolder() == news[0].isFolder():
-			old, now, either, olds, news = olds[0], news[0], news[0], olds[1:], news[1:]
-		case len(news) == 0 || len(olds) > 0 && order(olds[0], news[0]) < 0:
-			old, either, olds = olds[0], olds[0], olds[1:]
-		default:
-			now, either, news = news[0], news[0], news[1:]
-		}
-		switch {
-		case old == now || either.mode == modeSubmodule:
-		case either.isFolder():
-			if err := db.compare(prefix+either.name+"/", old.hash(), now.hash(), changes); err != nil {
-				return err
-			}
-		default:
-			*changes = append(*changes, Change{prefix + either.name, old.hash(), now.hash(), now.mode == modeLink})
-		}
-	}
-	return nil
-}
-
-// Holds reports whether the blob is a working file's content, whatever line ends the checkout gave it.
-func (h Hash) Holds(data []byte) bool {
-	return h == blobHash(data) || bytes.Contains(data, crlf) && h == blobHash(withLF(data))
-}
-
-var crlf, lf = []byte("\r\n"), []byte("\n")
-
-func withLF(data []byte) []byte { return bytes.ReplaceAll(data, crlf, lf) }

@@ -79,7 +79,9 @@ func codesOf(t *testing.T, e report.Explanation, example string) (codes []analys
 	}
 	result, err := check.Run(check.Options{Dir: dir.Dir})
 	if e.Form == "trap" {
-		result, err = check.Lint(&store.Store{Root: dir.Dir}, dir.Dir)
+		linted, err := check.Lint(&store.Store{Root: dir.Dir}, dir.Dir)
+		testkit.Must(t, err)
+		result = &linted.Result
 	}
 	testkit.Must(t, err)
 	for _, f := range result.Files {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
-	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -29,7 +29,7 @@ func Inert(s string) string {
 }
 
 // GitHub writes a check for a runner's log: annotations first, then every finding as text.
-func GitHub(r *check.Result) string {
+func GitHub(r *gate.Result) string {
 	var p page
 	for _, at := range spread(r, analysis.Reject, maxAnnotations) {
 		p.annotate("error", at)
@@ -68,7 +68,7 @@ type placed struct {
 }
 
 // spread picks findings from each file in turn, so that one bad document does not take every annotation.
-func spread(r *check.Result, level analysis.Verdict, limit int) []placed {
+func spread(r *gate.Result, level analysis.Verdict, limit int) []placed {
 	var picked []placed
 	for round, found := 0, true; found; round++ {
 		found = false

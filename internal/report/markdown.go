@@ -9,6 +9,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -65,7 +66,7 @@ func (p *page) part(heading string, budget int, entries []string) {
 }
 
 // Summary writes a check as a job summary for a reviewer. command reproduces it.
-func Summary(r *check.Result, command string) string {
+func Summary(r *gate.Result, command string) string {
 	var p page
 	titles := map[analysis.Verdict]string{analysis.Accept: "passed", analysis.Warning: "passed with warnings", analysis.Reject: "rejected"}
 	p.line("## %s multidim: %s\n\n%s.\n", marks[r.Verdict], titles[r.Verdict], Tally(r))
@@ -139,7 +140,7 @@ func toSettle(f check.File) []string {
 	return entries
 }
 
-func changeEntries(r *check.Result) []string {
+func changeEntries(r *gate.Result) []string {
 	var entries []string
 	for _, c := range r.Changes {
 		label := "**" + strings.ToUpper(c.Action[:1]) + c.Action[1:] + "**"
@@ -156,7 +157,7 @@ func changeEntries(r *check.Result) []string {
 		if t := c.Trap; t != nil && c.Action != catalog.Changed {
 			entry += fmt.Sprintf("<br>**Lesson:** %s<br>**Asks:** %s<br>**On:** %s (severity %s)", prose(t.Statement), prose(t.Question), prose(strings.Join(t.Triggers, ", ")), t.Severity)
 		}
-		if i := slices.IndexFunc(r.Questioned, func(q check.Questioned) bool { return c.Trap != nil && q.Trap == c.Name }); i >= 0 {
+		if i := slices.IndexFunc(r.Questioned, func(q gate.Questioned) bool { return c.Trap != nil && q.Trap == c.Name }); i >= 0 {
 			documents := r.Questioned[i].Documents
 			shown := make([]string, len(documents))
 			for n, name := range documents {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
@@ -56,7 +57,7 @@ func TestSARIF(t *testing.T) {
 }
 
 func TestAnnotationsCarryTheRange(t *testing.T) {
-	testkit.Contains(t, report.GitHub(ranged(1)),
+	testkit.Contains(t, report.GitHub(&gate.Result{Result: *ranged(1)}),
 		"::error file=a%2Cb.md,line=1,col=3,endColumn=5,title=PLACEHOLDER_TEXT::{0} is 100%25%0AFix: x\n",
 		"::error file=a%2Cb.md,line=2,endLine=3,title=", "::error file=a%2Cb.md,line=4,title=")
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -52,8 +53,8 @@ func (c Colours) verdict(v analysis.Verdict) string {
 	return c.paint(map[analysis.Verdict]string{analysis.Accept: "1;32", analysis.Warning: "1;33", analysis.Reject: "1;31"}[v], string(v))
 }
 
-func (p *page) findings(r *check.Result, c Colours) {
-	for _, f := range r.Files {
+func (p *page) findings(files []check.File, c Colours) {
+	for _, f := range files {
 		name := text.OneLine(f.Path)
 		if f.Added > 0 {
 			p.line("%s: added %s to answer", name, text.Count(f.Added, "question"))
@@ -85,9 +86,9 @@ func (p *page) notices(label string, notices []string) {
 }
 
 // Text writes a check's findings, and a closing count.
-func Text(r *check.Result, c Colours) string {
+func Text(r *gate.Result, c Colours) string {
 	var p page
-	p.findings(r, c)
+	p.findings(r.Files, c)
 	if len(r.Changes) > 0 {
 		p.line("This change to the store takes effect once merged; new traps apply already:")
 		p.changes(r.Changes, 50)
@@ -101,7 +102,7 @@ func Text(r *check.Result, c Colours) string {
 }
 
 // Tally says how many documents were judged, and how they fared.
-func Tally(r *check.Result) string {
+func Tally(r *gate.Result) string {
 	noun, existing, storeFaults := "document", 0, 0
 	if r.Base != "" {
 		noun = "changed document"
@@ -122,10 +123,10 @@ func Tally(r *check.Result) string {
 }
 
 // Lint writes a lint's findings, and how far the triggers reach.
-func Lint(r *check.Result, traps int, c Colours) string {
+func Lint(r *check.Linted, c Colours) string {
 	const shown = 20
 	var p page
-	p.findings(r, c)
+	p.findings(r.Files, c)
 	if len(r.Reach) > 0 {
 		p.line("Documents that each trigger reaches, of %d:", r.Checked)
 	}
@@ -135,6 +136,6 @@ func Lint(r *check.Result, traps int, c Colours) string {
 	if len(r.Reach) > shown {
 		p.line("       and %d more; --format json lists all", len(r.Reach)-shown)
 	}
-	p.line("%s: %s, %s to mend, %s", c.verdict(r.Verdict), text.Count(traps, "trap"), text.Count(r.Rejected, "file"), text.Count(r.Warnings, "warning"))
+	p.line("%s: %s, %s to mend, %s", c.verdict(r.Verdict), text.Count(r.Traps, "trap"), text.Count(r.Rejected, "file"), text.Count(r.Warnings, "warning"))
 	return p.String()
 }

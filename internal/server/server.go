@@ -59,6 +59,11 @@ type reply struct {
 func (s *Server) Serve(ctx context.Context, in io.Reader, out, logs io.Writer) error {
 	replies, hooks := &replyWriter{out: out}, &mcpserver.Hooks{}
 	hooks.AddAfterSubscriptionsListen(replies.acknowledge)
+	hooks.AddBeforeAny(func(_ context.Context, _ any, method mcp.MCPMethod, _ any) {
+		if slices.Contains([]mcp.MCPMethod{mcp.MethodToolsCall, mcp.MethodPromptsGet, mcp.MethodResourcesList, mcp.MethodResourcesRead}, method) {
+			s.Store.RecoverAndImport()
+		}
+	})
 	hooks.AddAfterListResources(s.listResources)
 	server := mcpserver.NewMCPServer("multidim", s.Version,
 		mcpserver.WithInstructions(instructions), mcpserver.WithRecovery(), mcpserver.WithResourceRecovery(), mcpserver.WithHooks(hooks),

@@ -57,6 +57,7 @@ func TestTheFirstStartImports(t *testing.T) {
 	for _, first := range []bool{true, false} {
 		s, err := store.Find("", home.Dir)
 		testkit.Must(t, err)
+		s.RecoverAndImport()
 		snapshot, err := s.Snapshot()
 		testkit.Must(t, err)
 		testkit.Equal(t, "traps", snapshot.TrapCount(), 4)

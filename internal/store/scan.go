@@ -27,6 +27,21 @@ type scan struct {
 	watcher   *watcher
 }
 
+// coarsestFileTime is the largest step in which a file system counts time: FAT's.
+const coarsestFileTime = 2 * time.Second
+
+// seenAlready opens a file that the scan has just looked at, without looking again.
+type seenAlready struct {
+	fs.FS
+	root string
+}
+
+func (s seenAlready) ReadDir(name string) ([]fs.DirEntry, error) { return fs.ReadDir(s.FS, name) }
+
+func (s seenAlready) Open(name string) (fs.File, error) {
+	return os.OpenFile(filepath.Join(s.root, name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
 type seenFile struct {
 	file     *catalog.File
 	size     int64
@@ -46,17 +61,19 @@ func (s *scan) stopWatching() {
 }
 
 // update looks again, and reports whether any file changed.
-func (s *scan) update() (changed bool, err error) {
+func (s *scan) update(fsys fs.FS) (changed bool, err error) {
 	paths, known := s.watcher.changes(s.root, s.dir)
 	if !known {
 		s.stopWatching()
-		if paths = []string{s.dir}; s.mayWatch && (len(s.files) >= watchFrom || s.files == nil) {
+		paths = []string{s.dir}
+		if s.mayWatch && (len(s.files) >= watchFrom || s.files == nil) {
 			s.watcher = newWatcher(s.root, s.dir)
 		}
 	}
 	for _, from := range paths {
-		updated, err := s.updateBelow(from)
-		if changed = changed || updated; err != nil {
+		updated, err := s.updateBelow(fsys, from)
+		changed = changed || updated
+		if err != nil {
 			s.stopWatching()
 			return changed, err
 		}
@@ -67,25 +84,8 @@ func (s *scan) update() (changed bool, err error) {
 	return changed, nil
 }
 
-type dirFS interface {
-	fs.ReadDirFS
-	fs.ReadLinkFS
-	Stat(name string) (fs.FileInfo, error)
-}
-
-// quickFS opens files without blocking, which spares four system calls for each.
-type quickFS struct {
-	dirFS
-	root string
-}
-
-func (q quickFS) Open(name string) (fs.File, error) {
-	return os.OpenFile(filepath.Join(q.root, name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
-}
-
 // updateBelow looks at one path, and everything below it if it is a folder.
-func (s *scan) updateBelow(from string) (bool, error) {
-	fsys := quickFS{os.DirFS(s.root).(dirFS), s.root}
+func (s *scan) updateBelow(fsys fs.FS, from string) (bool, error) {
 	var names []string
 	var err error
 	if info, statErr := fs.Lstat(fsys, from); statErr == nil && (info.IsDir() || from == s.dir) {
@@ -139,8 +139,8 @@ func (s *scan) look(fsys fs.FS, name string, now time.Time) seenFile {
 	if old.settled && old.size == info.Size() && old.modified.Equal(info.ModTime()) {
 		return old
 	}
-	seen := seenFile{size: info.Size(), modified: info.ModTime(), settled: now.Sub(info.ModTime()) > 2*time.Second}
-	seen.file = catalog.ReadFile(fsys, s.dir, name, info.Mode())
+	seen := seenFile{size: info.Size(), modified: info.ModTime(), settled: now.Sub(info.ModTime()) > coarsestFileTime}
+	seen.file = catalog.ReadFile(seenAlready{fsys, s.root}, s.dir, name, info.Mode())
 	if seen.file.Data == nil {
 		seen.settled = false // unreadable, and mending that does not change its time
 	}

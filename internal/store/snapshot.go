@@ -39,11 +39,18 @@ type cache struct {
 	scan     *scan
 }
 
-// Snapshot returns the store as it is now. It costs next to nothing unless something changed.
-func (s *Store) Snapshot() (*Snapshot, error) {
+// RecoverAndImport does the two writes that come before any use of a store: it
+// clears up after a multidim that was killed, and on the personal store's first
+// start it imports the Python server's. Reading a store writes nothing else.
+func (s *Store) RecoverAndImport() {
 	s.firstStart.Do(s.importOnFirstStart)
-	return s.snapshot(false)
+	if place, err := s.Place(); err == nil && !s.ReadOnly {
+		_ = place.Recover() // a failure here is reported by the next write
+	}
 }
+
+// Snapshot returns the store as it is now. It costs next to nothing unless something changed.
+func (s *Store) Snapshot() (*Snapshot, error) { return s.snapshot(false) }
 
 // Current is Snapshot without its lag, for a job that must see the edit made a moment ago.
 func (s *Store) Current() (*Snapshot, error) { return s.snapshot(true) }
@@ -61,9 +68,6 @@ func (s *Store) snapshot(fresh bool) (*Snapshot, error) {
 	place, err := s.Place()
 	var head gitrepo.Head
 	if err == nil {
-		if !fresh && !s.ReadOnly {
-			_ = place.Recover() // a failure here is reported by the next write
-		}
 		head, _ = place.Head()
 	} else if !errors.Is(err, gitrepo.ErrNoRepository) {
 		return nil, err
@@ -117,7 +121,8 @@ func (s *Store) load(place Place, head gitrepo.Head, moved bool) (*Snapshot, err
 	if !changed && c.snapshot != nil && slices.Equal(written, c.settings) && (!moved || !sparse && len(c.snapshot.Notices) == 0) {
 		return c.snapshot, nil
 	}
-	if c.settings = written; sparse {
+	c.settings = written
+	if sparse {
 		if files, err = past.withLeftOut(files, settings.Contexts); err != nil {
 			return nil, err
 		}
@@ -129,7 +134,6 @@ func (s *Store) load(place Place, head gitrepo.Head, moved bool) (*Snapshot, err
 
 func (s *Store) rescan(fsys fs.FS, dir string) (files []*catalog.File, changed bool, err error) {
 	c := &s.cache
-	// The scan itself follows no link, so only the way to the folder needs this check.
 	if _, err := fs.Stat(fsys, dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, false, hint.Errorf("the store's folder %s cannot be read: %w", dir, err).
 			Fix("make it an ordinary, readable folder; a store follows no link out of itself")
@@ -138,7 +142,7 @@ func (s *Store) rescan(fsys fs.FS, dir string) (files []*catalog.File, changed b
 		c.scan.stopWatching()
 		c.scan, changed = newScan(s.Root, dir, s.Watch), true
 	}
-	updated, err := c.scan.update()
+	updated, err := c.scan.update(fsys)
 	return c.scan.files, changed || updated, err
 }
 

@@ -166,3 +166,15 @@ func (r Repo) Serve(password string) string {
 func Trap(statement, trigger string) string {
 	return fmt.Sprintf("statement = %q\nmandatory_question = \"When was the rollback last rehearsed?\"\ntriggers = [%q]\n", statement, trigger)
 }
+
+// Link makes symbolic links, given as names and targets in turn. Where there are none, it skips the test.
+func (r Repo) Link(namesAndTargets ...string) {
+	r.t.Helper()
+	NeedsUnix(r.t)
+	for i := 0; i < len(namesAndTargets); i += 2 {
+		name := r.Path(namesAndTargets[i])
+		Must(r.t, os.MkdirAll(filepath.Dir(name), 0o777))
+		Must(r.t, os.RemoveAll(name))
+		Must(r.t, os.Symlink(namesAndTargets[i+1], name))
+	}
+}

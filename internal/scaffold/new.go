@@ -1,4 +1,6 @@
-package check
+// Package scaffold starts a new document where check will look for it, in the
+// numbering and the template of the documents that are already there.
+package scaffold
 
 import (
 	"cmp"
@@ -18,10 +20,13 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/document"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -41,26 +46,31 @@ type Started struct {
 	Judged   bool     `json:"judged"` // the store's paths take it
 }
 
-// New writes a document to fill in. It goes where check will look, in the
-// numbering and the template of the documents that are already there.
-func New(o Options, d Draft) (Started, error) {
-	p, err := open(o)
+// project adds the steps of starting a document to a check.Project.
+type project struct{ *check.Project }
+
+// New writes a document to fill in.
+func New(o check.Options, d Draft) (Started, error) {
+	asked := o.Template
+	o.Template = "" // the records that are there are read as they are
+	opened, err := check.Open(o)
 	if err != nil {
 		return Started{}, err
 	}
-	defer p.close()
+	defer opened.Files.Close()
+	p := project{opened}
 	if text.Blank(d.Title) {
 		return Started{}, hint.Errorf("the title is blank").Fix("say in a few words what is to be decided")
 	}
-	all, err := p.documents(p.selection, nil)
+	all, err := p.Documents(nil)
 	if err != nil {
 		return Started{}, err
 	}
-	folder := p.folderFor(d, keep(all, isMarkdown))
-	siblings := keep(all, func(name string) bool { return isMarkdown(name) && shelfOf(name) == folder })
+	folder := p.folderFor(d, check.Keep(all, check.IsMarkdown))
+	siblings := check.Keep(all, func(name string) bool { return check.IsMarkdown(name) && folderOfRecord(name) == folder })
 	name, number := p.nextName(folder, siblings, d)
-	table := p.selection.tableForNamed(name)
-	template, err := p.templateFor(o.Template, d, table, siblings)
+	table := p.Selection.TableFor(name)
+	template, err := p.templateFor(asked, d, table, siblings)
 	if err != nil {
 		return Started{}, err
 	}
@@ -68,7 +78,7 @@ func New(o Options, d Draft) (Started, error) {
 	if !request.Depth.AtLeast(table.MinDepth) {
 		request.Depth = table.MinDepth
 	}
-	f, err := frame.Build(p.catalog, request)
+	f, err := frame.Build(p.Catalog, request)
 	if err != nil {
 		return Started{}, err
 	}
@@ -76,16 +86,16 @@ func New(o Options, d Draft) (Started, error) {
 	if own := p.fromBlank(f, name, table, template); own != nil {
 		content = own
 	}
-	started := Started{Path: p.file(name).Path, Template: template.Name, Traps: []string{}, Judged: p.selection.takes(name)}
+	started := Started{Path: p.Shown(name), Template: template.Name, Traps: []string{}, Judged: p.Selection.Takes(name)}
 	for _, trap := range f.Traps {
 		started.Traps = append(started.Traps, trap.ID)
 	}
 	return started, p.create(name, content)
 }
 
-// shelfOf is the folder that a record lies in, or whose numbered subfolder it is the README of.
-func shelfOf(name string) string {
-	if isIndexName(path.Base(name)) {
+// folderOfRecord is the folder that a record lies in, or whose numbered subfolder it is the README of.
+func folderOfRecord(name string) string {
+	if check.IsIndex(name) {
 		return path.Dir(path.Dir(name))
 	}
 	return path.Dir(name)
@@ -101,29 +111,29 @@ func mostFrequent(counts map[string]int) string {
 	return best
 }
 
-func (p *project) folderFor(d Draft, documents []string) string {
+func (p project) folderFor(d Draft, documents []string) string {
 	if d.Folder != "" {
-		return p.nameOf(d.Folder)
+		return p.NameOf(d.Folder)
 	}
-	if here := p.nameOf("."); here != "." && p.selection.takes(path.Join(here, "0001-new.md")) {
+	if here := p.NameOf("."); here != "." && p.Selection.Takes(path.Join(here, "0001-new.md")) {
 		return here
 	}
 	counts := map[string]int{}
 	for _, name := range documents {
-		counts[shelfOf(name)]++
+		counts[folderOfRecord(name)]++
 	}
 	candidates := []string{mostFrequent(counts)}
-	for _, pattern := range p.selection.patterns() {
+	for _, pattern := range p.Selection.Patterns() {
 		base, _ := doublestar.SplitPattern(pattern)
 		candidates = append(candidates, base, pattern)
 	}
 	for _, folder := range []string{"docs/adr", "doc/adr", "adr", "docs/design"} {
-		if info, err := p.stat(folder); err == nil && info.IsDir() {
+		if info, err := p.Files.Stat(folder); err == nil && info.IsDir() {
 			candidates = append(candidates, folder)
 		}
 	}
 	for i, folder := range candidates {
-		if folder != "" && (i == 0 || !strings.ContainsAny(folder, "*?{") && p.selection.takes(path.Join(folder, "0001-new.md"))) {
+		if folder != "" && (i == 0 || !strings.ContainsAny(folder, "*?{") && p.Selection.Takes(path.Join(folder, "0001-new.md"))) {
 			return folder
 		}
 	}
@@ -131,10 +141,10 @@ func (p *project) folderFor(d Draft, documents []string) string {
 }
 
 // nextName continues the folder's numbering, or its dates.
-func (p *project) nextName(folder string, siblings []string, d Draft) (name string, number int) {
+func (p project) nextName(folder string, siblings []string, d Draft) (name string, number int) {
 	numbering := regexp.MustCompile(`^(\pL{0,8}[-_]?)(?:(20\d\d(-?)[01]\d-?[0-3]\d)|(\d{1,6}))([-_. ])`)
 	prefix, width, separator, date := "", 4, "-", ""
-	entries, _ := os.ReadDir(p.onDisk(folder))
+	entries, _ := os.ReadDir(p.OnDisk(folder))
 	for _, entry := range entries {
 		m := numbering.FindStringSubmatch(entry.Name())
 		if m == nil {
@@ -150,27 +160,28 @@ func (p *project) nextName(folder string, siblings []string, d Draft) (name stri
 	if separator == "." || separator == " " {
 		separator = "-"
 	}
-	if number++; date != "" {
+	number++
+	if date != "" {
 		name, number = prefix+date+separator+name, 0
 	} else if number > 1 || len(siblings) == 0 {
 		name = fmt.Sprintf("%s%0*d%s%s", prefix, width, number, separator, name)
 	}
-	if len(siblings) > 0 && isIndexName(path.Base(siblings[0])) {
+	if len(siblings) > 0 && check.IsIndex(siblings[0]) {
 		return path.Join(folder, name, path.Base(siblings[0])), number
 	}
 	return path.Join(folder, name+".md"), number
 }
 
-func (p *project) readSibling(name string) *document.Document {
-	data, _ := p.view.read(name)
-	if doc, fault := p.judge.read(name, data, ""); fault == nil {
+func (p project) readSibling(name string) *document.Document {
+	data, _ := p.Read(name)
+	if doc, fault := p.Parse(name, data); fault == nil {
 		return doc
 	}
 	return nil
 }
 
 // numbered puts the number before the title, if the last record has its own there.
-func (p *project) numbered(title string, number int, siblings []string) string {
+func (p project) numbered(title string, number int, siblings []string) string {
 	if len(siblings) == 0 || number < 2 {
 		return title
 	}
@@ -182,37 +193,43 @@ func (p *project) numbered(title string, number int, siblings []string) string {
 	return title
 }
 
-func (p *project) templateFor(asked string, d Draft, table catalog.Documents, siblings []string) (catalog.Template, error) {
+// recentRecords is how many of the last records vote on the template, so that a team's change of habit shows soon.
+const recentRecords = 15
+
+func (p project) templateFor(asked string, d Draft, table catalog.Documents, siblings []string) (catalog.Template, error) {
 	if asked == catalog.Auto {
 		asked = ""
 	}
 	if asked == "" && d.Depth != "" {
 		asked = catalog.Native // no other template has a depth
 	}
+	if _, err := p.Catalog.Settings.Template(asked); asked != "" && err != nil {
+		return catalog.Template{}, err
+	}
 	if asked != "" && table.Template != "" && !catalog.SameName(asked, table.Template) {
 		return catalog.Template{}, hint.Errorf("documents in that folder are judged as %s, not %s", table.Template, asked).
 			Fix("leave out --template and --depth, or name another folder with --dir")
 	}
 	counts := map[string]int{}
-	for _, name := range append(slices.Clone(siblings[max(0, len(siblings)-15):]), table.Blank) {
+	for _, name := range append(slices.Clone(siblings[max(0, len(siblings)-recentRecords):]), table.Blank) {
 		if doc := p.readSibling(name); doc != nil {
 			counts[doc.Template]++
 		}
 	}
-	return p.catalog.Settings.Template(cmp.Or(asked, table.Template, mostFrequent(counts), catalog.Native))
+	return p.Catalog.Settings.Template(cmp.Or(asked, table.Template, mostFrequent(counts), catalog.Native))
 }
 
 // fromBlank returns the document made from the team's own blank, if that is in the wanted template.
-func (p *project) fromBlank(f *frame.Frame, name string, table catalog.Documents, template catalog.Template) []byte {
-	blank, err := p.view.read(table.Blank)
+func (p project) fromBlank(f *frame.Frame, name string, table catalog.Documents, template catalog.Template) []byte {
+	blank, err := p.Read(table.Blank)
 	if err != nil {
 		return nil
 	}
-	content, err := document.FromBlank(f, blank, p.templates)
+	content, err := document.FromBlank(f, blank, p.Templates)
 	if err != nil {
 		return nil
 	}
-	doc, fault := p.judge.read(name, []byte(content), cmp.Or(table.Template, catalog.Auto))
+	doc, fault := p.Parse(name, []byte(content))
 	if fault != nil || doc.Template != template.Name {
 		return nil
 	}
@@ -222,33 +239,15 @@ func (p *project) fromBlank(f *frame.Frame, name string, table catalog.Documents
 	return doc.WithQuestions(f.Traps)
 }
 
-func (p *project) create(name string, content []byte) error {
+func (p project) create(name string, content []byte) error {
 	if !fs.ValidPath(name) {
-		return hint.Errorf("%s is outside the store's folder, where no check would find it", p.file(name).Path).Fix("name a folder below %s", p.root)
+		return hint.Errorf("%s is outside the store's folder, where no check would find it", p.Shown(name)).Fix("name a folder below %s", p.Files.Dir)
 	}
-	err := func() error {
-		root, err := os.OpenRoot(p.root)
-		if err != nil {
-			return err
-		}
-		defer root.Close()
-		if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
-			return err
-		}
-		f, err := root.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o666)
-		if err != nil {
-			return err
-		}
-		_, err = f.Write(content)
-		if err = errors.Join(err, f.Close()); err != nil {
-			_ = root.Remove(name)
-		}
-		return err
-	}()
+	err := disk.Create(p.Files.Dir, name, content)
 	if errors.Is(err, fs.ErrExist) {
-		return hint.Errorf("%s already exists", p.file(name).Path).Fix("edit it, or choose another title")
+		return hint.Errorf("%s already exists", p.Shown(name)).Fix("edit it, or choose another title")
 	} else if err != nil {
-		return hint.Errorf("cannot write %s: %s", p.file(name).Path, reason(err)).Fix("check that the disk has room and that you may write there")
+		return hint.Errorf("cannot write %s: %s", p.Shown(name), source.Reason(err)).Fix("check that the disk has room and that you may write there")
 	}
 	return nil
 }

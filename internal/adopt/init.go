@@ -1,0 +1,169 @@
+// Package adopt opts a repository in: it finds the team's documents, writes
+// multidim.toml, and wires up agents and CI. It never replaces what people wrote.
+package adopt
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/value"
+)
+
+// Options say where to make a store, and what to wire up.
+type Options struct {
+	Dir     string // the working directory
+	Folder  string // the store's, if it was named
+	Version string // of this program
+	GitHub  bool
+	MCP     bool
+}
+
+// A Result is what an init did and found.
+type Result struct {
+	Store     string   `json:"store"`
+	Created   bool     `json:"repository_created"`
+	Commit    string   `json:"commit"`
+	Files     []string `json:"files"`
+	Found     int      `json:"documents_found"`
+	WouldFail int      `json:"documents_failing"`
+	Notices   []string `json:"notices"`
+
+	Protection string `json:"-"` // how to protect the workflow, if one was asked for
+}
+
+// An adoption gathers the files of the one commit that an init makes.
+type adoption struct {
+	Options
+	Result
+	store *store.Store
+	place store.Place
+	files []gitrepo.File // by their paths from the repository's top
+}
+
+// Init makes a store, and a repository around it if there is none.
+func Init(o Options) (Result, error) {
+	s, created, err := store.At(o.root())
+	if err != nil {
+		return Result{}, err
+	}
+	place, err := s.Place()
+	if err != nil {
+		return Result{}, err
+	}
+	a := &adoption{Options: o, store: s, place: place, Result: Result{Store: s.Root, Created: created, Files: []string{}, Notices: []string{}}}
+	for _, step := range []func() error{a.planSettings, a.planWorkflow, a.planClientEntry, a.commit, a.countDocuments} {
+		if err := step(); err != nil {
+			return a.Result, err
+		}
+	}
+	return a.Result, nil
+}
+
+// root is the folder that was named, else the store that is there, else the top of the repository.
+func (o Options) root() string {
+	named := cmp.Or(o.Folder, os.Getenv("MULTIDIM_REPO"))
+	if s, _, err := store.NewSearch("", o.Dir).OnDisk(); err == nil && named == "" {
+		if _, err := s.Place(); err == nil {
+			return s.Root
+		}
+	}
+	return store.Absolute(named, o.Dir)
+}
+
+// existing returns the file at a path from the repository's top, and whether there is one.
+func (a *adoption) existing(name string) ([]byte, bool) {
+	data, err := os.ReadFile(filepath.Join(a.place.Root, name))
+	return data, !errors.Is(err, fs.ErrNotExist)
+}
+
+func (a *adoption) plan(name string, data []byte) {
+	a.files = append(a.files, gitrepo.File{Path: name, Data: data})
+}
+
+// planSettings writes a multidim.toml for the records and folders that the repository already has.
+func (a *adoption) planSettings() error {
+	name := path.Join(a.place.Folder, catalog.SettingsFile)
+	if _, ok := a.existing(name); ok {
+		return nil
+	}
+	tables, tablesErr := discover(a.store)
+	snapshot, err := a.store.Current()
+	if err := cmp.Or(tablesErr, err); err != nil {
+		return err
+	}
+	settings := "# Marks a store of lessons for multidim: https://github.com/multidim-go/multidim\n" + store.MinimalSettings
+	// A project that has a contexts folder of its own keeps it to itself.
+	if entries, _ := os.ReadDir(filepath.Join(a.Store, snapshot.Settings.Contexts)); len(entries) > 0 && len(snapshot.Written.Files()) == len(snapshot.Written.Problems) {
+		settings += "contexts = \"multidim-lessons\"\n"
+	}
+	for _, table := range tables {
+		settings += "\n[[documents]]\npaths = " + value.TOMLStrings(table.Paths) + "\n"
+		if len(table.Exclude) > 0 {
+			settings += "exclude = " + value.TOMLStrings(table.Exclude) + "\n"
+		}
+		if table.Blank != "" {
+			settings += "blank = " + value.TOMLString(table.Blank) + "\n"
+		}
+	}
+	a.plan(name, []byte(settings))
+	return nil
+}
+
+func (a *adoption) planWorkflow() error {
+	if !a.GitHub {
+		return nil
+	}
+	if _, ok := a.existing(WorkflowPath); ok {
+		a.Notices = append(a.Notices, WorkflowPath+" exists, and was left alone")
+	} else {
+		a.plan(WorkflowPath, Workflow(a.Version, a.place))
+	}
+	return nil
+}
+
+func (a *adoption) planClientEntry() error {
+	if !a.MCP {
+		return nil
+	}
+	old, _ := a.existing(ClientPath)
+	if data, err := WithClientEntry(old, a.place.Folder); err != nil {
+		a.Notices = append(a.Notices, err.Error())
+	} else if err := a.place.CanCommit(ClientPath); err != nil {
+		a.Notices = append(a.Notices, fmt.Sprintf("%v; add this under mcpServers in it yourself: %s", err, ClientEntry(a.place.Folder)))
+	} else {
+		a.plan(ClientPath, data)
+	}
+	return nil
+}
+
+func (a *adoption) commit() (err error) {
+	var done gitrepo.Committed
+	if len(a.files) > 0 {
+		done, err = a.store.CommitFiles("Set up multidim", a.files)
+	}
+	a.Commit, a.Files = string(done.Commit), append(a.Files, done.Paths...)
+	if a.GitHub {
+		a.Protection = Protection(a.store)
+	}
+	return err
+}
+
+func (a *adoption) countDocuments() error {
+	checked, err := check.Run(check.Options{Store: a.store, Dir: a.Store})
+	if err != nil {
+		return err
+	}
+	a.Found = checked.Checked
+	a.WouldFail = len(check.Keep(checked.Files, func(f check.File) bool { return f.Verdict == analysis.Reject && f.Template != check.StoreFile }))
+	return nil
+}

@@ -1,0 +1,105 @@
+package check
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// maxQuote is how many bytes of a line or an answer a result keeps: more than any output shows.
+const maxQuote = 400
+
+// File starts the entry of a result for the file of that name.
+func (p *Project) File(name string) File {
+	return File{Path: p.Shown(name), RepoPath: p.Files.FromTop(name)}
+}
+
+var notApplicable = text.LazyRegexp(`(?i)^\W*(n/a\b|(\pL+ ){0,3}(does not apply|doesn.t apply|not applicable|not relevant|irrelevant))`)
+
+// describe fills in f from a judgment, of whose findings only these count.
+func (judged Judgment) describe(f File, findings []analysis.Finding) File {
+	content := ""
+	if judged.Document != nil {
+		f.Template, content = judged.Document.Template, judged.Document.Source.Text
+	}
+	f.Existing = len(judged.Findings) - len(findings)
+	f.SetFindings(findings, content)
+	if judged.frame == nil {
+		return f
+	}
+	f.FrameID, f.TrapsOmitted = judged.frame.ID, judged.frame.TrapsOmitted
+	if traps := judged.unasked(findings); len(traps) > 0 {
+		f.Questions, _ = judged.Document.Questions(traps)
+	}
+	for _, v := range judged.Analysis.Sections.Get(analysis.TrapAnswers).Items {
+		id, answer := v.Get(analysis.TrapID).Text, v.Get(analysis.Answer)
+		if notApplicable().MatchString(answer.Text) && !slices.ContainsFunc(judged.Findings, func(f analysis.Finding) bool { return f.Item == id }) {
+			f.Exemptions = append(f.Exemptions, Exemption{id, text.Clip(answer.Text, maxQuote), answer.Line})
+		}
+	}
+	return f
+}
+
+// unasked returns the traps that findings fault and the document has no place for yet.
+func (judged Judgment) unasked(findings []analysis.Finding) []frame.Trap {
+	if judged.frame == nil {
+		return nil
+	}
+	return Keep(judged.Document.Unasked(judged.frame), func(t frame.Trap) bool {
+		return slices.ContainsFunc(findings, func(f analysis.Finding) bool { return f.Code == analysis.TrapUnanswered && f.Item == t.ID })
+	})
+}
+
+// SetFindings gives the file its findings and its verdict. From its content, it
+// quotes the line of each finding, and completes the range.
+func (f *File) SetFindings(findings []analysis.Finding, content string) {
+	f.Findings, f.Verdict, f.Quotes = append([]analysis.Finding{}, findings...), analysis.VerdictOf(findings), map[int]string{}
+	analysis.SortByLine(f.Findings)
+	if len(findings) == 0 {
+		return
+	}
+	lines := strings.Split(content, "\n")
+	for i := range f.Findings {
+		finding := &f.Findings[i]
+		if finding.Line < 1 || finding.Line > len(lines) {
+			continue
+		}
+		first := lines[finding.Line-1]
+		f.Quotes[finding.Line] = strings.Clone(first[:min(len(first), maxQuote)])
+		finding.EndLine = min(max(finding.EndLine, finding.Line), len(lines))
+		if finding.Column == 0 && strings.TrimSpace(first) != "" {
+			finding.Column = 1 + len(first) - len(strings.TrimLeft(first, " \t"))
+			finding.EndColumn = 1 + utf8.RuneCountInString(strings.TrimRight(lines[finding.EndLine-1], " \t"))
+		}
+	}
+}
+
+// StoreFiles turns faults of the store into findings, one File for each path.
+func (p *Project) StoreFiles(invalid, suspect []*catalog.Problem) []File {
+	byPath := map[string][]analysis.Finding{}
+	add := func(code analysis.Code, problems []*catalog.Problem) {
+		for _, problem := range problems {
+			finding := code.At(StoreFile, "", problem.Line, "%s", problem.Message).WithFix("%s", problem.Fix)
+			byPath[problem.Path] = append(byPath[problem.Path], finding)
+		}
+	}
+	add(analysis.StoreInvalid, invalid)
+	add(analysis.StoreSuspect, suspect)
+	var files []File
+	for name, findings := range byPath {
+		data, _ := p.Read(name)
+		content, _ := text.Decode(data)
+		f := p.File(name)
+		f.Template = StoreFile
+		f.SetFindings(p.Catalog.Settings.Rules.Apply(findings), content.Text)
+		if len(f.Findings) > 0 {
+			files = append(files, f)
+		}
+	}
+	return files
+}

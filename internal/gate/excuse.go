@@ -1,0 +1,96 @@
+package gate
+
+import (
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/check"
+)
+
+// newFindings returns the findings that the document's earlier version does not
+// excuse. That version is judged under its own name, and so by its own table and template.
+func (set *editedSet) newFindings(name string, now check.Judgment) []analysis.Finding {
+	earlierName, existed := set.earlier[name]
+	if !existed || len(now.Findings) == 0 || now.Document == nil {
+		return now.Findings
+	}
+	was := set.before.Judge(earlierName)
+	if was.Document == nil || isAnotherDecision(was, now) {
+		return now.Findings
+	}
+	excuses := map[analysis.Identity]int{}
+	for _, f := range was.Findings {
+		if f.Code != analysis.DocumentUnreadable {
+			excuses[f.Identity()]++
+		}
+	}
+	same := map[[2]string]bool{}
+	return check.Keep(now.Findings, func(f analysis.Finding) bool {
+		excuses[f.Identity()]--
+		if excuses[f.Identity()] < 0 {
+			return true
+		}
+		part := [2]string{f.Section, f.Item}
+		if _, known := same[part]; !known {
+			same[part] = isSamePart(was, now, f)
+		}
+		return !same[part]
+	})
+}
+
+// isAnotherDecision reports whether a new record was written over the old one:
+// the decision is another, and so is the title or most of the rest.
+func isAnotherDecision(was, now check.Judgment) bool {
+	title := func(j check.Judgment) wording { return wordingOf(j.Document.Claim.Request.Subject) }
+	return !decisionOf(was).keptIn(decisionOf(now)) && (!title(was).keptIn(title(now)) || !wholeOf(was).keptIn(wholeOf(now)))
+}
+
+// isSamePart reports whether the part that a finding is about is mostly as it was.
+func isSamePart(was, now check.Judgment, f analysis.Finding) bool {
+	if f.Section == analysis.TrapAnswers {
+		return decisionOf(was).likeness(decisionOf(now)) >= mostly
+	}
+	before, after := partOf(was, f), partOf(now, f)
+	if len(before)+len(after) == 0 {
+		return wholeOf(was).keptIn(wholeOf(now)) // it is about something that is not there
+	}
+	return before.likeness(after) >= mostly
+}
+
+func wholeOf(j check.Judgment) wording { return wordingOf(j.Document.Source.Text) }
+
+// decisionOf returns the text that lessons fire on. An analysis has its subject and its synthesis.
+func decisionOf(j check.Judgment) wording {
+	request := j.Document.Claim.Request
+	parts := []string{request.Subject}
+	for _, passage := range request.Passages {
+		if passage.Line != request.SubjectLine {
+			parts = append(parts, passage.Text)
+		}
+	}
+	return wordingOf(strings.Join(parts, "\n"))
+}
+
+// partOf returns the section that a finding is about, or the item if it names one that has an id of its own.
+func partOf(j check.Judgment, f analysis.Finding) wording {
+	if f.Anchor != "" {
+		return wordingOf(f.Anchor)
+	}
+	for _, prose := range j.Analysis.Prose {
+		if prose.Section == f.Section {
+			var all strings.Builder
+			for paragraph := range prose.Paragraphs {
+				all.WriteString(paragraph.Text + "\n")
+			}
+			return wordingOf(all.String())
+		}
+	}
+	section, _ := analysis.SectionNamed(f.Section)
+	part := j.Analysis.Sections.Get(f.Section)
+	for _, item := range part.Items {
+		if f.Item != "" && item.Get(section.IDField).Text == f.Item {
+			return wordingOf(item.Joined())
+		}
+	}
+	return wordingOf(part.Joined())
+}

@@ -1,0 +1,39 @@
+package gitrepo
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/hint"
+)
+
+// Uncommitted returns the paths that `git add --all` and a commit might change.
+// A path's value is false if that commit would drop it, whatever lies on disk.
+// Without the git program it returns every path that is tracked or could be.
+func (r *Repo) Uncommitted() (map[string]bool, error) {
+	paths := map[string]bool{}
+	if !HasGit() {
+		names, err := r.Files(".")
+		for _, name := range names {
+			paths[name] = true
+		}
+		return paths, err
+	}
+	out, err := r.run(call{args: []string{"status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none"}})
+	if err != nil {
+		return nil, hint.Errorf("%w", err).Fix("see that `git status` works in %s", r.Root)
+	}
+	for _, line := range fields(out) {
+		state, name := line[:2], strings.TrimSuffix(line[3:], "/")
+		paths[name] = paths[name] || state != "D "
+	}
+	return paths, nil
+}
+
+// Merging returns the commit that an unfinished merge brings in, or "".
+func (r *Repo) Merging() Hash {
+	data, _ := os.ReadFile(filepath.Join(r.gitDir, "MERGE_HEAD"))
+	first, _, _ := strings.Cut(string(data), "\n")
+	return Hash(first)
+}

@@ -1,0 +1,29 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/adopt"
+	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// Initialised writes what an init did, and what to do next.
+func Initialised(r adopt.Result) string {
+	var p page
+	if r.Created {
+		p.line("Made a git repository in %s.", text.OneLine(r.Store))
+	}
+	if r.Commit == "" {
+		p.line("%s is a store already, and nothing was changed.", text.OneLine(r.Store))
+	} else {
+		p.line("Committed %s: %s", gitrepo.Hash(r.Commit).Short(), text.OneLine(strings.Join(r.Files, ", ")))
+	}
+	p.line("Design documents: %d found, %d would fail.", r.Found, r.WouldFail)
+	if r.WouldFail > 0 {
+		p.line("`multidim check` shows why. A pull request is never blocked for a fault that was already there.")
+	}
+	p.WriteString(r.Protection + Notices(r.Notices))
+	p.line("Next: `multidim new TITLE` starts a document, and `multidim learn` adds a lesson.")
+	return p.String()
+}

@@ -1,0 +1,155 @@
+package source
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/gitrepo"
+)
+
+// A Change is two versions of a folder, and the names that differ between them.
+type Change struct {
+	Before, After *Tree
+	Edits         []Edit // by name
+}
+
+// An Edit is a name whose content or kind differs. A move is two edits, and a change of mode alone is none.
+type Edit struct {
+	Name    string
+	Was, Is Kind
+}
+
+// Compare returns the change from a commit to another commit or to the working
+// tree. Both trees must be of the repository's top.
+func Compare(before, after *Tree) (Change, error) {
+	if after.OnDisk() {
+		return compareWorking(before, after)
+	}
+	changes, err := before.commit.ChangesAndSubmodules(after.commit)
+	edits := map[string]Edit{}
+	for _, c := range changes {
+		if c.Old != c.New || c.Link != c.WasLink {
+			edits[c.Path] = Edit{c.Path, committedKind(c.Old, c.WasLink, c.Submodule), committedKind(c.New, c.Link, c.Submodule)}
+		}
+	}
+	return Change{before, after, byName(edits)}, err
+}
+
+func committedKind(h gitrepo.Hash, link, submodule bool) Kind {
+	switch {
+	case h == "":
+		return Absent
+	case link:
+		return Link
+	case submodule:
+		return Submodule
+	}
+	return File
+}
+
+func byName(edits map[string]Edit) []Edit {
+	return slices.SortedFunc(maps.Values(edits), func(a, b Edit) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// compareWorking takes the edits up to HEAD from the commits, and looks on disk only at what git says is uncommitted.
+func compareWorking(before, working *Tree) (Change, error) {
+	head, headErr := working.repo.Head()
+	atHead, treeErr := before.At(head.Commit)
+	uncommitted, statusErr := working.repo.Uncommitted()
+	if err := cmp.Or(headErr, treeErr, statusErr); err != nil {
+		return Change{}, err
+	}
+	committed, err := Compare(before, atHead)
+	edits, holders := map[string]Edit{}, map[string]bool{}
+	for _, e := range committed.Edits {
+		edits[e.Name] = e
+	}
+	for name, kept := range uncommitted {
+		e := Edit{name, before.kindAt(name), Absent}
+		for at := name; kept && at != "."; at = path.Dir(at) {
+			holders[at] = true
+		}
+		if kept {
+			e.Is = working.kindAt(name)
+		}
+		edits[name] = e
+		if e.Was == e.Is && sameContent(before, working, e) {
+			delete(edits, name)
+		}
+	}
+	after := *working
+	after.tracked = func(name string) bool {
+		_, err := atHead.entries.Lstat(name)
+		return holders[name] || err == nil
+	}
+	return Change{before, &after, byName(edits)}, err
+}
+
+// kindAt says what git would hold under exactly that name.
+func (t *Tree) kindAt(name string) Kind {
+	real, info, err := t.resolve(name, false, 0)
+	if err != nil || real != name {
+		return Absent
+	}
+	if info.IsDir() && !gitrepo.IsSubmodule(info) {
+		if _, err := t.entries.Lstat(name + "/.git"); err != nil {
+			return Absent
+		}
+	}
+	return kindOf(info.Mode())
+}
+
+// maxCompared is the size past which a file that git calls modified is believed to be, unread.
+const maxCompared = 4 << 20
+
+func sameContent(before, working *Tree, e Edit) bool {
+	old, _ := before.commit.Hash(e.Name)
+	switch e.Is {
+	case Link:
+		target, err := working.ReadLink(e.Name)
+		return err == nil && old.Holds([]byte(target))
+	case File:
+		data, err := ReadAtMost(working, e.Name, maxCompared)
+		return err == nil && old.Holds(data)
+	}
+	return e.Is == Absent
+}
+
+// Folder returns the part of the change that lies below a folder, with names from there.
+func (c Change) Folder(name string) Change {
+	below := Change{Before: c.Before.Folder(name), After: c.After.Folder(name)}
+	for _, e := range c.Edits {
+		if rest, ok := strings.CutPrefix(e.Name, name+"/"); ok || name == "." {
+			below.Edits = append(below.Edits, Edit{rest, e.Was, e.Is})
+		}
+	}
+	return below
+}
+
+// Touches reports whether reading the file or folder at name could give another result after the change.
+func (c Change) Touches(name string) bool {
+	was, _ := c.Before.Resolve(name)
+	is, _ := c.After.Resolve(name)
+	return was != is || slices.ContainsFunc(c.Edits, func(e Edit) bool {
+		return e.Name == name || Within(e.Name, is) || Within(is, e.Name)
+	})
+}
+
+// Within reports whether name is folder, or lies below it.
+func Within(name, folder string) bool {
+	rest, ok := strings.CutPrefix(name, folder)
+	return folder == "." || ok && folder != "" && (rest == "" || rest[0] == '/')
+}
+
+// SameFolder reports whether two commits hold the very same folder under that name.
+func SameFolder(a, b *Tree, name string) bool {
+	hashIn := func(t *Tree) gitrepo.Hash {
+		real, _ := t.Resolve(name)
+		h, _ := t.commit.Hash(t.FromTop(cmp.Or(real, name)))
+		return h
+	}
+	return hashIn(a) == hashIn(b)
+}

@@ -1,0 +1,36 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+)
+
+// ErrTooLarge is what ReadAtMost returns for a file past the limit.
+var ErrTooLarge = errors.New("larger")
+
+// ReadAtMost returns a whole file, or ErrTooLarge. It never returns a part of one.
+func ReadAtMost(fsys fs.FS, name string, limit int64) ([]byte, error) {
+	f, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, limit+1))
+	if int64(len(data)) > limit {
+		return nil, fmt.Errorf("it is %w than %d MiB", ErrTooLarge, limit>>20)
+	}
+	return data, err
+}
+
+// Reason words a failure to read or write a file, for a message that names the file already.
+func Reason(err error) string {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return "there is no such file"
+	}
+	return err.Error()
+}
