@@ -23,17 +23,14 @@ func (e *env) explainCommand() *cobra.Command {
 	}
 	format := formatFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		all := report.Explanations()
 		if len(args) == 0 {
 			return e.print(*format, struct {
-				Rules []report.Explanation `json:"rules"`
-			}{all}, report.Codes())
+				Rules []analysis.Rule `json:"rules"`
+			}{analysis.Rules}, report.Codes())
 		}
 		code := strings.ToUpper(strings.ReplaceAll(strings.Trim(args[0], " :"), "-", "_"))
-		for _, explanation := range all {
-			if string(explanation.Code) == code {
-				return e.print(*format, explanation, explanation.Text())
-			}
+		if rule, ok := analysis.RuleFor(analysis.Code(code)); ok {
+			return e.print(*format, rule, report.Explain(rule))
 		}
 		remedy := "`multidim explain` lists them"
 		if closest := text.Closest(code, analysis.CodeNames()); closest != "" {

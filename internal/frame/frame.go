@@ -177,7 +177,3 @@ func (f *Frame) Sections() []analysis.Section {
 		return !f.Depth.AtLeast(s.From)
 	})
 }
-
-// SubjectIsQuestion tells "Should we move billing?" from "Move billing", which
-// a conclusion may rightly repeat.
-func (f *Frame) SubjectIsQuestion() bool { return strings.ContainsAny(f.Subject, "?？") }

@@ -50,20 +50,21 @@ func (f *Frame) schemaOf(s analysis.Section) SectionSchema {
 
 // published lists the rules that a frame announces, under the names that
 // clients know, with the section that brings each and the code that describes it.
+// The list and the wording of its rules are part of every frame's hash, so a new rule stays off it.
 var published = []struct {
 	name, section string
 	code          analysis.Code
 }{
-	{"SECTION_MISSING", analysis.Facts, analysis.SectionMissing},
-	{"ALTERNATIVE_DUPLICATES_PRIMARY", analysis.Alternatives, analysis.AlternativeDuplicatesPrimary},
-	{"SYNTHESIS_REFERENCES", analysis.Synthesis, analysis.SynthesisWithoutReferences},
-	{"GENERIC_DENSITY", analysis.Facts, analysis.GenericDensityHigh},
-	{"FALSIFICATION_REQUIRED", analysis.Premortem, analysis.HypothesisNotFalsifiable},
-	{"SECOND_ORDER_SIMILAR_TO_FIRST", analysis.SecondOrderRisks, analysis.SecondOrderSimilarToFirst},
-	{"PREMORTEM_COPIES_RISKS", analysis.Premortem, analysis.PremortemCopiesRisks},
-	{"PLACEHOLDER_TEXT", analysis.Facts, analysis.PlaceholderText},
-	{"TEXT_REPEATED", analysis.Facts, analysis.TextRepeated},
-	{"TRAP_UNANSWERED", analysis.TrapAnswers, analysis.TrapUnanswered},
+	{"SECTION_MISSING", analysis.Facts, "SECTION_MISSING"},
+	{"ALTERNATIVE_DUPLICATES_PRIMARY", analysis.Alternatives, "ALTERNATIVE_DUPLICATES_PRIMARY"},
+	{"SYNTHESIS_REFERENCES", analysis.Synthesis, "SYNTHESIS_WITHOUT_REFERENCES"},
+	{"GENERIC_DENSITY", analysis.Facts, "GENERIC_DENSITY_HIGH"},
+	{"FALSIFICATION_REQUIRED", analysis.Premortem, "HYPOTHESIS_NOT_FALSIFIABLE"},
+	{"SECOND_ORDER_SIMILAR_TO_FIRST", analysis.SecondOrderRisks, "SECOND_ORDER_SIMILAR_TO_FIRST"},
+	{"PREMORTEM_COPIES_RISKS", analysis.Premortem, "PREMORTEM_COPIES_RISKS"},
+	{"PLACEHOLDER_TEXT", analysis.Facts, "PLACEHOLDER_TEXT"},
+	{"TEXT_REPEATED", analysis.Facts, "TEXT_REPEATED"},
+	{"TRAP_UNANSWERED", analysis.TrapAnswers, "TRAP_UNANSWERED"},
 }
 
 func (f *Frame) rules() []Rule {
@@ -74,7 +75,7 @@ func (f *Frame) rules() []Rule {
 		}
 		row, _ := analysis.RuleFor(p.code)
 		rule := Rule{Rule: p.name, Detail: string(row.Verdict) + " when: " + row.When}
-		if p.code == analysis.HypothesisNotFalsifiable {
+		if p.name == "FALSIFICATION_REQUIRED" {
 			rule.Scope = f.Constraints.FalsificationScope
 		}
 		rules = append(rules, rule)

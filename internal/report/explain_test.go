@@ -13,7 +13,6 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
@@ -61,7 +60,7 @@ func withMembers(t *testing.T, members string) string {
 	return testkit.JSON(t, file)
 }
 
-func codesOf(t *testing.T, e report.Explanation, example string) (codes []analysis.Code) {
+func codesOf(t *testing.T, e analysis.Rule, example string) (codes []analysis.Code) {
 	dir := testkit.Folder(t)
 	dir.Write("multidim.toml", "format = 1")
 	switch example = expand(example); e.Form {
@@ -93,7 +92,7 @@ func codesOf(t *testing.T, e report.Explanation, example string) (codes []analys
 }
 
 func TestEveryExampleDoesWhatItSays(t *testing.T) {
-	for _, e := range report.Explanations() {
+	for _, e := range analysis.Rules {
 		t.Run(string(e.Code), func(t *testing.T) {
 			if failing := codesOf(t, e, e.Failing); !slices.Contains(failing, e.Code) {
 				t.Errorf("the failing example gets %v", failing)
@@ -107,10 +106,10 @@ func TestEveryExampleDoesWhatItSays(t *testing.T) {
 
 func TestTheManualListsEveryCode(t *testing.T) {
 	name := filepath.Join(testkit.ModuleRoot(), "docs", "codes.md")
-	page := "# Codes\n\n<!-- A test writes this page from internal/analysis/codes.go and internal/report/examples.toml. -->\n\n" +
+	page := "# Codes\n\n<!-- A test writes this page from the rules in internal/rules. -->\n\n" +
 		"`multidim explain CODE` prints the same, and [rules](rules.md) says how to tune them. An example shows only\n" +
 		"the part that matters; the rest is as in [this sound document](../examples/sound.md). A test runs each one.\n"
-	for _, e := range report.Explanations() {
+	for _, e := range analysis.Rules {
 		language := map[string]string{"json": "json", "trap": "toml", "markdown": "markdown", "document": "markdown"}[e.Form]
 		page += fmt.Sprintf("\n## %s\n\n%s. %s\nFix: %s.\n\nFails:\n\n```%s\n%s\n```\n\nPasses:\n\n```%[5]s\n%[7]s\n```\n",
 			e.Code, e.Verdict, strings.TrimSpace(e.When+" "+e.Setting), e.Fix, language, e.Failing, e.Passing)

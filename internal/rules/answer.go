@@ -55,7 +55,7 @@ func WhyNoAnswer(lesson Lesson, answer string) string {
 		return "" // a reason may be given in general words alone
 	case result.StandIn != "":
 		return "has only " + text.Quote(answer) + " for an answer"
-	case len(result.Filler) > result.Content || len(terms.Stems) == 0:
+	case result.MostlyFiller() || len(terms.Stems) == 0:
 		return "has only filler for an answer"
 	}
 	idea, statement, question := match.NewIdea(answer), lesson.Statement, lesson.Question

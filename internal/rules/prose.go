@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
@@ -10,101 +9,104 @@ import (
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-// proseSections judges a document in a team's own template. Its authors never
+// clearLead is by how many sentences content must be ahead of filler for the rest of a section to go unread.
+const clearLead = 4
+
+// findHollowProse judges a document in a team's own template. Its authors never
 // signed up for our form, so a section need only be there and say something.
-func proseSections(t *trial) {
-	for _, p := range t.analysis.Prose {
-		if p.Heading == "" {
-			quoted := make([]string, len(p.Headings))
-			for i, heading := range p.Headings {
-				quoted[i] = text.Quote(heading)
-			}
-			t.add(analysis.SectionMissing.At(p.Section, "", p.Line, "the document has no %s section", quoted[0])).
-				Fix = "add one, under any of these headings: " + strings.Join(quoted, ", ")
+func findHollowProse(p *pass) {
+	for _, s := range p.analysis.Prose {
+		if s.Heading == "" {
+			reportMissingProse(p, s)
 			continue
 		}
-		f, hollow := t.hollow(p)
-		if !hollow && p.MinItems == 0 {
+		r := p.readProse(s)
+		if !r.hollow() && s.MinItems == 0 {
 			continue
 		}
-		if options := t.options(p); hollow && options == 0 {
-			t.add(f)
-		} else if options < p.MinItems {
-			t.add(analysis.NotEnoughAlternatives.At(p.Section, "", p.Line, "%s lists %s, and needs %d",
-				text.Quote(p.Heading), text.Count(options, "distinct item"), p.MinItems)).
-				Fix = "give each its own list item or subheading; among options, the chosen one and doing nothing both count"
+		if options := p.countOptions(s); r.hollow() && options == 0 {
+			reportHollowProse(p, s, r)
+		} else if options < s.MinItems {
+			f := p.reportProse(notEnoughAlternatives, s, "%s lists %s, and needs %d", text.Quote(s.Heading), text.Count(options, "distinct item"), s.MinItems)
+			f.Fix = "give each its own list item or subheading; among options, the chosen one and doing nothing both count"
 		}
 	}
 }
 
-// options counts the distinct items that a section lists. Real ones are often
-// a single plain word or a link, so only what is certainly no item is left out.
-func (t *trial) options(p analysis.Prose) int {
+func reportMissingProse(p *pass, s analysis.Prose) {
+	quoted := make([]string, len(s.Headings))
+	for i, heading := range s.Headings {
+		quoted[i] = text.Quote(heading)
+	}
+	f := p.reportProse(analysis.SectionMissing, s, "the document has no %s section", quoted[0])
+	f.Fix = "add one, under any of these headings: " + strings.Join(quoted, ", ")
+}
+
+func reportHollowProse(p *pass, s analysis.Prose, r reading) {
+	switch heading := text.Quote(s.Heading); {
+	case r.isPrompt:
+		f := p.reportProse(analysis.PlaceholderText, s, "%s asks for content and gives none: %s", heading, text.Quote(r.text))
+		f.Fix = "replace the template's prompts with your own text"
+	case r.MostlyFiller():
+		p.reportProse(genericDensityHigh, s, "%s", densityMessage(s.Section, r.Result))
+	case r.leftover || r.StandIn == substance.TemplateText:
+		p.reportProse(analysis.PlaceholderText, s, "%s holds only the template's text", heading).Fix = "replace it with your own"
+	case text.Blank(r.text):
+		f := p.reportProse(analysis.SectionMissing, s, "%s is empty", heading)
+		f.Fix = "write it; comments do not count, and if there is nothing to say, say why"
+	default:
+		p.reportProse(analysis.PlaceholderText, s, "%s is %s: %s", heading, r.StandIn, text.Quote(r.text))
+	}
+}
+
+// countOptions counts the distinct items that a section lists, up to as many as it needs. Real
+// ones are often a single plain word or a link, so only what is certainly no item is left out.
+func (w *work) countOptions(s analysis.Prose) int {
 	distinct := map[string]bool{}
-	for _, option := range p.Items() {
-		if len(distinct) >= max(p.MinItems, 1) {
+	for _, option := range s.Items() {
+		if len(distinct) >= max(s.MinItems, 1) {
 			break
 		}
-		weight := t.classifier.Classify(option.Text)
-		plainWord := p.MinItems > 0 && (weight.StandIn == substance.BareWord && !weight.Blank || strings.HasPrefix(option.Text, "http"))
-		if !weight.Hollow() || plainWord || p.MinItems > 0 && len(weight.Filler) > 0 && !weight.Stock {
+		r := w.classifier.Classify(option.Text)
+		plain := r.StandIn == substance.BareWord && !r.Blank || len(r.Filler) > 0 && !r.Stock || strings.HasPrefix(option.Text, "http")
+		if !r.Hollow() || plain && s.MinItems > 0 {
 			distinct[match.Key(option.Text)] = true
 		}
 	}
 	return len(distinct)
 }
 
-// clearLead is by how many sentences content must be ahead of filler for the rest of a section to go unread.
-const clearLead = 4
-
-// A reading is what a section holds, as far as it had to be read.
+// A reading is what a section holds, as far as it had to be read. A code block or an image counts as a sentence of content.
 type reading struct {
-	text            string
-	exhibits        int
-	leftover, sound bool
+	substance.Result
+	text     string
+	isPrompt bool // it is all a template's words to its author
+	leftover bool // some of it was left from the blank template
 }
 
-func (t *trial) read(p analysis.Prose) (r reading) {
+func (r reading) hollow() bool { return r.isPrompt || r.Hollow() || r.MostlyFiller() }
+
+func (w *work) readProse(s analysis.Prose) reading {
+	var r reading
 	var all strings.Builder
-	lead := 0
-	for paragraph := range p.Paragraphs {
-		if r.leftover = r.leftover || paragraph.Leftover; paragraph.Exhibit {
-			r.exhibits, lead = r.exhibits+1, lead+1
+	exhibits, lead := 0, 0
+	for paragraph := range s.Paragraphs {
+		r.leftover = r.leftover || paragraph.Leftover
+		if paragraph.Exhibit {
+			exhibits++
 		} else if !text.Blank(paragraph.Text) {
 			all.WriteString(paragraph.Text + "\n")
-			weight := t.classifier.Classify(paragraph.Text)
-			lead += weight.Content - len(weight.Filler)
+			result := w.classifier.Classify(paragraph.Text)
+			lead += result.Content - len(result.Filler)
 		}
-		if r.sound = lead >= clearLead && !substance.IsPrompt(all.String(), true); r.sound {
-			break
+		if lead+exhibits >= clearLead && !substance.IsPrompt(all.String(), true) {
+			r.Content = lead + exhibits
+			return r
 		}
 	}
 	r.text = strings.TrimSpace(all.String())
+	r.Result = w.classifier.Classify(r.text)
+	r.Content += exhibits
+	r.isPrompt = exhibits == 0 && substance.IsPrompt(r.text, s.Section != analysis.Facts)
 	return r
-}
-
-func (t *trial) hollow(p analysis.Prose) (analysis.Finding, bool) {
-	r := t.read(p)
-	if r.sound {
-		return analysis.Finding{}, false
-	}
-	weight, heading := t.classifier.Classify(r.text), text.Quote(p.Heading)
-	weight.Content += r.exhibits
-	switch {
-	case r.exhibits == 0 && substance.IsPrompt(r.text, p.Section != analysis.Facts):
-		return analysis.PlaceholderText.At(p.Section, "", p.Line, "%s asks for content and gives none: %s", heading, text.Quote(r.text)).
-			WithFix("replace the template's prompts with your own text"), true
-	case len(weight.Filler) > weight.Content:
-		return fillerFinding(p.Section, p.Line, weight), true
-	case !weight.Hollow():
-		return analysis.Finding{}, false
-	case r.leftover || weight.StandIn == substance.TemplateText:
-		return analysis.PlaceholderText.At(p.Section, "", p.Line, "%s holds only the template's text", heading).
-			WithFix("replace it with your own"), true
-	case text.Blank(r.text):
-		return analysis.SectionMissing.At(p.Section, "", p.Line, "%s is empty", heading).
-			WithFix("write it; comments do not count, and if there is nothing to say, say why"), true
-	}
-	message := fmt.Sprintf("%s is %s: %s", heading, weight.StandIn, text.Quote(r.text))
-	return analysis.PlaceholderText.At(p.Section, "", p.Line, "%s", message), true
 }

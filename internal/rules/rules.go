@@ -1,141 +1,117 @@
 // Package rules judges an analysis against its frame. The same two always give
 // the same findings: it does no I/O, and never asks whether a claim is true.
 //
-// A false rejection costs more than a miss, and one fault gets one code: a text
-// that one rule has faulted is left alone by the rules after it.
+// Each rule registers itself from a file that holds its code, wording, examples
+// and function. A false rejection costs more than a miss, and one fault gets one code.
 package rules
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/frame"
-	"github.com/multidim-go/multidim/internal/match"
-	"github.com/multidim-go/multidim/internal/substance"
-	"github.com/multidim-go/multidim/internal/value"
 )
 
-// The rules, most specific first.
-var (
-	nativeRules = []func(*trial){
-		shapes, uniqueIDs, hypothesisCount, falsification, effects, synthesis, trapAnswers,
-		spareTerseNotes, placeholders, alternatives, secondOrder, premortem, repeats, filler, offSubject,
-	}
-	proseRules = []func(*trial){proseSections, trapAnswers}
+// A rule is one code: what people are told of it, and how it is found.
+type rule struct {
+	code      analysis.Code
+	warns     bool   // it does not reject
+	when, fix string // a sentence, and a remedy in lower case
+
+	// Two examples, which a test runs. A line of three dots stands for the lines that count up between its neighbours.
+	form, setting    string
+	failing, passing string
+
+	// run judges an analysis in the frame's own sections, and runProse a document in a team's
+	// template. A rule has neither if a related rule's function, or another package, reports its code.
+	run, runProse func(*pass)
+
+	// yieldsTo names more specific rules. A text that their functions report is not open to this one.
+	yieldsTo []analysis.Code
+}
+
+// The forms of an example.
+const (
+	nativeSections = "markdown" // sections of an otherwise sound native document; the default
+	jsonMembers    = "json"     // members of an otherwise sound analysis file
+	wholeDocument  = "document" // a Markdown file
+	trapFile       = "trap"     // a trap's file
 )
+
+var registered []rule
+
+func register(rules ...rule) {
+	for _, r := range rules {
+		verdict := analysis.Reject
+		if r.warns {
+			verdict = analysis.Warning
+		}
+		analysis.Register(analysis.Rule{Code: r.code, Verdict: verdict, When: r.when, Fix: r.fix,
+			Form: cmp.Or(r.form, nativeSections), Setting: r.setting, Failing: r.failing, Passing: r.passing})
+	}
+	registered = append(registered, rules...)
+}
+
+// listingOrder puts the findings on structure before those on wording. It decides
+// nothing else, and the findings of a rule that it does not name come last.
+var listingOrder = []analysis.Code{
+	analysis.SectionMissing, duplicateID, tooManyHypotheses, hypothesisNotFalsifiable, effectMissing,
+	synthesisWithoutStatement, synthesisWithoutReferences, synthesisReferencesUnknownID, analysis.TrapUnanswered,
+	analysis.PlaceholderText, alternativeDuplicatesPrimary, notEnoughAlternatives, secondOrderRepeatsFirst,
+	premortemCopiesRisks, textRepeated, genericDensityHigh,
+}
 
 // Judge returns every fault of a.
 func Judge(f *frame.Frame, a analysis.Analysis) []analysis.Finding {
-	t := &trial{frame: f, analysis: a, classifier: substance.NewClassifier(f.Subject, f.Filler), sections: map[string][]*item{}}
-	rules := nativeRules
-	if a.Prose != nil {
-		rules = proseRules
+	return judge(registered, f, a)
+}
+
+func judge(rules []rule, f *frame.Frame, a analysis.Analysis) []analysis.Finding {
+	j := judgment{work: readWork(f, a), rules: rules, faults: map[analysis.Code][]*fault{}}
+	for _, r := range rules {
+		j.faultsOf(r)
 	}
-	for _, rule := range rules {
-		rule(t)
+	var findings []analysis.Finding
+	for _, code := range slices.Concat(listingOrder, slices.Sorted(maps.Keys(j.faults))) {
+		for _, fault := range j.faults[code] {
+			findings = append(findings, fault.Finding)
+		}
+		delete(j.faults, code)
 	}
-	return f.Policy.Apply(t.findings)
+	return f.Policy.Apply(findings)
 }
 
-// A trial is the judging of one analysis.
-type trial struct {
-	frame      *frame.Frame
-	analysis   analysis.Analysis
-	classifier substance.Classifier
-	findings   []analysis.Finding
-
-	sections map[string][]*item // the required sections that have the right shape
-	ids      map[string]bool    // of complete items, folded
-	entries  []*entry           // every text of a required field, in order
+// A judgment holds what each rule has found in one analysis.
+type judgment struct {
+	work   *work
+	rules  []rule
+	faults map[analysis.Code][]*fault
 }
 
-// An item is one member of a list section, or an object section as a whole.
-type item struct {
-	section analysis.Section
-	value   value.Value
-	id      string
-	anchor  string
-	entries map[string][]*entry // by field
-}
-
-// An entry is one text in a field of an item.
-type entry struct {
-	item    *item
-	field   string
-	text    string
-	line    int
-	faulted bool
-
-	idea      *match.Idea
-	substance *substance.Result
-}
-
-// first returns the item's first text in a field, or nil.
-func (it *item) first(field string) *entry {
-	if entries := it.entries[field]; len(entries) > 0 {
-		return entries[0]
+// faultsOf runs r at most once, after the rules that it yields to.
+func (j judgment) faultsOf(r rule) []*fault {
+	run := r.run
+	if j.work.analysis.Prose != nil {
+		run = r.runProse
 	}
-	return nil
-}
-
-// name is what a message calls the entry: "A2", "R1's second_order_effect", "story".
-func (e *entry) name() string {
-	switch it := e.item; {
-	case !it.section.IsList():
-		return it.section.Name + "." + e.field
-	case e.field == it.section.Fields[0]:
-		return it.id
-	default:
-		return it.id + "'s " + e.field
+	if faults, done := j.faults[r.code]; done || run == nil {
+		return faults
 	}
-}
-
-func (e *entry) Idea() match.Idea {
-	if e.idea == nil {
-		e.idea = new(match.NewIdea(e.text))
+	p := &pass{work: j.work, yielded: map[*entry]bool{}}
+	for _, other := range j.rules {
+		if !slices.Contains(r.yieldsTo, other.code) {
+			continue
+		}
+		for _, f := range j.faultsOf(other) {
+			// A code that the team has switched off must not hide the text from the other rules.
+			if j.work.frame.Policy[f.Code] != analysis.Accept {
+				p.yielded[f.entry] = true
+			}
+		}
 	}
-	return *e.idea
-}
-
-func (t *trial) weigh(e *entry) substance.Result {
-	if e.substance == nil {
-		e.substance = new(t.classifier.Classify(e.text))
-	}
-	return *e.substance
-}
-
-// sound returns the entries of a field, across a section, that no rule has faulted.
-func (t *trial) sound(section, field string) []*entry {
-	var entries []*entry
-	for _, it := range t.sections[section] {
-		entries = append(entries, it.entries[field]...)
-	}
-	return slices.DeleteFunc(entries, func(e *entry) bool { return e.faulted })
-}
-
-func (t *trial) add(f analysis.Finding) *analysis.Finding {
-	t.findings = append(t.findings, f)
-	return &t.findings[len(t.findings)-1]
-}
-
-func (t *trial) faultSection(code analysis.Code, section string, format string, args ...any) *analysis.Finding {
-	line := cmp.Or(t.analysis.Sections.Get(section).Line, t.analysis.Sections.Line)
-	return t.add(code.At(section, "", line, format, args...))
-}
-
-func (t *trial) faultItem(code analysis.Code, it *item, format string, args ...any) *analysis.Finding {
-	f := code.At(it.section.Name, it.id, it.value.Line, format, args...)
-	f.Anchor = it.anchor
-	return t.add(f)
-}
-
-func (t *trial) fault(code analysis.Code, e *entry, format string, args ...any) *analysis.Finding {
-	f := t.faultItem(code, e.item, format, args...)
-	if f.Line = cmp.Or(e.line, f.Line); !e.item.section.IsList() {
-		f.Item = e.field
-	}
-	// A code that the team has switched off must not shield the text from the other rules.
-	e.faulted = t.frame.Policy[code] != analysis.Accept
-	return f
+	run(p)
+	j.faults[r.code] = p.faults
+	return p.faults
 }

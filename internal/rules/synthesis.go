@@ -9,61 +9,116 @@ import (
 	"github.com/multidim-go/multidim/internal/value"
 )
 
-// idLike matches "A3", and the word before it where that makes a date of "Q3".
-var idLike = text.LazyRegexp(`(?:\b((?i:in|by|until|before|after|of|for|during|from|through|to|early|late|next)) )?\b(([A-Z]{1,2})\d{1,2})\b`)
+const (
+	synthesisWithoutStatement    analysis.Code = "SYNTHESIS_WITHOUT_STATEMENT"
+	synthesisWithoutReferences   analysis.Code = "SYNTHESIS_WITHOUT_REFERENCES"
+	synthesisReferencesUnknownID analysis.Code = "SYNTHESIS_REFERENCES_UNKNOWN_ID"
+)
 
-func synthesis(t *trial) {
-	for _, it := range t.sections[analysis.Synthesis] {
-		statement := it.first(analysis.Statement)
-		if statement == nil {
-			t.faultItem(analysis.SynthesisWithoutStatement, it, "the synthesis has no statement")
-		}
-		unknown := t.references(it)
-		if statement != nil {
-			t.mentions(statement, unknown)
+func init() {
+	register(rule{
+		code: synthesisWithoutStatement, run: findMissingConclusion,
+		when:    "The synthesis states no conclusion.",
+		fix:     "say what you conclude or decide",
+		form:    jsonMembers,
+		failing: `"synthesis": {"references": ["A1"]}`,
+		passing: soundSynthesisJSON,
+	}, rule{
+		code: synthesisWithoutReferences, run: findMissingReferences,
+		when:    "The synthesis cites no item.",
+		fix:     "cite the ids of the items that the conclusion rests on",
+		failing: "## Synthesis\nTry the replica first.",
+		passing: "## Synthesis\nTry A1 first, and migrate only if H1 survives its trial.",
+	}, rule{
+		code: synthesisReferencesUnknownID, run: findUnknownReferences,
+		when:    "The synthesis cites an id that no complete item or trap has. In its prose, that only warns.",
+		fix:     "cite an id that exists, or add the item",
+		form:    jsonMembers,
+		failing: `"synthesis": {"statement": "Add the replica first.", "references": ["Z9"]}`,
+		passing: soundSynthesisJSON,
+	})
+}
+
+func findMissingConclusion(p *pass) {
+	for _, it := range p.items[analysis.Synthesis] {
+		if it.first(analysis.Statement) == nil {
+			p.reportItem(synthesisWithoutStatement, it, "the synthesis has no statement")
 		}
 	}
 }
 
-// references checks the ids that the synthesis cites, and returns those that it faulted.
-func (t *trial) references(it *item) (unknown []string) {
-	list := it.value.Get(analysis.References).Decoded(value.List)
-	cited := list.Items
+func findMissingReferences(p *pass) {
+	fix := `list the ids that it rests on in "references", such as ["H1", "A1"]`
+	if p.analysis.Markdown {
+		fix = "mention the ids that it rests on, such as H1 or A1; items without written ids count up from 1"
+	}
+	for _, it := range p.items[analysis.Synthesis] {
+		if len(references(it)) == 0 {
+			p.reportItem(synthesisWithoutReferences, it, "the synthesis cites no item").Fix = fix
+		}
+	}
+}
+
+// references returns what the synthesis cites, in a list or with commas between.
+func references(synthesis *item) []value.Value {
+	list := synthesis.value.Get(analysis.References).Decoded(value.List)
+	cited := slices.Clone(list.Items)
 	if list.Kind == value.String {
 		for id := range strings.SplitSeq(list.Text, ",") {
 			cited = append(cited, value.Text(id, list.Line))
 		}
 	}
-	cited = slices.DeleteFunc(slices.Clone(cited), value.Value.Empty)
-	if len(cited) == 0 {
-		f := t.faultItem(analysis.SynthesisWithoutReferences, it, "the synthesis cites no item")
-		if f.Fix = `list the ids that it rests on in "references", such as ["H1", "A1"]`; t.analysis.Markdown {
-			f.Fix = "mention the ids that it rests on, such as H1 or A1; items without written ids count up from 1"
+	return slices.DeleteFunc(cited, value.Value.Empty)
+}
+
+// idLike matches "A3", and the word before it where that makes a date of "Q3".
+var idLike = text.LazyRegexp(`(?:\b((?i:in|by|until|before|after|of|for|during|from|through|to|early|late|next)) )?\b(([A-Z]{1,2})\d{1,2})\b`)
+
+// findUnknownReferences rejects an unknown id that is cited, and warns of what only looks like one in the statement.
+func findUnknownReferences(p *pass) {
+	known, reported := p.citableIDs(), map[string]bool{}
+	for _, it := range p.items[analysis.Synthesis] {
+		for _, reference := range references(it) {
+			id := text.Clip(reference.Text, maxID)
+			if known[text.Fold(id)] || reported[id] || len(reported) >= analysis.MaxCompared {
+				continue
+			}
+			reported[id] = true
+			if reference.Line == 0 {
+				reference = it.value
+			}
+			p.report(synthesisReferencesUnknownID, analysis.Synthesis, id, reference, "the synthesis cites %s, which is the id of no complete item", text.Quote(id))
+		}
+		statement := it.first(analysis.Statement)
+		if statement == nil {
+			continue
+		}
+		for _, m := range idLike().FindAllStringSubmatch(statement.Text, analysis.MaxItems) {
+			before, id, prefix := m[1], m[2], m[3]
+			quarter := before != "" && prefix == "Q" && len(id) == 2 && id[1] <= '4'
+			if known[text.Fold(id)] || reported[id] || !known[text.Fold(prefix)+"1"] || quarter {
+				continue
+			}
+			reported[id] = true
+			f := p.report(synthesisReferencesUnknownID, analysis.Synthesis, id, statement.Value, "the synthesis mentions %s, and no item has that id", id)
+			f.Verdict = analysis.Warning
 		}
 	}
-	for _, reference := range cited {
-		id := text.Clip(reference.Text, 200)
-		if !t.ids[text.Fold(id)] && len(unknown) < analysis.MaxCompared && !slices.Contains(unknown, id) {
-			unknown = append(unknown, id)
-			f := t.faultItem(analysis.SynthesisReferencesUnknownID, it, "the synthesis cites %s, which is the id of no complete item", text.Quote(id))
-			if f.Item = id; reference.Line > 0 {
-				f.Line = reference.Line
+}
+
+// citableIDs returns, folded, the ids of the frame's traps and of every item that has
+// its text, even in a section that the depth did not ask for.
+func (w *work) citableIDs() map[string]bool {
+	ids := map[string]bool{}
+	for _, s := range analysis.Sections {
+		for _, v := range w.members(s.Name) {
+			if id := idOf(s, v); id != "" && !v.Get(s.Fields[0]).Empty() {
+				ids[text.Fold(id)] = true
 			}
 		}
 	}
-	return unknown
-}
-
-// mentions warns of what looks like one of the analysis's own ids and is none.
-func (t *trial) mentions(statement *entry, reported []string) {
-	for _, m := range idLike().FindAllStringSubmatch(statement.text, analysis.MaxItems) {
-		before, id, prefix := m[1], m[2], m[3]
-		quarter := before != "" && prefix == "Q" && len(id) == 2 && id[1] <= '4'
-		if t.ids[text.Fold(id)] || !t.ids[text.Fold(prefix)+"1"] || quarter || slices.Contains(reported, id) {
-			continue
-		}
-		reported = append(reported, id)
-		f := t.add(analysis.SynthesisReferencesUnknownID.At(analysis.Synthesis, id, statement.line, "the synthesis mentions %s, and no item has that id", id))
-		f.Verdict = analysis.Warning
+	for _, trap := range w.frame.Traps {
+		ids[text.Fold(text.Clip(trap.ID, maxID))] = true
 	}
+	return ids
 }

@@ -40,6 +40,9 @@ type Result struct {
 // Hollow reports whether the text says nothing at all.
 func (s Result) Hollow() bool { return s.Content == 0 }
 
+// MostlyFiller reports whether over half of the sentences are filler.
+func (s Result) MostlyFiller() bool { return len(s.Filler) > s.Content }
+
 // A Classifier reads texts written about one subject.
 type Classifier struct {
 	extraFiller *match.Index[struct{}]
