@@ -146,8 +146,12 @@ func (r *markdownReader) leaf(node ast.Node, depth int) {
 	source, line := strings.Join(lines, "\n"), sort.SearchInts(r.lineStarts, segments[0].Start+1)
 	switch node := node.(type) {
 	case *ast.FencedCodeBlock, *ast.CodeBlock:
+		b, below := Block{Kind: Code, Line: line, Depth: depth}, strings.TrimLeft(r.source[segments[len(segments)-1].Stop:], " \t>")
+		if node.Kind() == ast.KindFencedCodeBlock && (strings.HasPrefix(below, "```") || strings.HasPrefix(below, "~~~")) {
+			b.EndLine = line + len(lines) // the closing fence
+		}
 		if !r.hiding() {
-			r.add(Block{Kind: Code, Line: line, Depth: depth}, source)
+			r.add(b, source)
 		}
 	case *ast.Heading:
 		r.heading(node.Level, r.visible(source, line, false), line, depth)
