@@ -20,6 +20,7 @@ import (
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -44,8 +45,8 @@ func readInputs(runner *githubactions.Action) (inputs, error) {
 		sarifFile:        runner.GetInput("sarif-file"),
 	}
 	for line := range strings.Lines(runner.GetInput("paths")) {
-		if line = strings.TrimSpace(line); line != "" {
-			in.paths = append(in.paths, line)
+		if path := strings.TrimSpace(line); path != "" {
+			in.paths = append(in.paths, path)
 		}
 	}
 	if !slices.Contains(check.FailOn, in.failOn) {
@@ -57,7 +58,8 @@ func readInputs(runner *githubactions.Action) (inputs, error) {
 // Run reports whether the job should fail. An error is already in the log and the summary.
 func (s Step) Run() (failed bool, err error) {
 	runner := githubactions.New(githubactions.WithWriter(s.Log))
-	if failed, err = s.run(runner); err != nil {
+	failed, err = s.run(runner)
+	if err != nil {
 		runner.Errorf("%s", report.Inert("multidim: "+hint.Text(err)))
 		_ = writeFile(runner, "GITHUB_STEP_SUMMARY", func() { runner.AddStepSummary(report.Failure(err)) }) // the log has it
 	}
@@ -69,7 +71,7 @@ func (s Step) run(runner *githubactions.Action) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	o := gate.Options{Options: check.Options{Dir: from(s.Dir, in.workingDirectory), Repo: s.Repo, Paths: in.paths}}
+	o := gate.Options{Options: check.Options{Dir: store.Absolute(in.workingDirectory, s.Dir), Repo: s.Repo, Paths: in.paths}}
 	if info, err := os.Stat(o.Dir); err != nil || !info.IsDir() {
 		return false, hint.Errorf("the input working-directory names %s, which is no folder", text.Quote(in.workingDirectory)).
 			Fix("give a folder of the checkout, and run actions/checkout first")
@@ -92,11 +94,12 @@ func (s Step) run(runner *githubactions.Action) (bool, error) {
 		if o.Base != "" && !change.isPullRequest {
 			whole := o
 			whole.Base = ""
-			if listed, err = gate.Run(whole); err != nil {
+			listed, err = gate.Run(whole)
+			if err != nil {
 				return false, err
 			}
 		}
-		name := from(o.Dir, in.sarifFile)
+		name := store.Absolute(in.sarifFile, o.Dir)
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(report.SARIF(&listed.Result, s.Version)), 0o666)); err != nil {
 			return false, hint.Errorf("the sarif-file cannot be written: %w", err).Fix("name a file in the workspace")
 		}
@@ -109,13 +112,6 @@ func (s Step) run(runner *githubactions.Action) (bool, error) {
 			runner.SetOutput("rejected", strconv.Itoa(result.Rejected))
 			runner.SetOutput("warnings", strconv.Itoa(result.Warnings))
 		}))
-}
-
-func from(dir, name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(dir, name)
 }
 
 // writeFile runs write if the runner offers that file. The library panics when it cannot write.

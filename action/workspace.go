@@ -16,7 +16,7 @@ import (
 
 // findChange returns the change to judge in the repository at dir, and fetches its head if the checkout lacks it.
 func findChange(runner *githubactions.Action, dir, givenBase string) (change, error) {
-	repo, err := gitrepo.Open(store.Absolute(dir, dir))
+	repo, err := gitrepo.Open(dir)
 	if errors.Is(err, gitrepo.ErrNoRepository) {
 		return change{}, hint.Errorf("the workspace is %w", err).Fix("run actions/checkout before this step, with git installed")
 	} else if err != nil {

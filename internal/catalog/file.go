@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -177,9 +178,7 @@ func (t *Trap) read(r *value.Reader) {
 }
 
 func (l *Layer) read(r *value.Reader) {
-	if name := r.Filled("name"); name != nil {
-		l.Name = *name
-	}
+	l.Name = cmp.Or(r.Filled("name"), l.Name)
 	l.Description = strings.TrimSpace(r.String("description"))
 	l.Keywords = r.Strings("keywords")
 	l.Axes = readAxes(r)

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/value"
@@ -25,7 +26,7 @@ type TrapChange struct {
 	Question  string
 	Triggers  []string
 	Severity  Severity
-	Source    *string
+	Source    string
 	Active    *bool
 	FiresOn   []string
 	QuietOn   []string
@@ -43,16 +44,10 @@ func ReadLesson(r *value.Reader) Lesson {
 }
 
 func readTrapChange(r *value.Reader) TrapChange {
-	filled := func(name string) string {
-		if s := r.Filled(name); s != nil {
-			return *s
-		}
-		return ""
-	}
 	t := TrapChange{
-		ID:        filled("trap_id"),
-		Statement: filled("statement"),
-		Question:  filled("mandatory_question"),
+		ID:        r.Filled("trap_id"),
+		Statement: r.Filled("statement"),
+		Question:  r.Filled("mandatory_question"),
 		Triggers:  r.Strings("triggers"),
 		Severity:  Severity(r.Choice("severity", string(High), string(Medium), string(Low))),
 		Source:    r.Filled("source"),
@@ -82,20 +77,12 @@ func (t TrapChange) missing() []string {
 }
 
 func (t TrapChange) applyTo(trap *Trap) {
-	if t.Statement != "" {
-		trap.Statement = t.Statement
-	}
-	if t.Question != "" {
-		trap.Question = t.Question
-	}
+	trap.Statement = cmp.Or(t.Statement, trap.Statement)
+	trap.Question = cmp.Or(t.Question, trap.Question)
+	trap.Severity = cmp.Or(t.Severity, trap.Severity)
+	trap.Source = cmp.Or(t.Source, trap.Source)
 	if t.Triggers != nil {
 		trap.Triggers = t.Triggers
-	}
-	if t.Severity != "" {
-		trap.Severity = t.Severity
-	}
-	if t.Source != nil {
-		trap.Source = *t.Source
 	}
 	if t.Active != nil {
 		trap.Active = *t.Active

@@ -3,7 +3,6 @@ package catalog
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/match"
@@ -22,20 +21,21 @@ func (f *File) ProblemAt(key, message, fix string) *Problem {
 	return &Problem{f.Path, f.lineOf(key), message, fix}
 }
 
-// failedExamples returns the examples of t that its triggers get wrong, as
-// problems that have their key in place of a path.
-func (t *Trap) failedExamples() []Problem {
-	var failed []Problem
+// A failedExample is one that the trap's triggers get wrong, with the key that holds it.
+type failedExample struct{ key, message, fix string }
+
+func (t *Trap) failedExamples() []failedExample {
+	var failed []failedExample
 	for _, subject := range t.FiresOn {
 		if t.firesOn(subject) == "" {
-			failed = append(failed, Problem{Path: "fires_on", Message: "no trigger fires on " + text.Quote(subject),
-				Fix: "add a trigger that this subject holds, or change the example"})
+			failed = append(failed, failedExample{key: "fires_on", message: "no trigger fires on " + text.Quote(subject),
+				fix: "add a trigger that this subject holds, or change the example"})
 		}
 	}
 	for _, subject := range t.QuietOn {
 		if trigger := t.firesOn(subject); trigger != "" {
-			failed = append(failed, Problem{Path: "quiet_on", Message: fmt.Sprintf("trigger %s fires on %s", text.Quote(trigger), text.Quote(subject)),
-				Fix: `narrow the trigger to a phrase, or to one word form with "=" before it`})
+			failed = append(failed, failedExample{key: "quiet_on", message: fmt.Sprintf("trigger %s fires on %s", text.Quote(trigger), text.Quote(subject)),
+				fix: `narrow the trigger to a phrase, or to one word form with "=" before it`})
 		}
 	}
 	return failed
@@ -43,7 +43,7 @@ func (t *Trap) failedExamples() []Problem {
 
 func (t *Trap) checkExamples() error {
 	if failed := t.failedExamples(); len(failed) > 0 {
-		return hint.Errorf("%s", failed[0].Message).Fix("%s", failed[0].Fix)
+		return hint.Errorf("%s", failed[0].message).Fix("%s", failed[0].fix)
 	}
 	return nil
 }
@@ -55,7 +55,7 @@ func (c *Catalog) Errors() []*Problem {
 	first := map[string]*File{}
 	for _, f := range c.activeTraps() {
 		for _, failed := range f.Trap.failedExamples() {
-			problems = append(problems, f.ProblemAt(failed.Path, failed.Message, failed.Fix))
+			problems = append(problems, f.ProblemAt(failed.key, failed.message, failed.fix))
 		}
 		if other := first[f.idea().Key]; other != nil {
 			problems = append(problems, f.ProblemAt("statement", "this is the same lesson as "+text.OneLine(other.Path),
@@ -104,7 +104,7 @@ func (c *Catalog) Warnings() []*Problem {
 		rarest := slices.MinFunc(words[i], func(a, b string) int { return len(holders[a]) - len(holders[b]) })
 		for _, other := range holders[rarest] {
 			longer := other.idea().Size() - f.idea().Size()
-			if (longer > 0 || longer == 0 && strings.Compare(other.Path, f.Path) > 0) && f.idea().Compare(other.idea()) == match.Near {
+			if (longer > 0 || longer == 0 && other.Path > f.Path) && f.idea().Compare(other.idea()) == match.Near {
 				problems = append(problems, other.ProblemAt("statement", "this is nearly the same lesson as "+text.OneLine(f.Path),
 					"if they are one lesson, join their triggers and retire one"))
 				break

@@ -1,7 +1,10 @@
 package catalog
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -42,31 +45,33 @@ func (c *Catalog) List(q Query) (Listing, error) {
 		return Listing{}, hint.Errorf("cursor %s is not one that a listing gave", text.Quote(q.Cursor)).
 			Fix("pass next_cursor as it came, or leave it out")
 	}
-	listing, used, words := Listing{Contexts: []Context{}}, 0, match.Stems(q.Words)
+	listing, words := Listing{Contexts: []Context{}}, match.Stems(q.Words)
+	room := cmp.Or(q.Budget, math.MaxInt)
 	for i := fromContext; i < len(contexts); i++ {
 		shown, ok := contexts[i].matching(words)
 		if !ok {
 			continue
 		}
-		traps, n := shown.Traps, 0
+		traps, next := shown.Traps, 0
 		if i == fromContext {
-			n = min(fromTrap, len(traps))
+			next = min(fromTrap, len(traps))
 		}
-		start := n
-		if listing.NextCursor == "" && (q.Budget == 0 || used == 0 || used+shown.size() < q.Budget) {
-			for used += shown.size(); n < len(traps) && (q.Budget == 0 || n == start || used < q.Budget); n++ {
-				used += traps[n].size()
+		shown.Traps, shown.Axes = []*Trap{}, withLists(shown.Axes)
+		// A page takes one context, and a context one trap, however large they are.
+		onPage := listing.NextCursor == "" && (len(listing.Contexts) == 0 || sizeOf(shown) < room)
+		if onPage {
+			room -= sizeOf(shown)
+			for ; next < len(traps) && (len(shown.Traps) == 0 || room > 0); next++ {
+				shown.Traps = append(shown.Traps, traps[next])
+				room -= sizeOf(traps[next])
 			}
-			shown.Traps, shown.Axes = traps[start:n], withLists(shown.Axes)
 			listing.Contexts = append(listing.Contexts, shown)
-			if n == len(traps) {
-				continue
-			}
 		} else {
 			listing.ContextsLeft++
 		}
-		if listing.TrapsLeft += len(traps) - n; listing.NextCursor == "" {
-			listing.NextCursor = fmt.Sprintf("%d.%d", i, n)
+		listing.TrapsLeft += len(traps) - next
+		if listing.NextCursor == "" && (!onPage || next < len(traps)) {
+			listing.NextCursor = fmt.Sprintf("%d.%d", i, next)
 		}
 	}
 	return listing, nil
@@ -89,22 +94,8 @@ func (c *Context) matching(words []string) (Context, bool) {
 	return shown, len(shown.Traps) > 0
 }
 
-func sizeOf(lists ...[]string) int {
-	n := 0
-	for _, s := range slices.Concat(lists...) {
-		n += len(s) + 3
-	}
-	return n
-}
-
-func (c *Context) size() int {
-	n := 100 + sizeOf([]string{c.Name, c.Description}, c.Keywords)
-	for _, axis := range c.Axes {
-		n += 40 + sizeOf([]string{axis.Name, axis.Question}, axis.Sublenses)
-	}
-	return n
-}
-
-func (t *Trap) size() int {
-	return 110 + sizeOf([]string{t.ID, t.Statement, t.Question, t.Source}, t.Triggers, t.FiresOn, t.QuietOn)
+// sizeOf returns how many bytes a context or a trap takes in a reply.
+func sizeOf(v any) int {
+	written, _ := json.Marshal(v)
+	return len(written)
 }

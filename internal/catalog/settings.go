@@ -147,13 +147,13 @@ func tidyPath(p string) string {
 
 func readPath(r *value.Reader, field string) string {
 	written := r.Filled(field)
-	if written == nil {
+	if written == "" {
 		return ""
 	}
-	p := tidyPath(*written)
-	if p == "." || !fs.ValidPath(p) || strings.Contains(p, ":") || strings.HasPrefix(*written, "/") ||
+	p := tidyPath(written)
+	if p == "." || !fs.ValidPath(p) || strings.Contains(p, ":") || strings.HasPrefix(written, "/") ||
 		slices.Contains(strings.Split(strings.ToLower(p), "/"), ".git") {
-		r.Fail(field, "leads outside the store: "+text.Quote(*written), "name a path below the folder of "+SettingsFile)
+		r.Fail(field, "leads outside the store: "+text.Quote(written), "name a path below the folder of "+SettingsFile)
 	}
 	return p
 }

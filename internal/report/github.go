@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
@@ -63,26 +64,23 @@ func (p *page) annotate(level string, at placed) {
 }
 
 type placed struct {
-	path string
 	analysis.Finding
+	path string
+	turn int // how many findings of that level come before it in its file
 }
 
 // spread picks findings from each file in turn, so that one bad document does not take every annotation.
 func spread(r *gate.Result, level analysis.Verdict, limit int) []placed {
-	var picked []placed
-	for round, found := 0, true; found; round++ {
-		found = false
-		for i := range r.Files {
-			n := 0
-			for _, finding := range r.Files[i].Findings {
-				if finding.Verdict != level {
-					continue
-				}
-				if n++; n == round+1 && len(picked) < limit {
-					picked, found = append(picked, placed{r.Files[i].RepoPath, finding}), true
-				}
+	var all []placed
+	for _, f := range r.Files {
+		turn := 0
+		for _, finding := range f.Findings {
+			if finding.Verdict == level {
+				all = append(all, placed{finding, f.RepoPath, turn})
+				turn++
 			}
 		}
 	}
-	return picked
+	slices.SortStableFunc(all, func(a, b placed) int { return a.turn - b.turn })
+	return all[:min(len(all), limit)]
 }

@@ -27,6 +27,7 @@ var escaper = strings.NewReplacer(
 	"&", "&amp;", "<", "&lt;", ">", "&gt;", "|", "&#124;", `\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "~", `\~`, "$", `\$`,
 	"[", `\[`, "]", `\]`, "#", `\#`, "@", "@\u2060", ": ", ": ", ":", ":\u2060", "www.", "www\u2060.", "WWW.", "WWW\u2060.")
 
+// ourCommand matches an escaped `multidim check` in one of our messages, to show it as code again.
 var ourCommand = text.LazyRegexp("\\\\`([a-z][a-z -]*)\\\\`")
 
 var issueNumber = text.LazyRegexp(`(#|GH-)(\d)`)
@@ -35,9 +36,11 @@ func escape(s string, limit int) string {
 	return issueNumber().ReplaceAllString(escaper.Replace(text.Clip(s, limit)), "$1\u2060$2")
 }
 
-func prose(s string) string { return ourCommand().ReplaceAllString(escape(s, 1200), "<code>$1</code>") }
+func prose(s string) string {
+	return ourCommand().ReplaceAllString(escape(s, maxProse), "<code>$1</code>")
+}
 
-func code(s string) string { return "<code>" + escape(s, 300) + "</code>" }
+func code(s string) string { return "<code>" + escape(s, maxName) + "</code>" }
 
 func fenced(language, s string) string {
 	fence := "```"
@@ -56,7 +59,8 @@ func (p *page) part(heading string, budget int, entries []string) {
 	}
 	p.line("%s", heading)
 	for i, entry := range entries {
-		if budget -= len(entry) + 1; budget < 0 {
+		budget -= len(entry) + 1
+		if budget < 0 {
 			p.line("\n%d more did not fit here. The command at the end shows them all.", len(entries)-i)
 			break
 		}
@@ -74,11 +78,11 @@ func Summary(r *gate.Result, command string) string {
 	if len(weakened) > 0 {
 		p.line("> **This change weakens the store in %s.** See \"Changes to the lessons\" below.\n", text.Count(len(weakened), "place"))
 	}
-	for _, notice := range r.Notices[:min(len(r.Notices), 10)] {
+	for _, notice := range r.Notices[:min(len(r.Notices), maxInline)] {
 		p.line("> ⚠️ %s\n", prose(notice))
 	}
 	files := slices.Clone(r.Files)
-	slices.SortStableFunc(files, func(a, b check.File) int { return rank(a.Verdict) - rank(b.Verdict) })
+	slices.SortStableFunc(files, func(a, b check.File) int { return GravestFirst(a.Verdict, b.Verdict) })
 	var rows, findings, questions, settle []string
 	for _, f := range files {
 		rows, findings = append(rows, row(f)), append(findings, findingEntries(f)...)
@@ -96,8 +100,10 @@ func Summary(r *gate.Result, command string) string {
 	return p.String()
 }
 
-func rank(v analysis.Verdict) int {
-	return slices.Index([]analysis.Verdict{analysis.Reject, analysis.Warning, analysis.Accept}, v)
+// GravestFirst compares verdicts for sorting.
+func GravestFirst(a, b analysis.Verdict) int {
+	order := []analysis.Verdict{analysis.Reject, analysis.Warning, analysis.Accept}
+	return slices.Index(order, a) - slices.Index(order, b)
 }
 
 func row(f check.File) string {
@@ -113,16 +119,14 @@ func row(f check.File) string {
 
 func findingEntries(f check.File) []string {
 	var entries []string
-	for i, finding := range f.Findings {
+	heading := "\n#### " + code(f.RepoPath) + "\n\n" // part of the first entry, so that it never stands alone
+	for _, finding := range f.Findings {
 		next := "**Fix:** " + prose(finding.Fix)
 		if finding.Waived != "" {
 			next = "**Waived:** " + prose(finding.Waived)
 		}
-		entry := fmt.Sprintf("- %s **Line %d:** %s `%s`<br>%s", marks[finding.Verdict], finding.Line, prose(finding.Message), finding.Code, next)
-		if i == 0 {
-			entry = "\n#### " + code(f.RepoPath) + "\n\n" + entry
-		}
-		entries = append(entries, entry)
+		entries = append(entries, fmt.Sprintf("%s- %s **Line %d:** %s `%s`<br>%s", heading, marks[finding.Verdict], finding.Line, prose(finding.Message), finding.Code, next))
+		heading = ""
 	}
 	return entries
 }
@@ -146,7 +150,8 @@ func changeEntries(r *gate.Result) []string {
 		label := "**" + strings.ToUpper(c.Action[:1]) + c.Action[1:] + "**"
 		details := c.Details
 		if c.Weakened {
-			if label = "⚠️ **Weakened**"; c.Action != catalog.Changed {
+			label = "⚠️ **Weakened**"
+			if c.Action != catalog.Changed {
 				details = append([]string{c.Action}, details...)
 			}
 		}
@@ -159,11 +164,11 @@ func changeEntries(r *gate.Result) []string {
 		}
 		if i := slices.IndexFunc(r.Questioned, func(q gate.Questioned) bool { return c.Trap != nil && q.Trap == c.Name }); i >= 0 {
 			documents := r.Questioned[i].Documents
-			shown := make([]string, len(documents))
-			for n, name := range documents {
-				shown[n] = code(name)
+			var shown []string
+			for _, name := range documents {
+				shown = append(shown, code(name))
 			}
-			entry += fmt.Sprintf("<br>**Would question %s** (none is blocked): %s", text.Count(len(documents), "existing document"), text.List(shown, 15))
+			entry += fmt.Sprintf("<br>**Would question %s** (none is blocked): %s", text.Count(len(documents), "existing document"), text.List(shown, maxInline))
 		}
 		entries = append(entries, entry)
 	}

@@ -14,12 +14,13 @@ func short(commit string) string { return gitrepo.Hash(commit).Short() }
 
 func (p *page) changes(changes []catalog.Change, limit int) {
 	for _, c := range changes[:min(len(changes), limit)] {
-		mark := ""
+		described := text.Clip(c.String(), maxProse)
 		if c.Weakened {
-			mark = " (weakened)"
+			described += " (weakened)"
 		}
-		if p.line("  %s%s", text.Clip(c.String(), 1000), mark); c.Action == catalog.Added && c.Trap != nil {
-			p.line("    asks \"%s\" on: %s", text.Clip(c.Trap.Question, 300), text.Clip(strings.Join(c.Trap.Triggers, ", "), 200))
+		p.line("  %s", described)
+		if c.Action == catalog.Added && c.Trap != nil {
+			p.line("    asks \"%s\" on: %s", text.Clip(c.Trap.Question, maxName), text.Clip(strings.Join(c.Trap.Triggers, ", "), maxName))
 		}
 	}
 	if len(changes) > limit {
@@ -44,8 +45,9 @@ func History(entries []store.Entry) string {
 	}
 	var p page
 	for _, e := range entries {
-		p.line("%s %s %s: %s", short(e.Commit), e.Date.Format("2006-01-02"), text.Clip(e.Author, 60), text.Clip(e.Subject, 200))
-		if p.changes(e.Changes, 20); e.ChangesLeft > 0 {
+		p.line("%s %s %s: %s", short(e.Commit), e.Date.Format("2006-01-02"), text.Clip(e.Author, maxName), text.Clip(e.Subject, maxName))
+		p.changes(e.Changes, maxListed)
+		if e.ChangesLeft > 0 {
 			p.line("  and %d more", e.ChangesLeft)
 		}
 	}
@@ -56,16 +58,19 @@ func storeName(root string, personal bool) string {
 	return text.OneLine((&store.Store{Root: root, Personal: personal}).Name())
 }
 
-func (p *page) written(w store.Written, nothing string) {
+// written says what a command committed, or else gives the reason that it committed nothing.
+func written(w store.Written, reason string) string {
 	where := fmt.Sprintf("on branch %s of %s", text.OneLine(w.Branch), storeName(w.Store, w.Personal))
 	if w.Commit == "" {
-		p.line("%s, so nothing was committed %s.", nothing, where)
-		return
+		return fmt.Sprintf("%s, so nothing was committed %s.\n", reason, where)
 	}
+	var p page
 	p.line("Committed %s %s:", short(w.Commit), where)
-	if p.changes(w.Changes, 30); w.PushCommand != "" {
+	p.changes(w.Changes, maxListed)
+	if w.PushCommand != "" {
 		p.line("Your checkout is unchanged. To open a pull request: %s", text.Visible(w.PushCommand))
 	}
+	return p.String()
 }
 
 // Learned writes the result of a learn.
@@ -80,27 +85,20 @@ func Learned(l store.Learned) string {
 	p.line("%s context %s: %s added; axes: %d added, %d updated; traps: %d added, %d updated, %d refused.", verb, text.OneLine(l.Context),
 		text.Count(l.KeywordsAdded, "keyword"), l.AxesAdded, l.AxesUpdated, l.TrapsAdded, l.TrapsUpdated, len(l.Refused))
 	if len(l.TrapIDs) > 0 {
-		p.line("Trap ids: %s", text.OneLine(text.List(l.TrapIDs, 100)))
+		p.line("Trap ids: %s", text.OneLine(text.List(l.TrapIDs, maxItemized)))
 	}
 	for _, refused := range l.Refused {
 		p.line("Refused %s: %s", text.OneLine(refused.Trap), text.OneLine(refused.Reason))
 	}
-	p.written(l.Written, "All of it was known already")
-	return p.String()
+	return p.String() + written(l.Written, "All of it was known already")
 }
 
 // Reverted writes the result of a revert.
-func Reverted(w store.Written) string {
-	var p page
-	p.written(w, "That commit's changes are already undone")
-	return p.String()
-}
+func Reverted(w store.Written) string { return written(w, "That commit's changes are already undone") }
 
 // Brought writes the result of an add or an import.
 func Brought(b store.Brought) string {
-	var p page
-	p.written(b.Written, "There was nothing new")
-	return p.String() + Notices(b.Notices)
+	return written(b.Written, "There was nothing new") + Notices(b.Notices)
 }
 
 // Notices writes one notice a line.
@@ -113,14 +111,13 @@ func Notices(notices []string) string {
 // Synced writes the result of a sync.
 func Synced(s store.Synced) string {
 	var p page
-	for _, way := range []struct {
-		title   string
-		changes []catalog.Change
-	}{{"Received:", s.Received}, {"Sent:", s.Sent}} {
-		if len(way.changes) > 0 {
-			p.line("%s", way.title)
-			p.changes(way.changes, 30)
-		}
+	if len(s.Received) > 0 {
+		p.line("Received:")
+		p.changes(s.Received, maxListed)
+	}
+	if len(s.Sent) > 0 {
+		p.line("Sent:")
+		p.changes(s.Sent, maxListed)
 	}
 	p.line("Branch %s is in step with %s.", text.OneLine(s.Branch), text.OneLine(s.Remote))
 	return p.String()
@@ -140,7 +137,7 @@ func Status(s store.Status) string {
 	}
 	p.line("knows:    %s, %s, %d retired", text.Count(s.Contexts, "context"), text.Count(s.Traps, "active trap"), s.Retired)
 	for _, source := range s.Sources {
-		p.line("source:   %s", text.OneLine(fmt.Sprintf("%s at %s (%s)", gitrepo.Redact(source.URL), short(source.Commit), text.List(source.Contexts, 10))))
+		p.line("source:   %s", text.OneLine(fmt.Sprintf("%s at %s (%s)", gitrepo.Redact(source.URL), short(source.Commit), text.List(source.Contexts, maxInline))))
 	}
 	p.notices("differs from HEAD", s.Uncommitted)
 	p.notices("broken", s.Problems)

@@ -15,6 +15,16 @@ import (
 	"github.com/multidim-go/multidim/internal/text"
 )
 
+// These keep output readable; JSON has everything whole.
+const (
+	maxInline   = 10   // names in one sentence
+	maxListed   = 30   // lines in a list that is for the eye: about a screen
+	maxItemized = 100  // in a list that a reviewer must check one by one
+	maxName     = 300  // characters of a path, a name or a question
+	maxProse    = 1200 // characters of a message: a paragraph
+	maxQuote    = 110  // characters of a quoted line, which with its number fits a wide terminal
+)
+
 // JSON writes v for programs. With indent it is for people too. Hidden characters come out as escapes.
 func JSON(v any, indent bool) string {
 	var b bytes.Buffer
@@ -62,10 +72,7 @@ func (p *page) findings(files []check.File, c Colours) {
 		for _, finding := range f.Findings {
 			p.line("%s %s %s: %s", c.paint("1", fmt.Sprintf("%s:%d:", name, finding.Line)), c.verdict(finding.Verdict), finding.Code, text.OneLine(finding.Message))
 			if quote := strings.TrimRight(text.Printable(strings.ToValidUTF8(f.Quotes[finding.Line], "")), " "); quote != "" {
-				if runes := []rune(quote); len(runes) > 110 {
-					quote = text.Visible(string(runes[:109])) + "…"
-				}
-				p.line("%s %s", c.paint("2", fmt.Sprintf("%5d |", finding.Line)), quote)
+				p.line("%s %s", c.paint("2", fmt.Sprintf("%5d |", finding.Line)), text.Cut(quote, maxQuote))
 			}
 			if finding.Waived != "" {
 				p.line("  %s %s", c.paint("36", "waived:"), text.OneLine(finding.Waived))
@@ -91,10 +98,10 @@ func Text(r *gate.Result, c Colours) string {
 	p.findings(r.Files, c)
 	if len(r.Changes) > 0 {
 		p.line("This change to the store takes effect once merged; new traps apply already:")
-		p.changes(r.Changes, 50)
+		p.changes(r.Changes, maxItemized)
 	}
 	for _, q := range r.Questioned {
-		p.line("trap %s would question %s: %s", text.OneLine(q.Trap), text.Count(len(q.Documents), "existing document"), text.OneLine(text.List(q.Documents, 5)))
+		p.line("trap %s would question %s: %s", text.OneLine(q.Trap), text.Count(len(q.Documents), "existing document"), text.OneLine(text.List(q.Documents, maxInline)))
 	}
 	p.notices("warning", r.Notices)
 	p.line("%s: %s", c.verdict(r.Verdict), Tally(r))
@@ -108,7 +115,8 @@ func Tally(r *gate.Result) string {
 		noun = "changed document"
 	}
 	for _, f := range r.Files {
-		if existing += f.Existing; f.Template == check.StoreFile && f.Verdict == analysis.Reject {
+		existing += f.Existing
+		if f.Template == check.StoreFile && f.Verdict == analysis.Reject {
 			storeFaults++
 		}
 	}
@@ -124,17 +132,16 @@ func Tally(r *gate.Result) string {
 
 // Lint writes a lint's findings, and how far the triggers reach.
 func Lint(r *check.Linted, c Colours) string {
-	const shown = 20
 	var p page
 	p.findings(r.Files, c)
 	if len(r.Reach) > 0 {
 		p.line("Documents that each trigger reaches, of %d:", r.Checked)
 	}
-	for _, reach := range r.Reach[:min(len(r.Reach), shown)] {
+	for _, reach := range r.Reach[:min(len(r.Reach), maxListed)] {
 		p.line("%5d  %s (%s)", reach.Documents, text.OneLine(reach.Trigger), text.OneLine(reach.Trap))
 	}
-	if len(r.Reach) > shown {
-		p.line("       and %d more; --format json lists all", len(r.Reach)-shown)
+	if len(r.Reach) > maxListed {
+		p.line("       and %d more; --format json lists all", len(r.Reach)-maxListed)
 	}
 	p.line("%s: %s, %s to mend, %s", c.verdict(r.Verdict), text.Count(r.Traps, "trap"), text.Count(r.Rejected, "file"), text.Count(r.Warnings, "warning"))
 	return p.String()

@@ -68,7 +68,7 @@ func boundedText(s string) string {
 func boundedJSON(data any) (written string, cut bool) {
 	written = report.JSON(data, false)
 	if len(written) <= maxHalf && !strings.Contains(written, `\u`) {
-		return strings.TrimSpace(written), false
+		return written, false
 	}
 	var decoded any
 	_ = json.Unmarshal([]byte(written), &decoded) // we wrote it
@@ -78,7 +78,7 @@ func boundedJSON(data any) (written string, cut bool) {
 	for limit := maxText; len(written) > maxHalf && limit > 0; limit /= 2 {
 		written, cut = report.JSON(shortened(decoded, limit), false), true
 	}
-	return strings.TrimSpace(written), cut
+	return written, cut
 }
 
 // shortened cuts each string of decoded JSON to limit bytes, and each list in proportion.

@@ -40,19 +40,19 @@ type checked struct {
 	FindingsOmitted int `json:"findings_omitted,omitempty"`
 }
 
+// boundedCheck cuts the findings to fit a reply. Files without findings are the first to go.
 func boundedCheck(r *check.Result) checked {
-	c := checked{Result: r}
+	c := checked{Result: r, FilesOmitted: len(r.Files)}
 	for i, f := range r.Files {
 		r.Files[i].Findings = fitting(f.Findings, replyBudget)
 		c.FindingsOmitted += len(f.Findings)
 	}
-	all := len(r.Files)
-	if shown := fitting(r.Files, replyBudget); len(shown) < all {
+	if len(fitting(r.Files, replyBudget)) < len(r.Files) {
 		r.Files = fitting(slices.DeleteFunc(r.Files, func(f check.File) bool { return len(f.Findings) == 0 }), replyBudget)
 	}
 	for _, f := range r.Files {
+		c.FilesOmitted--
 		c.FindingsOmitted -= len(f.Findings)
 	}
-	c.FilesOmitted = all - len(r.Files)
 	return c
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/multidim-go/multidim/internal/value"
 )
 
+const usualCommits, maxCommits = 20, 200 // more than maxCommits would not fit in a reply
+
 var historyTool = tool{
 	name:        "multidim_history",
 	title:       "Show how the lessons changed",
@@ -18,7 +20,7 @@ var historyTool = tool{
 "context":{"type":"string","description":"Only the commits that changed this context or its traps."},
 "limit":{"type":"integer","minimum":1,"description":"How many commits to list. Default 20."}}}`,
 	read: func(s *Server, args *value.Reader) func() (reply, error) {
-		filter := store.Filter{Trap: strings.TrimSpace(args.String("trap_id")), Context: strings.TrimSpace(args.String("context")), Limit: min(cmp.Or(args.Int("limit"), 20), 200)}
+		filter := store.Filter{Trap: strings.TrimSpace(args.String("trap_id")), Context: strings.TrimSpace(args.String("context")), Limit: min(cmp.Or(args.Int("limit"), usualCommits), maxCommits)}
 		return func() (reply, error) {
 			entries, err := s.Store.History(filter)
 			if err != nil {
@@ -28,12 +30,11 @@ var historyTool = tool{
 				entries[i].Changes = fitting(e.Changes, replyBudget/4)
 				entries[i].ChangesLeft = len(e.Changes) - len(entries[i].Changes)
 			}
-			var r reply
 			shown := fitting(entries, replyBudget)
+			r := reply{text: report.History(shown), data: store.Log{Commits: shown}}
 			if len(shown) < len(entries) {
 				r.notices = []string{"older commits did not fit in this reply; narrow it with trap_id or context"}
 			}
-			r.text, r.data = report.History(shown), store.Log{Commits: shown}
 			return r, nil
 		}
 	},

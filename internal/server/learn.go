@@ -43,8 +43,9 @@ var learnTool = tool{
 				return reply{}, err
 			}
 			learned.Written = boundedWrite(learned.Written)
-			learned.Notices = boundedNotices(learned.Notices)
-			return reply{report.Learned(learned), learned, learned.Notices}, nil
+			notices := boundedNotices(learned.Notices)
+			learned.Notices = []string{} // the reply puts them back, with the store's
+			return reply{report.Learned(learned), learned, notices}, nil
 		}
 	},
 }

@@ -79,14 +79,14 @@ func boundedError(message []byte) []byte {
 const maxBatch = 32
 
 // answerBatch serves a list of messages, which revision 2025-03-26 requires and the library cannot do.
-func (w *replyWriter) answerBatch(ctx context.Context, server *mcpserver.MCPServer, batch []json.RawMessage) {
+func (w *replyWriter) answerBatch(server *mcpserver.MCPServer, batch []json.RawMessage) {
 	if len(batch) == 0 || len(batch) > maxBatch {
 		w.refuse(unknownID, fmt.Sprintf("a batch must hold 1 to %d messages", maxBatch))
 		return
 	}
 	var replies []json.RawMessage
 	for _, message := range batch {
-		if reply := server.HandleMessage(ctx, message); reply != nil {
+		if reply := server.HandleMessage(context.Background(), message); reply != nil {
 			written, _ := json.Marshal(reply)
 			replies = append(replies, boundedError(written))
 		}

@@ -19,6 +19,8 @@ import (
 
 const contextURI = "multidim://contexts/"
 
+const maxDescription = 200 // a client shows it on one line of a menu
+
 // withRemedy is for a failure of the store, in a reply that has only a protocol error to say it in.
 func withRemedy(err error) error { return errors.New(hint.Text(err)) }
 
@@ -47,21 +49,16 @@ func (s *Server) listResources(_ context.Context, _ any, request *mcp.ListResour
 		return // every tool call says why
 	}
 	after, _ := base64.StdEncoding.DecodeString(string(request.Params.Cursor))
-	var resources []mcp.Resource
-	for _, c := range snapshot.Contexts {
-		// A name that is cut could not be read back, so multidim_contexts alone shows so long a one.
-		if c.Name > string(after) && len(c.Name) <= maxText {
-			uri := contextURI + strings.ReplaceAll(url.QueryEscape(c.Name), "+", "%20")
-			resources = append(resources, mcp.NewResource(uri, c.Name, mcp.WithResourceDescription(text.Clip(c.Description, 200)), mcp.WithMIMEType("text/plain")))
-		}
+	// A name that is cut could not be read back, so only multidim_contexts shows so long a one.
+	contexts := slices.DeleteFunc(slices.Clone(snapshot.Contexts), func(c *catalog.Context) bool { return c.Name <= string(after) || len(c.Name) > maxText })
+	slices.SortFunc(contexts, func(a, b *catalog.Context) int { return strings.Compare(a.Name, b.Name) })
+	for _, c := range contexts {
+		uri := contextURI + strings.ReplaceAll(url.QueryEscape(c.Name), "+", "%20")
+		result.Resources = append(result.Resources, mcp.NewResource(uri, text.Visible(c.Name),
+			mcp.WithResourceDescription(text.Clip(c.Description, maxDescription)), mcp.WithMIMEType("text/plain")))
 	}
-	slices.SortFunc(resources, func(a, b mcp.Resource) int { return strings.Compare(a.Name, b.Name) })
-	shown := fitting(resources, 2*replyBudget)
-	if len(shown) < len(resources) {
-		result.NextCursor = mcp.Cursor(base64.StdEncoding.EncodeToString([]byte(shown[len(shown)-1].Name)))
-	}
-	for _, resource := range shown {
-		resource.Name = text.Visible(resource.Name)
-		result.Resources = append(result.Resources, resource)
+	result.Resources = fitting(result.Resources, 2*replyBudget)
+	if shown := len(result.Resources); shown < len(contexts) {
+		result.NextCursor = mcp.Cursor(base64.StdEncoding.EncodeToString([]byte(contexts[shown-1].Name)))
 	}
 }

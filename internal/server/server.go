@@ -4,6 +4,7 @@ package server
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -78,8 +79,8 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out, logs io.Writer) e
 
 	stdio := mcpserver.NewStdioServer(server)
 	stdio.SetErrorLogger(log.New(logs, "multidim: ", 0))
-	requests := &messageReader{in: bufio.NewReader(in), replies: replies,
-		answerBatch: func(batch []json.RawMessage) { replies.answerBatch(ctx, server, batch) }}
+	requests, toLibrary := io.Pipe()
+	go func() { toLibrary.CloseWithError(forward(bufio.NewReader(in), toLibrary, replies, server)) }()
 	return stdio.Listen(ctx, requests, replies)
 }
 
@@ -107,15 +108,12 @@ func (s *Server) handler(t tool) mcpserver.ToolHandlerFunc {
 }
 
 func (s *Server) call(t tool, raw string) (reply, error) {
-	var args value.Value
-	if raw != "" {
-		var err error
-		if args, err = value.ParseJSON(raw, false); err != nil {
-			syntax, _ := errors.AsType[*value.SyntaxError](err)
-			return reply{}, hint.Errorf("the arguments are past a limit: %s", syntax.Reason).Fix("send flatter, shorter values")
-		}
+	args, err := value.ParseJSON(cmp.Or(raw, "{}"), false)
+	if syntax, ok := errors.AsType[*value.SyntaxError](err); ok {
+		return reply{}, hint.Errorf("the arguments are past a limit: %s", syntax.Reason).Fix("send flatter, shorter values")
 	}
-	if args = args.Decoded(value.Object); args.Kind != value.Object && args.Kind != value.Null {
+	args = args.Decoded(value.Object)
+	if args.Kind != value.Object && args.Kind != value.Null {
 		return reply{}, hint.Errorf("the arguments are %s, not an object", args.Kind).Fix("send them by name, as the tool's schema describes")
 	}
 	r := value.NewReader(args, true)
@@ -148,9 +146,7 @@ func (r reply) result(notices []string, isError bool) *mcp.CallToolResult {
 		if cut {
 			notices = append(notices, wasCut)
 		}
-		if r.text == "" {
-			r.text = data
-		}
+		r.text = cmp.Or(r.text, data)
 		if len(notices) > 0 {
 			data = withNotices(data, notices)
 		}
@@ -163,17 +159,14 @@ func (r reply) result(notices []string, isError bool) *mcp.CallToolResult {
 	return result
 }
 
-// withNotices sets the notices of a JSON object, for a client that shows no text.
+// withNotices adds to the notices of a JSON object, for a client that shows no text.
 func withNotices(object string, notices []string) string {
-	var fields map[string]json.RawMessage
+	var fields map[string]any
 	_ = json.Unmarshal([]byte(object), &fields) // we wrote it
-	var own []string
-	_ = json.Unmarshal(fields["notices"], &own)
+	all, _ := fields["notices"].([]any)
 	for _, notice := range notices {
-		if !slices.Contains(own, notice) {
-			own = append(own, notice)
-		}
+		all = append(all, notice)
 	}
-	fields["notices"] = json.RawMessage(report.JSON(own, false))
-	return strings.TrimSpace(report.JSON(fields, false))
+	fields["notices"] = all
+	return report.JSON(fields, false)
 }

@@ -5,54 +5,49 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io"
+
+	mcpserver "github.com/mark3labs/mcp-go/server"
 )
 
-// maxMessage is the size past which a request is refused.
-const maxMessage = 4 << 20
+const (
+	maxMessage = 4 << 20 // the size past which a request is refused, as a document is
+	tailSize   = 256     // holds an id that is the last member of a request
+)
 
 // unknownID stands for the id of a request that has none that can be read.
 var unknownID = json.RawMessage("null")
 
-// A messageReader passes on whole lines. It keeps back batches, and lines that
-// are too long: the library would read a line of any length into memory.
-type messageReader struct {
-	in          *bufio.Reader
-	replies     *replyWriter
-	answerBatch func([]json.RawMessage)
-	pending     []byte
-}
-
-func (m *messageReader) Read(p []byte) (int, error) {
-	for len(m.pending) == 0 {
-		line, tail, err := m.readLine()
+// forward passes lines on to the library until the input ends. It answers batches itself,
+// and refuses lines that are too long: the library would read a line of any length into memory.
+func forward(in *bufio.Reader, library io.Writer, replies *replyWriter, server *mcpserver.MCPServer) error {
+	for {
+		line, tail, err := readLine(in)
 		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
 		var batch []json.RawMessage
 		switch {
 		case tail != nil:
-			m.replies.refuse(requestID(line, tail), "the message is larger than 4 MiB; send less, or save it as a file and check that by its path")
+			replies.refuse(requestID(line, tail), "the message is larger than 4 MiB; send less, or save it as a file and check that by its path")
 		case bytes.HasPrefix(line, []byte("[")) && json.Unmarshal(line, &batch) == nil:
-			m.answerBatch(batch)
+			replies.answerBatch(server, batch)
 		case len(line) > 0:
-			m.pending = append(line, '\n')
+			_, _ = library.Write(append(line, '\n')) // it stops reading only when the server ends
 		}
-		if err != nil && len(m.pending) == 0 {
-			return 0, err
+		if err != nil {
+			return err
 		}
 	}
-	n := copy(p, m.pending)
-	m.pending = m.pending[n:]
-	return n, nil
 }
 
 // readLine returns a line. Of one that is too long it returns the start, and the last bytes as tail.
-func (m *messageReader) readLine() (line, tail []byte, err error) {
+func readLine(in *bufio.Reader) (line, tail []byte, err error) {
 	for {
-		chunk, err := m.in.ReadSlice('\n')
+		chunk, err := in.ReadSlice('\n')
 		if tail == nil && len(line)+len(bytes.TrimRight(chunk, "\r\n")) <= maxMessage {
 			line = append(line, chunk...)
 		} else {
 			tail = append(tail, chunk...)
-			tail = tail[max(0, len(tail)-256):]
+			tail = tail[max(0, len(tail)-tailSize):]
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
 			return line, tail, err
@@ -67,7 +62,8 @@ func requestID(start, tail []byte) json.RawMessage {
 	for _, err := decoder.Token(); err == nil; {
 		var value json.RawMessage
 		key, _ := decoder.Token()
-		if err = decoder.Decode(&value); err == nil && key == "id" {
+		err = decoder.Decode(&value)
+		if err == nil && key == "id" {
 			return value
 		}
 	}

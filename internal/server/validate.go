@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/rules"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
@@ -68,29 +70,25 @@ func (s *Server) validate(claimed, sections value.Value) (reply, error) {
 		// An agent tends to copy the context's name from the frame, forced or not.
 		unforced := claim.Request
 		unforced.Context = ""
-		if f, _ = frame.Build(snapshot.Catalog, unforced); claim.Stale(f, sections) != "" {
+		f, _ = frame.Build(snapshot.Catalog, unforced)
+		if claim.Stale(f, sections) != "" {
 			return reply{}, hint.Errorf("frame is stale: %s", why).
 				Fix("call multidim_analyze again, add what is new to your analysis, and validate with the new frame_id")
 		}
 	}
 	findings := rules.Judge(f, analysis.Analysis{Sections: sections})
 	v := validation{Verdict: analysis.VerdictOf(findings), FrameHash: f.Hash, SectionResults: bySection(f, findings)}
-	v.Findings = fitting(rejectionsFirst(findings), replyBudget*2/3)
+	slices.SortStableFunc(findings, func(a, b analysis.Finding) int { return report.GravestFirst(a.Verdict, b.Verdict) })
+	v.Findings = append([]analysis.Finding{}, fitting(findings, replyBudget*2/3)...)
 	v.FindingsOmitted = len(findings) - len(v.Findings)
 	return reply{data: v}, nil
 }
 
-func rejectionsFirst(findings []analysis.Finding) []analysis.Finding {
-	sorted := make([]analysis.Finding, 0, len(findings))
-	for _, verdict := range []analysis.Verdict{analysis.Reject, analysis.Warning} {
-		for _, f := range findings {
-			if f.Verdict == verdict {
-				sorted = append(sorted, f)
-			}
-		}
-	}
-	return sorted
-}
+// A section's details are a summary, since findings has each fault whole.
+const (
+	maxDetails      = 3
+	maxDetailLength = 700
+)
 
 func bySection(f *frame.Frame, findings []analysis.Finding) []sectionResult {
 	grouped := map[string][]analysis.Finding{}
@@ -102,22 +100,19 @@ func bySection(f *frame.Frame, findings []analysis.Finding) []sectionResult {
 	}
 	var results []sectionResult
 	for _, name := range slices.Sorted(maps.Keys(grouped)) {
-		result := sectionResult{name, analysis.VerdictOf(grouped[name]), []analysis.Code{}, "ok"}
 		var details []string
+		codes := []analysis.Code{}
 		for i, finding := range grouped[name] {
-			if !slices.Contains(result.ErrorCodes, finding.Code) {
-				result.ErrorCodes = append(result.ErrorCodes, finding.Code)
+			if !slices.Contains(codes, finding.Code) {
+				codes = append(codes, finding.Code)
 			}
-			if i < 3 {
-				details = append(details, text.Clip(finding.Message+" (fix: "+finding.Fix+")", 700))
-			} else if i == 3 {
+			if i < maxDetails {
+				details = append(details, text.Clip(finding.Message+" (fix: "+finding.Fix+")", maxDetailLength))
+			} else if i == maxDetails {
 				details = append(details, fmt.Sprintf("and %d more", len(grouped[name])-i))
 			}
 		}
-		if len(details) > 0 {
-			result.Details = strings.Join(details, "; ")
-		}
-		results = append(results, result)
+		results = append(results, sectionResult{name, analysis.VerdictOf(grouped[name]), codes, cmp.Or(strings.Join(details, "; "), "ok")})
 	}
 	return results
 }

@@ -42,7 +42,7 @@ func (im *importer) trap(context string, v value.Value) (catalog.TrapChange, boo
 		return im.sameLesson(where, t, known)
 	}
 	if source := im.text(where, v, "source"); source != "" && source != "explicit_learning" {
-		t.Source = &source
+		t.Source = source
 	}
 	if written := strings.ToLower(im.text(where, v, "severity")); written != "" {
 		if t.Severity = cmp.Or(severities[written], catalog.Medium); string(t.Severity) != written {

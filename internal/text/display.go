@@ -9,6 +9,12 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
+const (
+	maxQuoted    = 80 // characters: enough to know a text or a name by
+	maxSuggested = 30 // names that a remedy lists
+	slipEdits    = 2  // edits that are a slip in any name; a long one may have one in three characters
+)
+
 // OneLine makes s safe to put in a line of a log, a terminal or a commit
 // message: it has no line break, control character or direction override.
 func OneLine(s string) string {
@@ -30,7 +36,12 @@ func Printable(s string) string {
 
 // Clip is OneLine, cut to at most n characters.
 func Clip(s string, n int) string {
-	s = OneLine(s[:min(len(s), 16*n)])
+	const bytesPerCharacter = 16 // leaves room for what OneLine drops, and spares it a huge text
+	return Cut(OneLine(s[:min(len(s), bytesPerCharacter*n)]), n)
+}
+
+// Cut returns at most n characters of s, the last an ellipsis if there were more.
+func Cut(s string, n int) string {
 	if utf8.RuneCountInString(s) <= n {
 		return s
 	}
@@ -38,18 +49,17 @@ func Clip(s string, n int) string {
 }
 
 // Quote shows the start of a user's text inside a message.
-func Quote(s string) string { return `"` + Clip(s, 80) + `"` }
+func Quote(s string) string { return `"` + Clip(s, maxQuoted) + `"` }
 
 // Count writes "1 trap" or "3 traps".
 func Count(n int, noun string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(noun, "is"):
-		noun = strings.TrimSuffix(noun, "is") + "es"
-	default:
-		noun += "s"
+	if n == 1 {
+		return "1 " + noun
 	}
-	return fmt.Sprintf("%d %s", n, noun)
+	if stem, ok := strings.CutSuffix(noun, "is"); ok {
+		return fmt.Sprintf("%d %ses", n, stem)
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // List joins at most limit names with commas, and counts the rest.
@@ -62,16 +72,16 @@ func List(names []string, limit int) string {
 
 // Distance counts the single-character edits between a and b, once folded.
 func Distance(a, b string) int {
-	return levenshtein.ComputeDistance(Fold(Clip(a, 100)), Fold(Clip(b, 100)))
+	return levenshtein.ComputeDistance(Fold(Clip(a, maxQuoted)), Fold(Clip(b, maxQuoted)))
 }
 
 // Closest returns the name that got is most likely a slip for, or "".
 func Closest(got string, names []string) string {
-	best, bestDistance := "", max(2, len(got)/3)+1
+	best, bestDistance := "", max(slipEdits, len(got)/3)+1
 	for _, name := range names {
 		d := Distance(got, name)
 		if a, b := Fold(got), Fold(name); min(len(a), len(b)) > 1 && (strings.HasSuffix(b, "_"+a) || strings.HasPrefix(b, a) || strings.HasPrefix(a, b)) {
-			d = min(d, 2)
+			d = min(d, slipEdits)
 		}
 		if d < bestDistance && d < utf8.RuneCountInString(name) {
 			best, bestDistance = name, d
@@ -85,5 +95,5 @@ func Suggest(got string, names []string) string {
 	if name := Closest(got, names); name != "" {
 		return fmt.Sprintf("did you mean %q?", name)
 	}
-	return "use one of: " + List(names, 30)
+	return "use one of: " + List(names, maxSuggested)
 }

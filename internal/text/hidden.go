@@ -58,17 +58,13 @@ func Visible(s string) string {
 // Hidden names the hidden characters of s, as in "U+202E, U+E0048", or returns "".
 func Hidden(s string) string {
 	const named = 5 // enough to search for
-	var found []rune
+	var names []string
 	ReplaceHidden(s, func(r rune) string {
-		if !slices.Contains(found, r) {
-			found = append(found, r)
+		if name := fmt.Sprintf("%U", r); !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 		return ""
 	})
-	names := make([]string, len(found))
-	for i, r := range found {
-		names[i] = fmt.Sprintf("%U", r)
-	}
 	return List(names, named)
 }
 

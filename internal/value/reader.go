@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -8,6 +9,8 @@ import (
 
 	"github.com/multidim-go/multidim/internal/text"
 )
+
+const maxEchoed = 60 // characters of a key or a number that a message repeats
 
 // A FieldError is a value of the wrong type, or a name that nothing reads.
 type FieldError struct {
@@ -25,7 +28,7 @@ func (e *FieldError) Name() string {
 		if _, err := strconv.Atoi(step); err == nil {
 			b.WriteString("[" + step + "]")
 		} else {
-			b.WriteString("." + text.Clip(step, 60))
+			b.WriteString("." + text.Clip(step, maxEchoed))
 		}
 	}
 	return strings.TrimPrefix(b.String(), ".")
@@ -95,26 +98,22 @@ func (r *Reader) Value(name string, want Kind) Value {
 // String returns a string field, or "".
 func (r *Reader) String(name string) string { return r.Value(name, String).Text }
 
-// Filled returns a string field without its padding, or nil if it is absent.
-// A blank one is a mistake.
-func (r *Reader) Filled(name string) *string {
+// Filled returns a string field without its padding, or "" if it is left out. A blank one is a mistake.
+func (r *Reader) Filled(name string) string {
 	v := r.Value(name, String)
-	if v.Kind == Null {
-		return nil
-	}
-	if v.Empty() {
+	if v.Kind == String && v.Empty() {
 		r.Fail(name, "is blank", "fill it in")
 	}
-	return new(strings.TrimSpace(v.Text))
+	return strings.TrimSpace(v.Text)
 }
 
 // Required returns a string field that must be there and not be blank.
 func (r *Reader) Required(name string) string {
-	if s := r.Filled(name); s != nil {
-		return *s
+	s := r.Filled(name)
+	if s == "" {
+		r.Missing(name)
 	}
-	r.Missing(name)
-	return ""
+	return s
 }
 
 // Missing records that a required field is absent. A misspelling of it is the
@@ -134,15 +133,13 @@ func (r *Reader) Missing(name string) {
 // Choice returns a string field that must be one of choices, or "".
 func (r *Reader) Choice(name string, choices ...string) string {
 	s := r.Filled(name)
-	if s == nil {
-		return ""
+	if i := slices.IndexFunc(choices, func(c string) bool { return strings.EqualFold(c, s) }); i >= 0 {
+		return choices[i]
 	}
-	i := slices.IndexFunc(choices, func(c string) bool { return strings.EqualFold(c, *s) })
-	if i < 0 {
-		r.Fail(name, "cannot be "+text.Quote(*s), "use one of: "+strings.Join(choices, ", "))
-		return ""
+	if s != "" {
+		r.Fail(name, "cannot be "+text.Quote(s), "use one of: "+strings.Join(choices, ", "))
 	}
-	return choices[i]
+	return ""
 }
 
 // Bool returns a boolean field, or nil.
@@ -155,13 +152,11 @@ func (r *Reader) Bool(name string) *bool {
 
 // Int returns a field that is a whole number and not negative, or 0.
 func (r *Reader) Int(name string) int {
+	const largest = 1e9 // fits an int on every system
 	v := r.Value(name, Number)
-	if v.Kind == Null {
-		return 0
-	}
-	n, err := strconv.ParseFloat(v.Text, 64)
-	if err != nil || n < 0 || n > 1e9 || n != float64(int(n)) {
-		r.Fail(name, "cannot be "+text.Clip(v.Text, 30), "use a whole number that is not negative")
+	n, err := strconv.ParseFloat(cmp.Or(v.Text, "0"), 64)
+	if err != nil || n < 0 || n > largest || n != float64(int(n)) {
+		r.Fail(name, "cannot be "+text.Clip(v.Text, maxEchoed), "use a whole number that is not negative")
 		return 0
 	}
 	return int(n)
@@ -197,12 +192,12 @@ func (r *Reader) Object(name string, read func(*Reader)) {
 
 // Objects calls read with each object of a list.
 func (r *Reader) Objects(name string, read func(*Reader)) {
-	list := r.Value(name, List)
-	for i, item := range list.Items {
+	for i, item := range r.Value(name, List).Items {
 		at := strconv.Itoa(i)
-		r.child(Value{Fields: []Field{{at, item}}}, name).Object(at, read)
+		holder := r.child(Value{Fields: []Field{{at, item}}}, name)
+		holder.Object(at, read)
 		if r.leftOut(item) {
-			r.child(list, name).Fail(at, "is "+item.Kind.String()+", not an object", "remove it")
+			holder.Fail(at, "is "+item.Kind.String()+", not an object", "remove it")
 		}
 	}
 }
