@@ -87,7 +87,7 @@ func (r *Repo) Log(from Hash, paths []string, batch int) iter.Seq2[Hash, error] 
 func (r *Repo) Replaced(from Hash, dir string) ([]Change, error) {
 	// git's cache of unpacked trees is cut down: it would grow to 96 MiB, and each is needed only briefly.
 	out, err := r.run(call{args: []string{"--literal-pathspecs", "-c", "core.deltaBaseCacheLimit=8m", "-c", "log.follow=false", "-c", "log.diffMerges=separate",
-		"log", "--format=", "--raw", "-m", "--no-abbrev", "--no-renames", "--no-show-signature", "--diff-filter=DMT", "-z", string(from), "--", dir}})
+		"log", "--format=", "--raw", "-m", "--full-history", "--sparse", "--no-abbrev", "--no-renames", "--no-show-signature", "--diff-filter=DMT", "-z", string(from), "--", dir}})
 	var changes []Change
 	for pair := range slices.Chunk(fields(out), 2) {
 		// A pair is ":oldmode newmode oldhash newhash status" and a path.
