@@ -44,7 +44,7 @@ func isHTMLElement(name string) bool { return slices.Contains(htmlElements, stri
 func (r *markdownReader) readInline(b *Block) {
 	b.toPlain = r.plain
 	if strings.Contains(b.source, "![") || strings.Contains(b.source, "<img") {
-		for _, m := range image().FindAllStringSubmatch(withoutCode(b.source), -1) {
+		for _, m := range image().FindAllStringSubmatch(withoutCode(b.source[:min(len(b.source), longestMarkedUp)]), -1) {
 			b.Images = append(b.Images, m[1]+m[2])
 		}
 	}
