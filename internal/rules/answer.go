@@ -49,8 +49,8 @@ func WhyNoAnswer(lesson Lesson, answer string) string {
 	classifier := substance.NewClassifier(lesson.Subject, lesson.Filler)
 	result, terms := classifier.Classify(answer), substance.TermsOf(answer)
 	switch {
-	case slices.Contains([]string{"never", "nobody", "no one", "nowhere"}, match.Key(answer)):
-		return "" // all there is to say to a when, a who or a where
+	case slices.Contains([]string{"never", "nobody", "no one", "nowhere", "both", "neither"}, match.Key(answer)):
+		return "" // all there is to say to a when, a who, a where or a which
 	case len(terms.Stems) == 0 && !classifier.Classify(reasonIn(answer)).Hollow():
 		return "" // a reason may be given in general words alone
 	case result.StandIn != "":

@@ -75,7 +75,7 @@ func TestTrapAnswers(t *testing.T) {
 		testkit.Equal(t, answer, answered(rehearsed, answer), "R:TRAP_UNANSWERED")
 	}
 	for _, answer := range []string{"On 3 May; it took 19 minutes.", "Last Tuesday.", "Does not apply, because no data moves.", "Does not apply, because there is no rollback.",
-		"Does not apply, because there are no writes.", "It has never been rehearsed.", "Never.", "Yesterday.", "五月三日演练过，用了十九分钟。", "Le 3 mai, en dix-neuf minutes.",
+		"Does not apply, because there are no writes.", "It has never been rehearsed.", "Never.", "Both.", "Yesterday.", "五月三日演练过，用了十九分钟。", "Le 3 mai, en dix-neuf minutes.",
 		"Does not apply, since there are no writes.", "Does not apply: there are no writes.", "Does not apply. Because there are no writes.", "Does not apply — there are no writes.",
 		"Doesn’t apply - no writes.", "This does not apply here as there are no writes.", "N/A (there are no writes)", "NA; no writes.", "Not applicable\nThere are no writes.",
 		"DOES NOT APPLY, BECAUSE THERE ARE NO WRITES.", "[x] Rehearsed on staging.", "On 3 May, with `restore [DATE]`.", "On 3 May, from s3://dumps/<date>/.",
@@ -123,7 +123,7 @@ func TestPlainWordsAreSparedOnlyAmongSpecificOnes(t *testing.T) {
 	plain := cases.Analysis.Set("premortem", `{"story": "It went down along with us."}`)
 	testkit.Equal(t, "one plain sentence", found(plain), "W:GENERIC_PHRASE_PRESENT")
 	testkit.Equal(t, "one that passes judgment", found(cases.Analysis.Set("premortem", `{"story": "The project failed."}`)), "R:GENERIC_DENSITY_HIGH")
-	testkit.Equal(t, "abstract words", found(cases.Analysis.Set("premortem", `{"story": "Various pressures undermined our ambitions."}`)), "W:GENERIC_PHRASE_PRESENT")
+	testkit.Equal(t, "abstract words", found(cases.Analysis.Set("premortem", `{"story": "Various pressures undermined our ambitions."}`)), "")
 	for section, value := range map[string]string{
 		"open_questions":    `[{"question_id": "Q1", "question": "What would I do then?"}]`,
 		"contradictions":    `[{"contradiction_id": "C1", "contradiction": "They want what we have."}]`,

@@ -26,15 +26,14 @@ const (
 
 var stemClasses = sync.OnceValue(func() map[string]class {
 	classes := map[string]class{}
-	for _, list := range []struct {
-		name  string
-		class class
-	}{{"weak", weak}, {"literal", literal}, {"hedges", hedge}, {"broad", broad}} {
-		for w := range lists.Words(list.name)() {
+	// A word on two lists gets the later class.
+	names := map[class]string{weak: "weak", literal: "literal", hedge: "hedges", broad: "broad"}
+	for _, c := range []class{weak, literal, hedge, broad} {
+		for w := range lists.Words(names[c])() {
 			if w[0] != '=' {
 				w = match.Stem(w)
 			}
-			classes[w] = list.class
+			classes[w] = c
 		}
 	}
 	return classes
@@ -51,11 +50,13 @@ func stemSet(name string) func() map[string]bool {
 }
 
 var (
-	labelStems    = stemSet("labels")
-	verdictStems  = stemSet("verdicts")
-	placeStems    = stemSet("places")
-	abstractStems = stemSet("abstract")
+	labelStems   = stemSet("labels")
+	verdictStems = stemSet("verdicts")
+	placeStems   = stemSet("places")
 )
+
+// maxNoteWords is the length of the longest sentence that is read as a bare option or a bare stand-in.
+const maxNoteWords = 8
 
 // A sentence is a run of words, each with its class.
 type sentence struct {
@@ -66,10 +67,10 @@ type sentence struct {
 	standIn bool // holds a word such as TBD or None
 }
 
-func readSentence(s string, extraFiller *match.Index[struct{}]) sentence {
+func readSentence(s string, teamFiller *match.Index[struct{}]) sentence {
 	sn := sentence{Phrase: match.NewPhrase(match.Tokenize(s))}
 	sn.classes = make([]class, len(sn.Tokens))
-	lowerCase := slices.ContainsFunc(sn.Tokens, func(t match.Token) bool { return t.Kind == match.Word && t.Raw == t.Text })
+	hasLowerCase := slices.ContainsFunc(sn.Tokens, func(t match.Token) bool { return t.Kind == match.Word && t.Raw == t.Text })
 	inCode := false
 	for i, t := range sn.Tokens {
 		if t.Kind == match.Symbol {
@@ -78,47 +79,22 @@ func readSentence(s string, extraFiller *match.Index[struct{}]) sentence {
 			continue
 		}
 		sn.words++
-		if !inCode {
-			sn.classes[i] = sn.classify(i, lowerCase)
+		if !inCode && !sn.isName(i, hasLowerCase) {
+			sn.classes[i] = sn.classOf(i)
 		}
 	}
 	sn.stock = sn.reclass(stockPhrases(), hedge)
-	if extraFiller != nil && sn.reclass(extraFiller, hedge) {
+	if teamFiller != nil && sn.reclass(teamFiller, hedge) {
 		sn.stock = true
 	}
-	sn.reclass(openerPhrases(), weak)
 	sn.standIn = sn.reclass(standInPhrases(), weak)
-	if sn.words <= 8 {
+	if sn.words <= maxNoteWords {
 		sn.reclass(plainOptions(), broad)
-	}
-	if sn.asksForAParticular() {
-		sn.classes[0] = broad
-	}
-	if sn.words == 1 && (sn.Stems[0] == "both" || sn.Stems[0] == "neither") {
-		sn.classes[0] = broad // an option, when it stands alone
 	}
 	return sn
 }
 
-// asksForAParticular reports whether only a name, a date, a place or an amount
-// answers the sentence, as with "Who decides?" and unlike "What next?".
-func (sn *sentence) asksForAParticular() bool {
-	if sn.words < 2 || sn.Tokens[0].Kind != match.Word || sn.Tokens[len(sn.Tokens)-1].Text != "?" {
-		return false
-	}
-	return sn.opensWith(askingPhrases())
-}
-
-// isTerseNote reports whether the sentence's general words are meant literally:
-// nothing beside them is a sign of filler, of a promise or of a field left unfilled.
-func (sn *sentence) isTerseNote() bool {
-	vague := func(t match.Token) bool {
-		return strings.HasSuffix(t.Text, "thing") || slices.Contains([]string{"some", "here", "will", "we'll", "i'll", "should"}, t.Text)
-	}
-	return sn.count(literal) > 0 && sn.words >= 2 && sn.words <= 6 && sn.count(hedge) == 0 && !sn.standIn && !sn.isLabel() &&
-		!slices.ContainsFunc(sn.Tokens, vague)
-}
-
+// reclass gives a class to the words of each phrase that the sentence holds, and reports whether it holds any.
 func (sn *sentence) reclass(phrases *match.Index[struct{}], to class) bool {
 	hits := phrases.FindIn(sn.Phrase)
 	for _, hit := range hits {
@@ -131,31 +107,42 @@ func (sn *sentence) reclass(phrases *match.Index[struct{}], to class) bool {
 	return len(hits) > 0
 }
 
-func (sn *sentence) classify(i int, lowerCase bool) class {
+// isName reports whether a capital inside the sentence marks word i as a name, even one that is also a word: Go, Make, R.
+// In a sentence without a lower-case word, it does so only after a verb of choice.
+func (sn *sentence) isName(i int, hasLowerCase bool) bool {
 	t := sn.Tokens[i]
-	single := t.Kind != match.Unspaced && utf8.RuneCountInString(t.Text) == 1
-	before := max(0, i-1)
+	if i == 0 || t.Raw == t.Text || sn.Tokens[i-1].Kind == match.Symbol {
+		return false
+	}
+	if !hasLowerCase && !slices.Contains([]string{"use", "try", "pick", "choose"}, sn.Tokens[i-1].Text) {
+		return false
+	}
+	return !slices.Contains([]string{"i", "x", "ok"}, t.Text) && !strings.Contains(t.Text, "'") && !labelStems()[sn.Stems[i]] && !sn.numbersALabel(i)
+}
+
+// numbersALabel reports whether word i is the A of "Option A", or the 1 of "Risk #1".
+func (sn *sentence) numbersALabel(i int) bool {
+	before := i - 1
 	if before > 0 && sn.Tokens[before].Text == "#" {
 		before--
 	}
-	if i > 0 && labelStems()[sn.Stems[before]] && (single || numberWords()[t.Text]) {
-		return weak // the A of "Option A"
-	}
-	if t.Kind != match.Word {
+	return i > 0 && isOneCharacter(sn.Tokens[i]) && labelStems()[sn.Stems[before]]
+}
+
+func isOneCharacter(t match.Token) bool {
+	return t.Kind != match.Unspaced && utf8.RuneCountInString(t.Text) == 1
+}
+
+func (sn *sentence) classOf(i int) class {
+	t := sn.Tokens[i]
+	switch {
+	case sn.numbersALabel(i):
+		return weak
+	case t.Kind != match.Word:
 		return specific
-	}
-	// A capital inside a sentence marks a name, even one that is also a word: Go, Make, R.
-	if i > 0 && (lowerCase || slices.Contains([]string{"use", "try", "pick", "choose"}, sn.Tokens[i-1].Text)) && sn.Tokens[i-1].Kind != match.Symbol && t.Raw != t.Text &&
-		t.Text != "i" && t.Text != "x" && t.Text != "ok" && !labelStems()[sn.Stems[i]] && !strings.Contains(t.Text, "'") {
-		return specific
-	}
-	if activityWords()[t.Text] {
-		return literal
-	}
-	if match.FunctionWords()[t.Text] || match.EmptyWords()[t.Text] {
+	case match.FunctionWords()[t.Text] || match.EmptyWords()[t.Text]:
 		return function
-	}
-	if single || isMash(t.Text) {
+	case isOneCharacter(t) || isKeyboardMash(t.Text):
 		return weak
 	}
 	if c, ok := stemClasses()["="+t.Text]; ok {
@@ -173,8 +160,8 @@ func (sn *sentence) classify(i int, lowerCase bool) class {
 	return specific
 }
 
-// isMash reports whether w is what fingers type to fill a box.
-func isMash(w string) bool {
+// isKeyboardMash reports whether w is one letter or three repeated, or a run of keys. Pairs and "www" are real words.
+func isKeyboardMash(w string) bool {
 	if len(w) < 2 || !text.IsASCII(w) {
 		return false
 	}
@@ -199,8 +186,7 @@ func (sn *sentence) count(c class) int {
 }
 
 func (sn *sentence) isFigure(i int) bool {
-	return sn.classes[i] == specific &&
-		(numberWords()[sn.Tokens[i].Text] || strings.ContainsFunc(sn.Tokens[i].Text, unicode.IsDigit))
+	return sn.classes[i] == specific && strings.ContainsFunc(sn.Tokens[i].Text, unicode.IsDigit)
 }
 
 // Terms is what a text speaks of.
@@ -208,11 +194,15 @@ type Terms struct {
 	Stems    map[string]bool // of its specific and topic words
 	Specific bool            // some of them are specific
 	Words    int
-	Figure   bool // it holds a number or a comparison sign
+	Figure   bool // it holds a digit or a comparison sign
 	Negated  bool
 	Choice   bool // it holds an "or"
 	English  bool
 }
+
+// wordsPerGrammarWord tells English, in which far more than one word in twelve is a grammar
+// word of three letters or more, from other languages, which share only the shorter ones.
+const wordsPerGrammarWord = 12
 
 // TermsOf reads s.
 func TermsOf(s string) Terms {
@@ -234,7 +224,7 @@ func TermsOf(s string) Terms {
 			terms.Negated = terms.Negated || match.Negations()[t.Text] || strings.HasSuffix(t.Text, "n't")
 		}
 	}
-	terms.English = grammar*12 > terms.Words
+	terms.English = grammar*wordsPerGrammarWord > terms.Words
 	return terms
 }
 

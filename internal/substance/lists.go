@@ -29,16 +29,12 @@ func indexOf(phrases []string) *match.Index[struct{}] {
 }
 
 var (
-	numberWords   = lists.Words("numbers")
-	loremWords    = lists.Words("lorem")
-	activityWords = lists.Words("activities")
+	loremWords = lists.Words("lorem")
 
 	stockPhrases    = phraseList("stock")
 	standInPhrases  = phraseList("stand-ins")
 	deferralPhrases = phraseList("deferrals")
 	pointerPhrases  = phraseList("pointers")
 	promptPhrases   = phraseList("prompts")
-	openerPhrases   = phraseList("openers")
-	askingPhrases   = phraseList("askings")
 	plainOptions    = phraseList("plain-options")
 )

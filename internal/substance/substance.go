@@ -24,7 +24,7 @@ const (
 	BareWord     StandIn = "a stand-in"
 )
 
-// Result is what a text amounts to.
+// A Result is what a text amounts to.
 type Result struct {
 	StandIn StandIn  // set if the whole text is one
 	Content int      // sentences that say something
@@ -45,120 +45,138 @@ func (s Result) MostlyFiller() bool { return len(s.Filler) > s.Content }
 
 // A Classifier reads texts written about one subject.
 type Classifier struct {
-	extraFiller *match.Index[struct{}]
-	subject     Terms
+	teamFiller *match.Index[struct{}]
+	subject    Terms
 }
 
-// NewClassifier returns a classifier that knows a team's own filler phrases. Naming the
-// subject does not turn filler into content, so it needs to know it.
-func NewClassifier(subject string, extraFiller []string) Classifier {
-	s := Classifier{subject: TermsOf(subject)}
-	if len(extraFiller) > 0 {
-		s.extraFiller = indexOf(extraFiller)
+// NewClassifier returns a classifier that also knows a team's own filler phrases.
+// It needs the subject because naming that does not turn filler into content.
+func NewClassifier(subject string, teamFiller []string) Classifier {
+	c := Classifier{subject: TermsOf(subject)}
+	if len(teamFiller) > 0 {
+		c.teamFiller = indexOf(teamFiller)
 	}
-	return s
+	return c
 }
 
-// Classify sorts the sentences of s into content and filler. Length plays no part.
-func (sc Classifier) Classify(s string) Result {
-	var sub Result
+// The lengths at which general words change their meaning.
+const (
+	maxBareWords   = 2 // up to here they are a stand-in, not a sentence
+	maxLabelWords  = 3 // a label is a noun with a word or two to number it
+	minFillerWords = 4 // from here, one hedge among them is filler
+	minVagueWords  = 5 // a shorter sentence is a note, which may be general
+	maxTerseWords  = 6 // up to here they may be meant literally
+)
+
+// Classify sorts the sentences of s into content and filler.
+func (c Classifier) Classify(s string) Result {
+	var r Result
 	standIn, idle := Punctuation, ""
 	s, gaps := withoutGaps(s)
 	parts := text.Sentences(withoutNotes(s))
 	for _, part := range parts {
-		sn := readSentence(part, sc.extraFiller)
-		sub.Unsure = len(parts) == 1 && !gaps && sn.isUnsure() && !promise().MatchString(part)
-		sub.Blank = sub.Blank || sn.standIn || len(part) == 1 && text.Lower(part) == part
-		sub.Stock = sub.Stock || sn.stock
-		switch kind := sn.standInKind(part); {
+		sn := readSentence(part, c.teamFiller)
+		r.Unsure = len(parts) == 1 && !gaps && sn.isUnsure() && !promise().MatchString(part)
+		r.Blank = r.Blank || sn.standIn || len(part) == 1 && text.Lower(part) == part
+		r.Stock = r.Stock || sn.stock
+		switch kind, t := sn.standInKind(part), c.tallyOf(&sn); {
 		case sn.words == 0:
 		case kind != "":
 			standIn = kind
-		case sc.isFiller(&sn):
-			sub.Filler = append(sub.Filler, part)
-		case sn.count(specific)+sn.count(broad) > 0 || sn.isTerseNote():
-			if sub.Content++; sc.isVague(&sn) {
-				sub.Vague = append(sub.Vague, part)
+		case t.isFiller():
+			r.Filler = append(r.Filler, part)
+		case sn.tells() || sn.isTerseNote():
+			r.Content++
+			if t.isVague() {
+				r.Vague = append(r.Vague, part)
 			}
-		case sn.words <= 2:
+		case sn.words <= maxBareWords:
 			standIn = BareWord
 		default:
-			idle = part // "That is fine." harms nothing beside content
+			idle = part // it says nothing, but harms nothing beside content
 		}
 	}
 	switch {
-	case sub.Content > 0:
+	case r.Content > 0:
 	case gaps:
-		sub.StandIn, sub.Filler = TemplateText, nil
-	case len(sub.Filler) > 0:
+		r.StandIn, r.Filler = TemplateText, nil
+	case len(r.Filler) > 0:
 	case idle != "" && standIn == Punctuation:
-		sub.Filler = []string{idle}
+		r.Filler = []string{idle}
 	default:
-		sub.StandIn = standIn
+		r.StandIn = standIn
 	}
-	return sub
+	return r
 }
 
-// specifics counts a sentence's specific words: its own, and those that the subject gave it.
-func (sc Classifier) specifics(sn *sentence) (own, ofSubject int, figure bool) {
-	for i, c := range sn.classes {
+// A tally counts what speaks for a sentence, and what against it.
+type tally struct {
+	words, hedges int
+	own           int // specific words that the subject did not give it
+	borrowed      int // topics, and the subject's words
+	figure, stock bool
+}
+
+func (c Classifier) tallyOf(sn *sentence) tally {
+	t := tally{words: sn.words, hedges: sn.count(hedge), borrowed: sn.count(broad), stock: sn.stock}
+	for i, class := range sn.classes {
 		switch {
-		case c != specific:
+		case class != specific:
 		case sn.isFigure(i):
-			figure = true
-		case sc.subject.Stems[sn.Stems[i]]:
-			ofSubject++
+			t.figure = true
+		case c.subject.Stems[sn.Stems[i]]:
+			t.borrowed++
 		default:
-			own++
+			t.own++
 		}
 	}
-	return own, ofSubject, figure
+	return t
 }
 
-// abstracts counts the sentence's own specific words that would fit any subject.
-func (sc Classifier) abstracts(sn *sentence) int {
-	n := 0
-	for i, t := range sn.Tokens {
-		named := i > 0 && (t.Raw != t.Text || sn.Tokens[i-1].Text == "`")
-		if sn.classes[i] == specific && !named && abstractStems()[sn.Stems[i]] && !sc.subject.Stems[sn.Stems[i]] {
-			n++
-		}
-	}
-	return n
-}
+// How many hedges make filler of a sentence that has something else too.
+const (
+	hedgesOverBorrowed = 2 // one hedge beside a topic is ordinary caution
+	hedgesOverStray    = 3 // no list holds every empty word, so one stray does not redeem a pile of them
+)
 
-// isVague catches the filler that is made of abstract words, or holds a word
-// which no list has. It is less sure than isFiller.
-func (sc Classifier) isVague(sn *sentence) bool {
-	own, ofSubject, figure := sc.specifics(sn)
-	if !figure && sn.words >= 4 && own > 0 && own == sc.abstracts(sn) {
-		return sn.count(hedge) > 0 || ofSubject == 0 && sn.words >= 6
-	}
-	hedges := sn.count(hedge)
-	return !figure && sn.words >= 5 && (own == 0 && hedges > 0 || own == 1 && hedges > 1 || own == 2 && hedges > 2)
-}
-
-func (sc Classifier) isFiller(sn *sentence) bool {
-	own, ofSubject, figure := sc.specifics(sn)
-	hedges := sn.count(hedge)
+func (t tally) isFiller() bool {
 	switch {
-	case figure:
+	case t.figure:
 		return false
-	case own > 0:
-		// No list holds every empty word: one stray does not redeem a pile of them.
-		return own == 1 && hedges >= 3
-	case ofSubject > 0:
-		return sn.stock || hedges >= 2
-	case sn.count(broad) > 0:
-		return sn.stock || hedges >= 2 || hedges == 1 && sn.words >= 4 && sn.count(broad) <= 2
+	case t.own > 0:
+		return t.own == 1 && t.hedges >= hedgesOverStray
+	case t.borrowed > 0:
+		return t.stock || t.hedges >= hedgesOverBorrowed
 	}
-	return sn.stock || hedges > 0 && sn.words >= 4
+	return t.stock || t.hedges > 0 && t.words >= minFillerWords
+}
+
+// maxVagueSpecifics is the most specific words that hedges can outweigh. Three state a fact, however hedged.
+const maxVagueSpecifics = 2
+
+// isVague reports whether hedges outnumber the specific words. It is less sure than isFiller.
+func (t tally) isVague() bool {
+	return !t.figure && t.words >= minVagueWords && t.own <= maxVagueSpecifics && t.hedges > t.own
+}
+
+// tells reports whether the sentence has a specific word or a topic.
+func (sn *sentence) tells() bool { return sn.count(specific)+sn.count(broad) > 0 }
+
+// isTerseNote reports whether the sentence's general words are meant literally:
+// nothing beside them is a sign of filler, of a promise or of a field left unfilled.
+func (sn *sentence) isTerseNote() bool {
+	evasive := func(t match.Token) bool {
+		return strings.HasSuffix(t.Text, "thing") || slices.Contains([]string{"some", "here", "will", "we'll", "i'll", "should"}, t.Text)
+	}
+	return sn.count(literal) > 0 && sn.words > 1 && sn.words <= maxTerseWords && sn.count(hedge) == 0 && !sn.standIn && !sn.isLabel() &&
+		!slices.ContainsFunc(sn.Tokens, evasive)
 }
 
 var link = text.LazyRegexp(`https?://\S+|\b[A-Z]{2,}-\d+\b`)
 
+// standInKind returns what sort of stand-in the sentence, written as s, is, or "".
 func (sn *sentence) standInKind(s string) StandIn {
-	switch telling := sn.count(specific) + sn.count(broad); {
+	switch {
 	case sn.words == 0:
 		return ""
 	case sn.isGibberish():
@@ -169,11 +187,11 @@ func (sn *sentence) standInKind(s string) StandIn {
 		return Deferral
 	case strings.HasPrefix(s, "http") && text.Blank(link().ReplaceAllString(s, "")), sn.opensWith(pointerPhrases()) && onlyPlaces(s):
 		return Pointer
-	case telling > 0 || sn.stock:
+	case sn.tells() || sn.stock:
 		return ""
-	case sn.standIn && sn.words <= 8:
+	case sn.standIn && sn.words <= maxNoteWords:
 		return BareWord
-	case sn.words <= 3 && sn.isLabel():
+	case sn.words <= maxLabelWords && sn.isLabel():
 		return Label
 	}
 	return ""
@@ -184,17 +202,20 @@ func (sn *sentence) opensWith(phrases *match.Index[struct{}]) bool {
 	for sn.Tokens[first].Kind == match.Symbol {
 		first++
 	}
-	end := min(len(sn.Tokens), first+8)
+	end := min(len(sn.Tokens), first+maxNoteWords)
 	hits := phrases.FindIn(match.Phrase{Tokens: sn.Tokens[first:end], Stems: sn.Stems[first:end]})
 	return len(hits) > 0 && hits[0].Start == 0
 }
+
+// maxPlaceDigits is the length of the longest number of a page or a section.
+const maxPlaceDigits = 3
 
 // onlyPlaces reports whether s names nothing but where to look.
 func onlyPlaces(s string) bool {
 	sn := readSentence(link().ReplaceAllString(s, " "), nil)
 	sn.reclass(pointerPhrases(), weak)
 	for i, c := range sn.classes {
-		if c == specific && !placeStems()[sn.Stems[i]] && (!sn.isFigure(i) || len(sn.Stems[i]) > 3) {
+		if c == specific && !placeStems()[sn.Stems[i]] && (!sn.isFigure(i) || len(sn.Stems[i]) > maxPlaceDigits) {
 			return false
 		}
 	}
@@ -220,15 +241,19 @@ func (sn *sentence) holds(stems map[string]bool) bool {
 
 func (sn *sentence) isLabel() bool { return sn.holds(labelStems()) }
 
+// A sentence is a stutter if it is a few words, said several times over.
+const maxStutterWords, minStutters = 3, 3
+
+// isGibberish reports whether the sentence is a stutter, or mostly dummy text.
 func (sn *sentence) isGibberish() bool {
 	distinct, lorem := map[string]bool{}, 0
 	for _, t := range sn.Tokens {
-		if t.Kind != match.Symbol && len(distinct) < 4 {
+		if t.Kind != match.Symbol && len(distinct) <= maxStutterWords {
 			distinct[t.Text] = true
 		}
 		if loremWords()[t.Text] {
 			lorem++
 		}
 	}
-	return len(distinct) <= 3 && sn.words >= 3*len(distinct) || lorem >= 2 && lorem*2 > sn.words
+	return len(distinct) <= maxStutterWords && sn.words >= minStutters*len(distinct) || lorem > 1 && lorem*2 > sn.words
 }

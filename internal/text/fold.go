@@ -53,7 +53,7 @@ func Plain(s string) string {
 
 // maxExpansion is the most characters that one may decompose into. The few signs that
 // abbreviate a whole word or phrase stay as they are, so that folding cannot multiply a text.
-const maxExpansion = 4
+const maxExpansion = 3
 
 // decompose splits letters from their accents, and spells out ligatures and the like.
 func decompose(s string) string {

@@ -16,7 +16,7 @@ func TestFoldingDoesNotMultiplyAText(t *testing.T) {
 		if norm.NFKD.IsNormalString(string(r)) {
 			continue
 		}
-		if folded := text.Fold(string(r)); utf8.RuneCountInString(folded) > 4 {
+		if folded := text.Fold(string(r)); utf8.RuneCountInString(folded) > 3 {
 			t.Errorf("%U folds to %q", r, folded)
 		}
 	}
