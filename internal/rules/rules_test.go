@@ -117,11 +117,11 @@ func TestOneFaultOneCode(t *testing.T) {
 	}
 }
 
-func TestPlainWordsAreSparedOnlyAmongSpecificOnes(t *testing.T) {
+func TestGeneralWordsAloneAreFiller(t *testing.T) {
 	cases := testkit.LoadCases(t)
 	found := func(sections testkit.Sections) string { return codes(judge(t, nil, cases.Subject, "deep", sections)) }
 	plain := cases.Analysis.Set("premortem", `{"story": "It went down along with us."}`)
-	testkit.Equal(t, "one plain sentence", found(plain), "W:GENERIC_PHRASE_PRESENT")
+	testkit.Equal(t, "one plain sentence", found(plain), "R:GENERIC_DENSITY_HIGH")
 	testkit.Equal(t, "one that passes judgment", found(cases.Analysis.Set("premortem", `{"story": "The project failed."}`)), "R:GENERIC_DENSITY_HIGH")
 	testkit.Equal(t, "abstract words", found(cases.Analysis.Set("premortem", `{"story": "Various pressures undermined our ambitions."}`)), "")
 	for section, value := range map[string]string{

@@ -36,7 +36,7 @@ func fromFields(t *testing.T, f []string) testkit.Sections {
 func TestWrittenSets(t *testing.T) {
 	for _, set := range []writtenSet{
 		{"second.txt", 70, 2, 92},
-		{"terse.txt", 117, 6, 207},
+		{"terse.txt", 113, 19, 211},
 		{"fresh-a.txt", 28, 0, 47},
 		{"fresh-b.txt", 29, 0, 40},
 	} {

@@ -59,24 +59,7 @@ func readWork(f *frame.Frame, a analysis.Analysis) *work {
 			w.add(&item{section: s, value: v})
 		}
 	}
-	w.sparePlainWords()
 	return w
-}
-
-// entriesPerNote is how many texts there must be for each hollow one, for the doubtful ones to be spared.
-const entriesPerNote = 8
-
-// sparePlainWords reads a sentence of general words as vague, which warns at most, where nearly all else is specific.
-func (w *work) sparePlainWords() {
-	hollow := slices.DeleteFunc(slices.Clone(w.entries), func(e *entry) bool { return !e.substance.Hollow() })
-	if len(hollow) > max(1, len(w.entries)/entriesPerNote) {
-		return
-	}
-	for _, e := range hollow {
-		if e.substance.Unsure && !e.reserved {
-			e.substance = substance.Result{Content: 1, Vague: []string{e.Text}}
-		}
-	}
 }
 
 func kindOf(s analysis.Section) value.Kind {

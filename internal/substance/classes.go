@@ -50,9 +50,8 @@ func stemSet(name string) func() map[string]bool {
 }
 
 var (
-	labelStems   = stemSet("labels")
-	verdictStems = stemSet("verdicts")
-	placeStems   = stemSet("places")
+	labelStems = stemSet("labels")
+	placeStems = stemSet("places")
 )
 
 // maxNoteWords is the length of the longest sentence that is read as a bare option or a bare stand-in.

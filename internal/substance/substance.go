@@ -31,10 +31,9 @@ type Result struct {
 	Filler  []string // sentences that only seem to
 	Vague   []string // of the content, the sentences that are filler but for a word
 
-	// How sure a verdict of hollow is. "Make" is a stand-in and a build tool; "TBD" is only one of them.
-	Blank  bool // it holds a word such as TBD or None, or a lone letter
-	Stock  bool // it holds a stock phrase
-	Unsure bool // it is one sentence of general words, with little else against it: "No lost orders"
+	// What makes a hollow text surely so. Without either, it may be a plain name, such as Make.
+	Blank bool // it holds a word such as TBD or None, or a lone letter
+	Stock bool // it holds a stock phrase
 }
 
 // Hollow reports whether the text says nothing at all.
@@ -73,10 +72,8 @@ func (c Classifier) Classify(s string) Result {
 	var r Result
 	standIn, idle := Punctuation, ""
 	s, gaps := withoutGaps(s)
-	parts := text.Sentences(withoutNotes(s))
-	for _, part := range parts {
+	for _, part := range text.Sentences(withoutNotes(s)) {
 		sn := readSentence(part, c.teamFiller)
-		r.Unsure = len(parts) == 1 && !gaps && sn.isUnsure() && !promise().MatchString(part)
 		r.Blank = r.Blank || sn.standIn || len(part) == 1 && text.Lower(part) == part
 		r.Stock = r.Stock || sn.stock
 		switch kind, t := sn.standInKind(part), c.tallyOf(&sn); {
@@ -222,24 +219,9 @@ func onlyPlaces(s string) bool {
 	return true
 }
 
-// isUnsure reports whether little but the generality of its words speaks against the sentence.
-func (sn *sentence) isUnsure() bool {
-	if sn.words < 2 || sn.stock || sn.count(specific) > 0 || sn.holds(verdictStems()) ||
-		sn.isGibberish() || sn.opensWith(deferralPhrases()) || sn.opensWith(pointerPhrases()) {
-		return false
-	}
-	topics := sn.count(broad) + sn.count(literal)
-	if hedges := sn.count(hedge); hedges > 0 {
-		return hedges == 1 && topics > 0 && !sn.standIn
-	}
-	return topics > 0 || !sn.standIn && (sn.words >= 4 || sn.count(weak) > 0 && !sn.isLabel())
+func (sn *sentence) isLabel() bool {
+	return slices.ContainsFunc(sn.Stems, func(s string) bool { return labelStems()[s] })
 }
-
-func (sn *sentence) holds(stems map[string]bool) bool {
-	return slices.ContainsFunc(sn.Stems, func(s string) bool { return stems[s] })
-}
-
-func (sn *sentence) isLabel() bool { return sn.holds(labelStems()) }
 
 // A sentence is a stutter if it is a few words, said several times over.
 const maxStutterWords, minStutters = 3, 3
