@@ -38,6 +38,32 @@ func Replace(dir, name string, data []byte) error {
 	return withCopy(dir, name, data, func(root *os.Root, temp string) error { return root.Rename(temp, name) })
 }
 
+// Remove deletes a file below dir if it is there and, as git does, the folders that this leaves empty.
+func Remove(dir, name string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for folder := path.Dir(name); folder != "." && root.Remove(folder) == nil; {
+		folder = path.Dir(folder)
+	}
+	return nil
+}
+
+// RemoveLeftovers deletes the temporary files that a killed process left in a folder below dir.
+func RemoveLeftovers(dir, folder string) {
+	entries, _ := fs.ReadDir(os.DirFS(dir), folder)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), TempPrefix) {
+			_ = Remove(dir, path.Join(folder, entry.Name())) // one that stays shows in `git status`
+		}
+	}
+}
+
 // Edit changes a file below dir as an editor would: it refuses a read-only
 // file, and keeps the mode, the owner and the hard links of any other.
 func Edit(dir, name string, data []byte) error {
