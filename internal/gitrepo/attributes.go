@@ -37,7 +37,7 @@ func (c *commit) conversions(names []string) (map[string]conversion, error) {
 	if len(names) > 0 && HasGit() {
 		out, err := c.run(call{args: append([]string{"check-attr", "-z", "--stdin"}, converting...), stdin: strings.Join(names, "\x00") + "\x00"})
 		if err != nil {
-			return nil, hint.Errorf("%w", err).Fix("see that `git status` works in %s", c.Root)
+			return nil, c.checkoutUnreadable(err)
 		}
 		for answer := range slices.Chunk(strings.Split(out, "\x00"), 3) {
 			if len(answer) == 3 && converts(answer[2]) {
@@ -77,8 +77,7 @@ func (c *commit) convertingInFiles(name string) string {
 		}
 	}
 	home, _ := os.UserHomeDir()
-	config, _ := c.config()
-	data, _ := os.ReadFile(cmp.Or(strings.Replace(config["core.attributesfile"], "~", home, 1), filepath.Join(xdgGitDir(), "attributes")))
+	data, _ := os.ReadFile(cmp.Or(strings.Replace(c.settings["core.attributesfile"], "~", home, 1), filepath.Join(xdgGitDir(), "attributes")))
 	apply(data, nil)
 	for depth := range parts {
 		file := path.Join(path.Join(parts[:depth]...), ".gitattributes")

@@ -41,7 +41,6 @@ type Base struct {
 // Committed is the result of a commit.
 type Committed struct {
 	Commit      Hash // "" if there was nothing to change
-	Parent      Hash
 	Branch      string
 	Paths       []string
 	PushCommand string // for a branch that is not checked out
@@ -49,6 +48,9 @@ type Committed struct {
 
 // step is called between the steps of a commit. Tests die in it.
 var step = func(name string) {}
+
+// maxAttempts is how often a commit starts over because the branch moved. Each is a race lost to another program.
+const maxAttempts = 20
 
 var errMoved = errors.New("the branch moved")
 
@@ -65,7 +67,7 @@ func (r *Repo) Commit(o CommitOptions, plan func(Base) (Edit, error)) (Committed
 	}
 	defer s.end()
 	defer uninterrupted()()
-	for range 20 {
+	for range maxAttempts {
 		if err := s.recover(); err != nil {
 			return Committed{}, err
 		}
@@ -109,7 +111,7 @@ func (s *session) attempt(o CommitOptions, plan func(Base) (Edit, error)) (Commi
 	if err != nil {
 		return Committed{}, err
 	}
-	done := Committed{Branch: c.branch, Parent: c.base.Commit}
+	done := Committed{Branch: c.branch}
 	note, err := c.prepare(edit.Files)
 	if err != nil || len(note.Files) == 0 {
 		return done, err
@@ -123,17 +125,21 @@ func (s *session) attempt(o CommitOptions, plan func(Base) (Edit, error)) (Commi
 	}
 	done.Paths = pathsOf(note.Files)
 	parents := slices.DeleteFunc([]Hash{c.base.Commit}, func(h Hash) bool { return h == "" })
-	if note.Commit, err = s.writeCommit(c.db, c.base.Tree.root, blobs, parents, edit.Message, o.Sign); err != nil {
+	note.Commit, err = s.writeCommit(c.db, c.base.Tree.root, blobs, parents, edit.Message, o.Sign)
+	if err != nil {
 		return Committed{}, err
 	}
 	step("objects")
-	if done.Commit = note.Commit; !c.base.CheckedOut {
-		note.Files, done.PushCommand = nil, c.pushCommand()
+	done.Commit = note.Commit
+	if !c.base.CheckedOut {
+		note.Files = nil
+		done.PushCommand = fmt.Sprintf("git push -u %s %s", ShellWord(cmp.Or(s.settings.pushRemoteFor(c.branch), "origin")), ShellWord(c.branch))
 	}
 	subject, _, _ := strings.Cut(edit.Message, "\n")
 	return done, c.publish(note, "multidim: "+subject)
 }
 
+// findBase settles the branch and the commit to build on, or refuses.
 func (c *commit) findBase() error {
 	head, err := c.Head()
 	if err != nil {
@@ -159,25 +165,13 @@ func (c *commit) findBranch(name string, head Head) error {
 	if dir := c.checkedOutAt(name); dir != "" {
 		return hint.Errorf("branch %s is checked out in %s", name, dir).Fix("learn there, or name another branch")
 	}
-	config, err := c.config()
-	if err != nil {
-		return err
-	}
-	c.branch = name
-	if c.tip, err = c.ref(branches + name); c.tip != "" || err != nil {
-		c.base = Base{Commit: c.tip}
-		return err
-	}
-	// A branch that only the remote has is continued, or the push would be refused.
-	remote, _ := c.ref("refs/remotes/origin/" + name)
-	c.base = Base{Commit: cmp.Or(remote, c.defaultBranch(config, head))}
-	return nil
-}
-
-func (c *commit) pushCommand() string {
-	config, _ := c.config()
-	remote := cmp.Or(config.pushRemoteFor(c.branch), "origin")
-	return fmt.Sprintf("git push -u %s %s", ShellWord(remote), ShellWord(c.branch))
+	tip, err := c.ref(branches + name)
+	// A branch that only the remote has is continued, or the push would be refused. A new one
+	// starts from the default branch, the remote's if it is known, so that nothing unpushed rides along.
+	start := c.refOrNone(branches+name, "refs/remotes/origin/"+name, "refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master",
+		branches+c.settings["init.defaultbranch"], branches+"main", branches+"master", branches+"trunk")
+	c.branch, c.tip, c.base = name, tip, Base{Commit: cmp.Or(start, head.Commit)}
+	return err
 }
 
 // ShellWord writes s so that a shell takes it as one word, and as text.
@@ -201,7 +195,7 @@ func (c *commit) publish(n *note, reason string) error {
 		return nil
 	}
 	settleErr := c.settle(n)
-	switch now, _ := c.ref(n.Ref); {
+	switch now := c.refOrNone(n.Ref); {
 	case now == n.Commit:
 		return settleErr
 	case settleErr != nil:
@@ -253,11 +247,12 @@ func (c *commit) moveAll(n *note, reason string) error {
 
 // CanCommit says why a commit to that path would be refused as things stand, or returns nil.
 func (r *Repo) CanCommit(name string) error {
-	c := &commit{session: &session{Repo: r, config: r.config}, db: r.objects()}
+	settings, err := r.config()
+	c := &commit{session: &session{Repo: r, settings: settings}, db: r.objects()}
 	defer c.db.close()
-	if err := c.findBase(); err != nil {
+	if err := cmp.Or(err, c.findBase()); err != nil {
 		return err
 	}
-	_, err := c.prepare([]File{{name, []byte{}}})
+	_, err = c.prepare([]File{{name, []byte{}}})
 	return err
 }

@@ -35,9 +35,10 @@ func (r *Repo) config() (config, error) {
 	c := config{}
 	for _, entry := range fields(out) {
 		key, value, hasValue := strings.Cut(entry, "\n")
-		if c[key] = value; !hasValue {
-			c[key] = "true"
+		if !hasValue {
+			value = "true"
 		}
+		c[key] = value
 	}
 	return c, err
 }

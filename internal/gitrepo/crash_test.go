@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
@@ -139,4 +140,14 @@ func TestRecoveryKeepsAnEditMadeSinceTheCrash(t *testing.T) {
 	testkit.Must(t, err)
 	testkit.Must(t, repo.Recover())
 	testkit.Equal(t, "status", strings.TrimSpace(r.Git("status", "--short"))+" "+r.Read("contexts/old.toml"), "M contexts/old.toml mine\n")
+}
+
+func TestRecoveryRemovesAHalfWrittenFile(t *testing.T) {
+	r := project(t)
+	victim(r, "DIE_AT=noted")
+	r.Write("contexts/a/"+disk.TempPrefix+"abcdefgh", "v =", "contexts/"+disk.TempPrefix, "a =")
+	repo, err := gitrepo.Open(r.Dir)
+	testkit.Must(t, err)
+	testkit.Must(t, repo.Recover())
+	testkit.Equal(t, "left behind", fmt.Sprint(r.Status(), r.Has("contexts/a")), "false")
 }

@@ -38,33 +38,23 @@ func (r *Repo) Exchange(terminal io.Writer) (*Exchange, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &Exchange{session: s, terminal: terminal}
-	if err := x.findRemote(); err != nil {
+	defer uninterrupted()()
+	recoverErr := s.recover()
+	head, err := s.Head()
+	remote := s.settings.pushRemoteFor(head.Branch)
+	if err == nil && remote == "" {
+		err = hint.Errorf("the repository at %s has no remote to sync with", r.Root).Fix("run `git -C %s remote add origin URL`", ShellWord(r.Root))
+	}
+	if err := cmp.Or(recoverErr, err); err != nil {
 		s.end()
 		return nil, err
 	}
-	return x, nil
-}
-
-func (x *Exchange) findRemote() error {
-	defer uninterrupted()()
-	config, err := x.session.config()
-	if err = cmp.Or(err, x.session.recover()); err != nil {
-		return err
-	}
-	if x.Head, err = x.session.Head(); err != nil {
-		return err
-	}
-	if x.remote = config.pushRemoteFor(x.Head.Branch); x.remote == "" {
-		return hint.Errorf("the repository at %s has no remote to sync with", x.session.Root).
-			Fix("run `git -C %s remote add origin URL`", ShellWord(x.session.Root))
-	}
-	x.Remote, x.ref = text.OneLine(Redact(x.remote)), cmp.Or(config["branch."+x.Head.Branch+".merge"], branches+x.Head.Branch)
+	ref := branches + head.Branch
 	// A branch that was started from origin/main follows it, and must not be pushed onto it unasked.
-	if x.ref != branches+x.Head.Branch && (config["push.default"] != "upstream" || x.remote != config.remoteFor(x.Head.Branch)) {
-		x.ref = branches + x.Head.Branch
+	if s.settings["push.default"] == "upstream" && remote == s.settings.remoteFor(head.Branch) {
+		ref = cmp.Or(s.settings["branch."+head.Branch+".merge"], ref)
 	}
-	return nil
+	return &Exchange{Remote: text.OneLine(Redact(remote)), Head: head, session: s, remote: remote, ref: ref, terminal: terminal}, nil
 }
 
 // End releases the lock.
@@ -72,7 +62,6 @@ func (x *Exchange) End() { x.session.end() }
 
 // Fetch returns the remote branch's commit, or "" if the remote has no such branch yet.
 func (x *Exchange) Fetch() (Hash, error) {
-	const fetched = "refs/multidim/fetched"
 	err := x.session.fetch(x.terminal, x.remote, "+"+x.ref+":"+fetched)
 	if err != nil && strings.Contains(err.Error(), "couldn't find remote ref") {
 		return "", nil
@@ -148,9 +137,8 @@ func (x *Exchange) Advance(to Hash) error {
 	if head, _ := x.session.Head(); head.Branch != x.Head.Branch || x.session.Busy() != "" {
 		return hint.Errorf("the checkout left branch %s during the sync", x.Head.Branch).Fix("return to it, and sync again")
 	}
-	config, _ := x.session.config()
 	args := []string{"merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", string(to)}
-	if _, err := x.session.run(call{args: args, env: config.identity(), lock: x.session.lock}); err != nil {
+	if _, err := x.session.run(call{args: args, env: x.session.settings.identity(), lock: x.session.lock}); err != nil {
 		return inTheWay(err)
 	}
 	return nil

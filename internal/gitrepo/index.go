@@ -11,10 +11,18 @@ import (
 	"strings"
 	"time"
 
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
 )
 
+func (r *Repo) checkoutUnreadable(err error) error {
+	return hint.Errorf("%w", err).Fix("see that `git status` works in %s", r.Root)
+}
+
 func (r *Repo) indexFile() string { return filepath.Join(r.gitDir, "index") }
+
+// maxPathArguments is how many paths surely fit a command line. For more, the whole index is listed.
+const maxPathArguments = 50
 
 // staged returns the index's blob for each of the paths that it has.
 func (r *Repo) staged(paths []string) (map[string]Blob, error) {
@@ -22,12 +30,12 @@ func (r *Repo) staged(paths []string) (map[string]Blob, error) {
 		return r.stagedWithoutGit()
 	}
 	args := []string{"--literal-pathspecs", "ls-files", "--stage", "-z", "--"}
-	if len(paths) <= 50 { // more would not fit a command line, so all are listed
+	if len(paths) <= maxPathArguments {
 		args = append(args, paths...)
 	}
 	out, err := r.run(call{args: args})
 	if err != nil {
-		return nil, hint.Errorf("%w", err).Fix("see that `git status` works in %s", r.Root)
+		return nil, r.checkoutUnreadable(err)
 	}
 	staged := map[string]Blob{}
 	for _, line := range fields(out) {
@@ -55,9 +63,8 @@ func (s *session) updateIndexCopy(files []fileNote, onDisk bool) error {
 	if err := copyKeepingTime(s.indexFile(), private); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return cannotWrite(s.gitDir, err)
 	}
-	var paths, entries strings.Builder
+	var entries strings.Builder
 	for _, f := range files {
-		paths.WriteString(f.Path + "\x00")
 		if f.New == "" {
 			fmt.Fprintf(&entries, "0 %s\t%s\x00", f.Old, f.Path)
 		} else {
@@ -70,19 +77,16 @@ func (s *session) updateIndexCopy(files []fileNote, onDisk bool) error {
 			stdin: stdin, env: []string{"GIT_INDEX_FILE=" + private}, lock: s.lock})
 		return err
 	}
-	if !onDisk {
-		return update(entries.String(), "-z", "--index-info")
-	}
-	// git would not look at a file that is marked as left out of the checkout or as unchanged.
-	if slices.ContainsFunc(files, func(f fileNote) bool { return f.Old != "" }) {
-		if err := update(entries.String(), "-z", "--index-info"); err != nil {
+	// Entries are set by hash first: git would not look at a file that is marked as left out of the checkout or as unchanged.
+	if !onDisk || slices.ContainsFunc(files, func(f fileNote) bool { return f.Old != "" }) {
+		if err := update(entries.String(), "-z", "--index-info"); err != nil || !onDisk {
 			return err
 		}
 	}
-	return update(paths.String(), "--add", "--remove", "-z", "--stdin")
+	return update(strings.Join(pathsOf(files), "\x00")+"\x00", "--add", "--remove", "-z", "--stdin")
 }
 
-// copyKeepingTime matters because git trusts an entry only if it is older than
+// copyKeepingTime copies an index with its time. git trusts an entry only if it is older than
 // the index: a copy with a new time could hide an edit from `git status`.
 func copyKeepingTime(from, to string) error {
 	if os.Link(from, to) == nil {
@@ -110,13 +114,10 @@ func (s *session) installIndexCopy() error {
 const keptIndex = "index.before"
 
 func (s *session) keepIndex() error {
-	temp := s.own(keptIndex + ".new")
-	_ = os.Remove(temp)
-	err := copyKeepingTime(s.indexFile(), temp)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = os.WriteFile(temp, nil, 0o666)
-	}
-	if err != nil {
+	temp := s.own(disk.TempPrefix + keptIndex)
+	if err := copyKeepingTime(s.indexFile(), temp); errors.Is(err, fs.ErrNotExist) {
+		return disk.Replace(s.own(""), keptIndex, nil)
+	} else if err != nil {
 		return err
 	}
 	return os.Rename(temp, s.own(keptIndex))
@@ -140,15 +141,11 @@ func (s *session) removeIndexCopy() {
 
 // updateRef moves the branch to the noted commit, if it is still at old.
 func (s *session) updateRef(n *note, old Hash, reason string) error {
-	config, err := s.config()
-	if err != nil {
-		return err
-	}
 	if !HasGit() {
-		return s.updateRefWithoutGit(n, old, config, reason)
+		return s.updateRefWithoutGit(n, old, reason)
 	}
-	_, err = s.run(call{args: []string{"-c", "core.filesRefLockTimeout=2000", "update-ref", "-m", reason, n.Ref, string(n.Commit), string(old)},
-		env: config.identity(), lock: s.lock})
+	_, err := s.run(call{args: []string{"-c", "core.filesRefLockTimeout=2000", "update-ref", "-m", reason, n.Ref, string(n.Commit), string(old)},
+		env: s.settings.identity(), lock: s.lock})
 	if err != nil && strings.Contains(err.Error(), ".lock'") {
 		return hint.Errorf("%w", err).Fix("if no git process is running, delete that lock file; nothing was changed")
 	}

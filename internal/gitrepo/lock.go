@@ -6,9 +6,10 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"sync"
+	"strings"
 	"time"
 
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
 )
 
@@ -21,9 +22,12 @@ const indexMark = "multidim holds this lock. If multidim is not running, `multid
 // own returns a path in multidim's folder of the git directory.
 func (r *Repo) own(name string) string { return filepath.Join(r.gitDir, "multidim", name) }
 
+// maxPause is the longest pause between two tries for a lock. Each is random, so that waiters do not move in step.
+const maxPause = 4 * time.Millisecond
+
 // retry calls try until it succeeds, fails or the time is up.
 func retry(wait time.Duration, try func() (bool, error)) (bool, error) {
-	for deadline := time.Now().Add(wait); ; time.Sleep(time.Duration(500+rand.IntN(3000)) * time.Microsecond) {
+	for deadline := time.Now().Add(wait); ; time.Sleep(rand.N(maxPause)) {
 		if done, err := try(); done || err != nil || time.Now().After(deadline) {
 			return done, err
 		}
@@ -34,20 +38,23 @@ func retry(wait time.Duration, try func() (bool, error)) (bool, error) {
 // lock when its holder dies, so whatever a session finds half done is abandoned.
 type session struct {
 	*Repo
-	lock   *os.File
-	config func() (config, error)
+	lock     *os.File
+	settings config
 }
 
+// begin takes multidim's lock, and waits that long for another holder.
 func (r *Repo) begin(wait time.Duration) (*session, error) {
-	if err := os.MkdirAll(r.own(""), 0o777); err != nil {
-		return nil, cannotWrite(r.gitDir, err)
+	settings, err := r.config()
+	if err != nil {
+		return nil, r.checkoutUnreadable(err)
 	}
+	r.shared = settings.sharing()
+	_ = os.MkdirAll(r.own(""), 0o777) // the next step reports a failure
 	f, err := os.OpenFile(r.own("lock"), os.O_CREATE|os.O_RDWR, 0o666)
 	if err != nil {
 		return nil, cannotWrite(r.gitDir, err)
 	}
-	s := &session{Repo: r, lock: f, config: sync.OnceValues(r.config)}
-	go s.config() //nolint:errcheck // started early; whoever needs it sees the error
+	r.share(r.own("lock"))
 	if held, err := retry(wait, func() (bool, error) { return tryLock(f) }); !held {
 		_ = f.Close()
 		if err != nil {
@@ -55,10 +62,7 @@ func (r *Repo) begin(wait time.Duration) (*session, error) {
 		}
 		return nil, hint.Errorf("another multidim is writing to %s, and has not finished", r.Root).Fix("try again when it has")
 	}
-	settings, _ := s.config() // whoever needs more of it sees the error
-	r.shared = settings.sharing()
-	r.share(r.own("lock"))
-	return s, nil
+	return &session{r, f, settings}, nil
 }
 
 func (s *session) end() {
@@ -70,11 +74,7 @@ func (r *Repo) indexLock() string { return filepath.Join(r.gitDir, "index.lock")
 
 func (r *Repo) indexLockIsOurs() bool {
 	info, err := os.Stat(r.indexLock())
-	if err != nil || info.Size() != int64(len(indexMark)) {
-		return false
-	}
-	content, _ := os.ReadFile(r.indexLock())
-	return string(content) == indexMark
+	return err == nil && info.Size() == int64(len(indexMark)) && readTrimmed(r.indexLock()) == strings.TrimSpace(indexMark)
 }
 
 // lockIndex takes git's lock, which keeps the user's git from committing between our steps.
@@ -83,15 +83,14 @@ func (s *session) lockIndex() error {
 		return nil
 	}
 	mark := s.own("mark")
-	_ = os.Remove(mark)
 	defer os.Remove(mark)
-	if err := os.WriteFile(mark, []byte(indexMark), 0o666); err != nil {
+	if err := disk.Replace(s.own(""), "mark", []byte(indexMark)); err != nil {
 		return cannotWrite(s.gitDir, err)
 	}
 	held, err := retry(indexWait, func() (bool, error) {
 		err := os.Link(mark, s.indexLock()) // appears with its content, or not at all
 		if err != nil && !errors.Is(err, fs.ErrExist) {
-			err = createExclusive(s.indexLock(), indexMark) // a file system without links
+			err = writeTo(s.indexLock(), os.O_EXCL, indexMark) // a file system without links
 		}
 		if errors.Is(err, fs.ErrExist) {
 			return false, nil
@@ -112,14 +111,17 @@ func (s *session) unlockIndex() {
 	}
 }
 
-func createExclusive(name, content string) error {
-	f, err := os.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o666)
+// writeTo writes one of git's own files: with os.O_EXCL a lock, and with os.O_APPEND a log.
+func writeTo(name string, flag int, content string) error {
+	_ = os.MkdirAll(filepath.Dir(name), 0o777) // the next step reports a failure
+	f, err := os.OpenFile(name, os.O_CREATE|os.O_WRONLY|flag, 0o666)
 	if err != nil {
 		return err
 	}
 	_, err = f.WriteString(content)
-	if err = errors.Join(err, f.Close()); err != nil {
-		_ = os.Remove(name)
+	err = errors.Join(err, f.Close())
+	if err != nil && flag == os.O_EXCL {
+		_ = os.Remove(name) // a lock that we did not get must not stay
 	}
 	return err
 }

@@ -1,12 +1,16 @@
 package gitrepo
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/object"
 )
 
 // CommitInfo is what a commit says about itself.
@@ -16,6 +20,7 @@ type CommitInfo struct {
 	Author  string
 	When    time.Time
 	Subject string
+	tree    Hash
 }
 
 // Parent returns the first parent, or "".
@@ -33,24 +38,28 @@ func (r *Repo) Show(commit Hash) (CommitInfo, error) {
 	return db.info(commit)
 }
 
-// Show is Repo.Show at little cost.
+// Show is Repo.Show on the objects that the tree has open.
 func (t *Tree) Show(commit Hash) (CommitInfo, error) { return t.db.info(commit) }
 
 // IsAbsent reports whether err is about an object that a shallow or partial clone lacks.
 func IsAbsent(err error) bool { return errors.Is(err, errAbsent) }
 
 func (db *objects) info(h Hash) (CommitInfo, error) {
-	c, err := db.commit(h)
-	if err != nil {
+	data, err := db.read(plumbing.CommitObject, h, maxObject)
+	var c object.Commit
+	if err := cmp.Or(err, c.Decode(memoryObject(plumbing.CommitObject, data))); err != nil {
 		return CommitInfo{}, err
 	}
 	subject, _, _ := strings.Cut(strings.TrimSpace(c.Message), "\n")
-	info := CommitInfo{Hash: h, Author: c.Author.Name, When: c.Author.When, Subject: subject}
+	info := CommitInfo{Hash: h, Author: c.Author.Name, When: c.Author.When, Subject: subject, tree: Hash(c.TreeHash.String())}
 	for _, parent := range c.ParentHashes {
 		info.Parents = append(info.Parents, Hash(parent.String()))
 	}
 	return info, nil
 }
+
+// batchGrowth keeps a long search to a few runs of git, each of which walks from the start again.
+const batchGrowth = 8
 
 // Log yields the commits that changed any of the paths, newest first. It asks
 // for about batch of them at a time.
@@ -63,7 +72,7 @@ func (r *Repo) Log(from Hash, paths []string, batch int) iter.Seq2[Hash, error] 
 			r.logWithoutGit(from, paths, yield)
 			return
 		}
-		for skip := 0; ; skip, batch = skip+batch, batch*8 {
+		for skip := 0; ; skip, batch = skip+batch, batch*batchGrowth {
 			out, err := r.git(append([]string{"--literal-pathspecs", "rev-list", "--skip=" + strconv.Itoa(skip),
 				"--max-count=" + strconv.Itoa(batch), string(from), "--"}, paths...)...)
 			if err != nil {
@@ -142,7 +151,7 @@ func (r *Repo) MergeBase(a, b Hash) (Hash, error) {
 		ofA[h] = true
 	}
 	for h := range db.ancestors(b) {
-		if _, err := db.commit(h); ofA[h] && err == nil {
+		if _, err := db.info(h); ofA[h] && err == nil {
 			return h, nil
 		}
 	}

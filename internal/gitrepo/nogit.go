@@ -10,14 +10,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/format/index"
 )
 
-const checksumSize = 20
+// An index ends in a checksum, and an extension starts with a name and a size of four bytes each.
+const checksumSize, extensionHeader = 20, 8
 
 // readIndex decodes the index, and reports whether encoding it again would lose nothing.
 func (r *Repo) readIndex() (idx *index.Index, lossless bool, err error) {
@@ -34,7 +35,7 @@ func (r *Repo) readIndex() (idx *index.Index, lossless bool, err error) {
 	}
 	rest, same := bytes.CutPrefix(data[:len(data)-checksumSize], again.Bytes()[:again.Len()-checksumSize])
 	// The cached trees are all that may go: git rebuilds them.
-	onlyCache := len(rest) >= 8 && string(rest[:4]) == "TREE" && int(binary.BigEndian.Uint32(rest[4:])) == len(rest)-8
+	onlyCache := len(rest) >= extensionHeader && string(rest[:4]) == "TREE" && int(binary.BigEndian.Uint32(rest[4:])) == len(rest)-extensionHeader
 	return idx, same && (len(rest) == 0 || onlyCache), nil
 }
 
@@ -60,20 +61,15 @@ func (r *Repo) writeIndexWithoutGit(to string, files []fileNote) error {
 	if err != nil {
 		return err
 	}
-	modes := map[string]filemode.FileMode{}
+	changed := map[string]bool{}
 	for _, f := range files {
-		modes[f.Path] = filemode.Regular
+		changed[f.Path] = true
 	}
-	idx.Entries = slices.DeleteFunc(idx.Entries, func(e *index.Entry) bool {
-		_, changes := modes[e.Name]
-		if changes {
-			modes[e.Name] = e.Mode
-		}
-		return changes
-	})
+	idx.Entries = slices.DeleteFunc(idx.Entries, func(e *index.Entry) bool { return changed[e.Name] })
 	for _, f := range files {
 		if f.New != "" { // with no times or size, git compares the content
-			idx.Entries = append(idx.Entries, &index.Entry{Name: f.Path, Hash: f.New.binary(), Mode: modes[f.Path]})
+			mode, _ := filemode.New(cmp.Or(f.Mode, modeFile))
+			idx.Entries = append(idx.Entries, &index.Entry{Name: f.Path, Hash: f.New.binary(), Mode: mode})
 		}
 	}
 	var b bytes.Buffer
@@ -87,17 +83,17 @@ func (r *Repo) writeIndexWithoutGit(to string, files []fileNote) error {
 }
 
 // updateRefWithoutGit follows git's own protocol, which go-git's does not.
-func (s *session) updateRefWithoutGit(n *note, old Hash, config config, reason string) error {
+func (s *session) updateRefWithoutGit(n *note, old Hash, reason string) error {
 	file := filepath.Join(s.commonDir, filepath.FromSlash(n.Ref))
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(file), 0o777), createExclusive(file+".lock", string(n.Commit)+"\n")); err != nil {
+	if err := writeTo(file+".lock", os.O_EXCL, string(n.Commit)+"\n"); err != nil {
 		return err
 	}
 	if now, err := s.ref(n.Ref); err != nil || now != old {
 		return errors.Join(errMoved, err, os.Remove(file+".lock"))
 	}
 	var line bytes.Buffer
-	fmt.Fprintf(&line, "%s %s ", cmp.Or(string(old), strings.Repeat("0", 40)), n.Commit)
-	committer := config.signature("committer")
+	fmt.Fprintf(&line, "%s %s ", cmp.Or(string(old), plumbing.ZeroHash.String()), n.Commit)
+	committer := s.settings.signature("committer")
 	_ = committer.Encode(&line) // to memory
 	fmt.Fprintf(&line, "\t%s\n", reason)
 	logs := []string{filepath.Join(s.commonDir, "logs", filepath.FromSlash(n.Ref))}
@@ -105,23 +101,11 @@ func (s *session) updateRefWithoutGit(n *note, old Hash, config config, reason s
 		logs = append(logs, filepath.Join(s.gitDir, "logs", "HEAD"))
 	}
 	for _, name := range logs {
-		if err := appendTo(name, line.Bytes()); err != nil {
+		if err := writeTo(name, os.O_APPEND, line.String()); err != nil {
 			return err
 		}
 		s.share(name)
 	}
 	s.share(file + ".lock")
 	return os.Rename(file+".lock", file)
-}
-
-func appendTo(name string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
-	}
-	f, err := os.OpenFile(name, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	return errors.Join(err, f.Close())
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
-	"github.com/go-git/go-git/v5/plumbing/object"
 	"github.com/go-git/go-git/v5/storage/filesystem"
 
 	"github.com/multidim-go/multidim/internal/hint"
@@ -38,10 +37,10 @@ type objects struct {
 
 func (r *Repo) objects() *objects {
 	options := filesystem.Options{
-		KeepDescriptors: true, LargeObjectThreshold: 1 << 20,
+		KeepDescriptors: true, LargeObjectThreshold: streamedFrom,
 		AlternatesFS: osfs.New(filepath.VolumeName(r.commonDir) + string(filepath.Separator)),
 	}
-	storage := filesystem.NewStorageWithOptions(osfs.New(r.commonDir), cache.NewObjectLRU(16*cache.MiByte), options)
+	storage := filesystem.NewStorageWithOptions(osfs.New(r.commonDir), cache.NewObjectLRU(maxCachedObjects), options)
 	return &objects{repo: r, storage: storage, trees: map[Hash][]entry{}}
 }
 
@@ -100,6 +99,9 @@ const (
 	// maxCachedTrees is in bytes as git stores them; parsed, they take about three times as much.
 	// It holds both sides of a change to a folder of 40,000 lessons.
 	maxCachedTrees = 4 << 20
+
+	// go-git caches the bases of deltas, and leaves an object larger than any lesson on disk until it is read.
+	maxCachedObjects, streamedFrom = 16 * cache.MiByte, 1 << 20
 )
 
 func memoryObject(kind plumbing.ObjectType, data []byte) *plumbing.MemoryObject {
@@ -136,25 +138,13 @@ func blobHash(data []byte) Hash {
 	return Hash(plumbing.ComputeHash(plumbing.BlobObject, data).String())
 }
 
-func (db *objects) commit(h Hash) (*object.Commit, error) {
-	data, err := db.read(plumbing.CommitObject, h, maxObject)
-	if err != nil {
-		return nil, err
-	}
-	c := new(object.Commit)
-	return c, c.Decode(memoryObject(plumbing.CommitObject, data))
-}
-
 // root returns a commit's tree, or "" for no commit.
 func (db *objects) root(commit Hash) (Hash, error) {
 	if commit == "" {
 		return "", nil
 	}
-	c, err := db.commit(commit)
-	if err != nil {
-		return "", err
-	}
-	return Hash(c.TreeHash.String()), nil
+	info, err := db.info(commit)
+	return info.tree, err
 }
 
 // The modes of a tree's entries.
@@ -204,13 +194,14 @@ func (db *objects) tree(h Hash) ([]entry, error) {
 		return nil, err
 	}
 	entries = make([]entry, 0, bytes.Count(data, []byte(" ")))
+	const idSize = hashLength / 2
 	for rest := string(data); rest != ""; {
 		head, tail, _ := strings.Cut(rest, "\x00")
 		mode, name, ok := strings.Cut(head, " ")
-		if !ok || len(tail) < 20 {
+		if !ok || len(tail) < idSize {
 			return nil, hint.Errorf("tree %s is corrupt", h.Short()).Fix("run `git fsck`")
 		}
-		entries, rest = append(entries, entry{mode, name, tail[:20]}), tail[20:]
+		entries, rest = append(entries, entry{mode, name, tail[:idSize]}), tail[idSize:]
 	}
 	db.mu.Lock()
 	defer db.mu.Unlock()

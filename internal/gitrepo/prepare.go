@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -81,13 +82,26 @@ func (c *commit) checkNotStaged(files []fileNote) error {
 }
 
 func (c *commit) checkNotIgnored(files []fileNote) error {
-	added := slices.DeleteFunc(slices.Clone(files), func(f fileNote) bool { return f.Old != "" || f.blob == nil })
-	ignored, err := c.firstIgnored(pathsOf(added))
-	if ignored != "" {
-		return hint.Errorf("%s is git-ignored, so nobody else would get it", ignored).
-			Fix("`git check-ignore -v %s` shows the rule to change", ShellWord(ignored))
+	added := pathsOf(slices.DeleteFunc(slices.Clone(files), func(f fileNote) bool { return f.Old != "" || f.blob == nil }))
+	if len(added) == 0 {
+		return nil
 	}
-	return err
+	var ignored []string
+	if HasGit() {
+		out, err := c.run(call{args: []string{"check-ignore", "--no-index", "-z", "--stdin"}, stdin: "./" + strings.Join(added, "\x00./") + "\x00"})
+		if err != nil && exitStatus(err) != 1 {
+			return err
+		}
+		ignored = fields(out)
+	} else {
+		isIgnored := c.ignoreRules()
+		ignored = slices.DeleteFunc(added, func(name string) bool { return !isIgnored(name, false) })
+	}
+	if len(ignored) == 0 {
+		return nil
+	}
+	name := path.Clean(ignored[0])
+	return hint.Errorf("%s is git-ignored, so nobody else would get it", name).Fix("`git check-ignore -v %s` shows the rule to change", ShellWord(name))
 }
 
 // convert gives a file the line ends that `git add` would store. It refuses one

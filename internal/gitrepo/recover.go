@@ -1,14 +1,14 @@
 package gitrepo
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
+
+	"github.com/multidim-go/multidim/internal/disk"
 )
 
 // A note in the git directory says which commit is being published.
@@ -18,13 +18,14 @@ type note struct {
 	Files  []fileNote // of the checkout
 }
 
+// A fileNote is the change to one file.
 type fileNote struct {
 	Path     string
 	Old, New Hash
 	Mode     string // in the commit and the index; "" is a plain file
 	Before   []byte // the working file
 
-	blob, working []byte
+	blob, working []byte // the new content, for the commit and for the checkout
 }
 
 func pathsOf(files []fileNote) []string {
@@ -38,14 +39,9 @@ func pathsOf(files []fileNote) []string {
 const noteName = "pending.json"
 
 func (s *session) writeNote(n *note) error {
-	data, err := json.Marshal(n)
-	temp := s.own(noteName + ".new")
-	if err = cmp.Or(err, os.WriteFile(temp, data, 0o666)); err != nil {
-		_ = os.Remove(temp)
-		return err
-	}
-	s.share(temp)
-	return os.Rename(temp, s.own(noteName))
+	data, _ := json.Marshal(n) // strings and bytes always encode
+	defer s.share(s.own(noteName))
+	return disk.Replace(s.own(""), noteName, data)
 }
 
 func (s *session) removeNote() {
@@ -71,6 +67,7 @@ func (r *Repo) Recover() error {
 func (s *session) recover() error {
 	defer s.unlockIndex()
 	data, err := os.ReadFile(s.own(noteName))
+	disk.RemoveLeftovers(s.own(""), ".")
 	if errors.Is(err, fs.ErrNotExist) || !s.indexLockIsOurs() {
 		_ = os.Remove(s.own(keptIndex)) // the user's git may have written the index since
 	}
@@ -106,8 +103,12 @@ func (s *session) settle(n *note) error {
 	}
 	defer tree.Close()
 	var abandoned []fileNote
+	swept := map[string]bool{}
 	for _, f := range n.Files {
-		_ = os.Remove(filepath.Join(s.Root, path.Dir(f.Path), tempName))
+		if folder := path.Dir(f.Path); !swept[folder] {
+			swept[folder] = true
+			disk.RemoveLeftovers(s.Root, folder)
+		}
 		if committed, err := tree.Hash(f.Path); err != nil {
 			return err
 		} else if committed == f.Old {
@@ -158,7 +159,7 @@ func (s *session) unstage(files []fileNote) error {
 // noted commit is ours, and so is the empty lock on HEAD that git takes with it.
 func (s *session) removeRefLocks(n *note) {
 	refLock, headLock := filepath.Join(s.commonDir, filepath.FromSlash(n.Ref))+".lock", filepath.Join(s.gitDir, "HEAD.lock")
-	if content, err := os.ReadFile(refLock); err != nil || strings.TrimSpace(string(content)) != string(n.Commit) {
+	if readTrimmed(refLock) != string(n.Commit) {
 		return
 	}
 	if info, err := os.Stat(headLock); err == nil && info.Size() == 0 && len(n.Files) > 0 {

@@ -17,20 +17,25 @@ import (
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-const branches = "refs/heads/"
+const (
+	branches        = "refs/heads/"
+	hashLength      = 40 // in hex digits
+	shortLength     = 10 // enough to be unique in the largest repositories
+	maxSymbolicRefs = 5  // in a chain, as for git
+)
 
 // A Hash names an object, in hex. The empty one is no object.
 type Hash string
 
 // Short is the hash as people write it.
-func (h Hash) Short() string { return string(h[:min(len(h), 10)]) }
+func (h Hash) Short() string { return string(h[:min(len(h), shortLength)]) }
 
 func (h Hash) binary() plumbing.Hash { return plumbing.NewHash(string(h)) }
 
 // IsHash reports whether s is a whole hash.
 func IsHash(s string) bool {
 	_, err := hex.DecodeString(s)
-	return err == nil && len(s) == 40
+	return err == nil && len(s) == hashLength
 }
 
 // Head is what is checked out.
@@ -43,8 +48,7 @@ type Head struct {
 func (r *Repo) Head() (Head, error) {
 	if r.reftable {
 		ref, _ := r.git("symbolic-ref", "--quiet", "HEAD")
-		commit, _ := r.git("rev-parse", "--quiet", "--verify", "HEAD")
-		return Head{strings.TrimPrefix(ref, branches), Hash(commit)}, nil
+		return Head{strings.TrimPrefix(ref, branches), r.refOrNone("HEAD")}, nil
 	}
 	data, err := os.ReadFile(filepath.Join(r.gitDir, "HEAD"))
 	if err != nil {
@@ -64,13 +68,14 @@ func (r *Repo) ref(name string) (Hash, error) {
 		commit, _ := r.git("rev-parse", "--quiet", "--verify", name)
 		return Hash(commit), nil
 	}
-	for range 5 {
+	for range maxSymbolicRefs {
 		data, err := os.ReadFile(filepath.Join(r.commonDir, filepath.FromSlash(name)))
 		if err != nil {
 			return r.packedRef(name), nil //nolint:nilerr // a ref without a file of its own is packed, or absent
 		}
 		target, symbolic := strings.CutPrefix(strings.TrimSpace(string(data)), "ref: ")
-		if name = target; !symbolic {
+		name = target
+		if !symbolic {
 			break
 		}
 	}
@@ -80,10 +85,20 @@ func (r *Repo) ref(name string) (Hash, error) {
 	return Hash(name), nil
 }
 
+// refOrNone returns what the first of these refs that exists and is sound points to, or "".
+func (r *Repo) refOrNone(names ...string) Hash {
+	for _, name := range names {
+		if commit, _ := r.ref(name); commit != "" {
+			return commit
+		}
+	}
+	return ""
+}
+
 func (r *Repo) packedRef(name string) Hash {
 	packed, _ := os.ReadFile(filepath.Join(r.commonDir, "packed-refs"))
-	if at := bytes.Index(packed, []byte(" "+name+"\n")); at >= 40 {
-		return Hash(packed[at-40 : at])
+	if at := bytes.Index(packed, []byte(" "+name+"\n")); at >= hashLength {
+		return Hash(packed[at-hashLength : at])
 	}
 	return ""
 }
@@ -122,12 +137,11 @@ func (r *Repo) resolveWithoutGit(rev string) Hash {
 		}
 		return commit
 	}
-	for _, prefix := range []string{branches, "refs/remotes/", "refs/tags/"} {
-		if name := plumbing.ReferenceName(prefix + rev); name.Validate() == nil {
-			if commit, _ := r.ref(name.String()); commit != "" {
-				return commit
-			}
-		}
+	if plumbing.NewBranchReferenceName(rev).Validate() != nil {
+		return ""
+	}
+	if commit := r.refOrNone(branches+rev, "refs/remotes/"+rev, "refs/tags/"+rev); commit != "" {
+		return commit
 	}
 	prefix, err := hex.DecodeString(rev[:len(rev)&^1])
 	if err != nil || len(rev) < 4 {
@@ -137,23 +151,11 @@ func (r *Repo) resolveWithoutGit(rev string) Hash {
 	defer db.close()
 	hashes, _ := db.storage.HashesWithPrefix(prefix)
 	for _, h := range hashes {
-		if _, err := db.commit(Hash(h.String())); err == nil && strings.HasPrefix(h.String(), strings.ToLower(rev)) {
+		if _, err := db.info(Hash(h.String())); err == nil && strings.HasPrefix(h.String(), strings.ToLower(rev)) {
 			return Hash(h.String())
 		}
 	}
 	return ""
-}
-
-// defaultBranch returns the commit that a new branch starts from: the remote's
-// default branch if that is known, so that nothing unpushed rides along.
-func (r *Repo) defaultBranch(c config, head Head) Hash {
-	for _, name := range []string{"refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master",
-		branches + c["init.defaultbranch"], branches + "main", branches + "master", branches + "trunk"} {
-		if commit, _ := r.ref(name); commit != "" {
-			return commit
-		}
-	}
-	return head.Commit
 }
 
 // checkedOutAt returns the folder of a worktree that has the branch checked out, or "".

@@ -12,6 +12,9 @@ import (
 	"github.com/multidim-go/multidim/internal/text"
 )
 
+// fetched is the ref that a fetch of ours fills.
+const fetched = "refs/multidim/fetched"
+
 // userInfo matches the credentials of a URL. Over HTTP the user's name goes too, since it is often a token.
 var userInfo = text.LazyRegexp(`(?i)(https?://)[^\s/]*@|(https?://)[^\s/:@]*:\d*[^\s\d/@][^\s@]*@|(://[^\s/:@]*):[^\s/]*(@)`)
 
@@ -73,7 +76,7 @@ func (c *Copy) fill(url string, terminal io.Writer) (err error) {
 	if strings.ContainsAny(c.Ref, ":*+^ ") {
 		return hint.Errorf("%s is no branch, tag or commit", text.Quote(c.Ref)).Fix("name one, such as main")
 	}
-	if err := c.fetch(terminal, url, "+"+cmp.Or(c.Ref, "HEAD")+":refs/multidim/fetched", "--update-shallow"); err != nil {
+	if err := c.fetch(terminal, url, "+"+cmp.Or(c.Ref, "HEAD")+":"+fetched, "--update-shallow"); err != nil {
 		return err
 	}
 	if c.Ref == "" {
@@ -82,7 +85,7 @@ func (c *Copy) fill(url string, terminal io.Writer) (err error) {
 			c.Ref, _, _ = strings.Cut(branch, "\t")
 		}
 	}
-	c.Commit, err = c.Resolve("refs/multidim/fetched")
+	c.Commit, err = c.Resolve(fetched)
 	return err
 }
 
@@ -153,8 +156,8 @@ func (r *Repo) fetchBase(rev string, tip Hash, terminal io.Writer) (Hash, error)
 	if err := r.fetch(terminal, remote, refspec, depth...); err != nil {
 		return "", err
 	}
-	_, fetched, _ := strings.Cut(refspec, ":")
-	return r.Resolve(cmp.Or(fetched, rev))
+	_, local, _ := strings.Cut(refspec, ":")
+	return r.Resolve(cmp.Or(local, rev))
 }
 
 // baseRefspec says where a missing base would come from.

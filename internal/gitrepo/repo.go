@@ -8,6 +8,7 @@ package gitrepo
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -46,7 +47,8 @@ func Open(dir string) (*Repo, error) {
 		r := &Repo{Root: at, gitDir: filepath.Join(at, ".git")}
 		if link, err := os.ReadFile(r.gitDir); err == nil {
 			target, _ := strings.CutPrefix(string(link), "gitdir:")
-			if r.gitDir = resolveFrom(at, target); !isGitDir(r.gitDir) {
+			r.gitDir = resolveFrom(at, target)
+			if !isGitDir(r.gitDir) {
 				return nil, hint.Errorf("%s points to %s, which is no git directory", filepath.Join(at, ".git"), r.gitDir).
 					Fix("run `git worktree repair`, or clone again")
 			}
@@ -101,7 +103,8 @@ func (r *Repo) objectsElsewhere() bool {
 }
 
 func resolveFrom(dir, written string) string {
-	if written = filepath.FromSlash(strings.TrimSpace(written)); filepath.IsAbs(written) {
+	written = filepath.FromSlash(strings.TrimSpace(written))
+	if filepath.IsAbs(written) {
 		return filepath.Clean(written)
 	}
 	return filepath.Join(dir, written)
@@ -118,11 +121,9 @@ func isGitDir(dir string) bool {
 
 var formatSetting = text.LazyRegexp(`(?im)^\s*(?:objectformat|refstorage)\s*=\s*"?(\w+)`)
 
+// readLayout finds the common directory, and refuses a format that cannot be read.
 func (r *Repo) readLayout() error {
-	r.commonDir = r.gitDir
-	if common, err := os.ReadFile(filepath.Join(r.gitDir, "commondir")); err == nil {
-		r.commonDir = resolveFrom(r.gitDir, string(common))
-	}
+	r.commonDir = resolveFrom(r.gitDir, readTrimmed(r.gitDir, "commondir"))
 	config, _ := os.ReadFile(filepath.Join(r.commonDir, "config"))
 	if !bytes.Contains(bytes.ToLower(config), []byte("[extensions]")) {
 		return nil
@@ -133,7 +134,8 @@ func (r *Repo) readLayout() error {
 			return hint.Errorf("the repository at %s uses SHA-256 object names, which multidim cannot read", r.Root).
 				Fix("keep the store in a repository made with `git init --object-format=sha1`, and name it with --repo")
 		case "reftable":
-			if r.reftable = true; !HasGit() {
+			r.reftable = true
+			if !HasGit() {
 				return needGit("a repository with reftable refs")
 			}
 		}
@@ -164,11 +166,8 @@ func Init(dir string) (*Repo, error) {
 func initIn(dir string) error {
 	r := &Repo{Root: dir}
 	if HasGit() {
-		args := []string{"init", "--quiet"}
-		if branch, _ := r.git("config", "--get", "init.defaultBranch"); branch == "" {
-			args = append([]string{"-c", "init.defaultBranch=main"}, args...)
-		}
-		_, err := r.run(call{args: args, env: []string{"GIT_DEFAULT_HASH=sha1"}})
+		branch, _ := r.git("config", "--get", "init.defaultBranch")
+		_, err := r.run(call{args: []string{"-c", "init.defaultBranch=" + cmp.Or(branch, "main"), "init", "--quiet"}, env: []string{"GIT_DEFAULT_HASH=sha1"}})
 		return err
 	}
 	gitDir := filepath.Join(dir, ".git")

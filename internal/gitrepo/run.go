@@ -19,8 +19,12 @@ import (
 )
 
 const (
+	// A git that takes longer than this is taken to hang.
 	localTimeout   = time.Minute
 	networkTimeout = 10 * time.Minute
+
+	// git says what went wrong last, and an error should stay a short paragraph.
+	complaintLines, complaintLength = 6, 600
 )
 
 // HasGit reports whether the git program is on PATH.
@@ -126,6 +130,7 @@ func (r *Repo) run(c call) (string, error) {
 	return stdout.String(), failure
 }
 
+// command returns the name of the git command, past the options before it.
 func (c call) command() string {
 	for i, arg := range c.args {
 		if !strings.HasPrefix(arg, "-") && (i == 0 || c.args[i-1] != "-c") {
@@ -140,7 +145,7 @@ func lastLines(stderr string) string {
 	lines := slices.DeleteFunc(strings.Split(strings.TrimSpace(stderr), "\n"), func(line string) bool {
 		return strings.HasPrefix(line, "hint:") || strings.Contains(strings.TrimSpace(line), "\r") || strings.TrimSpace(line) == ""
 	})
-	return text.Clip(Redact(strings.Join(lines[max(0, len(lines)-6):], " ")), 600)
+	return text.Clip(Redact(strings.Join(lines[max(0, len(lines)-complaintLines):], " ")), complaintLength)
 }
 
 // fields splits output that git ended with NUL bytes.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
 )
 
@@ -83,27 +84,6 @@ func (r *Repo) ignoreRules() func(name string, isDir bool) bool {
 	}
 }
 
-// firstIgnored returns one of the paths that git would ignore, or "".
-func (r *Repo) firstIgnored(names []string) (string, error) {
-	if len(names) == 0 {
-		return "", nil
-	}
-	if !HasGit() {
-		ignored := r.ignoreRules()
-		if i := slices.IndexFunc(names, func(name string) bool { return ignored(name, false) }); i >= 0 {
-			return names[i], nil
-		}
-		return "", nil
-	}
-	out, err := r.run(call{args: []string{"check-ignore", "--no-index", "-z", "--stdin"}, stdin: "./" + strings.Join(names, "\x00./") + "\x00"})
-	if exitStatus(err) == 1 {
-		return "", nil
-	} else if err != nil {
-		return "", err
-	}
-	return strings.TrimPrefix(fields(out)[0], "./"), nil
-}
-
 // readWorking returns a working file, or nil if there is none. It refuses a
 // path through a link or another repository, where a write would land elsewhere.
 func (r *Repo) readWorking(name string) ([]byte, error) {
@@ -125,38 +105,12 @@ func (r *Repo) readWorking(name string) ([]byte, error) {
 	return os.ReadFile(at)
 }
 
-const tempName = ".multidim-tmp"
-
 // writeWorking replaces a working file in one step; nil removes it.
 func (r *Repo) writeWorking(name string, data []byte) error {
-	root, err := os.OpenRoot(r.Root)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	temp := path.Join(path.Dir(name), tempName)
-	_ = root.Remove(temp) // left by a crash, if it is there at all
 	if data == nil {
-		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		for dir := path.Dir(name); dir != "." && root.Remove(dir) == nil; dir = path.Dir(dir) {
-			continue // as git does, leave no empty folder
-		}
-		return nil
+		return disk.Remove(r.Root, name)
 	}
-	mode := fs.FileMode(0o666)
-	if info, err := root.Stat(name); err == nil {
-		mode = info.Mode().Perm()
-	}
-	if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
-		return err
-	}
-	if err := root.WriteFile(temp, data, mode); err != nil {
-		_ = root.Remove(temp)
-		return err
-	}
-	return root.Rename(temp, name)
+	return disk.Replace(r.Root, name, data)
 }
 
 // Busy says which unfinished operation the checkout is in, or returns "".
@@ -165,13 +119,9 @@ func (r *Repo) Busy() string {
 		{"MERGE_HEAD", "merge"}, {"rebase-merge", "rebase"}, {"rebase-apply", "rebase"},
 		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"}, {"BISECT_LOG", "bisect"},
 	} {
-		if exists(r.gitDir, state.file) {
+		// With reftable, CHERRY_PICK_HEAD and REVERT_HEAD are refs, and no files.
+		if exists(r.gitDir, state.file) || r.reftable && strings.HasSuffix(state.file, "_HEAD") && r.refOrNone(state.file) != "" {
 			return state.name
-		}
-		if r.reftable && strings.HasSuffix(state.file, "_HEAD") && state.name != "merge" {
-			if commit, _ := r.ref(state.file); commit != "" {
-				return state.name
-			}
 		}
 	}
 	return ""

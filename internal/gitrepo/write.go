@@ -1,6 +1,7 @@
 package gitrepo
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -23,25 +24,18 @@ func (s *session) writeCommit(db *objects, base Hash, blobs map[string]Blob, par
 	if tree == "" && err == nil {
 		tree, err = db.write(memoryObject(plumbing.TreeObject, nil))
 	}
-	if err != nil {
-		return "", err
-	}
-	config, err := s.config()
-	if err != nil {
-		return "", err
-	}
-	if err := config.checkIdentity(); err != nil {
+	if err := cmp.Or(err, s.settings.checkIdentity()); err != nil {
 		return "", err
 	}
 	message = strings.TrimSpace(message) + "\n"
-	signed := config.isTrue("commit.gpgsign")
+	signed := s.settings.isTrue("commit.gpgsign")
 	if sign != nil {
 		signed = *sign
 	}
 	if signed || !datesAreKnown() {
-		return s.writeWithGit(config, tree, parents, message, signed)
+		return s.writeWithGit(tree, parents, message, signed)
 	}
-	c := object.Commit{Author: config.signature("author"), Committer: config.signature("committer"), Message: message, TreeHash: tree.binary()}
+	c := object.Commit{Author: s.settings.signature("author"), Committer: s.settings.signature("committer"), Message: message, TreeHash: tree.binary()}
 	for _, parent := range parents {
 		c.ParentHashes = append(c.ParentHashes, parent.binary())
 	}
@@ -53,7 +47,7 @@ func (s *session) writeCommit(db *objects, base Hash, blobs map[string]Blob, par
 }
 
 // writeWithGit leaves the commit object to git, which alone knows every way to set up signing, and to write a date.
-func (s *session) writeWithGit(config config, tree Hash, parents []Hash, message string, signed bool) (Hash, error) {
+func (s *session) writeWithGit(tree Hash, parents []Hash, message string, signed bool) (Hash, error) {
 	args := []string{"-c", "i18n.commitEncoding=UTF-8", "commit-tree", string(tree)}
 	task, failure, remedy := "reading that form of date", "dated", "mend or unset GIT_AUTHOR_DATE and GIT_COMMITTER_DATE"
 	if signed {
@@ -66,7 +60,7 @@ func (s *session) writeWithGit(config config, tree Hash, parents []Hash, message
 	for _, parent := range parents {
 		args = append(args, "-p", string(parent))
 	}
-	out, err := s.run(call{args: args, stdin: message, env: config.identity()})
+	out, err := s.run(call{args: args, stdin: message, env: s.settings.identity()})
 	words := strings.Fields(out) // a signer may have printed before the hash
 	if err != nil || len(words) == 0 || !IsHash(words[len(words)-1]) {
 		return "", hint.Errorf("the commit could not be %s: %w", failure, err).Fix("%s; nothing was changed", remedy)

@@ -43,7 +43,10 @@ func (s *Store) Add(url, ref string, contexts []string, terminal io.Writer) (Bro
 	brought.Written, err = s.commit("", func(d *draft) error {
 		a := adding{draft: d, theirs: theirs, source: sourceOf(d.catalog.Settings, known.URL), notices: []string{}}
 		if gitrepo.IsHash(a.source.Commit) {
-			a.earlier, _ = loadCopy(copied, gitrepo.Hash(a.source.Commit)) // nil if their history was rewritten
+			// The commit is gone if their history was rewritten.
+			if earlier, err := loadCopy(copied, gitrepo.Hash(a.source.Commit)); err == nil {
+				a.earlier = ownFiles(earlier)
+			}
 		}
 		err := a.plan(contexts, copied)
 		brought.Notices = a.notices
@@ -72,10 +75,11 @@ func loadCopy(copied *gitrepo.Copy, commit gitrepo.Hash) (*catalog.Catalog, erro
 // adding is one add being planned.
 type adding struct {
 	*draft
-	source          catalog.Source
-	theirs, earlier *catalog.Catalog
-	ideas           map[string]*catalog.File // our traps
-	notices         []string
+	source  catalog.Source
+	theirs  *catalog.Catalog
+	earlier map[string][]*catalog.File // their files at the last add, by context; nil if that is not known
+	ideas   map[string]*catalog.File   // our traps
+	notices []string
 }
 
 func (a *adding) notice(format string, args ...any) {
@@ -83,25 +87,20 @@ func (a *adding) notice(format string, args ...any) {
 }
 
 // ownFiles returns the sound files of each context that has any, by the context's name.
-func ownFiles(c *catalog.Catalog) (names []string, files map[string][]*catalog.File) {
-	files = map[string][]*catalog.File{}
-	if c == nil {
-		return nil, files
-	}
+func ownFiles(c *catalog.Catalog) map[string][]*catalog.File {
+	files := map[string][]*catalog.File{}
 	for _, f := range c.Files() {
 		if f.Layer != nil || f.Trap != nil && c.TrapFile(f.Trap.ID) == f {
 			name := c.ContextOf(f).Name
-			if files[name] = append(files[name], f); len(files[name]) == 1 {
-				names = append(names, name)
-			}
+			files[name] = append(files[name], f)
 		}
 	}
-	return names, files
+	return files
 }
 
 func (a *adding) plan(asked []string, copied *gitrepo.Copy) error {
-	offered, now := ownFiles(a.theirs)
-	offeredBefore, before := ownFiles(a.earlier)
+	now := ownFiles(a.theirs)
+	offered := slices.Sorted(maps.Keys(now))
 	if len(offered) == 0 {
 		return hint.Errorf("%s has no contexts of its own", a.source.URL).Fix("name a repository with multidim.toml or a contexts folder at its top")
 	}
@@ -114,7 +113,8 @@ func (a *adding) plan(asked []string, copied *gitrepo.Copy) error {
 		wanted = append(wanted, offered[i])
 	}
 	// Whoever took everything last time wants what is new as well.
-	if tookAll := !slices.ContainsFunc(offeredBefore, func(name string) bool { return !slices.Contains(wanted, name) }); len(asked) == 0 && (wanted == nil || tookAll && a.earlier != nil) {
+	tookAll := a.earlier != nil && !slices.ContainsFunc(slices.Collect(maps.Keys(a.earlier)), func(name string) bool { return !slices.Contains(wanted, name) })
+	if len(asked) == 0 && (wanted == nil || tookAll) {
 		wanted = append(wanted, offered...)
 	}
 	slices.Sort(wanted)
@@ -126,7 +126,7 @@ func (a *adding) plan(asked []string, copied *gitrepo.Copy) error {
 	was, is := map[string]*catalog.File{}, map[string]*catalog.File{}
 	for _, name := range wanted {
 		if slices.Contains(a.source.Contexts, name) {
-			a.place(was, name, before[name])
+			a.place(was, name, a.earlier[name])
 		}
 		a.place(is, name, now[name])
 	}
@@ -143,7 +143,7 @@ func (a *adding) plan(asked []string, copied *gitrepo.Copy) error {
 	return nil
 }
 
-// place files their files of one context under the paths that they have here.
+// place enters their files of one context in at, under the paths that they have here.
 func (a *adding) place(at map[string]*catalog.File, context string, files []*catalog.File) {
 	for _, f := range files {
 		folder := a.catalog.FolderFor(context)
@@ -159,7 +159,8 @@ func (a *adding) noteSource(source catalog.Source) {
 		return // their other commits are no news here
 	}
 	settings := a.catalog.Settings
-	if a.subject = "Add " + text.List(source.Contexts, 3) + " from " + source.URL; a.source.Commit != "" {
+	a.subject = "Add " + text.List(source.Contexts, namesInASentence) + " from " + source.URL
+	if a.source.Commit != "" {
 		a.subject = "Update lessons from " + source.URL
 	}
 	settings.Sources = append(slices.DeleteFunc(slices.Clone(settings.Sources), func(s catalog.Source) bool { return s.URL == source.URL }), source)
@@ -175,6 +176,7 @@ func sameText(a []byte, f *catalog.File) bool {
 	return ours.Text == theirs.Text
 }
 
+// planFile updates one file, given their version of the last add and of now, unless it was edited here.
 func (a *adding) planFile(name string, before, now *catalog.File) {
 	ours := a.current(name)
 	switch {

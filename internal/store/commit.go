@@ -1,10 +1,11 @@
 package store
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
@@ -27,10 +28,9 @@ type Written struct {
 
 // A draft is a change that is being planned, under the lock.
 type draft struct {
-	catalog *catalog.Catalog // as it is before the change
-	files   fs.FS            // the same, as files
-	tree    *gitrepo.Tree    // the store's folder in the commit to build on
-	base    gitrepo.Hash
+	catalog  *catalog.Catalog // as it is before the change
+	settings []byte           // the settings file then, or nil
+	base     gitrepo.Base
 
 	subject string // of the commit; by default it is made from the changes
 	edits   []gitrepo.File
@@ -42,16 +42,15 @@ func (d *draft) put(name string, data []byte) {
 	d.edits = append(d.edits, gitrepo.File{Path: name, Data: data})
 }
 
-// current returns a file as it is before the change, or nil.
+// current returns a store file or the settings as they are before the change, or nil.
 func (d *draft) current(name string) []byte {
+	if name == catalog.SettingsFile {
+		return d.settings
+	}
 	if f := d.catalog.File(name); f != nil {
 		return f.Data
 	}
-	if catalog.Concerns(d.catalog.Settings.Contexts, name, 0) {
-		return nil
-	}
-	data, _ := catalog.ReadAtMost(d.files, name, catalog.MaxFileSize)
-	return data
+	return nil
 }
 
 // commit turns what plan drafts into one commit.
@@ -60,7 +59,7 @@ func (s *Store) commit(branch string, plan func(*draft) error) (Written, error) 
 	place, err := s.Place()
 	if s.Personal && errors.Is(err, gitrepo.ErrNoRepository) {
 		// A change that would be refused makes no store.
-		if err := plan(&draft{catalog: catalog.New(catalog.DefaultSettings(), nil), files: emptyFS{}}); err != nil {
+		if err := plan(&draft{catalog: catalog.New(catalog.DefaultSettings(), nil)}); err != nil {
 			return written, err
 		}
 		place, err = s.create()
@@ -73,15 +72,14 @@ func (s *Store) commit(branch string, plan func(*draft) error) (Written, error) 
 		return written, err
 	}
 	done, err := place.Commit(gitrepo.CommitOptions{Branch: branch, Sign: before.Settings.Sign}, func(base gitrepo.Base) (gitrepo.Edit, error) {
-		d, done, err := s.newDraft(place, base)
+		d, err := s.newDraft(place, base)
+		if err == nil {
+			err = plan(d)
+		}
+		if err == nil {
+			written.Changes, err = d.review()
+		}
 		if err != nil {
-			return gitrepo.Edit{}, err
-		}
-		defer done()
-		if err := plan(d); err != nil {
-			return gitrepo.Edit{}, err
-		}
-		if written.Changes, err = d.review(); err != nil {
 			return gitrepo.Edit{}, err
 		}
 		edit := gitrepo.Edit{Message: message(d.subject, written.Changes)}
@@ -99,29 +97,28 @@ func (s *Store) commit(branch string, plan func(*draft) error) (Written, error) 
 	return written, err
 }
 
-type emptyFS struct{}
-
-func (emptyFS) Open(string) (fs.File, error) { return nil, fs.ErrNotExist }
-
-func (s *Store) newDraft(place Place, base gitrepo.Base) (d *draft, done func(), err error) {
-	d = &draft{base: base.Commit}
-	if d.tree, err = base.Tree.Folder(place.Folder); err != nil {
-		return nil, nil, err
+// newDraft reads the store from the working tree if the base is checked out, and else from the base.
+func (s *Store) newDraft(place Place, base gitrepo.Base) (*draft, error) {
+	tree, err := base.Tree.Folder(place.Folder)
+	if err != nil {
+		return nil, err
 	}
 	if !base.CheckedOut {
-		d.files = d.tree
-		d.catalog, err = catalog.Load(d.tree)
-		return d, func() {}, err
+		c, err := catalog.Load(tree)
+		return &draft{catalog: c, settings: settingsIn(tree), base: base}, err
 	}
-	snapshot, err := s.snapshot(true)
+	snapshot, err := s.Current()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if d.catalog, err = snapshot.Strict(); err != nil {
-		return nil, nil, err
-	}
-	d.files, done, err = s.Files()
-	return d, done, err
+	c, err := snapshot.Strict()
+	return &draft{catalog: c, settings: settingsIn(os.DirFS(s.Root)), base: base}, err
+}
+
+// settingsIn returns a store's settings file, or nil if it cannot be read.
+func settingsIn(store fs.FS) []byte {
+	data, _ := catalog.ReadAtMost(store, catalog.SettingsFile, catalog.MaxFileSize)
+	return data
 }
 
 // review refuses secrets, and says what the drafted files mean.
@@ -147,44 +144,38 @@ func (d *draft) review() ([]catalog.Change, error) {
 	return append(catalog.Diff(before, after), settings...), nil
 }
 
-func newSecret(old []byte, f gitrepo.File) string {
-	if f.Data == nil || bytes.Equal(old, f.Data) || old != nil && Secret(string(old)) != "" && Secret(addedLines(old, f.Data)) == "" {
-		return "" // what is already in history must not block retiring it
-	}
-	return Secret(f.Path + "\n" + string(f.Data))
-}
-
-func addedLines(old, now []byte) string {
-	return strings.Join(slices.DeleteFunc(strings.Split(string(now), "\n"), func(line string) bool { return bytes.Contains(old, []byte(line)) }), "\n")
-}
-
 // hostCommand matches what code hosts and CI obey in a commit message: "[skip ci]", "fixes #12", "@someone".
 var hostCommand = text.LazyRegexp(`(#|\B@|\bGH-|/issues/|\*\*\*)(\w)`)
 
+// inert clips text for a commit message, and breaks up what a host would obey.
 func inert(s string, limit int) string {
 	return hostCommand().ReplaceAllString(strings.NewReplacer("[", "(", "]", ")").Replace(text.Clip(s, limit)), "$1 $2")
 }
 
+// A commit message stays short enough to read, however large the change.
+const (
+	maxListedChanges = 50
+	maxSubjectLength = 72 // git's custom
+	maxChangeLength  = 400
+	maxNameLength    = 100
+)
+
 // message says what changed, and names the contexts and traps in trailers.
 func message(subject string, changes []catalog.Change) string {
-	const most = 50
 	var body, contexts, traps []string
-	for _, c := range changes[:min(len(changes), most)] {
-		body = append(body, "- "+inert(c.String(), 400))
-		if trailer := "Multidim-Context: " + inert(c.Context, 100); c.Context != "" && !slices.Contains(contexts, trailer) {
+	for _, c := range changes[:min(len(changes), maxListedChanges)] {
+		body = append(body, "- "+inert(c.String(), maxChangeLength))
+		if trailer := "Multidim-Context: " + inert(c.Context, maxNameLength); c.Context != "" && !slices.Contains(contexts, trailer) {
 			contexts = append(contexts, trailer)
 		}
 		if c.Trap != nil {
-			traps = append(traps, "Multidim-Trap: "+inert(c.Name, 100))
+			traps = append(traps, "Multidim-Trap: "+inert(c.Name, maxNameLength))
 		}
 	}
-	if len(changes) > most {
-		body = append(body, fmt.Sprintf("- and %d more", len(changes)-most))
+	if len(changes) > maxListedChanges {
+		body = append(body, fmt.Sprintf("- and %d more", len(changes)-maxListedChanges))
 	}
-	if subject == "" {
-		subject = subjectOf(changes)
-	}
-	parts := []string{inert(subject, 72), strings.Join(body, "\n"), strings.Join(append(contexts, traps...), "\n")}
+	parts := []string{inert(cmp.Or(subject, subjectOf(changes)), maxSubjectLength), strings.Join(body, "\n"), strings.Join(append(contexts, traps...), "\n")}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
 }
 
@@ -194,7 +185,7 @@ func subjectOf(changes []catalog.Change) string {
 	case len(changes) == 0:
 		return "Update the store"
 	case len(traps) == 0:
-		return fmt.Sprintf("Learn in %s: %s", changes[0].Name, strings.Join(append(changes[0].Details, "a new context")[:max(1, len(changes[0].Details))], ", "))
+		return fmt.Sprintf("Learn in %s: %s", changes[0].Name, cmp.Or(strings.Join(changes[0].Details, ", "), "a new context"))
 	case len(traps) > 1:
 		return fmt.Sprintf("Learn %d traps in %s", len(traps), traps[0].Context)
 	case traps[0].Action == catalog.Added:

@@ -10,10 +10,10 @@ import (
 	"github.com/multidim-go/multidim/internal/gitrepo"
 )
 
-// ChangedFiles lists the files of the contexts folder dir that differ between two versions of a store.
-func ChangedFiles(before, after *gitrepo.Tree, dir string) ([]gitrepo.Change, error) {
-	old, oldErr := before.Folder(dir)
-	now, nowErr := after.Folder(dir)
+// changedFiles lists the store files that differ between the contexts folders of two versions. It names them as if they lay in dir.
+func changedFiles(before, after version, dir string) ([]gitrepo.Change, error) {
+	old, oldErr := before.tree.Folder(before.path)
+	now, nowErr := after.tree.Folder(after.path)
 	if err := cmp.Or(oldErr, nowErr); err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func modeOf(c gitrepo.Change) fs.FileMode {
 
 // Compare says by meaning how two committed versions of a store differ.
 func Compare(before, after *gitrepo.Tree, dir string) ([]catalog.Change, error) {
-	changed, err := ChangedFiles(before, after, dir)
+	changed, err := changedFiles(version{before, dir}, version{after, dir}, dir)
 	var old, now []*catalog.File
 	for _, c := range changed {
 		if c.Old != "" {
@@ -48,9 +48,7 @@ func Compare(before, after *gitrepo.Tree, dir string) ([]catalog.Change, error) 
 
 // CompareFiles says by meaning how the settings of two stores differ, and these files of theirs.
 func CompareFiles(before, after fs.FS, old, now []*catalog.File) []catalog.Change {
-	oldSettings, _ := catalog.ReadAtMost(before, catalog.SettingsFile, catalog.MaxFileSize)
-	nowSettings, _ := catalog.ReadAtMost(after, catalog.SettingsFile, catalog.MaxFileSize)
-	changes := append(catalog.Diff(old, now), catalog.DiffSettings(oldSettings, nowSettings)...)
+	changes := append(catalog.Diff(old, now), catalog.DiffSettings(settingsIn(before), settingsIn(after))...)
 	catalog.SortChanges(changes)
 	return changes
 }
@@ -77,13 +75,21 @@ func (s *Store) Diff(a, b string) ([]catalog.Change, error) {
 		return nil, err
 	}
 	defer before.Close()
-	oldSettings, _ := catalog.LoadSettings(before)
-	old, err := catalog.ReadFiles(before, oldSettings.Contexts)
+	old, err := filesIn(before)
 	if err != nil {
 		return nil, err
 	}
 	if b == "" {
-		return s.diffWorking(before, old)
+		snapshot, err := s.Snapshot()
+		if err != nil {
+			return nil, err
+		}
+		working, done, err := s.Files()
+		if err != nil {
+			return nil, err
+		}
+		defer done()
+		return CompareFiles(before, working, old, snapshot.Written.Files()), nil
 	}
 	to, err := place.Resolve(b)
 	if err != nil {
@@ -93,20 +99,12 @@ func (s *Store) Diff(a, b string) ([]catalog.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, _ := catalog.LoadSettings(after)
-	now, err := catalog.ReadFiles(after, settings.Contexts)
+	now, err := filesIn(after)
 	return CompareFiles(before, after, old, now), err
 }
 
-func (s *Store) diffWorking(before fs.FS, old []*catalog.File) ([]catalog.Change, error) {
-	snapshot, err := s.Snapshot()
-	if err != nil {
-		return nil, err
-	}
-	working, done, err := s.Files()
-	if err != nil {
-		return nil, err
-	}
-	defer done()
-	return CompareFiles(before, working, old, snapshot.Written.Files()), nil
+// filesIn reads the files of a committed store, even if its settings are broken.
+func filesIn(tree *gitrepo.Tree) ([]*catalog.File, error) {
+	settings, _ := catalog.LoadSettings(tree)
+	return catalog.ReadFiles(tree, settings.Contexts)
 }

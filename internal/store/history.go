@@ -64,7 +64,7 @@ func (s *Store) History(filter Filter) ([]Entry, error) {
 	if errors.Is(err, catalog.ErrNewerFormat) {
 		return nil, err
 	}
-	paths, unknown, err := s.narrow(filter, settings.Contexts)
+	only, unknown, err := s.narrow(filter)
 	if err != nil {
 		return nil, err
 	}
@@ -73,11 +73,11 @@ func (s *Store) History(filter Filter) ([]Entry, error) {
 			return nil, cmp.Or(err, unknown)
 		}
 	}
-	inRepo := make([]string, len(paths))
-	for i, name := range paths {
-		inRepo[i] = place.path(name)
+	paths := []string{place.path(settings.Contexts), place.path(catalog.SettingsFile)}
+	if only != "" {
+		paths = []string{place.path(only)}
 	}
-	for commit, err := range place.Log(head.Commit, inRepo, filter.Limit) {
+	for commit, err := range place.Log(head.Commit, paths, filter.Limit) {
 		if err != nil {
 			return nil, err
 		}
@@ -86,12 +86,13 @@ func (s *Store) History(filter Filter) ([]Entry, error) {
 			return nil, err
 		}
 		entry.Changes = slices.DeleteFunc(entry.Changes, func(c catalog.Change) bool {
-			return !filter.accepts(c) && (len(paths) > 1 || !within(c.Path, paths[0]))
+			return !filter.accepts(c) && !within(c.Path, only)
 		})
 		if len(entry.Changes) == 0 {
 			continue
 		}
-		if entries = append(entries, entry); len(entries) == filter.Limit {
+		entries = append(entries, entry)
+		if len(entries) == filter.Limit {
 			break
 		}
 	}
@@ -105,29 +106,28 @@ func within(name, folder string) bool {
 	return name == folder || strings.HasPrefix(name, folder+"/")
 }
 
-// narrow returns the paths whose history may hold what filter asks for. What is
-// not in the store today may have been deleted, so the whole store is searched,
+// narrow returns the file or folder that holds what filter asks for, or "" for the whole store.
+// A name that is not in the store today may have been deleted, so the whole store is searched,
 // and unknown is the error to give if that finds nothing.
-func (s *Store) narrow(filter Filter, dir string) (paths []string, unknown, err error) {
-	all := []string{dir, catalog.SettingsFile}
+func (s *Store) narrow(filter Filter) (only string, unknown, err error) {
 	if filter.Trap == "" && filter.Context == "" {
-		return all, nil, nil
+		return "", nil, nil
 	}
 	snapshot, err := s.Snapshot()
 	if err != nil {
-		return nil, nil, err
+		return "", nil, err
 	}
 	if f := snapshot.TrapFile(filter.Trap); f != nil {
-		return []string{f.Path}, nil, nil
+		return f.Path, nil, nil
 	}
 	context, unknown := snapshot.Context(filter.Context)
 	if unknown == nil {
-		return []string{context.Folder()}, nil, nil
+		return context.Folder(), nil, nil
 	}
 	if filter.Trap != "" {
 		unknown = hint.Errorf("nothing in the store's history is called %s", text.Quote(filter.Trap)).Fix("%s", snapshot.SuggestTrap(filter.Trap))
 	}
-	return all, unknown, nil
+	return "", unknown, nil
 }
 
 // everHeld reports whether any committed version of a store file is what filter asks for. It reads
@@ -151,6 +151,7 @@ func (p Place) everHeld(tree *gitrepo.Tree, head gitrepo.Hash, dir string, filte
 	return false, err
 }
 
+// entry says what one commit did to the store.
 func (p Place) entry(tree *gitrepo.Tree, commit gitrepo.Hash, dir string) (Entry, error) {
 	info, err := tree.Show(commit)
 	if err != nil {
@@ -161,7 +162,10 @@ func (p Place) entry(tree *gitrepo.Tree, commit gitrepo.Hash, dir string) (Entry
 	if err != nil {
 		return entry, err
 	}
-	for i, parent := range append(info.Parents, "")[:max(1, len(info.Parents))] {
+	if len(info.Parents) == 0 {
+		info.Parents = []gitrepo.Hash{""} // the first commit follows an empty one
+	}
+	for i, parent := range info.Parents {
 		before, err := p.beside(tree, parent)
 		if gitrepo.IsAbsent(err) && p.Shallow() {
 			before, err = p.beside(tree, "") // history starts here, as it does for git

@@ -22,7 +22,10 @@ import (
 
 const (
 	pythonStore    = "store.json"
-	maxPythonStore = 64 << 20
+	maxPythonStore = 64 << 20 // far more than any real one
+
+	// maxNamedKeywords is enough to learn them again from a notice, and keeps it one line.
+	maxNamedKeywords = 20
 )
 
 // Import commits what a store of the Python multidim-mcp knows. The file is only read.
@@ -239,7 +242,7 @@ func (im *importer) context(name string, v value.Value) {
 		lesson.Description = ""
 	}
 	if catalog.SameName(name, catalog.Fallback) && len(lesson.Keywords) > 0 {
-		im.notice(where, "it takes whatever matches nothing, so its keywords were left out: %s", text.List(lesson.Keywords, 20))
+		im.notice(where, "it takes whatever matches nothing, so its keywords were left out: %s", text.List(lesson.Keywords, maxNamedKeywords))
 		lesson.Keywords = nil
 	}
 	for _, a := range im.list(v, "axes") {

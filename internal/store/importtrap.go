@@ -45,7 +45,8 @@ func (im *importer) trap(context string, v value.Value) (catalog.TrapChange, boo
 		t.Source = source
 	}
 	if written := strings.ToLower(im.text(where, v, "severity")); written != "" {
-		if t.Severity = cmp.Or(severities[written], catalog.Medium); string(t.Severity) != written {
+		t.Severity = cmp.Or(severities[written], catalog.Medium)
+		if string(t.Severity) != written {
 			im.notice(where, "severity %s became %s", text.Quote(written), t.Severity)
 		}
 	}

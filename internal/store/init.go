@@ -23,7 +23,8 @@ func At(dir string) (s *Store, madeRepository bool, err error) {
 	if err := os.MkdirAll(s.Root, 0o777); err != nil {
 		return nil, false, hint.Errorf("cannot make the folder: %w", err).Fix("name a folder that you may write in")
 	}
-	if _, err = s.Place(); errors.Is(err, gitrepo.ErrNoRepository) {
+	_, err = s.Place()
+	if errors.Is(err, gitrepo.ErrNoRepository) {
 		_, err = gitrepo.Init(s.Root)
 		return s, true, err
 	}

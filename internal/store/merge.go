@@ -67,7 +67,8 @@ func newProblems(c *catalog.Catalog, files []gitrepo.File) []string {
 	changed := map[string]bool{}
 	var all []*catalog.File
 	for _, f := range files {
-		if changed[f.Path] = true; f.Data != nil && catalog.Concerns(dir, f.Path, 0) {
+		changed[f.Path] = true
+		if f.Data != nil && catalog.Concerns(dir, f.Path, 0) {
 			all = append(all, catalog.ParseFile(dir, f.Path, f.Data))
 		}
 	}

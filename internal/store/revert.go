@@ -25,10 +25,10 @@ func (s *Store) Revert(rev string) (Written, error) {
 		return Written{}, hint.Errorf("%w", err).Fix("the store's history lists its commits: `multidim log`, or multidim_history")
 	}
 	return s.commit("", func(d *draft) error {
-		if shared, err := place.MergeBase(commit, d.base); err != nil || shared != commit {
+		if shared, err := place.MergeBase(commit, d.base.Commit); err != nil || shared != commit {
 			return cmp.Or(err, hint.Errorf("commit %s is not part of this branch", commit.Short()).Fix("switch to a branch that has it"))
 		}
-		info, err := d.tree.Show(commit)
+		info, err := d.base.Tree.Show(commit)
 		if err != nil {
 			return err
 		}
@@ -75,20 +75,16 @@ func (r *reverting) in(l layout, name string) version {
 }
 
 func (r *reverting) findLayouts(place Place, parent gitrepo.Hash) error {
-	before, beforeErr := r.tree.At(parent)
-	made, madeErr := r.tree.At(r.commit)
-	now, nowErr := r.tree.At(r.base)
-	if err := cmp.Or(beforeErr, madeErr, nowErr); err != nil {
+	before, beforeErr := r.base.Tree.At(parent)
+	made, madeErr := r.base.Tree.At(r.commit)
+	if err := cmp.Or(beforeErr, madeErr); err != nil {
 		return err
 	}
 	folder, err := formerFolder(before, made, place.Folder)
-	if err != nil {
-		return err
-	}
 	r.before, beforeErr = layoutAt(before, folder)
 	r.made, madeErr = layoutAt(made, place.Folder)
-	r.now, nowErr = layoutAt(now, place.Folder)
-	return cmp.Or(beforeErr, madeErr, nowErr)
+	r.now = layout{r.base.Tree, place.Folder, r.catalog.Settings.Contexts}
+	return cmp.Or(err, beforeErr, madeErr)
 }
 
 // formerFolder returns the folder from which a commit moved the store to folder, or else folder itself.
@@ -109,17 +105,10 @@ func formerFolder(before, made *gitrepo.Tree, folder string) (string, error) {
 
 // changed lists the store files, settings included, that the commit changed. With all it adds every other.
 func (r *reverting) changed(all bool) ([]string, error) {
-	before, beforeErr := r.before.tree.Folder(r.before.lessons())
-	made, madeErr := r.made.tree.Folder(r.made.lessons())
-	if err := cmp.Or(beforeErr, madeErr); err != nil {
-		return nil, err
-	}
-	changes, err := before.Changes(made)
+	changes, err := changedFiles(version{r.before.tree, r.before.lessons()}, version{r.made.tree, r.made.lessons()}, r.now.contexts)
 	var names []string
 	for _, c := range changes {
-		if name := path.Join(r.now.contexts, c.Path); catalog.Concerns(r.now.contexts, name, modeOf(c)) {
-			names = append(names, name)
-		}
+		names = append(names, c.Path)
 	}
 	old, oldErr := r.before.tree.Blob(path.Join(r.before.folder, catalog.SettingsFile))
 	now, nowErr := r.made.tree.Blob(path.Join(r.made.folder, catalog.SettingsFile))

@@ -1,11 +1,14 @@
 package store
 
 import (
+	"bytes"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -36,9 +39,22 @@ func Secret(s string) string {
 	for _, marker := range strings.FieldsFunc(os.Getenv("MULTIDIM_MCP_EXTRA_FORBIDDEN"), func(r rune) bool { return r == ',' || r == '\n' }) {
 		// A file holds a backslash or a quote escaped.
 		unescaped := strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(s)
-		if marker = text.Fold(strings.TrimSpace(marker)); marker != "" && strings.Contains(text.Fold(s+"\n"+unescaped), marker) {
+		marker = text.Fold(strings.TrimSpace(marker))
+		if marker != "" && strings.Contains(text.Fold(s+"\n"+unescaped), marker) {
 			return "a marker from MULTIDIM_MCP_EXTRA_FORBIDDEN"
 		}
 	}
 	return ""
+}
+
+// newSecret names a secret that f adds to its old content. One that is already in history must not block retiring it.
+func newSecret(old []byte, f gitrepo.File) string {
+	if f.Data == nil || bytes.Equal(old, f.Data) || Secret(string(old)) != "" && Secret(addedLines(old, f.Data)) == "" {
+		return ""
+	}
+	return Secret(f.Path + "\n" + string(f.Data))
+}
+
+func addedLines(old, now []byte) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(string(now), "\n"), func(line string) bool { return bytes.Contains(old, []byte(line)) }), "\n")
 }

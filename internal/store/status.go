@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/catalog"
@@ -55,7 +56,8 @@ func (s *Store) Status() (Status, error) {
 		return status, nil
 	}
 	head, err := place.Head()
-	if status.Branch, status.Commit = head.Branch, string(head.Commit); err != nil || place.Bare {
+	status.Branch, status.Commit = head.Branch, string(head.Commit)
+	if err != nil || place.Bare {
 		return status, err
 	}
 	status.Uncommitted, err = s.uncommitted(place, head.Commit, snapshot.Written)
@@ -68,14 +70,8 @@ func (s *Store) uncommitted(place Place, head gitrepo.Hash, c *catalog.Catalog) 
 		return nil, err
 	}
 	defer tree.Close()
-	working, done, err := s.Files()
-	if err != nil {
-		return nil, err
-	}
-	defer done()
 	names := []string{}
-	settings, _ := catalog.ReadAtMost(working, catalog.SettingsFile, catalog.MaxFileSize)
-	for _, f := range append([]*catalog.File{{Path: catalog.SettingsFile, Data: settings}}, c.Files()...) {
+	for _, f := range append([]*catalog.File{{Path: catalog.SettingsFile, Data: settingsIn(os.DirFS(s.Root))}}, c.Files()...) {
 		if committed, err := tree.Hash(f.Path); err != nil {
 			return nil, err
 		} else if !committed.Holds(f.Data) {

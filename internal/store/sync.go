@@ -16,6 +16,12 @@ import (
 	"github.com/multidim-go/multidim/internal/text"
 )
 
+// A push that lost a race is tried again after a random pause, whose bound doubles each time: 13 seconds in all at most.
+const maxPushes, firstPause = 8, 50 * time.Millisecond
+
+// namesInASentence is how many files or contexts a message lists before it counts the rest.
+const namesInASentence = 3
+
 // Synced is the result of a sync.
 type Synced struct {
 	Remote   string           `json:"remote"`
@@ -34,7 +40,7 @@ func (s *Store) Sync(terminal io.Writer) (Synced, error) {
 		return Synced{}, err
 	}
 	place, err := s.Place()
-	if err = cmp.Or(snapshot.SettingsErr, err); err != nil {
+	if err := cmp.Or(snapshot.SettingsErr, err); err != nil {
 		return Synced{}, err
 	}
 	place.MayFetch = true
@@ -43,12 +49,12 @@ func (s *Store) Sync(terminal io.Writer) (Synced, error) {
 		return Synced{}, err
 	}
 	defer x.End()
-	for attempt := range 8 {
+	for attempt := range maxPushes {
 		synced, err := place.syncOnce(x, snapshot.Settings)
 		if !errors.Is(err, gitrepo.ErrPushRace) {
 			return synced, err
 		}
-		time.Sleep(time.Duration(rand.IntN(50<<attempt)) * time.Millisecond)
+		time.Sleep(rand.N(firstPause << attempt))
 	}
 	return Synced{}, hint.Errorf("the push to %s was refused again and again, as if others kept pushing first", x.Remote).Fix("sync again later; nothing was changed")
 }
@@ -66,7 +72,7 @@ func (p Place) syncOnce(x *gitrepo.Exchange, settings catalog.Settings) (Synced,
 	if others := slices.DeleteFunc(outgoing, func(name string) bool {
 		return name == p.path(catalog.SettingsFile) || within(name, p.path(settings.Contexts))
 	}); len(others) > 0 {
-		return synced, hint.Errorf("sync never pushes other files, and this branch has unpushed commits to %s", text.OneLine(text.List(others, 3))).
+		return synced, hint.Errorf("sync never pushes other files, and this branch has unpushed commits to %s", text.OneLine(text.List(others, namesInASentence))).
 			Fix("use `git pull` and `git push` here: lessons travel with the rest")
 	}
 	ours, err := p.At(x.Head.Commit)
@@ -93,7 +99,8 @@ func (p Place) syncOnce(x *gitrepo.Exchange, settings catalog.Settings) (Synced,
 	synced.Received, receivedErr = Compare(ours, joined, settings.Contexts)
 	synced.Sent, sentErr = Compare(remote, joined, settings.Contexts)
 	synced.Commit, synced.Pushed = string(target), target != theirs
-	if err = cmp.Or(receivedErr, sentErr); err == nil && target != x.Head.Commit {
+	err = cmp.Or(receivedErr, sentErr)
+	if err == nil && target != x.Head.Commit {
 		err = x.CanAdvance(target)
 	}
 	if err == nil && synced.Pushed {

@@ -102,10 +102,12 @@ const MaxValues = 100_000
 const maxValuesInAll = 1_000_000
 
 func (w *jsonWalker) container(v Value, depth int) (Value, error) {
-	if v.Kind = List; w.rest[0] == '{' {
+	v.Kind = List
+	if w.rest[0] == '{' {
 		v.Kind = Object
 	}
-	for w.rest = w.rest[1:]; w.peek() != ']' && w.peek() != '}'; {
+	w.rest = w.rest[1:]
+	for w.peek() != ']' && w.peek() != '}' {
 		if len(v.Items)+len(v.Fields) == MaxValues {
 			return v, &SyntaxError{w.line, fmt.Sprintf("more than %d values in one list or object", MaxValues)}
 		}
@@ -121,7 +123,8 @@ func (w *jsonWalker) container(v Value, depth int) (Value, error) {
 		if err != nil {
 			return v, err
 		}
-		if member.Line = line; v.Kind == Object {
+		member.Line = line
+		if v.Kind == Object {
 			v.Fields = append(v.Fields, Field{name, member})
 		} else {
 			v.Items = append(v.Items, member)
