@@ -108,3 +108,18 @@ func TestPromptsSurviveSplittingAtSpaces(t *testing.T) {
 	testkit.Contains(t, c.prompt("learn_from_incident", map[string]string{"incident": "disk"}), cut)
 	testkit.Lacks(t, c.prompt("analyze", map[string]string{"subject": "move billing", "depth": ""})+c.prompt("learn_from_incident", nil), cut)
 }
+
+func TestTheEntryThatInitWritesWorksFromAnyFolder(t *testing.T) {
+	repo := testkit.NewRepo(t)
+	repo.Commit("docs/index.md", "", "service/docs/index.md", "", "tools/a/b", "")
+	out, status := testkit.Run(t, repo.Dir, nil, "init", "docs", "--mcp")
+	testkit.Equal(t, out, status, 0)
+	var settings struct {
+		MCPServers map[string]struct{ Args []string }
+	}
+	testkit.Must(t, json.Unmarshal([]byte(repo.Read(".mcp.json")), &settings))
+	for _, folder := range []string{".", "docs", "service", "tools/a"} {
+		listing := connect(t, repo.Path(folder), settings.MCPServers["multidim"].Args[1:]...).call("contexts", nil)
+		testkit.Equal(t, "from "+folder, decode(t, listing.structured)["store"], any(repo.Path("docs")))
+	}
+}
