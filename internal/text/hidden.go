@@ -18,12 +18,17 @@ var flagOrHidden = LazyRegexp(blackFlag + `[\x{E0061}-\x{E007A}]{2}[\x{E0030}-\x
 	`|[\x{E0000}-\x{E007F}]` + // tags
 	`|[\x{E0100}-\x{E01EF}]{2,}`) // variation selectors, of which a character takes only one
 
+// mayBeHidden is a quick test that spares ordinary text the pattern.
+func mayBeHidden(r rune) bool {
+	if r < 0x202A {
+		return unicode.IsControl(r) && r != '\t' && r != '\n' && r != '\r'
+	}
+	return r >= 0xE0000 || unicode.Is(unicode.Bidi_Control, r)
+}
+
 // ReplaceHidden puts what replace returns in the place of each hidden character.
 func ReplaceHidden(s string, replace func(rune) string) string {
-	mayHide := func(r rune) bool {
-		return r >= 0xE0000 || r >= 0x202A && r <= 0x2069 || unicode.IsControl(r) && r != '\n'
-	}
-	if !strings.ContainsFunc(s, mayHide) {
+	if !strings.ContainsFunc(s, mayBeHidden) {
 		return s
 	}
 	return flagOrHidden().ReplaceAllStringFunc(s, func(found string) string {
