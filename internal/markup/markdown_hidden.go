@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	// htmlPiece matches a comment, an instruction or a declaration, or else a tag with its slash, name and attributes.
-	htmlPiece = text.LazyRegexp(`(?s)<!--(?:-?>|.*?(?:-->|$))|<\?[^<>]*\?>|<!(?:\[CDATA\[|[A-Z])[^<>]*>|<(/?)([A-Za-z][\w-]*)((?:[\s/](?:"[^"<]*"|'[^'<]*'|[^<>"'])*)?)>`)
+	// htmlPiece matches the start of a comment, an instruction or a declaration, or else a tag with its slash, name and attributes.
+	htmlPiece = text.LazyRegexp(`<!--|<\?[^<>]*\?>|<!(?:\[CDATA\[|[A-Z])[^<>]*>|<(/?)([A-Za-z][\w-]*)((?:[\s/](?:"[^"<]*"|'[^'<]*'|[^<>"'])*)?)>`)
 	attribute = text.LazyRegexp(`([^\s=/]+)(?:\s*=\s*("[^"]*"|'[^']*'|\S*))?`)
 	hidingCSS = text.LazyRegexp(`(?:^|[\s;"'])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|(?:opacity|font-size)\s*:\s*0(?:[a-z%]*)(?:[\s;"'!]|$))`)
 	codeSpan  = text.LazyRegexp("\\\\.|``[^`].*?``|`[^`]*`")
@@ -54,13 +54,19 @@ func (h *hider) visible(source string, line int, isHTML bool) string {
 	}
 	for m := htmlPiece().FindStringSubmatch(searched); m != nil; m = htmlPiece().FindStringSubmatch(searched) {
 		consume(strings.Index(searched, m[0]), h.hiding())
-		closes, name, hidden := m[1] != "", strings.ToLower(m[2]), h.hiding()
+		closes, name := m[1] != "", strings.ToLower(m[2])
+		length, hidden := len(m[0]), h.hiding()
 		switch {
-		case strings.HasPrefix(m[0], "<!--") && strings.HasSuffix(m[0], "-->"):
-			h.comments = append(h.comments, Comment{strings.TrimPrefix(source[:len(m[0])-len("-->")], "<!--"), line})
-			hidden = true
+		case m[0] == "<!--":
+			comment, _, closed := strings.Cut(source, "-->")
+			if !closed { // it runs to the end of an HTML block, and is text in a sentence
+				consume(len(source), hidden || isHTML)
+				continue
+			}
+			h.comments = append(h.comments, Comment{strings.TrimPrefix(comment, "<!--"), line})
+			length, hidden = len(comment)+len("-->"), true
 		case name == "":
-			hidden = hidden || isHTML || strings.HasSuffix(m[0], ">") // in a sentence, a comment that is never closed shows
+			hidden = true
 		case hidden && name == h.element && closes:
 			h.open--
 		case hidden && name == h.element:
@@ -71,7 +77,7 @@ func (h *hider) visible(source string, line int, isHTML bool) string {
 				h.element, h.open, h.endsWithBlock = name, 1, name == "p" || !isHTML && name != "div"
 			}
 		}
-		consume(len(m[0]), hidden)
+		consume(length, hidden)
 	}
 	consume(len(source), h.hiding())
 	if h.endsWithBlock {
