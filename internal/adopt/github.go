@@ -9,6 +9,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 // WorkflowPath is where the workflow goes, from the top of the repository.
@@ -54,5 +55,5 @@ func Protection(s *store.Store) string {
        /.github/ @your-org/your-team
        /%s @your-org/your-team
        /%s/ @your-org/your-team
-`, path.Join(place.Folder, catalog.SettingsFile), path.Join(place.Folder, settings.Contexts))
+`, text.Printable(path.Join(place.Folder, catalog.SettingsFile)), text.Printable(path.Join(place.Folder, settings.Contexts)))
 }

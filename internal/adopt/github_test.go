@@ -30,3 +30,9 @@ func TestTheWorkflowRunsOnPushesToTheDefaultBranch(t *testing.T) {
 		testkit.Equal(t, "branches", fmt.Sprintf("%q", workflow.On.Push.Branches), `["`+want+`"]`)
 	}
 }
+
+func TestTheAdviceShowsNoHiddenCharacter(t *testing.T) {
+	r := testkit.NewRepo(t)
+	r.Write("multidim.toml", `contexts = "a\U000E0048b"`)
+	testkit.Contains(t, adopt.Protection(&store.Store{Root: r.Dir}), "/ab/ @")
+}
