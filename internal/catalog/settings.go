@@ -131,7 +131,8 @@ func (s *Settings) readDocuments(r *value.Reader) Documents {
 		LenientStatuses: r.Strings("lenient_statuses"),
 		Paths:           readGlobs(r, "paths"),
 	}
-	if d.Template = r.Choice("template", s.TemplateNames()...); d.Template == Auto {
+	d.Template = r.Choice("template", s.TemplateNames()...)
+	if d.Template == Auto {
 		d.Template = ""
 	}
 	if d.Paths == nil {
@@ -161,7 +162,8 @@ func readPath(r *value.Reader, field string) string {
 func readGlobs(r *value.Reader, field string) []string {
 	globs := r.Strings(field)
 	for i, written := range globs {
-		if globs[i] = tidyPath(written); !doublestar.ValidatePattern(globs[i]) || strings.HasPrefix(globs[i], "../") {
+		globs[i] = tidyPath(written)
+		if !doublestar.ValidatePattern(globs[i]) || strings.HasPrefix(globs[i], "../") {
 			r.Fail(field, fmt.Sprintf("holds %s, which is no pattern of paths in the store", text.Quote(written)),
 				`write it like "docs/adr/**/*.md"`)
 		}

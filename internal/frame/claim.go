@@ -38,7 +38,8 @@ func ReadClaim(v value.Value) (Claim, error) {
 	r := value.NewReader(v, true)
 	c.Request.Depth = cmp.Or(analysis.Depth(r.Choice("depth", analysis.Depths...)), analysis.Deep)
 	id, hash := r.String("frame_id"), r.String("frame_hash")
-	if c.id = strings.TrimSpace(id); c.id == "" && len(hash) >= 24 {
+	c.id = strings.TrimSpace(id)
+	if c.id == "" && len(hash) >= idDigits {
 		c.id = idOf(hash)
 	}
 	if context := v.Get("context"); context.Kind != value.Object {
@@ -107,7 +108,8 @@ func (c Claim) Stale(today *Frame, a value.Value) string {
 	}
 	for _, isNew := range guesses {
 		old := *today
-		if old.ask(slices.DeleteFunc(slices.Clone(today.Traps), isNew)); old.ID == c.id {
+		old.ask(slices.DeleteFunc(slices.Clone(today.Traps), isNew))
+		if old.ID == c.id {
 			return strings.Join(differences(old.value(), today), "; ")
 		}
 	}

@@ -61,6 +61,18 @@ func TestHashIsThatOfSortedASCIIJSON(t *testing.T) {
 	testkit.Equal(t, "id", f.ID, "frame_"+want[:24])
 }
 
+// Stored analyses hold these ids, so neither a new rule nor new wording may change them.
+func TestFramesKeepTheirIDs(t *testing.T) {
+	c := withTraps("t", "statement = 'A cutover failed.'\nmandatory_question = 'When?'\ntriggers = ['cutover']")
+	for depth, want := range map[analysis.Depth]string{
+		analysis.Core: "frame_fe9804c7dc6269528808dc02",
+		analysis.Deep: "frame_f88381bebeba88448d488986",
+		analysis.Full: "frame_de46922e3704c2f989a45a03",
+	} {
+		testkit.Equal(t, string(depth), build(t, c, "a cutover", depth).ID, want)
+	}
+}
+
 func TestDepths(t *testing.T) {
 	const deep = "facts hypotheses alternatives hidden_dependencies second_order_risks contradictions open_questions decision_criteria cross_talk premortem"
 	for depth, want := range map[analysis.Depth]string{

@@ -13,9 +13,10 @@ import (
 	"github.com/multidim-go/multidim/internal/value"
 )
 
-const idPrefix = "frame_"
+// idDigits is how much of the hash an id keeps: 96 bits, which no two frames share by chance.
+const idDigits = 24
 
-func idOf(hash string) string { return idPrefix + hash[:24] }
+func idOf(hash string) string { return "frame_" + hash[:idDigits] }
 
 func (f *Frame) seal() {
 	f.Hash = hashOf(f.value())

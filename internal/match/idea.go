@@ -24,8 +24,8 @@ func NewIdea(s string) Idea {
 	tokens := Tokenize(s)
 	parts := make([]string, 0, len(tokens))
 	for i, t := range tokens {
-		var next Token
-		if next.Kind = Symbol; i+1 < len(tokens) {
+		next := Token{Kind: Symbol}
+		if i+1 < len(tokens) {
 			next = tokens[i+1]
 		}
 		afterWord := t.Glued && tokens[i-1].Kind != Symbol
@@ -70,7 +70,7 @@ func appendWord(parts []string, t Token, afterNumber bool) []string {
 
 func withUnitCase(w string, afterNumber bool) string {
 	folded := text.Lower(w)
-	if len(w) > 5 || !afterNumber && (len(w) < 2 || !strings.Contains(folded[1:], "b")) {
+	if len(w) > len("MiBps") || !afterNumber && (len(w) < 2 || !strings.Contains(folded[1:], "b")) {
 		return folded
 	}
 	if m := casedUnit().FindStringSubmatch(w); m != nil && strings.ContainsAny(m[1]+m[2]+m[3], "BM") {
@@ -107,6 +107,9 @@ const (
 	Same
 )
 
+// minNearWords is the length below which one added word makes another idea.
+const minNearWords = 4
+
 // Compare tells a copy and a near copy from another idea. A substitution makes
 // another idea, and so does an added negation, operator or one-letter name.
 func (a Idea) Compare(b Idea) Likeness {
@@ -118,19 +121,19 @@ func (a Idea) Compare(b Idea) Likeness {
 		short, long = long, short
 	}
 	spare := len(long) - len(short)
-	if len(short) < 4 || spare*2 > len(short) {
+	if len(short) < minNearWords || spare*2 > len(short) {
 		return Different
 	}
 	i := 0
 	for _, part := range long {
-		if i < len(short) && sameWord(part, short[i]) {
+		switch {
+		case i < len(short) && sameWord(part, short[i]):
 			i++
-		} else if spare--; spare < 0 || changesMeaning(part) {
+		case spare == 0 || changesMeaning(part):
 			return Different
+		default:
+			spare--
 		}
-	}
-	if i < len(short) {
-		return Different
 	}
 	return Near
 }

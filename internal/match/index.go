@@ -25,7 +25,8 @@ func Compile(key string) Pattern {
 		key, p.exact = rest, true
 	}
 	t := NewPhrase(Tokenize(key))
-	if p.size = len(t.Tokens); p.size == 0 {
+	p.size = len(t.Tokens)
+	if p.size == 0 {
 		return p
 	}
 	p.first, p.stems = t.Stems[0], strings.Join(t.Stems, " ")

@@ -5,6 +5,9 @@ import (
 	"unicode"
 )
 
+// maxSlug is the most bytes in a slug, which keeps its path well within every system's limit.
+const maxSlug = 64
+
 // Slug joins the first words of s with hyphens, as a file name may hold them.
 // With keyWords it leaves out articles, prepositions and their like.
 func Slug(s string, maxWords int, keyWords bool) string {
@@ -20,7 +23,8 @@ func Slug(s string, maxWords int, keyWords bool) string {
 		if w == "" || keyWords && FunctionWords()[t.Text] && !Negations()[t.Text] {
 			continue
 		}
-		if size += len(w) + 1; size > 64 {
+		size += len(w) + 1
+		if size > maxSlug {
 			break
 		}
 		if t.Kind == Unspaced && t.Glued && len(words) > 0 {

@@ -63,7 +63,8 @@ func withMembers(t *testing.T, members string) string {
 func codesOf(t *testing.T, e analysis.Rule, example string) (codes []analysis.Code) {
 	dir := testkit.Folder(t)
 	dir.Write("multidim.toml", "format = 1")
-	switch example = expand(example); e.Form {
+	example = expand(example)
+	switch e.Form {
 	case "markdown":
 		dir.Write("adr/1.md", withSections(t, example))
 	case "json":

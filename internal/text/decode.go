@@ -47,7 +47,8 @@ func Decode(data []byte) (Source, error) {
 	body := data[s.bom:]
 	if s.encoding != nil {
 		var err error
-		if body, err = s.encoding.NewDecoder().Bytes(body); err != nil {
+		body, err = s.encoding.NewDecoder().Bytes(body)
+		if err != nil {
 			return Source{}, ErrNotText
 		}
 	}
@@ -56,7 +57,8 @@ func Decode(data []byte) (Source, error) {
 	}
 	s.Text = strings.TrimLeft(repair(body), "\ufeff")
 	if i := strings.IndexAny(s.Text, "\r\n"); i >= 0 && s.Text[i] == '\r' {
-		if s.newline = "\r"; strings.HasPrefix(s.Text[i:], "\r\n") {
+		s.newline = "\r"
+		if strings.HasPrefix(s.Text[i:], "\r\n") {
 			s.newline = "\r\n"
 		}
 	}
@@ -82,6 +84,9 @@ func repair(body []byte) string {
 	return b.String()
 }
 
+// Text may hold a few stray control characters, or one in fifty bytes. Binary data has about one in ten.
+const maxStrayControls, bytesPerControl = 2, 50
+
 func isBinary(body []byte) bool {
 	controls := 0
 	for _, b := range body {
@@ -92,7 +97,7 @@ func isBinary(body []byte) bool {
 			controls++
 		}
 	}
-	return controls > 2 && controls*50 > len(body)
+	return controls > maxStrayControls && controls*bytesPerControl > len(body)
 }
 
 // Insert returns the file with addition put before the given line, or at the
