@@ -195,8 +195,10 @@ func (pg *page) status() string {
 		if found := statusBadge().FindStringSubmatch(strings.Join(b.Images, " ")); found != nil {
 			return strings.NewReplacer("_", " ", "%20", " ").Replace(found[1])
 		}
-		if found := statusLine().FindStringSubmatch(b.Text()); found != nil {
-			return found[1]
+		if strings.Contains(text.Lower(b.Text()), "status") { // far quicker than the pattern
+			if found := statusLine().FindStringSubmatch(b.Text()); found != nil {
+				return found[1]
+			}
 		}
 		if len(sections) > 0 && !text.Blank(b.Text()) {
 			return b.Text()

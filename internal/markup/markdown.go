@@ -213,6 +213,10 @@ func (r *markdownReader) paragraph(source string, line, depth int) {
 		rest = rest[len(m[0]):]
 	}
 	line += strings.Count(strings.TrimSuffix(source, rest), "\n")
+	if !strings.Contains(rest, "|") && !strings.Contains(rest, "[^") {
+		r.add(Block{Line: line, Depth: depth}, rest)
+		return
+	}
 	lines, start, inTable := strings.Split(rest, "\n"), 0, false
 	addText := func(end int) {
 		r.add(Block{Line: line + start, Depth: depth}, strings.Join(lines[start:end], "\n"))

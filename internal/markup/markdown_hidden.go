@@ -111,6 +111,9 @@ var (
 // withoutUnusedFootnotes returns the blocks less each footnote that the text never
 // refers to, which is not rendered. A footnote goes on in the indented blocks below it.
 func (r *markdownReader) withoutUnusedFootnotes() []*Block {
+	if !strings.Contains(r.source, "[^") {
+		return r.blocks
+	}
 	label, labelOf, used := "", map[*Block]string{}, map[string]bool{"": true}
 	for _, b := range r.blocks {
 		if m := footnoteDefinition().FindStringSubmatch(b.source); m != nil && b.Kind != Code {
