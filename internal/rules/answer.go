@@ -19,13 +19,13 @@ type Lesson struct {
 const noAnswer = "has no answer"
 
 var (
-	notApplicable = text.LazyRegexp(`(?i)^\W*(n/a\b|n\.a\.|na\s*([,:;.(—–-]\B|$)|(\pL+ ){0,3}(does not apply|doesn.t apply|not applicable|not relevant|irrelevant))`)
+	notApplicable = text.LazyRegexp(`(?i)^\W*(n/a\b|n\.a\.|na\s*([,:;.(—–-]\B|$)|([\pL'’]+ ){0,3}(does not apply|doesn.t apply|not applicable|not relevant|irrelevant))`)
 
 	// beforeReason matches all that leads up to a reason: a conjunction, or failing that a pause.
 	beforeReason = text.LazyRegexp(`(?is)^(?:.*?\b(?:because|since)\b|(?:[\pL ]*?(?:[,:;.(—–\n-]|\bas\b))?)\W*`)
 
 	givesReason = text.LazyRegexp(`(?i)\b(because|since|no|not|never|nothing|none)\b|n't\b`)
-	because     = text.LazyRegexp(`(?i)\bbecause\b`)
+	because     = text.LazyRegexp(`(?i)\b(because|since)\b`)
 )
 
 // DoesNotApply reports whether an answer says that its lesson does not apply, with a reason or without.
@@ -40,6 +40,12 @@ func reasonIn(answer string) string {
 	return beforeReason().ReplaceAllString(strings.TrimRight(answer[len(opening):], ".!) \n"), "")
 }
 
+// isPlainReason reports whether general words give a reason: they are content, or deny that something takes place.
+func isPlainReason(classifier substance.Classifier, reason string) bool {
+	result, terms := classifier.Classify(reason), substance.TermsOf(reason)
+	return !result.Hollow() || terms.Negated && terms.Literal && !result.Stock && !DoesNotApply(reason)
+}
+
 // WhyNoAnswer returns "" if answer answers the lesson. Otherwise it returns words
 // that complete "the lesson …", such as "has only filler for an answer".
 func WhyNoAnswer(lesson Lesson, answer string) string {
@@ -51,7 +57,7 @@ func WhyNoAnswer(lesson Lesson, answer string) string {
 	switch {
 	case slices.Contains([]string{"never", "nobody", "no one", "nowhere", "both", "neither"}, match.Key(answer)):
 		return "" // all there is to say to a when, a who, a where or a which
-	case len(terms.Stems) == 0 && !classifier.Classify(reasonIn(answer)).Hollow():
+	case len(terms.Stems) == 0 && isPlainReason(classifier, reasonIn(answer)):
 		return "" // a reason may be given in general words alone
 	case result.StandIn != "":
 		return "has only " + text.Quote(answer) + " for an answer"

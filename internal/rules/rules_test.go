@@ -71,7 +71,9 @@ func TestTrapAnswers(t *testing.T) {
 		"Does not apply, since it is not relevant.", "N/A: not needed.", "Does not apply. Because it is fine.", "Does not apply here.", "N/A, as discussed.",
 		"Rehearsed on [DATE]; took [X] minutes.", "Rehearsed on <date> against staging.", "It took {{duration}} on staging.", "Rehearsed by [insert name here].",
 		"Rehearsed on ____; took XX minutes.", "Last rehearsed on YYYY-MM-DD in staging.", "Will follow up on this before go-live.", "I'll get back to you after the freeze.",
-		"We will figure this out before launch.", "Need to check with the DBA team.", "Will confirm after the staging run.", longNote} {
+		"We will figure this out before launch.", "Need to check with the DBA team.", "Will confirm after the staging run.", longNote,
+		"[DATE], against staging.", "Rehearsed on [DD/MM/YYYY] in [ENV].", "It took [x] minutes.", "We replace [how many] nodes.", "I will follow up with the platform team before launch.",
+		"Will be confirmed before go-live.", "This will be addressed in a follow-up PR.", "Will circle back before go-live.", "Does not apply, because this lesson is not relevant."} {
 		testkit.Equal(t, answer, answered(rehearsed, answer), "R:TRAP_UNANSWERED")
 	}
 	for _, answer := range []string{"On 3 May; it took 19 minutes.", "Last Tuesday.", "Does not apply, because no data moves.", "Does not apply, because there is no rollback.",
@@ -79,6 +81,8 @@ func TestTrapAnswers(t *testing.T) {
 		"Does not apply, since there are no writes.", "Does not apply: there are no writes.", "Does not apply. Because there are no writes.", "Does not apply — there are no writes.",
 		"Doesn’t apply - no writes.", "This does not apply here as there are no writes.", "N/A (there are no writes)", "NA; no writes.", "Not applicable\nThere are no writes.",
 		"DOES NOT APPLY, BECAUSE THERE ARE NO WRITES.", "[x] Rehearsed on staging.", "On 3 May, with `restore [DATE]`.", "On 3 May, from s3://dumps/<date>/.",
+		"Does not apply; nothing is written.", "Does not apply, since we do not write anything.", "No, since there are no writes.", "It's not applicable: no writes.",
+		"We will check before each deploy.", "We will follow up on failed jobs with a nightly sweep.", "Will confirm once per batch that row counts match.", "- [x] Rehearsed on staging.",
 		"We will check the row counts after each batch.", "We will address this by restoring the nightly dump.", "TODO: link the log.\nOn 3 May; it took 19 minutes."} {
 		testkit.Equal(t, answer, answered(rehearsed, answer), "")
 	}

@@ -192,6 +192,7 @@ func (sn *sentence) isFigure(i int) bool {
 type Terms struct {
 	Stems    map[string]bool // of its specific and topic words
 	Specific bool            // some of them are specific
+	Literal  bool            // it holds a general word that has a literal sense too
 	Words    int
 	Figure   bool // it holds a digit or a comparison sign
 	Negated  bool
@@ -215,6 +216,7 @@ func TermsOf(s string) Terms {
 				terms.Stems[sn.Stems[i]] = true
 			}
 			terms.Specific = terms.Specific || sn.classes[i] == specific
+			terms.Literal = terms.Literal || sn.classes[i] == literal
 			if t.Kind == match.Word && len(t.Text) > 2 && match.FunctionWords()[t.Text] {
 				grammar++
 			}

@@ -180,7 +180,7 @@ func (sn *sentence) standInKind(s string) StandIn {
 		return Gibberish
 	case sn.isUnfilled(s):
 		return TemplateText
-	case sn.words <= maxDeferralWords && (sn.opensWith(deferralPhrases()) || promise().MatchString(s)):
+	case sn.isDeferral(s):
 		return Deferral
 	case strings.HasPrefix(s, "http") && text.Blank(link().ReplaceAllString(s, "")), sn.opensWith(pointerPhrases()) && onlyPlaces(s):
 		return Pointer

@@ -16,33 +16,39 @@ const (
 	// gapMark stands where a gap named the fact that belongs in it.
 	gapMark = "\ufffc"
 
-	slotWords = `(?:x+|y|n+|date|time|duration|name|number|count|amount|owner|person|who|when|environment|result|reason|tbd|todo|placeholder|yyyy-mm-dd)`
+	slotWords = `(?:x+|y|n+|date|time|duration|name|number|count|amount|owner|person|who|when|environment|result|reason|tbd|todo|placeholder|env|(?:yyyy|dd|mm)(?:[-/.](?:yyyy|dd|mm)){2})`
+
+	// The parts of a promise, around its verb.
+	intends  = `(?:(?:(?:we|i|this|it) )?(?:will|needs? to|plan to)|(?:we|i)['’]ll|to)`
+	object   = `(?:(?: on| to| about)? (?:this|it|that))?(?: out)?(?: with(?: \pL+){1,3})?`
+	sometime = ` (?:later|later on|soon|tomorrow|(?:before|after|once|closer to|prior to|next|in a follow[ -]up)(?: [\pL-]+){0,4})`
 )
 
 var (
 	// bracketed matches code, and what a template may have left to be filled: {title}, [driver 1], <name>.
 	bracketed = text.LazyRegexp("`[^`]*`|" + `(?:^|[\s"'(*_])(?:\{+[^{}]*\}+|\[[^\[\]]*\]|<[\pL][^<>]*>)`)
 
-	// slot matches the bracketed text that surely is a gap. At the start of a line, [x] is a ticked box.
-	slot = text.LazyRegexp(`(?i)^[^\n][\[{<]+ ?(?:(?:insert|enter|your|fill in|number of) [^\d]+|(?:\pL+[ _])?` + slotWords + `|[_?]+) ?[\]}>]+$`)
+	// slot matches the bracketed text that surely is a gap.
+	slot = text.LazyRegexp(`(?i)[\[{<]+ ?(?:(?:insert|enter|your|fill in|number of|how many|how long)\b[^\d]*|(?:\pL+[ _])?` + slotWords + `|[_?]+) ?[\]}>]+$`)
 
 	// bareGap matches a gap without brackets, where a date, a name or an amount is due.
-	bareGap = text.LazyRegexp(`\b(?:on|by|took|takes) (?:_{3,}|\?{2,}|(?:TBD|XX+|YYYY-MM-DD)\b)`)
+	bareGap = text.LazyRegexp(`\b(?:on|by|took|takes) (?:_{3,}|\?{2,}|\[x\]|(?:TBD|XX+|YYYY-MM-DD)\b)`)
 
 	// note matches an author's note to self, to the end of its line and of the lines that continue it.
 	note = text.LazyRegexp(`(?m)^[\t *_>/#-]*(?:(?i:todo|tbd|fixme)[*_]*(?: ?[:(—–]| -)|TODO (?:add|ask|check|describe|fill|write)\b).*(?:\n[\t ]*\p{Ll}.*)*`)
 
-	// promise matches a sentence that puts the answer off. A verb that real plans use too counts only with a time and no object.
-	promise = text.LazyRegexp(`(?i)^(?:(?:we|i)(?:['’]ll| will| need to| plan to)|will|need to|needs to) (?:` +
-		`follow[ -]up(?:\W*$| (?:on|about|later|before|after|once|with (?:the )?\pL+(?: team)?\W*$))|get back to|(?:come|circle) back (?:to|on) (?:this|it|that)\b|(?:check|confirm) with|` +
-		`(?:revisit|address|answer|confirm|check|decide|document|figure|find|sort|work|look into|investigate)(?: on)?(?: this| it| that)?(?: out)? ` +
-		`(?:later|soon|tomorrow|before|after|once|closer|prior|next|in a follow))`)
+	// promise matches a whole sentence that puts the answer off. A verb that real plans use too needs a time, and no object.
+	promise = text.LazyRegexp(`(?i)^` + intends + ` (?:(?:follow[ -]up|follow|get back to \pL+|(?:check|confirm) with(?: \pL+){1,3})` + object + `(?:` + sometime + `)?|` +
+		`(?:be )?(?:revisit|address|answer|confirm|check|decide|document|update|figure|find|sort|look into|investigate|get to|(?:come|circle) back)(?:e?d)?` + object + sometime + `)\W*$`)
+
+	// routine matches the words that make a standing practice of a promise.
+	routine = text.LazyRegexp(`(?i)\b(?:each|every|per)\b`)
 )
 
 // withoutGaps takes bracketed text out of s, and reports whether there was any.
 // It leaves gapMark for each sure gap.
 func withoutGaps(s string) (rest string, found bool) {
-	if containsAny(s, "__", "??", "TBD", "XX", "YYYY") {
+	if containsAny(s, "__", "??", "TBD", "XX", "YYYY", "[x]") {
 		s = bareGap().ReplaceAllString(s, " "+gapMark)
 	}
 	if !strings.ContainsAny(s, "{[<") {
@@ -53,7 +59,8 @@ func withoutGaps(s string) (rest string, found bool) {
 			return m // code or data
 		}
 		found = true
-		if slot().MatchString(m) {
+		tickedBox := strings.HasSuffix(m, "[x]") || strings.TrimPrefix(m, "\n") == "[X]"
+		if slot().MatchString(m) && !tickedBox {
 			return " " + gapMark
 		}
 		return " "
@@ -77,6 +84,11 @@ func containsAny(s string, parts ...string) bool {
 		}
 	}
 	return false
+}
+
+// isDeferral reports whether the sentence, written as s, only promises an answer.
+func (sn *sentence) isDeferral(s string) bool {
+	return sn.words <= maxDeferralWords && (sn.opensWith(deferralPhrases()) || promise().MatchString(s) && !routine().MatchString(s))
 }
 
 // isUnfilled reports whether the sentence, written as s, has gaps where its facts belong.
