@@ -60,7 +60,8 @@ func (b *bench) store(traps int) string {
 	return b.repository(fmt.Sprint("store", traps), func(h *history) {
 		for n := range traps {
 			context := "contexts/" + word(n/10)
-			if h.file(fmt.Sprintf("%s/traps/%s.toml", context, word(n)), trapFile(n)); n%10 == 0 {
+			h.file(fmt.Sprintf("%s/traps/%s.toml", context, word(n)), trapFile(n))
+			if n%10 == 0 {
 				h.file(context+"/context.toml", fmt.Sprintf("description = \"Running %s.\"\nkeywords = [%[1]q, \"%[1]s cluster\"]\n", word(n/10)))
 			}
 		}
@@ -87,7 +88,8 @@ func (b *bench) project() string {
 func (b *bench) longHistory() string {
 	return b.repository("history", func(h *history) {
 		for n := range 20_000 {
-			if h.commit(); n%500 == 0 {
+			h.commit()
+			if n%500 == 0 {
 				h.file(fmt.Sprintf("contexts/ops/traps/%s.toml", word(n)), trapFile(n))
 			} else {
 				h.file(fmt.Sprintf("src/%s/%s.go", word(n%20), word(n%400)), fmt.Sprintln("package", word(n)))

@@ -91,7 +91,8 @@ func medians(n int, jobs ...func()) []float64 {
 func row(work, unit string, ours float64, peer string, theirs, target float64) {
 	verdict := "none"
 	if target > 0 {
-		if verdict = fmt.Sprintf("%.3g: met", target); ours/theirs > target {
+		verdict = fmt.Sprintf("%.3g: met", target)
+		if ours/theirs > target {
 			verdict = fmt.Sprintf("%.3g: **missed**", target)
 		}
 	}

@@ -17,7 +17,7 @@ var notRecords = []string{"**/{testdata,vendor,node_modules,third_party,.github,
 
 // A candidate is a folder that may hold records.
 type candidate struct {
-	fitting, other []string
+	fitting, other []string // the files that fit a template, and the rest
 	blank          string
 }
 

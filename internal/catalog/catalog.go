@@ -136,7 +136,8 @@ func (c *Context) lay(layer *Layer) {
 func tidyKeys(keys []string) []string {
 	tidy, seen := make([]string, 0, len(keys)), make(map[string]bool, len(keys))
 	for _, key := range keys {
-		if key = strings.Join(strings.Fields(nameKey(key)), " "); !seen[key] {
+		key = strings.Join(strings.Fields(nameKey(key)), " ")
+		if !seen[key] {
 			tidy, seen[key] = append(tidy, key), true
 		}
 	}

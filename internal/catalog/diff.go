@@ -37,6 +37,12 @@ const (
 	Damaged = "broken"
 )
 
+// How many characters of a user's text a detail quotes, so that a change stays one readable line.
+const (
+	shownSentence = 300
+	shownValue    = 200
+)
+
 func (c Change) String() string {
 	details := c.Details
 	if c.Action != Changed {
@@ -151,21 +157,21 @@ func textDetail(field, old, now string) []detail {
 	case now == "":
 		return []detail{{text: field + " removed"}}
 	case old == "":
-		return []detail{{text: fmt.Sprintf("%s set to \"%s\"", field, text.Clip(now, 300))}}
+		return []detail{{text: fmt.Sprintf("%s set to \"%s\"", field, text.Clip(now, shownSentence))}}
 	}
-	return []detail{{text: fmt.Sprintf("%s changed from \"%s\" to \"%s\"", field, text.Clip(old, 300), text.Clip(now, 300))}}
+	return []detail{{text: fmt.Sprintf("%s changed from \"%s\" to \"%s\"", field, text.Clip(old, shownSentence), text.Clip(now, shownSentence))}}
 }
 
 func listDetails(noun string, old, now []string, lossWeakens bool) []detail {
 	var details []detail
 	for _, s := range old {
 		if !slices.Contains(now, s) {
-			details = append(details, detail{fmt.Sprintf("%s '%s' removed", noun, text.Clip(s, 100)), lossWeakens})
+			details = append(details, detail{fmt.Sprintf("%s '%s' removed", noun, text.Clip(s, shownValue)), lossWeakens})
 		}
 	}
 	for _, s := range now {
 		if !slices.Contains(old, s) {
-			details = append(details, detail{text: fmt.Sprintf("%s '%s' added", noun, text.Clip(s, 100))})
+			details = append(details, detail{text: fmt.Sprintf("%s '%s' added", noun, text.Clip(s, shownValue))})
 		}
 	}
 	return details
@@ -202,11 +208,11 @@ func layerDetails(old, now *Layer) []detail {
 	}
 	for _, axis := range old.Axes {
 		if axisIndex(now.Axes, axis.Name) < 0 {
-			details = append(details, detail{text: fmt.Sprintf("axis '%s' removed", text.Clip(axis.Name, 100))})
+			details = append(details, detail{text: fmt.Sprintf("axis '%s' removed", text.Clip(axis.Name, shownValue))})
 		}
 	}
 	for _, axis := range now.Axes {
-		name := fmt.Sprintf("axis '%s'", text.Clip(axis.Name, 100))
+		name := fmt.Sprintf("axis '%s'", text.Clip(axis.Name, shownValue))
 		if i := axisIndex(old.Axes, axis.Name); i < 0 {
 			details = append(details, detail{text: name + " added"})
 		} else {
@@ -262,7 +268,7 @@ func settingLines(data []byte, except ...string) []string {
 	var walk func(name string, v value.Value)
 	walk = func(name string, v value.Value) {
 		if v.Text != "" {
-			lines = append(lines, fmt.Sprintf("%s '%s'", text.OneLine(name), text.Clip(v.Text, 200)))
+			lines = append(lines, fmt.Sprintf("%s '%s'", text.OneLine(name), text.Clip(v.Text, shownValue)))
 		}
 		for _, item := range v.Items {
 			walk(name, item)

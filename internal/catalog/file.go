@@ -116,12 +116,14 @@ func ParseFile(dir, name string, data []byte) *File {
 	switch {
 	case len(parts) == 2 && parts[1] == contextFileName:
 		layer := Layer{Name: norm.NFC.String(parts[0])}
-		if f.Problem = read(name, data, layer.read); f.Problem == nil {
+		f.Problem = read(name, data, layer.read)
+		if f.Problem == nil {
 			f.Layer = &layer
 		}
 	case len(parts) == 3 && parts[1] == trapsFolder:
 		trap := Trap{ID: norm.NFC.String(strings.TrimSuffix(parts[2], path.Ext(name)))}
-		if f.Problem = read(name, data, trap.read); f.Problem == nil {
+		f.Problem = read(name, data, trap.read)
+		if f.Problem == nil {
 			f.setTrap(&trap)
 		}
 	default:

@@ -15,13 +15,13 @@ import (
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-// find returns the trap file that match accepts, looking first at what this lesson wrote.
-func (l *learning) find(match func(*File) bool) *File {
-	if i := slices.IndexFunc(l.Files, match); i >= 0 {
+// find returns the trap file that wanted accepts, looking first at what this lesson wrote.
+func (l *learning) find(wanted func(*File) bool) *File {
+	if i := slices.IndexFunc(l.Files, wanted); i >= 0 {
 		return l.Files[i]
 	}
 	for _, f := range l.catalog.files {
-		if f.Trap != nil && match(f) && !slices.ContainsFunc(l.Files, func(kept *File) bool { return kept.Path == f.Path }) {
+		if f.Trap != nil && wanted(f) && !slices.ContainsFunc(l.Files, func(kept *File) bool { return kept.Path == f.Path }) {
 			return f
 		}
 	}

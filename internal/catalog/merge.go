@@ -56,7 +56,8 @@ func (m *merger) file(dir, name string, versions ...[]byte) []byte {
 			m.conflict("both sides changed it, and one version is broken: %s", f.Problem.Message)
 			return nil
 		}
-		if traps[i] = f.Trap; f.Layer != nil {
+		traps[i] = f.Trap
+		if f.Layer != nil {
 			layers[i] = *f.Layer
 		}
 	}
@@ -179,7 +180,8 @@ func (m *merger) settings(versions ...[]byte) []byte {
 	var byHand [3][]string
 	for i, data := range versions {
 		var err error
-		if all[i], err = ParseSettings(data); err != nil {
+		all[i], err = ParseSettings(data)
+		if err != nil {
 			m.conflict("both sides changed it, and one version is broken: %v", err)
 			return nil
 		}

@@ -27,13 +27,16 @@ func SameName(a, b string) bool { return nameKey(a) == nameKey(b) }
 
 var windowsDevice = text.LazyRegexp(`(?i)^(con|prn|aux|nul|com.|lpt.) *(\.|$)`)
 
+// maxFileName leaves room for the folders within the 260 characters that Windows allows a path.
+const maxFileName = 100
+
 // fileName returns name if it is safe as a file name on Linux, macOS and
 // Windows, and otherwise a safe one that no other name gets.
 func fileName(name string) string {
 	unsafe := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" _.-+", r)
 	}
-	if len(name) <= 100 && !strings.ContainsFunc(name, unsafe) && strings.Trim(name, " .-") == name &&
+	if len(name) <= maxFileName && !strings.ContainsFunc(name, unsafe) && strings.Trim(name, " .-") == name &&
 		norm.NFC.IsNormalString(name) && !windowsDevice().MatchString(name) {
 		return name
 	}
@@ -54,11 +57,12 @@ func withHash(slug, of string) string {
 
 // checkNewName keeps a subject or a sentence from becoming a context by mistake.
 func checkNewName(name string) error {
+	const maxLetters, maxWords = 40, 4 // more than the name of any domain needs
 	const banned = `.,;:!?()[]{}"'`
-	if utf8.RuneCountInString(name) > 40 || len(strings.Fields(name)) > 4 ||
+	if utf8.RuneCountInString(name) > maxLetters || len(strings.Fields(name)) > maxWords ||
 		strings.ContainsAny(name, banned) || text.Printable(name) != name {
 		return hint.Errorf("context %s cannot be the name of a new context", text.Quote(name)).
-			Fix("name the domain, such as \"databases\": at most 40 characters and 4 words, and none of %s", banned)
+			Fix("name the domain, such as \"databases\": at most %d characters and %d words, and none of %s", maxLetters, maxWords, banned)
 	}
 	return nil
 }

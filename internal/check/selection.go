@@ -13,8 +13,8 @@ import (
 
 // Defaults are the documents of a store that names none.
 var Defaults = catalog.Documents{
-	Paths:   []string{"**/*.analysis.json", "**/*.analysis.toml", "**/{adr,adrs,decisions}/**/*.md", "**/docs/design/**/*.md"},
-	Exclude: []string{"**/{README,index,template,adr-template,0000-template}.md", "**/testdata/**"},
+	Paths:   []string{"**/*.analysis.json", "**/*.analysis.toml", "**/{adr,adrs,decisions}/**/*.{md,markdown,mdx}", "**/docs/design/**/*.{md,markdown,mdx}"},
+	Exclude: []string{"**/{README,index,template,adr-template,0000-template}.{md,markdown,mdx}", "**/testdata/**"},
 }
 
 // A Selection is the [[documents]] tables in force. The first that takes a file rules it.
@@ -42,15 +42,17 @@ func looksLikeDocument(name string) bool {
 // or no kind of file, takes the documents there and not their images.
 func Matches(patterns []string, name string) bool {
 	name = strings.ToLower(name)
+	isDocument, kind := looksLikeDocument(name), strings.TrimPrefix(path.Ext(name), ".")
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		if kinds := path.Ext(pattern); !isDocument && kinds != "" && !strings.ContainsAny(kinds, "*?[") &&
+			strings.Count(kinds, "{") == strings.Count(kinds, "}") && !strings.Contains(strings.ToLower(kinds), kind) {
+			return false // the usual case, and far cheaper than matching
+		}
 		pattern = strings.ToLower(pattern)
-		if ext := path.Ext(pattern); ext != "" && !strings.ContainsAny(ext, "*?[{}") && !strings.HasSuffix(name, ext) && !looksLikeDocument(name) {
-			return false // the usual case, and far cheaper
-		}
 		if pattern == name || doublestar.MatchUnvalidated(pattern, name) {
-			return !strings.HasSuffix(pattern, "*") || looksLikeDocument(name)
+			return isDocument || !strings.HasSuffix(pattern, "*")
 		}
-		return looksLikeDocument(name) && (pattern == "." || doublestar.MatchUnvalidated(pattern+"/**", name))
+		return isDocument && (pattern == "." || doublestar.MatchUnvalidated(pattern+"/**", name))
 	})
 }
 

@@ -59,7 +59,8 @@ func Main(version string, args []string, stdin io.Reader, stdout, stderr io.Writ
 	root := e.root()
 	root.SetArgs(args)
 	var err error
-	if e.dir, err = os.Getwd(); err != nil {
+	e.dir, err = os.Getwd()
+	if err != nil {
 		err = hint.Errorf("the working directory is gone: %w", err).Fix("change to a folder that exists")
 	} else {
 		err = root.Execute()
@@ -163,7 +164,8 @@ func (c *choice) String() string { return c.value }
 func (c *choice) Type() string   { return strings.Join(c.allowed, "|") }
 
 func (c *choice) Set(s string) error {
-	if c.value = strings.ToLower(strings.TrimSpace(s)); !slices.Contains(c.allowed, c.value) {
+	c.value = strings.ToLower(strings.TrimSpace(s))
+	if !slices.Contains(c.allowed, c.value) {
 		return errors.New("use one of: " + strings.Join(c.allowed, ", "))
 	}
 	return nil

@@ -152,7 +152,8 @@ func objectsFromFlags(cmd *cobra.Command) map[string]value.Value {
 		}
 		v := value.Text(flags.Lookup(f.name).Value.String(), 0)
 		if given, _ := flags.GetStringArray(f.name); f.list {
-			if v = (value.Value{Kind: value.List}); f.name == "trigger" || f.name == "keyword" {
+			v = (value.Value{Kind: value.List})
+			if f.name == "trigger" || f.name == "keyword" {
 				given = strings.Split(strings.Join(given, ","), ",")
 			}
 			for _, s := range given {
@@ -184,7 +185,8 @@ func (e *env) readLessonFile(name string) (value.Value, error) {
 	}
 	source, decodeErr := text.Decode(data)
 	args, parseErr := value.ParseJSON(source.Text, true)
-	if err = cmp.Or(err, decodeErr, parseErr); err == nil && args.Kind != value.Object {
+	err = cmp.Or(err, decodeErr, parseErr)
+	if err == nil && args.Kind != value.Object {
 		err = fmt.Errorf("it holds %s, not an object", args.Kind)
 	}
 	if err != nil {

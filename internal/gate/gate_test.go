@@ -130,6 +130,7 @@ func TestAnOldFindingExcusesOnlyItself(t *testing.T) {
 		{"it was unreadable before", writes(first, "---\ntitle: [\n"+sound), writes(first, "---\ntitle: [\n"+sound+"More.\n"), analysis.Reject, "DOCUMENT_UNREADABLE"},
 		{"the blank template is emptied", writes("multidim.toml", "[[documents]]\npaths = [\"docs/adr\"]\nblank = \"blank.md\"", "blank.md", blank),
 			writes("blank.md", "", first, strings.Replace(sound, "MySQL 5.7 ends in May.", "Redis shards overflow nightly.", 1)), analysis.Reject, "the template's text"},
+		{"another spelling of Markdown", writes(first, sound), writes("docs/adr/2.markdown", hollow, "docs/adr/3.mdx", hollow), analysis.Reject, "2 rejected"},
 		{"no template fits, and that rule is off", writes("multidim.toml", "[rules]\nNO_TEMPLATE_FITS = \"off\"", lessonPath, lesson), writes(first, "# The cutover\n\nWe move on Sunday.\n"), analysis.Reject, "lesson cutover"},
 
 		{"the decision is filled in at last", writes(first, record("Proxies", "TBD", "TBD")), writes(first, hollow), analysis.Accept, "1 earlier finding"},

@@ -15,7 +15,8 @@ type Sections map[string]json.RawMessage
 func (s Sections) With(replace Sections) Sections {
 	all := maps.Clone(s)
 	for name, section := range replace {
-		if all[name] = section; string(section) == "null" {
+		all[name] = section
+		if string(section) == "null" {
 			delete(all, name)
 		}
 	}

@@ -24,7 +24,8 @@ var (
 // Main runs a package's tests with none of the developer's git settings or stores in reach.
 func Main(m *testing.M) int {
 	var err error
-	if scratch, err = os.MkdirTemp("", "multidim-test-"); err != nil {
+	scratch, err = os.MkdirTemp("", "multidim-test-")
+	if err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(scratch)

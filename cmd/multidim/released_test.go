@@ -1,0 +1,94 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/multidim-go/multidim/internal/testkit"
+)
+
+func released(t *testing.T, name string) string {
+	data, err := os.ReadFile("testdata/released/" + name)
+	testkit.Must(t, err)
+	return string(data)
+}
+
+func decode[T any](t *testing.T, s string) (v T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(s), &v); err != nil {
+		t.Fatalf("%v in:\n%s", err, s)
+	}
+	return v
+}
+
+// keeps fails the test unless now holds all that was held. An object may gain
+// fields, and the sentences that are meant for people may be reworded.
+func keeps(t *testing.T, at string, was, now any) {
+	t.Helper()
+	switch was := was.(type) {
+	case map[string]any:
+		fields, _ := now.(map[string]any)
+		for name, value := range was {
+			if _, isText := fields[name].(string); !isText || !slices.Contains([]string{"message", "fix", "when"}, name) {
+				keeps(t, at+"."+name, value, fields[name])
+			}
+		}
+	case []any:
+		items, _ := now.([]any)
+		testkit.Equal(t, at+": length", len(items), len(was))
+		for i := range min(len(was), len(items)) {
+			keeps(t, fmt.Sprint(at, ".", i), was[i], items[i])
+		}
+	default:
+		testkit.Equal(t, at, now, was)
+	}
+}
+
+func TestAStoreOfTheFirstReleaseOpensWhole(t *testing.T) {
+	r := testkit.NewRepo(t)
+	load := exec.Command("git", "fast-import", "--quiet")
+	load.Dir, load.Stdin = r.Dir, strings.NewReader(released(t, "store.fast-export"))
+	testkit.Must(t, load.Run())
+	r.Git("reset", "--quiet", "--hard")
+	type run struct {
+		Args   []string
+		Status int
+		Output any
+	}
+	for _, was := range decode[[]run](t, released(t, "runs.json")) {
+		out, status := testkit.Run(t, r.Dir, nil, was.Args...)
+		testkit.Equal(t, was.Args[0]+": status", status, was.Status)
+		keeps(t, was.Args[0], was.Output, decode[any](t, strings.ReplaceAll(out, r.Dir, "STORE")))
+	}
+	testkit.Equal(t, "what reading changed", r.Status(), "")
+}
+
+func TestTheFirstReleasesFlagsRemain(t *testing.T) {
+	for line := range strings.Lines(released(t, "flags.txt")) {
+		words := strings.Fields(line)
+		help, _ := testkit.Run(t, t.TempDir(), nil, words[0], "--help")
+		for _, flag := range words[1:] {
+			testkit.Contains(t, help, " "+flag+" ")
+		}
+	}
+}
+
+func TestTheFirstReleasesToolsRemain(t *testing.T) {
+	serve := exec.Command(testkit.Binary(t), "serve")
+	serve.Dir, serve.Stdin = testkit.NewStore(t).Dir, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`+"\n")
+	out, err := serve.Output()
+	testkit.Must(t, err)
+	type reply struct {
+		Result struct{ Tools []map[string]any }
+	}
+	schemas := map[string]any{}
+	for _, tool := range decode[reply](t, string(out)).Result.Tools {
+		schemas[tool["name"].(string)] = tool["inputSchema"]
+	}
+	keeps(t, "tools", decode[any](t, released(t, "tools.json")), schemas)
+}
