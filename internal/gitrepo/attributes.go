@@ -34,6 +34,8 @@ func (conv conversion) refusal(name string) error {
 // conversions returns those that apply to the paths.
 func (c *commit) conversions(names []string) (map[string]conversion, error) {
 	found := map[string]conversion{}
+	// Most stores have no such attribute anywhere near them, and are spared a run of git.
+	names = slices.DeleteFunc(names, func(name string) bool { return !slices.ContainsFunc(c.attributeFiles(name), attributeFile.mayConvert) })
 	if len(names) > 0 && HasGit() {
 		out, err := c.run(call{args: append([]string{"check-attr", "-z", "--stdin"}, converting...), stdin: strings.Join(names, "\x00") + "\x00"})
 		if err != nil {
@@ -61,14 +63,41 @@ func converts(value string) bool {
 	return !slices.Contains([]string{"unspecified", "unset", "utf-8", "utf8"}, strings.ToLower(value))
 }
 
-// convertingInFiles reads the attribute files on a path's way, and returns an attribute that converts it, or "".
-func (c *commit) convertingInFiles(name string) string {
+// An attributeFile holds rules for the paths below a folder.
+type attributeFile struct {
+	rules  string
+	folder []string
+}
+
+func (f attributeFile) mayConvert() bool {
+	return slices.ContainsFunc(converting, func(attribute string) bool { return strings.Contains(f.rules, attribute) })
+}
+
+// attributeFiles returns those that may speak of a path, the weakest first.
+func (c *commit) attributeFiles(name string) []attributeFile {
+	home, _ := os.UserHomeDir()
+	global := cmp.Or(strings.Replace(c.settings()["core.attributesfile"], "~", home, 1), filepath.Join(xdgGitDir(), "attributes"))
+	files := []attributeFile{{rules: readTrimmed("/etc/gitattributes")}, {rules: readTrimmed(resolveFrom(c.Root, global))}}
 	parts := strings.Split(name, "/")
+	for depth := range parts {
+		file := path.Join(path.Join(parts[:depth]...), ".gitattributes")
+		rules, _ := c.readWorking(file) // as git, it follows no link
+		if rules == nil || !c.base.CheckedOut {
+			committed, _ := c.base.Tree.Content(file)
+			rules = slices.Concat(rules, lf, committed)
+		}
+		files = append(files, attributeFile{string(rules), parts[:depth]})
+	}
+	return append(files, attributeFile{rules: readTrimmed(c.commonDir, "info", "attributes")})
+}
+
+// convertingInFiles returns an attribute that converts a path, or "", without asking git.
+func (c *commit) convertingInFiles(name string) string {
 	active := map[string]bool{}
-	apply := func(data []byte, folder []string) {
-		for line := range strings.Lines(string(data)) {
-			rule, err := gitattributes.ParseAttributesLine(line, folder, true)
-			if err != nil || rule.Pattern == nil || !rule.Pattern.Match(parts) {
+	for _, file := range c.attributeFiles(name) {
+		for line := range strings.Lines(file.rules) {
+			rule, err := gitattributes.ParseAttributesLine(line, file.folder, true)
+			if err != nil || rule.Pattern == nil || !rule.Pattern.Match(strings.Split(name, "/")) {
 				continue
 			}
 			for _, a := range rule.Attributes {
@@ -76,20 +105,6 @@ func (c *commit) convertingInFiles(name string) string {
 			}
 		}
 	}
-	home, _ := os.UserHomeDir()
-	data, _ := os.ReadFile(cmp.Or(strings.Replace(c.settings["core.attributesfile"], "~", home, 1), filepath.Join(xdgGitDir(), "attributes")))
-	apply(data, nil)
-	for depth := range parts {
-		file := path.Join(path.Join(parts[:depth]...), ".gitattributes")
-		if c.base.CheckedOut {
-			data, _ = c.readWorking(file)
-		} else {
-			data, _ = c.base.Tree.Content(file)
-		}
-		apply(data, parts[:depth])
-	}
-	data, _ = os.ReadFile(filepath.Join(c.commonDir, "info", "attributes"))
-	apply(data, nil)
 	if i := slices.IndexFunc(converting, func(attribute string) bool { return active[attribute] }); i >= 0 {
 		return converting[i]
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -133,7 +134,7 @@ func (s *session) attempt(o CommitOptions, plan func(Base) (Edit, error)) (Commi
 	done.Commit = note.Commit
 	if !c.base.CheckedOut {
 		note.Files = nil
-		done.PushCommand = fmt.Sprintf("git push -u %s %s", ShellWord(cmp.Or(s.settings.pushRemoteFor(c.branch), "origin")), ShellWord(c.branch))
+		done.PushCommand = fmt.Sprintf("git push -u %s %s", ShellWord(cmp.Or(s.settings().pushRemoteFor(c.branch), "origin")), ShellWord(c.branch))
 	}
 	subject, _, _ := strings.Cut(edit.Message, "\n")
 	return done, c.publish(note, "multidim: "+subject)
@@ -169,7 +170,7 @@ func (c *commit) findBranch(name string, head Head) error {
 	// A branch that only the remote has is continued, or the push would be refused. A new one
 	// starts from the default branch, the remote's if it is known, so that nothing unpushed rides along.
 	start := c.refOrNone(branches+name, "refs/remotes/origin/"+name, "refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master",
-		branches+c.settings["init.defaultbranch"], branches+"main", branches+"master", branches+"trunk")
+		branches+c.settings()["init.defaultbranch"], branches+"main", branches+"master", branches+"trunk")
 	c.branch, c.tip, c.base = name, tip, Base{Commit: cmp.Or(start, head.Commit)}
 	return err
 }
@@ -247,12 +248,11 @@ func (c *commit) moveAll(n *note, reason string) error {
 
 // CanCommit says why a commit to that path would be refused as things stand, or returns nil.
 func (r *Repo) CanCommit(name string) error {
-	settings, err := r.config()
-	c := &commit{session: &session{Repo: r, settings: settings}, db: r.objects()}
+	c := &commit{session: &session{Repo: r, readConfig: sync.OnceValues(r.config)}, db: r.objects()}
 	defer c.db.close()
-	if err := cmp.Or(err, c.findBase()); err != nil {
+	if err := c.findBase(); err != nil {
 		return err
 	}
-	_, err = c.prepare([]File{{name, []byte{}}})
+	_, err := c.prepare([]File{{name, []byte{}}})
 	return err
 }

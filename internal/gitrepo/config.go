@@ -151,14 +151,15 @@ func (c config) sharing() fs.FileMode {
 
 // share opens a path in the git directory, and the folders above it, to those with whom the repository is shared.
 func (r *Repo) share(name string) {
-	for ; r.shared != 0 && len(name) > len(r.commonDir); name = filepath.Dir(name) {
+	shared := r.sharing()
+	for ; shared != 0 && len(name) > len(r.commonDir); name = filepath.Dir(name) {
 		info, err := os.Stat(name)
 		if err != nil {
 			continue
 		}
-		added := r.shared
+		added := shared
 		if info.IsDir() {
-			added |= r.shared&0o444>>2 | fs.ModeSetgid // who may read a folder may enter it
+			added |= shared&0o444>>2 | fs.ModeSetgid // who may read a folder may enter it
 		} else if info.Mode()&0o200 == 0 {
 			added &^= 0o222 // an object stays read-only
 		}

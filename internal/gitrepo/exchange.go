@@ -39,20 +39,21 @@ func (r *Repo) Exchange(terminal io.Writer) (*Exchange, error) {
 		return nil, err
 	}
 	defer uninterrupted()()
+	settings, configErr := s.readConfig()
 	recoverErr := s.recover()
 	head, err := s.Head()
-	remote := s.settings.pushRemoteFor(head.Branch)
+	remote := settings.pushRemoteFor(head.Branch)
 	if err == nil && remote == "" {
 		err = hint.Errorf("the repository at %s has no remote to sync with", r.Root).Fix("run `git -C %s remote add origin URL`", ShellWord(r.Root))
 	}
-	if err := cmp.Or(recoverErr, err); err != nil {
+	if err := cmp.Or(configErr, recoverErr, err); err != nil {
 		s.end()
 		return nil, err
 	}
 	ref := branches + head.Branch
 	// A branch that was started from origin/main follows it, and must not be pushed onto it unasked.
-	if s.settings["push.default"] == "upstream" && remote == s.settings.remoteFor(head.Branch) {
-		ref = cmp.Or(s.settings["branch."+head.Branch+".merge"], ref)
+	if settings["push.default"] == "upstream" && remote == settings.remoteFor(head.Branch) {
+		ref = cmp.Or(settings["branch."+head.Branch+".merge"], ref)
 	}
 	return &Exchange{Remote: text.OneLine(Redact(remote)), Head: head, session: s, remote: remote, ref: ref, terminal: terminal}, nil
 }
@@ -138,7 +139,7 @@ func (x *Exchange) Advance(to Hash) error {
 		return hint.Errorf("the checkout left branch %s during the sync", x.Head.Branch).Fix("return to it, and sync again")
 	}
 	args := []string{"merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", string(to)}
-	if _, err := x.session.run(call{args: args, env: x.session.settings.identity(), lock: x.session.lock}); err != nil {
+	if _, err := x.session.run(call{args: args, env: x.session.settings().identity(), lock: x.session.lock}); err != nil {
 		return inTheWay(err)
 	}
 	return nil

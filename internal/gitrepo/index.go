@@ -145,7 +145,7 @@ func (s *session) updateRef(n *note, old Hash, reason string) error {
 		return s.updateRefWithoutGit(n, old, reason)
 	}
 	_, err := s.run(call{args: []string{"-c", "core.filesRefLockTimeout=2000", "update-ref", "-m", reason, n.Ref, string(n.Commit), string(old)},
-		env: s.settings.identity(), lock: s.lock})
+		env: s.settings().identity(), lock: s.lock})
 	if err != nil && strings.Contains(err.Error(), ".lock'") {
 		return hint.Errorf("%w", err).Fix("if no git process is running, delete that lock file; nothing was changed")
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/multidim-go/multidim/internal/disk"
@@ -38,23 +39,23 @@ func retry(wait time.Duration, try func() (bool, error)) (bool, error) {
 // lock when its holder dies, so whatever a session finds half done is abandoned.
 type session struct {
 	*Repo
-	lock     *os.File
-	settings config
+	lock       *os.File
+	readConfig func() (config, error)
+}
+
+// settings returns the user's git settings. Nothing is published before readConfig's error has been checked.
+func (s *session) settings() config {
+	settings, _ := s.readConfig()
+	return settings
 }
 
 // begin takes multidim's lock, and waits that long for another holder.
 func (r *Repo) begin(wait time.Duration) (*session, error) {
-	settings, err := r.config()
-	if err != nil {
-		return nil, r.checkoutUnreadable(err)
-	}
-	r.shared = settings.sharing()
 	_ = os.MkdirAll(r.own(""), 0o777) // the next step reports a failure
 	f, err := os.OpenFile(r.own("lock"), os.O_CREATE|os.O_RDWR, 0o666)
 	if err != nil {
 		return nil, cannotWrite(r.gitDir, err)
 	}
-	r.share(r.own("lock"))
 	if held, err := retry(wait, func() (bool, error) { return tryLock(f) }); !held {
 		_ = f.Close()
 		if err != nil {
@@ -62,10 +63,14 @@ func (r *Repo) begin(wait time.Duration) (*session, error) {
 		}
 		return nil, hint.Errorf("another multidim is writing to %s, and has not finished", r.Root).Fix("try again when it has")
 	}
-	return &session{r, f, settings}, nil
+	s := &session{r, f, sync.OnceValues(r.config)}
+	r.sharing = sync.OnceValue(func() fs.FileMode { return s.settings().sharing() })
+	go s.settings() // git reads them while the commit is planned
+	return s, nil
 }
 
 func (s *session) end() {
+	s.share(s.own("lock")) // also waits for the git that reads the settings
 	unlock(s.lock)
 	_ = s.lock.Close()
 }

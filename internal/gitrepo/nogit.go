@@ -93,7 +93,7 @@ func (s *session) updateRefWithoutGit(n *note, old Hash, reason string) error {
 	}
 	var line bytes.Buffer
 	fmt.Fprintf(&line, "%s %s ", cmp.Or(string(old), plumbing.ZeroHash.String()), n.Commit)
-	committer := s.settings.signature("committer")
+	committer := s.settings().signature("committer")
 	_ = committer.Encode(&line) // to memory
 	fmt.Fprintf(&line, "\t%s\n", reason)
 	logs := []string{filepath.Join(s.commonDir, "logs", filepath.FromSlash(n.Ref))}

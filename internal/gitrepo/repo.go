@@ -37,8 +37,8 @@ type Repo struct {
 	commonDir string // shared by all worktrees
 	reftable  bool
 
-	bareIsMeant bool        // it is bare, and was not planted in another repository's files
-	shared      fs.FileMode // see config.sharing; known while a session lasts
+	bareIsMeant bool               // it is bare, and was not planted in another repository's files
+	sharing     func() fs.FileMode // see config.sharing; set by a session
 }
 
 // Open finds the repository that holds dir, which must be absolute and free of links.

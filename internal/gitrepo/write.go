@@ -24,18 +24,19 @@ func (s *session) writeCommit(db *objects, base Hash, blobs map[string]Blob, par
 	if tree == "" && err == nil {
 		tree, err = db.write(memoryObject(plumbing.TreeObject, nil))
 	}
-	if err := cmp.Or(err, s.settings.checkIdentity()); err != nil {
+	settings, configErr := s.readConfig()
+	if err := cmp.Or(err, configErr, settings.checkIdentity()); err != nil {
 		return "", err
 	}
 	message = strings.TrimSpace(message) + "\n"
-	signed := s.settings.isTrue("commit.gpgsign")
+	signed := settings.isTrue("commit.gpgsign")
 	if sign != nil {
 		signed = *sign
 	}
 	if signed || !datesAreKnown() {
 		return s.writeWithGit(tree, parents, message, signed)
 	}
-	c := object.Commit{Author: s.settings.signature("author"), Committer: s.settings.signature("committer"), Message: message, TreeHash: tree.binary()}
+	c := object.Commit{Author: settings.signature("author"), Committer: settings.signature("committer"), Message: message, TreeHash: tree.binary()}
 	for _, parent := range parents {
 		c.ParentHashes = append(c.ParentHashes, parent.binary())
 	}
@@ -60,7 +61,7 @@ func (s *session) writeWithGit(tree Hash, parents []Hash, message string, signed
 	for _, parent := range parents {
 		args = append(args, "-p", string(parent))
 	}
-	out, err := s.run(call{args: args, stdin: message, env: s.settings.identity()})
+	out, err := s.run(call{args: args, stdin: message, env: s.settings().identity()})
 	words := strings.Fields(out) // a signer may have printed before the hash
 	if err != nil || len(words) == 0 || !IsHash(words[len(words)-1]) {
 		return "", hint.Errorf("the commit could not be %s: %w", failure, err).Fix("%s; nothing was changed", remedy)
