@@ -1,6 +1,7 @@
 package match
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -21,8 +22,21 @@ var casedUnit = text.LazyRegexp(`^(?:[kKmMgGtTpP][iI]?([bB])(?:ps|PS)?|([bB])(?:
 
 // NewIdea reduces s.
 func NewIdea(s string) Idea {
-	tokens := Tokenize(s)
-	parts := make([]string, 0, len(tokens))
+	var parts []string
+	for rest := s; rest != ""; {
+		end := breakAfter(rest, piece)
+		parts = appendParts(parts, Tokenize(rest[:end]))
+		rest = rest[end:]
+	}
+	if len(parts) == 0 {
+		return Idea{Key: strings.Join(strings.Fields(text.Fold(s)), "")}
+	}
+	return Idea{Key: strings.Join(parts, " "), parts: parts}
+}
+
+// appendParts appends what the tokens add to an idea.
+func appendParts(parts []string, tokens []Token) []string {
+	parts = slices.Grow(parts, len(tokens))
 	for i, t := range tokens {
 		next := Token{Kind: Symbol}
 		if i+1 < len(tokens) {
@@ -49,10 +63,7 @@ func NewIdea(s string) Idea {
 			}
 		}
 	}
-	if len(parts) == 0 {
-		return Idea{Key: strings.Join(strings.Fields(text.Fold(s)), "")}
-	}
-	return Idea{Key: strings.Join(parts, " "), parts: parts}
+	return parts
 }
 
 func appendWord(parts []string, t Token, afterNumber bool) []string {

@@ -141,13 +141,14 @@ func (x *Index[T]) add(first, stems string, size int, e entry[T]) {
 	x.entries[stems] = append(x.entries[stems], e)
 }
 
+// A long text goes through in pieces, to bound the memory that its tokens take. They overlap by more than any pattern's length.
+const piece, overlap = 64 << 10, 512
+
 // Find returns the first match in s of each pattern, in reading order.
 func (x *Index[T]) Find(s string) []Hit[T] {
 	if len(x.entries) == 0 {
 		return nil
 	}
-	// A long text goes through in pieces that overlap, to bound the memory that its tokens take.
-	const piece, overlap = 64 << 10, 512
 	var hits []Hit[T]
 	seen, line := map[*entry[T]]bool{}, 0
 	for s != "" {
@@ -162,12 +163,10 @@ func (x *Index[T]) Find(s string) []Hit[T] {
 }
 
 // breakAfter returns the first place from n on where s can be cut without cutting a word.
+// A run of letters as long as a piece is no word, and is cut anyway.
 func breakAfter(s string, n int) int {
-	for n < len(s) && !utf8.RuneStart(s[n]) {
-		n++
-	}
-	if n < len(s) {
-		if i := strings.IndexFunc(s[n:], func(r rune) bool { return !isWordRune(r) }); i >= 0 {
+	for i, r := range s[min(n, len(s)):] {
+		if utf8.RuneStart(s[n+i]) && (!isWordRune(r) || i >= piece) {
 			return n + i
 		}
 	}
