@@ -110,7 +110,8 @@ func TestEveryInputIsPassedOn(t *testing.T) {
 	cmd.Dir, cmd.Env = dir.Dir, []string{"PATH=" + os.Getenv("PATH")}
 	for name, expression := range step.Env {
 		input := regexp.MustCompile(`inputs\.([\w-]+)`).FindStringSubmatch(expression)[1]
-		if cmd.Env = append(cmd.Env, name+"="+value(input)); input == "binary" {
+		cmd.Env = append(cmd.Env, name+"="+value(input))
+		if input == "binary" {
 			cmd.Env = append(cmd.Env, name+"="+os.Args[0], "PRINT_ENVIRONMENT=1")
 		}
 	}
@@ -144,7 +145,8 @@ func TestInputsAreObeyed(t *testing.T) {
 		"INPUT_WORKING-DIRECTORY=elsewhere": 2,
 	} {
 		got := runAction(t, r, "push", "{}", "INPUT_BASE=HEAD~1", "INPUT_WORKING-DIRECTORY=team", inputs)
-		if testkit.Equal(t, inputs+"\n"+got.log, got.status, want); want != 2 {
+		testkit.Equal(t, inputs+"\n"+got.log, got.status, want)
+		if want != 2 {
 			testkit.Contains(t, got.log, "::warning file=team/"+newPath)
 		}
 	}

@@ -59,3 +59,20 @@ func TestImportsPointDownTheListInTheManual(t *testing.T) {
 		}
 	})
 }
+
+func TestNoConditionAssignsOnTheSide(t *testing.T) {
+	eachGoFile(t, func(_ string, file *ast.File, positions *token.FileSet) {
+		for node := range ast.Preorder(file) {
+			var side ast.Stmt
+			switch node := node.(type) {
+			case *ast.IfStmt:
+				side = node.Init
+			case *ast.SwitchStmt:
+				side = node.Init
+			}
+			if assignment, ok := side.(*ast.AssignStmt); side != nil && (!ok || assignment.Tok != token.DEFINE) {
+				t.Errorf("%s: give this statement a line of its own", positions.Position(side.Pos()))
+			}
+		}
+	})
+}

@@ -43,7 +43,8 @@ func TestBuiltInContexts(t *testing.T) {
 	for _, c := range all {
 		var names []string
 		for _, axis := range c.Axes {
-			if names = append(names, axis.Name); !strings.HasSuffix(axis.Question, "?") || len(axis.Sublenses) != 3 {
+			names = append(names, axis.Name)
+			if !strings.HasSuffix(axis.Question, "?") || len(axis.Sublenses) != 3 {
 				t.Errorf("%s/%s needs a question and three sub-lenses", c.Name, axis.Name)
 			}
 		}
@@ -193,7 +194,8 @@ func TestPagesHoldEveryTrapOnce(t *testing.T) {
 			}
 		}
 		testkit.Equal(t, "traps left", page.TrapsLeft, 600-len(seen))
-		if q.Cursor = page.NextCursor; q.Cursor == "" {
+		q.Cursor = page.NextCursor
+		if q.Cursor == "" {
 			break
 		}
 	}

@@ -138,7 +138,8 @@ func (l *learning) learnLayer() error {
 		old.Name = path.Base(context.folder)
 	}
 	layer := old
-	if layer.Name = context.Name; SameName(old.Name, context.Name) {
+	layer.Name = context.Name
+	if SameName(old.Name, context.Name) {
 		layer.Name = old.Name
 	}
 	if lesson.Description != "" && lesson.Description != context.Description {

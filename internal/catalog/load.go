@@ -3,13 +3,13 @@ package catalog
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"strings"
 	"sync"
 
 	builtin "github.com/multidim-go/multidim/contexts"
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/parallel"
 )
@@ -83,23 +83,15 @@ func ReadFile(fsys fs.FS, dir, name string, mode fs.FileMode) *File {
 		return broken(name, "this is a link or a special file, which a store does not follow",
 			"replace it with the file itself; `multidim add` copies contexts from another store")
 	}
-	data, err := ReadAtMost(fsys, name, MaxFileSize)
-	if err != nil {
+	data, err := disk.ReadAtMost(fsys, name, MaxFileSize)
+	if errors.Is(err, disk.ErrTooLarge) {
+		return broken(name, err.Error(), "shorten it; a lesson is a few sentences")
+	} else if err != nil {
 		f := broken(name, "the file cannot be read: "+err.Error(), "check its permissions")
 		f.ReadErr = err
 		return f
 	}
 	return ParseFile(dir, name, data)
-}
-
-// ReadAtMost reads a file, but stops one byte past limit.
-func ReadAtMost(fsys fs.FS, name string, limit int64) ([]byte, error) {
-	f, err := fsys.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, limit+1))
 }
 
 // Fallback is the context of a subject that matches no other.

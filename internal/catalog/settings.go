@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
@@ -62,12 +63,12 @@ func DefaultSettings() Settings { return Settings{Contexts: "contexts"} }
 
 // LoadSettings reads the settings at the root of fsys, if there are any.
 func LoadSettings(fsys fs.FS) (Settings, error) {
-	data, err := ReadAtMost(fsys, SettingsFile, MaxFileSize)
+	data, err := disk.ReadAtMost(fsys, SettingsFile, MaxFileSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return DefaultSettings(), nil
 	} else if err != nil {
-		return DefaultSettings(), (&Problem{SettingsFile, 1, "the file cannot be read: " + err.Error(),
-			"make it an ordinary, readable file"}).WithHint()
+		return DefaultSettings(), (&Problem{SettingsFile, 1, "it cannot be read: " + disk.Reason(err),
+			"make it an ordinary, readable file of a few lines"}).WithHint()
 	}
 	return ParseSettings(data)
 }

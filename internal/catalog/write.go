@@ -34,7 +34,8 @@ func (e edit) bytes() []byte {
 func unixLines(s string) string { return strings.ReplaceAll(s, "\r\n", "\n") }
 
 func (e edit) text(old, want string, path ...string) {
-	if want = unixLines(want); want == old {
+	want = unixLines(want)
+	if want == old {
 		return
 	}
 	if want == "" {
@@ -94,7 +95,8 @@ func editTables[T any](e edit, name string, old, want []T, key func(T) string, s
 	if slices.EqualFunc(old, want, func(a, b T) bool { return key(a) == key(b) && same(a, b) }) {
 		return
 	}
-	if old = slices.Clone(old); e.Inline(name) {
+	old = slices.Clone(old)
+	if e.Inline(name) {
 		e.Delete(name)
 		old = nil
 	}

@@ -85,7 +85,7 @@ func (p *Project) edit(name string, data []byte) error {
 	if errors.Is(err, disk.ErrReadOnly) {
 		remedy = "make it writable, or paste the questions in yourself"
 	}
-	return hint.Errorf("cannot fix %s: %s", text.OneLine(p.Shown(name)), source.Reason(err)).Fix("%s; the file is as it was", remedy)
+	return hint.Errorf("cannot fix %s: %s", text.OneLine(p.Shown(name)), disk.Reason(err)).Fix("%s; the file is as it was", remedy)
 }
 
 // One judges a single document of the store's folder, or content that would be

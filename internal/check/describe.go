@@ -8,6 +8,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/rules"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -18,8 +19,6 @@ const maxQuote = 400
 func (p *Project) File(name string) File {
 	return File{Path: p.Shown(name), RepoPath: p.Files.FromTop(name)}
 }
-
-var notApplicable = text.LazyRegexp(`(?i)^\W*(n/a\b|(\pL+ ){0,3}(does not apply|doesn.t apply|not applicable|not relevant|irrelevant))`)
 
 // describe fills in f from a judgment, of whose findings only these count.
 func (judged Judgment) describe(f File, findings []analysis.Finding) File {
@@ -38,7 +37,7 @@ func (judged Judgment) describe(f File, findings []analysis.Finding) File {
 	}
 	for _, v := range judged.Analysis.Sections.Get(analysis.TrapAnswers).Items {
 		id, answer := v.Get(analysis.TrapID).Text, v.Get(analysis.Answer)
-		if notApplicable().MatchString(answer.Text) && !slices.ContainsFunc(judged.Findings, func(f analysis.Finding) bool { return f.Item == id }) {
+		if rules.DoesNotApply(answer.Text) && !slices.ContainsFunc(judged.Findings, func(f analysis.Finding) bool { return f.Item == id }) {
 			f.Exemptions = append(f.Exemptions, Exemption{id, text.Clip(answer.Text, maxQuote), answer.Line})
 		}
 	}

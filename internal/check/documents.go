@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/document"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/source"
@@ -29,7 +30,7 @@ func (p *Project) locate(name string) (*source.Tree, string) {
 // Read returns a document's bytes.
 func (p *Project) Read(name string) ([]byte, error) {
 	tree, inside := p.locate(name)
-	return source.ReadAtMost(tree, inside, document.MaxSize)
+	return disk.ReadAtMost(tree, inside, document.MaxSize)
 }
 
 // Documents returns the names of the documents that the given files, folders
@@ -104,7 +105,7 @@ func (p *Project) Behind(entry source.Entry) []string {
 		p.notJudged(entry.Name, "it is a repository of its own; check it from inside")
 		return nil
 	case err != nil:
-		p.notJudged(entry.Name, source.Reason(err))
+		p.notJudged(entry.Name, disk.Reason(err))
 		return nil
 	}
 	target, _ := p.Files.Resolve(entry.Name)

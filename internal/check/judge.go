@@ -8,12 +8,12 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/document"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/parallel"
 	"github.com/multidim-go/multidim/internal/rules"
-	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -42,13 +42,13 @@ func NewRules(c *catalog.Catalog, files fs.FS, template string) (*Rules, error) 
 		if table.Blank == "" {
 			continue
 		}
-		data, err := source.ReadAtMost(files, table.Blank, document.MaxSize)
+		data, err := disk.ReadAtMost(files, table.Blank, document.MaxSize)
 		if err == nil {
 			r.blanks[table.Blank], err = document.ReadBlank(data)
 		}
 		if err != nil {
 			r.MissingBlanks = append(r.MissingBlanks, &catalog.Problem{Path: catalog.SettingsFile, Line: 1,
-				Message: "the blank template " + text.Quote(table.Blank) + " cannot be read: " + source.Reason(err), Fix: "correct `blank` under [[documents]]"})
+				Message: "the blank template " + text.Quote(table.Blank) + " cannot be read: " + disk.Reason(err), Fix: "correct `blank` under [[documents]]"})
 		}
 	}
 	return r, nil
@@ -78,10 +78,10 @@ type Judgment struct {
 func (p *Project) Judge(name string) Judgment {
 	data, err := p.Read(name)
 	switch {
-	case errors.Is(err, source.ErrTooLarge):
-		return Judgment{Findings: p.unreadable(1, "the file is larger than 4 MiB", "move the bulk into files of its own, and link to them")}
+	case errors.Is(err, disk.ErrTooLarge):
+		return Judgment{Findings: p.unreadable(1, err.Error(), "move the bulk into files of its own, and link to them")}
 	case err != nil:
-		return Judgment{ReadErr: err, Findings: p.unreadable(1, "the file cannot be read: "+source.Reason(err), "make it an ordinary, readable file inside the store's folder")}
+		return Judgment{ReadErr: err, Findings: p.unreadable(1, "the file cannot be read: "+disk.Reason(err), "make it an ordinary, readable file inside the store's folder")}
 	}
 	return p.JudgeData(name, data)
 }

@@ -33,11 +33,11 @@ type Reach struct {
 // Lint checks the store itself, and measures how many documents each trigger reaches.
 func Lint(s *store.Store, dir string) (*Linted, error) {
 	snapshot, snapshotErr := s.Current()
-	files, done, filesErr := s.Files()
+	files, filesErr := s.Files()
 	if err := cmp.Or(snapshotErr, filesErr); err != nil {
 		return nil, err
 	}
-	defer done()
+	defer files.Close()
 	c := snapshot.Written
 	rules, err := NewRules(c, files, "")
 	p := &Project{Rules: rules, Files: files, Dir: store.Absolute(dir, dir)}

@@ -70,7 +70,7 @@ func openWorking(o Options) (files *source.Tree, c *catalog.Catalog, found bool,
 	if snapshot.SettingsErr != nil {
 		return nil, nil, false, snapshot.SettingsErr
 	}
-	files, _, err = s.Files()
+	files, err = s.Files()
 	return files, snapshot.Written, found, err
 }
 

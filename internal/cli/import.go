@@ -17,12 +17,16 @@ is only read, and whatever cannot be kept as it is gets a notice.`,
 		Args:    arguments(1, 1),
 	}
 	format := formatFlag(cmd)
-	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		s, err := store.Find(e.repo, e.dir) // not withStore, which may import another file first
+		if err != nil {
+			return err
+		}
 		brought, err := s.Import(store.Absolute(args[0], e.dir))
 		if err != nil {
 			return err
 		}
 		return e.print(*format, brought, report.Brought(brought))
-	})
+	}
 	return cmd
 }

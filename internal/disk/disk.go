@@ -1,6 +1,6 @@
-// Package disk holds the one way in which multidim writes a file of the user's:
-// whole or not at all, and never through a link that leaves the given folder.
-// It lies below gitrepo, because a commit writes working files too.
+// Package disk holds the one way in which multidim reads a file of the user's,
+// and the one way in which it writes one: whole or not at all. A write never
+// follows a link out of the given folder.
 package disk
 
 import (

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/source"
 )
@@ -127,7 +128,7 @@ func readsTheSame(before, after *check.Project, name string) bool {
 	was, wasErr := before.Read(name)
 	is, isErr := after.Read(name)
 	if cmp.Or(wasErr, isErr) != nil {
-		return wasErr != nil && isErr != nil && source.Reason(wasErr) == source.Reason(isErr)
+		return wasErr != nil && isErr != nil && disk.Reason(wasErr) == disk.Reason(isErr)
 	}
 	withLF := func(data []byte) []byte { return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) }
 	return bytes.Equal(withLF(was), withLF(is))

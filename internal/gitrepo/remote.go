@@ -120,13 +120,16 @@ func (c config) pushRemoteFor(branch string) string {
 // fetching what a shallow or narrow clone lacks.
 func (r *Repo) FindBase(rev string, tip Hash, terminal io.Writer) (base, mergeBase Hash, err error) {
 	const remedy = "check out with `fetch-depth: 0`, or run `git fetch` for the base first"
-	if base, err = r.Resolve(rev); err != nil {
-		if base, err = r.fetchBase(rev, tip, terminal); err != nil {
+	base, err = r.Resolve(rev)
+	if err != nil {
+		base, err = r.fetchBase(rev, tip, terminal)
+		if err != nil {
 			return "", "", hint.Errorf("the base %s is not in this clone, and could not be fetched: %w", text.Quote(rev), err).Fix(remedy)
 		}
 	}
 	for _, deeper := range []string{"--deepen=50", "--unshallow", ""} {
-		if mergeBase, err = r.MergeBase(base, tip); mergeBase != "" || err != nil || tip == "" {
+		mergeBase, err = r.MergeBase(base, tip)
+		if mergeBase != "" || err != nil || tip == "" {
 			return base, mergeBase, err
 		}
 		remote, _ := r.baseRefspec(rev)

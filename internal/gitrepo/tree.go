@@ -83,9 +83,8 @@ func (t *Tree) Content(name string) ([]byte, error) {
 // lookUp finds a path, inside submodules too.
 func (t *Tree) lookUp(name string) (treeEntry, error) {
 	found := treeEntry{newEntry(modeFolder, ".", t.root), t.db}
-	for start, end := 0, 0; name != "." && start < len(name); start = end + 1 {
+	for start := 0; name != "." && start < len(name); start += len(found.name) + 1 {
 		part, _, _ := strings.Cut(name[start:], "/")
-		end = start + len(part)
 		db, entries, err := t.entriesOf(found, name[:start])
 		if err != nil {
 			return treeEntry{}, err
@@ -172,7 +171,7 @@ func (t *Tree) ReadDir(name string) ([]fs.DirEntry, error) {
 // openBlob reads a blob of any size. A large one is streamed, so that a reader may stop early.
 func (db *objects) openBlob(h Hash) (io.ReadCloser, error) {
 	data, err := db.read(plumbing.BlobObject, h, maxBlob)
-	if err == nil || IsAbsent(err) {
+	if !errors.Is(err, ErrTooLarge) {
 		return io.NopCloser(bytes.NewReader(data)), err
 	}
 	own := db.repo.objects() // a stream cannot share pack files with other readers

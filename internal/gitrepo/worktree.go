@@ -62,7 +62,8 @@ func (r *Repo) ignoreRules() func(name string, isDir bool) bool {
 	read := func(file string, domain []string) (patterns []gitignore.Pattern) {
 		data, _ := os.ReadFile(file)
 		for line := range strings.Lines(string(data)) {
-			if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
+			line = strings.TrimRight(line, "\r\n")
+			if strings.TrimSpace(line) != "" && line[0] != '#' {
 				patterns = append(patterns, gitignore.ParsePattern(line, domain))
 			}
 		}

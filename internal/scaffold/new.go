@@ -26,7 +26,6 @@ import (
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/match"
-	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -247,7 +246,7 @@ func (p project) create(name string, content []byte) error {
 	if errors.Is(err, fs.ErrExist) {
 		return hint.Errorf("%s already exists", p.Shown(name)).Fix("edit it, or choose another title")
 	} else if err != nil {
-		return hint.Errorf("cannot write %s: %s", p.Shown(name), source.Reason(err)).Fix("check that the disk has room and that you may write there")
+		return hint.Errorf("cannot write %s: %s", p.Shown(name), disk.Reason(err)).Fix("check that the disk has room and that you may write there")
 	}
 	return nil
 }

@@ -246,7 +246,8 @@ func TestRepliesAreBounded(t *testing.T) {
 		`"changes_left":`:      c.call("history", nil),
 		`"findings_omitted":`:  c.call("validate", args{"frame": args{"subject": "x"}, "analysis": args{"facts": make([]int, 500)}}),
 	} {
-		if testkit.Contains(t, a.structured, want); len(a.all)+len(a.structured) > 45<<10 {
+		testkit.Contains(t, a.structured, want)
+		if len(a.all)+len(a.structured) > 45<<10 {
 			t.Errorf("%s: %d bytes", want, len(a.all)+len(a.structured))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 )
 
@@ -112,7 +113,7 @@ func sameContent(before, working *Tree, e Edit) bool {
 		target, err := working.ReadLink(e.Name)
 		return err == nil && old.Holds([]byte(target))
 	case File:
-		data, err := ReadAtMost(working, e.Name, maxCompared)
+		data, err := disk.ReadAtMost(working, e.Name, maxCompared)
 		return err == nil && old.Holds(data)
 	}
 	return e.Is == Absent

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/testkit"
@@ -95,7 +96,7 @@ func TestNoReadIsCutShort(t *testing.T) {
 	for name, tree := range both(t, r) {
 		data, _ := fs.ReadFile(tree, "docs/large")
 		testkit.Equal(t, name+", a large file", len(data), 6<<20)
-		data, err := source.ReadAtMost(tree, "docs/large", 4<<20)
-		testkit.Equal(t, name+", past a limit", data == nil && errors.Is(err, source.ErrTooLarge), true)
+		data, err := disk.ReadAtMost(tree, "docs/large", 4<<20)
+		testkit.Equal(t, name+", past a limit", data == nil && errors.Is(err, disk.ErrTooLarge), true)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
@@ -111,13 +112,12 @@ func (s *Store) newDraft(place Place, base gitrepo.Base) (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := snapshot.Strict()
-	return &draft{catalog: c, settings: settingsIn(os.DirFS(s.Root)), base: base}, err
+	return &draft{catalog: snapshot.Written, settings: settingsIn(os.DirFS(s.Root)), base: base}, snapshot.SettingsErr
 }
 
 // settingsIn returns a store's settings file, or nil if it cannot be read.
 func settingsIn(store fs.FS) []byte {
-	data, _ := catalog.ReadAtMost(store, catalog.SettingsFile, catalog.MaxFileSize)
+	data, _ := disk.ReadAtMost(store, catalog.SettingsFile, catalog.MaxFileSize)
 	return data
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/source"
 )
 
 // changedFiles lists the store files that differ between the contexts folders of two versions. It names them as if they lay in dir.
@@ -62,49 +63,47 @@ func (s *Store) Diff(a, b string) ([]catalog.Change, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	head, err := place.Head()
-	from := head.Commit
-	if a != "" && err == nil {
-		from, err = place.Resolve(a)
-	}
-	if err != nil {
-		return nil, err
-	}
-	before, err := place.At(from)
+	before, err := s.versionAt(place, cmp.Or(a, "HEAD"))
 	if err != nil {
 		return nil, err
 	}
 	defer before.Close()
-	old, err := filesIn(before)
+	after, err := s.versionAt(place, b)
 	if err != nil {
 		return nil, err
 	}
-	if b == "" {
-		snapshot, err := s.Snapshot()
-		if err != nil {
-			return nil, err
-		}
-		working, done, err := s.Files()
-		if err != nil {
-			return nil, err
-		}
-		defer done()
-		return CompareFiles(before, working, old, snapshot.Written.Files()), nil
+	defer after.Close()
+	old, oldErr := filesIn(before)
+	if b != "" {
+		now, err := filesIn(after)
+		return CompareFiles(before, after, old, now), cmp.Or(oldErr, err)
 	}
-	to, err := place.Resolve(b)
+	snapshot, err := s.Current() // it also has the files that a sparse checkout leaves out
 	if err != nil {
 		return nil, err
 	}
-	after, err := place.beside(before, to)
-	if err != nil {
-		return nil, err
-	}
-	now, err := filesIn(after)
-	return CompareFiles(before, after, old, now), err
+	return CompareFiles(before, after, old, snapshot.Written.Files()), oldErr
 }
 
-// filesIn reads the files of a committed store, even if its settings are broken.
-func filesIn(tree *gitrepo.Tree) ([]*catalog.File, error) {
+// versionAt returns the store's folder at a revision, or with none as it is now.
+func (s *Store) versionAt(place Place, rev string) (*source.Tree, error) {
+	if rev == "" {
+		return s.Files()
+	}
+	head, err := place.Head()
+	commit := head.Commit // none before the first commit
+	if rev != "HEAD" && err == nil {
+		commit, err = place.Resolve(rev)
+	}
+	if err != nil {
+		return nil, err
+	}
+	top, err := source.Commit(place.Repo, commit)
+	return top.Folder(place.Folder), err
+}
+
+// filesIn reads the files of a store, even if its settings are broken.
+func filesIn(tree fs.FS) ([]*catalog.File, error) {
 	settings, _ := catalog.LoadSettings(tree)
 	return catalog.ReadFiles(tree, settings.Contexts)
 }

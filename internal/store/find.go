@@ -96,7 +96,7 @@ func (s Search) upward(top string, stopAtTop bool, isStore func(dir string) bool
 		if isStore(at) {
 			return at, true
 		}
-		if at == filepath.Dir(at) || stopAtTop && at == top {
+		if !gitrepo.MayLookAbove(at) || stopAtTop && at == top {
 			break
 		}
 	}

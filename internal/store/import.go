@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -13,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/match"
@@ -30,14 +30,9 @@ const (
 
 // Import commits what a store of the Python multidim-mcp knows. The file is only read.
 func (s *Store) Import(file string) (Brought, error) {
-	s.firstStart.Do(func() {})
-	return s.importFile(file)
-}
-
-func (s *Store) importFile(file string) (Brought, error) {
-	data, err := catalog.ReadAtMost(os.DirFS(filepath.Dir(file)), filepath.Base(file), maxPythonStore)
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return Brought{}, hint.Errorf("%s cannot be read: %w", file, failure.Err).Fix("name the Python server's store.json")
+	data, err := disk.ReadAtMost(os.DirFS(filepath.Dir(file)), filepath.Base(file), maxPythonStore)
+	if err != nil {
+		return Brought{}, hint.Errorf("%s cannot be read: %s", file, disk.Reason(err)).Fix("name the Python server's store.json")
 	}
 	root, err := parsePythonStore(data)
 	if err != nil {
@@ -69,9 +64,6 @@ func (s *Store) importFile(file string) (Brought, error) {
 }
 
 func parsePythonStore(data []byte) (value.Value, error) {
-	if len(data) > maxPythonStore {
-		return value.Value{}, errors.New("the file is larger than 64 MiB")
-	}
 	source, err := text.Decode(data)
 	if err != nil {
 		return value.Value{}, err
@@ -97,7 +89,7 @@ func (s *Store) importOnFirstStart() {
 	retry := "run `multidim import " + gitrepo.ShellWord(file) + "`"
 	greeting := []string{"the Python server's store was not imported, as this server is read-only; " + retry}
 	if !s.ReadOnly {
-		brought, err := s.importFile(file)
+		brought, err := s.Import(file)
 		greeting = append([]string{fmt.Sprintf("imported %s into the personal store: %s", file, text.Count(len(brought.Changes), "change"))}, brought.Notices...)
 		if err != nil {
 			greeting[0] = fmt.Sprintf("the Python server's store was not imported: %v; %s, then %s", err, hint.Of(err), retry)

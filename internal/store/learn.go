@@ -12,7 +12,6 @@ type Learned struct {
 
 // Learn commits a lesson, on the branch that is checked out unless another is named.
 func (s *Store) Learn(lesson catalog.Lesson, branch string) (Learned, error) {
-	s.firstStart.Do(s.importOnFirstStart)
 	var learned Learned
 	var err error
 	learned.Written, err = s.commit(branch, func(d *draft) (err error) {

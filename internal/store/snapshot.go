@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 )
@@ -95,14 +96,14 @@ func (s *Store) load(place Place, head gitrepo.Head, moved bool) (*Snapshot, err
 	if bare && !moved {
 		return c.snapshot, nil
 	}
-	fsys, done, err := s.Files()
+	fsys, err := s.Files()
 	if err != nil {
 		return nil, err
 	}
-	defer done()
+	defer fsys.Close()
 	next := &Snapshot{}
 	past := past{place, head.Commit}
-	written, _ := catalog.ReadAtMost(fsys, catalog.SettingsFile, catalog.MaxFileSize)
+	written, _ := disk.ReadAtMost(fsys, catalog.SettingsFile, catalog.MaxFileSize)
 	settings, err := next.readSettings(fsys, past)
 	if err != nil {
 		return nil, err
@@ -123,7 +124,8 @@ func (s *Store) load(place Place, head gitrepo.Head, moved bool) (*Snapshot, err
 	}
 	c.settings = written
 	if sparse {
-		if files, err = past.withLeftOut(files, settings.Contexts); err != nil {
+		files, err = past.withLeftOut(files, settings.Contexts)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -240,9 +242,4 @@ func (p past) withLeftOut(files []*catalog.File, dir string) ([]*catalog.File, e
 		}
 	})
 	return files, err
-}
-
-// Strict returns the catalog for a job that must not go on with a stand-in.
-func (snapshot *Snapshot) Strict() (*catalog.Catalog, error) {
-	return snapshot.Written, snapshot.SettingsErr
 }

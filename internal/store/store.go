@@ -86,16 +86,16 @@ func (p Place) beside(tree *gitrepo.Tree, commit gitrepo.Hash) (*gitrepo.Tree, e
 
 func (p Place) path(name string) string { return path.Join(p.Folder, name) }
 
-// Files returns the store's folder: on disk, or for a bare repository as HEAD has it. Call done when finished.
-func (s *Store) Files() (files *source.Tree, done func(), err error) {
+// Files returns the store's folder: on disk, or for a bare repository as HEAD has it. The caller closes it.
+func (s *Store) Files() (*source.Tree, error) {
 	place, _ := s.Place() // none is needed to read files
 	if place.Repo == nil || !place.Bare {
-		return source.Working(s.Root, place.Repo), func() {}, nil
+		return source.Working(s.Root, place.Repo), nil
 	}
 	head, err := place.Head()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	files, err = source.Commit(place.Repo, head.Commit)
-	return files.Folder(place.Folder), files.Close, err
+	files, err := source.Commit(place.Repo, head.Commit)
+	return files.Folder(place.Folder), err
 }

@@ -281,3 +281,22 @@ func TestNoCommitIsLostBesideAGitCommitLoop(t *testing.T) {
 		t.Error("the loop never got to commit")
 	}
 }
+
+func TestTheSearchStopsAtGitsCeiling(t *testing.T) {
+	outer := testkit.NewStore(t)
+	outer.Write("a/b/file", "")
+	t.Setenv("GIT_CEILING_DIRECTORIES", outer.Dir)
+	s, err := store.Find("", outer.Path("a/b"))
+	testkit.Must(t, err)
+	testkit.Equal(t, "the personal store is used", s.Personal, true)
+}
+
+func TestThePersonalStoresFolderMayStartWithATilde(t *testing.T) {
+	home := testkit.Folder(t)
+	t.Setenv("HOME", home.Dir)
+	t.Setenv("USERPROFILE", home.Dir)
+	t.Setenv("MULTIDIM_MCP_HOME", "~/lessons")
+	s, err := store.Personal()
+	testkit.Must(t, err)
+	testkit.Equal(t, "root", s.Root, home.Path("lessons/repo"))
+}

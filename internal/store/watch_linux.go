@@ -69,7 +69,8 @@ func (w *watcher) changes(root, dir string) (paths []string, known bool) {
 			folder, mask := w.folders[int32(binary.NativeEndian.Uint32(event))], binary.NativeEndian.Uint32(event[4:])
 			end := unix.SizeofInotifyEvent + int(binary.NativeEndian.Uint32(event[12:]))
 			name := strings.TrimRight(string(event[unix.SizeofInotifyEvent:end]), "\x00")
-			if event = event[end:]; mask&unix.IN_Q_OVERFLOW != 0 || mask&unix.IN_DELETE_SELF != 0 && folder == dir {
+			event = event[end:]
+			if mask&unix.IN_Q_OVERFLOW != 0 || mask&unix.IN_DELETE_SELF != 0 && folder == dir {
 				return nil, false
 			}
 			if name != "" && name[0] != '.' {

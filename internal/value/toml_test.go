@@ -73,7 +73,8 @@ func FuzzEdit(f *testing.F) {
 	f.Add("keywords = [\"a\"\n,\"b\",]", "a")
 	f.Fuzz(func(t *testing.T, source, written string) {
 		before, err := value.ParseTOMLWithLines(source)
-		if written = strings.ToValidUTF8(written, "?"); err != nil || strings.ContainsAny(source, "\r\ufeff") {
+		written = strings.ToValidUTF8(written, "?")
+		if err != nil || strings.ContainsAny(source, "\r\ufeff") {
 			return // editing is for decoded, valid files
 		}
 		old := []string{}

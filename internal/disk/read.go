@@ -1,4 +1,4 @@
-package source
+package disk
 
 import (
 	"errors"
@@ -19,7 +19,11 @@ func ReadAtMost(fsys fs.FS, name string, limit int64) ([]byte, error) {
 	defer f.Close()
 	data, err := io.ReadAll(io.LimitReader(f, limit+1))
 	if int64(len(data)) > limit {
-		return nil, fmt.Errorf("it is %w than %d MiB", ErrTooLarge, limit>>20)
+		size := fmt.Sprint(limit>>10, " KiB")
+		if limit >= 1<<20 {
+			size = fmt.Sprint(limit>>20, " MiB")
+		}
+		return nil, fmt.Errorf("the file is %w than %s", ErrTooLarge, size)
 	}
 	return data, err
 }
