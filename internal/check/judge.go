@@ -44,7 +44,7 @@ func NewRules(c *catalog.Catalog, files fs.FS, template string) (*Rules, error) 
 		}
 		data, err := disk.ReadAtMost(files, table.Blank, document.MaxSize)
 		if err == nil {
-			r.blanks[table.Blank], err = document.ReadBlank(data)
+			r.blanks[table.Blank], err = document.ReadBlank(table.Blank, data)
 		}
 		if err != nil {
 			r.MissingBlanks = append(r.MissingBlanks, &catalog.Problem{Path: catalog.SettingsFile, Line: 1,

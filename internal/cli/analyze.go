@@ -40,7 +40,7 @@ func (e *env) analyzeCommand() *cobra.Command {
 			return e.print(*format, f, f.Grid())
 		}
 		native, err := snapshot.Settings.Template(catalog.Native)
-		return cmp.Or(err, e.print(*format, nil, document.Scaffold(f, native)))
+		return cmp.Or(err, e.print(*format, nil, document.Scaffold("", f, native)))
 	})
 	return cmd
 }

@@ -58,7 +58,7 @@ func syntaxFault(err error) *Fault {
 	return unreadable(1, err.Error(), "")
 }
 
-// IsAnalysisFile reports whether a file of that name is read as JSON or TOML, not as Markdown.
+// IsAnalysisFile reports whether a file of that name is read as JSON or TOML, not as a design document.
 func IsAnalysisFile(name string) bool {
 	ext := strings.ToLower(path.Ext(name))
 	return ext == ".json" || ext == ".toml"
@@ -79,8 +79,11 @@ func Read(name string, data []byte, o Options) (*Document, *Fault) {
 	if IsAnalysisFile(name) {
 		return d, d.readAnalysisFile(name)
 	}
-	return d, d.readPage(name, markup.Markdown, o)
+	return d, d.readPage(name, syntaxOf(name), o)
 }
+
+// syntaxOf returns the syntax of a design document. A file with any other name is read as Markdown.
+func syntaxOf(name string) markup.Syntax { return cmp.Or(markup.SyntaxOf(name), markup.Markdown) }
 
 func (d *Document) readAnalysisFile(name string) *Fault {
 	d.Template = AnalysisFile

@@ -16,13 +16,13 @@ import (
 // Blank holds the sentences of a team's unfilled template, by their idea.
 type Blank map[string]bool
 
-// ReadBlank reads an unfilled template.
-func ReadBlank(data []byte) (Blank, error) {
+// ReadBlank reads an unfilled template. Its name decides the syntax.
+func ReadBlank(name string, data []byte) (Blank, error) {
 	source, err := text.Decode(data)
 	if err != nil {
 		return nil, err
 	}
-	parsed, err := markup.Markdown.Parse(source.Text)
+	parsed, err := syntaxOf(name).Parse(source.Text)
 	if len(parsed.Blocks) == 0 && err != nil { // with blocks, the fault is in the front matter, which is often full of gaps
 		return nil, err
 	}

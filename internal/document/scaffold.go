@@ -20,10 +20,10 @@ const sectionLevel = 2
 // A writer writes the parts of a document that people fill in.
 type writer struct{ markup.Syntax }
 
-// Scaffold returns Markdown to fill in. All its guidance is in comments, so
-// it is rejected until someone has written something.
-func Scaffold(f *frame.Frame, t catalog.Template) string {
-	w := writer{markup.Markdown}
+// Scaffold returns a document to fill in, in the syntax of a file of that name; "" is
+// Markdown. All its guidance is in comments, so it is rejected until someone has written something.
+func Scaffold(name string, f *frame.Frame, t catalog.Template) string {
+	w := writer{syntaxOf(name)}
 	written := w.Heading(1, f.Subject) + w.axes(f)
 	if t.Name == catalog.Native {
 		written = w.settings(f) + written + w.nativeSections(f, t)
@@ -34,13 +34,13 @@ func Scaffold(f *frame.Frame, t catalog.Template) string {
 }
 
 // FromBlank returns a team's own unfilled template with the frame's subject as
-// its title, and the questions to think with below that.
-func FromBlank(f *frame.Frame, blank []byte, templates []catalog.Template) (string, error) {
+// its title, and the questions to think with below that. name is the blank's.
+func FromBlank(name string, f *frame.Frame, blank []byte, templates []catalog.Template) (string, error) {
 	source, err := text.Decode(blank)
 	if err != nil {
 		return "", err
 	}
-	w := writer{markup.Markdown}
+	w := writer{syntaxOf(name)}
 	parsed, err := w.Parse(source.Text)
 	if err != nil {
 		return "", err

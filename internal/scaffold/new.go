@@ -81,7 +81,7 @@ func New(o check.Options, d Draft) (Started, error) {
 	if err != nil {
 		return Started{}, err
 	}
-	content := []byte(document.Scaffold(f, template))
+	content := []byte(document.Scaffold(name, f, template))
 	if own := p.fromBlank(f, name, table, template); own != nil {
 		content = own
 	}
@@ -224,7 +224,7 @@ func (p project) fromBlank(f *frame.Frame, name string, table catalog.Documents,
 	if err != nil {
 		return nil
 	}
-	content, err := document.FromBlank(f, blank, p.Templates)
+	content, err := document.FromBlank(table.Blank, f, blank, p.Templates)
 	if err != nil {
 		return nil
 	}

@@ -43,7 +43,7 @@ func (s *Server) analyze(request frame.Request, format string) (reply, error) {
 		return reply{data: f}, nil
 	case format == "markdown":
 		native, err := snapshot.Settings.Template(catalog.Native)
-		return reply{text: document.Scaffold(f, native)}, err
+		return reply{text: document.Scaffold("", f, native)}, err
 	}
 	return reply{text: f.Grid()}, nil
 }
