@@ -17,6 +17,9 @@ type Analysis struct {
 
 	// Markdown makes remedies speak of headings and lines, not of keys.
 	Markdown bool
+
+	// AnswerHeading is set for a design document. It says how that document's syntax writes the heading of an answer.
+	AnswerHeading func(trapID string) string
 }
 
 // Prose is one required section of such a document.

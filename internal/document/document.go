@@ -122,7 +122,9 @@ func (d *Document) Analysis(f *frame.Frame) analysis.Analysis {
 	if d.page == nil {
 		return analysis.Analysis{Sections: d.sections}
 	}
-	return d.page.analysis(f)
+	a := d.page.analysis(f)
+	a.AnswerHeading = d.page.nameAnswerHeading
+	return a
 }
 
 // HasDepth reports whether the frame's depth decides what the document must hold.

@@ -111,25 +111,48 @@ func (d *Document) Unasked(f *frame.Frame) []frame.Trap {
 // Questions returns the text that asks traps in this document, in its own syntax,
 // and the line that it belongs before, which may lie past the end.
 func (d *Document) Questions(traps []frame.Trap) (written string, line int) {
-	pg, w, end := d.page, writer{d.page.syntax}, len(d.Source.Text)+2
+	pg, w := d.page, d.page.writer()
+	section, level := pg.placeOfLessons()
+	end := len(d.Source.Text) + 2
+	if section != nil {
+		if section.end < len(pg.Blocks) {
+			end = pg.Blocks[section.end].TopLine()
+		}
+		return w.questions(traps, level+1), end
+	}
+	if spans := pg.spans[analysis.Synthesis]; pg.template.Name == catalog.Native && len(spans) > 0 && spans[0].level == level {
+		end = spans[0].head.TopLine()
+	}
+	return w.lessons(pg.template, traps, level), end
+}
+
+// writer writes as the document does.
+func (pg *page) writer() writer { return writer{pg.syntax.Like(pg.Document)} }
+
+// placeOfLessons returns the Lessons section and its level, or nil and the level for a new one.
+func (pg *page) placeOfLessons() (section *span, level int) {
 	for _, sp := range pg.spans[analysis.TrapAnswers] {
 		if sp.level < markup.MaxLevel {
-			return w.questions(traps, sp.level+1), min(pg.lineBelow(sp), end)
+			return &sp, sp.level
 		}
 	}
 	// A new Lessons section ranks with the highest of the others, unless all are very deep.
 	const tooDeep = markup.MaxLevel - 1
-	level := tooDeep
+	level = tooDeep
 	for _, sp := range pg.opened {
 		level = min(level, sp.level)
 	}
 	if level == tooDeep {
-		level = sectionLevel
+		return nil, sectionLevel
 	}
-	if spans := pg.spans[analysis.Synthesis]; pg.template.Name == catalog.Native && len(spans) > 0 && spans[0].level == level {
-		end = spans[0].head.Line
-	}
-	return w.lessons(pg.template, traps, level), end
+	return nil, level
+}
+
+// nameAnswerHeading says where and how an answer's heading is written in this document.
+func (pg *page) nameAnswerHeading(trapID string) string {
+	_, level := pg.placeOfLessons()
+	w := pg.writer()
+	return w.NameHeading(level+1, trapID) + " under a " + w.NameHeading(level, "Lessons") + " heading"
 }
 
 // WithQuestions returns the file with traps asked in it, and no other byte changed.

@@ -16,14 +16,51 @@ var (
 	looseYAMLLine = text.LazyRegexp(`^(\s*(?:- |[\pL_][\pL\d_ .-]*:[ \t]+))([^"'\[|>#\s].*|\[.*[^\]\s].*[^\]\s]|\[.*\]\(.*)$`)
 )
 
-// splitFrontMatter returns the front matter, and the text with blank lines in
-// its place. A "---" rule that opens the file is told from it by what follows.
-func splitFrontMatter(source string) (matter value.Value, body string, err error) {
+// settingsKey is the field of the metadata that holds multidim's settings, and the word that opens a waiver.
+const settingsKey = "multidim"
+
+// A frontMatter is a file that is split after its front matter.
+type frontMatter struct {
+	fields  value.Value
+	body    string // the file, with blank lines in place of the front matter
+	endLine int    // of the closing fence; 0 without front matter
+}
+
+// notice matches the comments that may stand above front matter, as a licence often does.
+var notice = text.LazyRegexp(`^(?:\s*(?:<!--(?s:.*?)-->|\{/\*(?s:.*?)\*/\}|\{%-? ?comment(?s:.*?)endcomment ?-?%\}|\[[^\]\n]*\]: (?:#|<>).*|//.*|` +
+	`# *(?:SPDX-|Copyright\b).*(?:\n#(?: .*)?)*))+?[ \t]*\n\s*(?:---|\+\+\+)[ \t]*\n`)
+
+// maxNotice is more than the longest licence header takes.
+const maxNotice = 4 << 10
+
+// splitFrontMatter finds the front matter at the top of a file, or below the comments that open it.
+func splitFrontMatter(source string) (frontMatter, error) {
+	top := source[:min(len(source), maxNotice)]
+	opensWithComment := leadingMark(strings.TrimSpace(top), []string{"<!--", "{", "[", "//", "#SPDX", "# SPDX", "# Copyright"}) != ""
+	if opensWithComment && (strings.Contains(top, "\n---") || strings.Contains(top, "\n+++")) {
+		if found := strings.TrimSpace(notice().FindString(top)); found != "" {
+			above := source[:strings.Index(source, found)+len(found)-len("---")]
+			blanked := strings.Repeat("\n", strings.Count(above, "\n"))
+			// What is not well formed there is text between two rules.
+			if matter, err := splitAtFence(blanked + source[len(above):]); err == nil && matter.endLine > 0 {
+				if !strings.HasPrefix(found, "#") { // a comment may hold a waiver, but these would be headings
+					matter.body = above + matter.body[len(blanked):]
+				}
+				return matter, nil
+			}
+		}
+	}
+	return splitAtFence(source)
+}
+
+// splitAtFence reads front matter that opens the text. A "---" rule is told from it by what follows.
+func splitAtFence(source string) (frontMatter, error) {
+	none := frontMatter{body: source}
 	rest := strings.TrimLeft(source, " \t\n")
 	fence, rest, _ := strings.Cut(rest, "\n")
 	fence = strings.TrimSpace(fence)
 	if fence != "---" && fence != "+++" {
-		return matter, source, nil
+		return none, nil
 	}
 	start := len(source) - len(rest)
 	before := strings.Count(source[:start], "\n")
@@ -35,10 +72,10 @@ func splitFrontMatter(source string) (matter value.Value, body string, err error
 				break
 			}
 			// Lines before the front matter keep its line numbers true.
-			padded := strings.Repeat("\n", before) + source[start:end]
-			matter, err = parseFrontMatter(padded, fence)
+			fields, err := parseFrontMatter(strings.Repeat("\n", before)+source[start:end], fence)
+			endLine := 1 + strings.Count(source[:end], "\n")
 			end += len(line)
-			return matter, strings.Repeat("\n", strings.Count(source[:end], "\n")) + source[end:], err
+			return frontMatter{fields, strings.Repeat("\n", strings.Count(source[:end], "\n")) + source[end:], endLine}, err
 		}
 		trimmed = strings.TrimSpace(trimmed)
 		if !seen && trimmed != "" && trimmed[0] != '#' {
@@ -49,9 +86,20 @@ func splitFrontMatter(source string) (matter value.Value, body string, err error
 		end += len(line)
 	}
 	if first, _, _ := strings.Cut(rest, "\n"); keyed && keyLine().MatchString(first) {
-		return matter, source, &value.SyntaxError{Line: before, Reason: "the front matter is never closed with " + fence}
+		return none, &value.SyntaxError{Line: before, Reason: "the front matter is never closed with " + fence}
 	}
-	return matter, source, nil
+	return none, nil
+}
+
+// retitled returns the lines of source, with a new title in the front matter if that has one.
+func (matter frontMatter) retitled(source, title string) []string {
+	lines := strings.Split(source, "\n")
+	if line := matter.fields.Get("title").Line; line > 0 {
+		if key := keyLine().FindString(lines[line-1]); key != "" {
+			lines[line-1] = key + " " + strconv.Quote(text.OneLine(title))
+		}
+	}
+	return lines
 }
 
 func parseFrontMatter(source, fence string) (matter value.Value, err error) {
@@ -80,7 +128,7 @@ func quoteLooseValues(source string) string {
 	lines := strings.Split(source, "\n")
 	for i, line := range lines {
 		m := looseYAMLLine().FindStringSubmatch(line)
-		if m == nil || strings.HasPrefix(strings.TrimSpace(line), "multidim") || strings.Count(m[2], "[") != strings.Count(m[2], "]") {
+		if m == nil || strings.HasPrefix(strings.TrimSpace(line), settingsKey) || strings.Count(m[2], "[") != strings.Count(m[2], "]") {
 			continue
 		}
 		lines[i] = m[1] + strconv.Quote(strings.TrimSpace(m[2]))

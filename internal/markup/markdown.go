@@ -20,40 +20,30 @@ var Markdown Syntax = markdown{}
 
 type markdown struct{}
 
-const (
-	maxBlocks            = 100_000 // bounds the memory that a file of tiny paragraphs can claim
-	maxUnderlinedHeading = 80      // a longer line above "---" is a paragraph above a rule
-)
+// maxUnderlinedHeading is the length past which a line above "---" is a paragraph above a rule.
+const maxUnderlinedHeading = 80
 
 // A markdownReader turns goldmark's tree into a run of blocks.
 type markdownReader struct {
 	hider
+	blockCounter
 	blocks     []*Block
 	source     string
 	lineStarts []int
 	context    parser.Context // holds the link definitions
-	opened     int            // how many blocks goldmark has opened
 	opensItem  bool           // the next block is the first of a list item
 }
 
 func (markdown) Parse(source string) (doc Document, err error) {
-	metadata, body, metadataErr := splitFrontMatter(source)
-	r := &markdownReader{source: spaceHeadings(plainSpaces(body)), lineStarts: []int{0}, context: parser.NewContext()}
+	defer catchFault(&err)
+	matter, matterErr := splitFrontMatter(source)
+	r := &markdownReader{source: spaceHeadings(plainSpaces(matter.body)), lineStarts: []int{0}, context: parser.NewContext()}
 	for line := range strings.Lines(r.source) {
 		r.lineStarts = append(r.lineStarts, r.lineStarts[len(r.lineStarts)-1]+len(line))
 	}
-	defer func() {
-		switch stop := recover().(type) {
-		case nil:
-		case *value.SyntaxError:
-			err = stop
-		default:
-			panic(stop)
-		}
-	}()
 	r.context.Set(readerKey, r)
 	r.walk(blockParser().Parse(gmtext.NewReader([]byte(r.source)), parser.WithContext(r.context)), 0)
-	return Document{metadata, r.withoutUnusedFootnotes(), r.comments}, metadataErr
+	return Document{Metadata: matter.fields, Blocks: r.withoutUnusedFootnotes(), Comments: r.comments}, matterErr
 }
 
 // plainSpaces replaces the spaces that keyboards type and Markdown does not know, and drops those without width.
@@ -108,13 +98,6 @@ func (p limitedParser) Open(parent ast.Node, reader gmtext.Reader, context parse
 	}
 	context.Get(readerKey).(*markdownReader).count(line + 1)
 	return node, state
-}
-
-func (r *markdownReader) count(line int) {
-	r.opened++
-	if r.opened > maxBlocks {
-		panic(&value.SyntaxError{Line: line, Reason: "more than 100,000 paragraphs, items and headings"})
-	}
 }
 
 // from returns the source from the start of a line on.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -18,9 +17,6 @@ import (
 // inlineRun is the most that the inline parser sees at once. Its time grows
 // with the square of some inputs, so longer paragraphs go through in pieces.
 const inlineRun = 2 << 10
-
-// longestMarkedUp is the size past which a paragraph is data, and its markup is left in.
-const longestMarkedUp = 64 << 10
 
 var inlineParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
@@ -48,22 +44,7 @@ func (r *markdownReader) readInline(b *Block) {
 			b.Images = append(b.Images, m[1]+m[2])
 		}
 	}
-	label, rest, isLabel := b.source, "", true
-	if mark := b.source[:min(2, len(b.source))]; mark == "**" || mark == "__" {
-		label, rest, isLabel = strings.Cut(b.source[2:], mark)
-		if isLabel {
-			b.BoldLead = label
-		}
-		next := strings.TrimLeft(rest, " ")
-		isLabel = isLabel && (next == "" || next[0] == ':' || next[0] == '\n' || strings.HasSuffix(label, ":"))
-		rest = strings.TrimLeft(rest, " :")
-	} else if end := strings.IndexFunc(b.source, func(r rune) bool { return !unicode.IsLetter(r) && r != ' ' }); end >= 0 {
-		label, rest = b.source[:end], b.source[end+1:]
-		isLabel = b.source[end] == ':' && (rest == "" || rest[0] == ' ' || rest[0] == '\n')
-	}
-	if isLabel && b.Kind == Paragraph {
-		b.Label, b.afterLabel = label, &Block{source: strings.TrimSpace(rest), toPlain: b.toPlain}
-	}
+	b.readLabel("**", "__")
 }
 
 // plain strips the markup inside a block.

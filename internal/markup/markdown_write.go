@@ -2,7 +2,6 @@ package markup
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/text"
@@ -18,6 +17,12 @@ func escapeMarkdown(s string) string { return markdownMarks().ReplaceAllString(t
 func (markdown) Heading(level int, title string) string {
 	return strings.Repeat("#", level) + " " + escapeMarkdown(title) + "\n\n"
 }
+
+func (markdown) NameHeading(level int, title string) string {
+	return `"` + strings.Repeat("#", level) + " " + title + `"`
+}
+
+func (m markdown) Like(Document) Syntax { return m }
 
 func (markdown) Comment(lines ...string) string {
 	gap, written := " ", "<!--"
@@ -37,18 +42,13 @@ func (markdown) Item(depth int, content string) string {
 func (markdown) Metadata(key, yaml string) string { return "---\n" + key + ": " + yaml + "\n---\n\n" }
 
 func (m markdown) Retitle(source string, old *Block, title, below string) string {
-	matter, body, _ := splitFrontMatter(source) // with broken front matter, only the heading changes
-	lines := strings.Split(source, "\n")
-	if line := matter.Get("title").Line; line > 0 {
-		if key := keyLine().FindString(lines[line-1]); key != "" {
-			lines[line-1] = key + " " + strconv.Quote(text.OneLine(title))
-		}
-	}
+	matter, _ := splitFrontMatter(source) // with broken front matter, only the heading changes
+	lines := matter.retitled(source, title)
 	opening := strings.TrimSuffix(m.Heading(1, title)+below, "\n\n")
 	if old != nil && strings.HasPrefix(lines[old.Line-1], "#") {
 		lines[old.Line-1] = opening
 	} else {
-		lines = slices.Insert(lines, len(body)-len(strings.TrimLeft(body, "\n")), opening, "")
+		lines = slices.Insert(lines, max(matter.endLine, len(matter.body)-len(strings.TrimLeft(matter.body, "\n"))), opening, "")
 	}
 	return strings.Join(lines, "\n")
 }

@@ -3,7 +3,11 @@
 // text that a reader sees leaves it. It knows nothing of templates or lessons.
 package markup
 
-import "github.com/multidim-go/multidim/internal/value"
+import (
+	"cmp"
+
+	"github.com/multidim-go/multidim/internal/value"
+)
 
 // A Syntax reads and writes one markup language. Its writers take plain text
 // and escape it, so that a user's words are never read back as markup.
@@ -11,6 +15,12 @@ type Syntax interface {
 	// Parse reads decoded text. It fails with a *value.SyntaxError.
 	// If only the metadata is broken, it also returns the blocks.
 	Parse(source string) (Document, error)
+
+	// Like returns the syntax as a parsed document writes it, such as with its adornments of headings.
+	Like(doc Document) Syntax
+
+	// NameHeading says in a few words of a remedy how a heading is written.
+	NameHeading(level int, title string) string
 
 	Heading(level int, title string) string // with a blank line below
 	Comment(lines ...string) string         // with a blank line below
@@ -25,11 +35,17 @@ type Syntax interface {
 // MaxLevel is the level of the deepest heading.
 const MaxLevel = 6
 
+// CaptionLevel is the level of the title of a box, a tab or a fold. As a heading
+// it says nothing itself, and it lies below every heading that is written as one.
+const CaptionLevel = MaxLevel + 1
+
 // A Document is a parsed file. It is not safe for concurrent use.
 type Document struct {
-	Metadata value.Value // the front matter, with its keys in lower case
+	Metadata value.Value // the front matter, attributes or fields, with its keys in lower case
 	Blocks   []*Block
 	Comments []Comment
+
+	adornments []adornment // of reStructuredText's headings, by level
 }
 
 // A Comment is what stands between the marks of a comment.
@@ -66,7 +82,12 @@ type Block struct {
 	source     string              // with its inline markup, while toPlain is set
 	toPlain    func(string) string // strips inline markup
 	afterLabel *Block
+	topLine    int
 }
+
+// TopLine is the first line of the markup that belongs to a block, such as an
+// anchor or an overline. What is put before the block goes above that line.
+func (b *Block) TopLine() int { return cmp.Or(b.topLine, b.Line) }
 
 // Plain returns a paragraph that holds no markup.
 func Plain(content string, line, endLine int) *Block {
@@ -82,5 +103,10 @@ func (b *Block) Text() string {
 	return b.source
 }
 
-// AfterLabel is the text that follows the Label, in a block that has one.
-func (b *Block) AfterLabel() string { return b.afterLabel.Text() }
+// AfterLabel is the text that follows the Label, or "" in a block that has none.
+func (b *Block) AfterLabel() string {
+	if b.afterLabel == nil {
+		return ""
+	}
+	return b.afterLabel.Text()
+}

@@ -13,6 +13,9 @@ var syntaxes = []struct {
 	{".md", Markdown},
 	{".markdown", Markdown},
 	{".mdx", Markdown},
+	{".adoc", AsciiDoc},
+	{".asciidoc", AsciiDoc},
+	{".rst", ReStructuredText},
 }
 
 // SyntaxOf returns the syntax that a file's name stands for, or nil if it is no kind of document.

@@ -65,8 +65,8 @@ func reportUnanswered(p *pass, trap frame.Trap, why string, at value.Value) {
 	}
 	switch {
 	case at.Line != trap.Line || why != noAnswer: // the place for the answer is there
-	case p.analysis.Markdown:
-		f.Fix = fmt.Sprintf("add \"### %s\" under a \"## Lessons\" heading (`multidim check --fix` does), and %s", id, f.Fix)
+	case p.analysis.AnswerHeading != nil:
+		f.Fix = fmt.Sprintf("add %s (`multidim check --fix` does), and %s", p.analysis.AnswerHeading(id), f.Fix)
 	default:
 		f.Fix = fmt.Sprintf("add {\"trap_id\": %q, \"answer\": \"...\"} to the list trap_answers, and %s", trap.ID, f.Fix)
 	}

@@ -1,0 +1,72 @@
+package markup
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// adocMarks match a word that could be read as markup.
+var adocMarks = text.LazyRegexp("[*`#^~+\\[\\]{<&\\\\]|__|\\b_|_\\b|::|;;|^=+$")
+
+// escapeAsciiDoc passes such words through, since a backslash escapes only what would really be markup.
+func escapeAsciiDoc(s string) string {
+	words := strings.Split(text.OneLine(s), " ")
+	for i, word := range words {
+		if !adocMarks().MatchString(word) {
+			continue
+		}
+		pieces := strings.Split(word, `\`) // within the macro, a backslash could escape its bracket
+		for j, piece := range pieces {
+			if piece != "" {
+				pieces[j] = "pass:c[" + strings.ReplaceAll(piece, "]", `\]`) + "]"
+			}
+		}
+		words[i] = strings.Join(pieces, "{backslash}")
+	}
+	return strings.Join(words, " ")
+}
+
+func (a asciidoc) Like(Document) Syntax { return a }
+
+func (asciidoc) Heading(level int, title string) string {
+	return strings.Repeat("=", level) + " " + escapeAsciiDoc(title) + "\n\n"
+}
+
+func (asciidoc) NameHeading(level int, title string) string {
+	return `"` + strings.Repeat("=", level) + " " + title + `"`
+}
+
+func (asciidoc) Comment(lines ...string) (written string) {
+	for _, line := range lines {
+		written += strings.TrimSpace("// "+text.OneLine(line)) + "\n"
+	}
+	return written + "\n"
+}
+
+func (asciidoc) Item(depth int, content string) string {
+	return strings.Repeat("*", depth) + " " + escapeAsciiDoc(content) + "\n"
+}
+
+func (asciidoc) Metadata(key, yaml string) string { return ":" + key + ": " + yaml + "\n" }
+
+func (a asciidoc) Retitle(source string, old *Block, title, below string) string {
+	matter, _ := splitFrontMatter(source)
+	lines := matter.retitled(source, title)
+	heading := strings.TrimSuffix(a.Heading(1, title), "\n\n")
+	if old == nil || old.Level > 1 {
+		return strings.Join(slices.Insert(lines, matter.endLine, heading, "", strings.TrimSuffix(below, "\n")), "\n")
+	}
+	lines = slices.Replace(lines, old.Line-1, old.EndLine, heading)
+	return insertBelowParagraph(lines, old.Line, below) // the header must stay in one piece
+}
+
+// insertBelowParagraph joins lines, with written markup after the run of filled lines that starts at an index.
+func insertBelowParagraph(lines []string, start int, written string) string {
+	end := start
+	for end < len(lines) && strings.TrimSpace(lines[end]) != "" {
+		end++
+	}
+	return strings.Join(slices.Insert(lines, end, "", strings.TrimSuffix(written, "\n\n")), "\n")
+}

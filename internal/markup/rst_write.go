@@ -1,0 +1,98 @@
+package markup
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+var rstMarks = text.LazyRegexp("[\\\\`*|]|_\\b|^[[:punct:]•‣⁃]|::$")
+
+func escapeRST(s string) string { return rstMarks().ReplaceAllString(text.OneLine(s), `\$0`) }
+
+// usualAdornments serve, in this order, for the levels that a document does not have yet.
+var usualAdornments = []adornment{{'=', true}, {'=', false}, {'-', false}, {'~', false}, {'^', false}, {'"', false}, {'+', false}}
+
+func (rst) Like(doc Document) Syntax { return rst{doc.adornments} }
+
+func (w rst) adornment(level int) adornment {
+	all := slices.Clone(w.adornments)
+	for _, usual := range usualAdornments {
+		if !slices.Contains(all, usual) && (!usual.overline || len(all) == 0) {
+			all = append(all, usual)
+		}
+	}
+	if all[level-1].sign == 0 { // only the title stands in a header
+		return usualAdornments[0]
+	}
+	return all[level-1]
+}
+
+// firstWideRune starts the scripts whose letters take two columns. An underline may be too long, but never too short.
+const firstWideRune = 0x1100
+
+func (look adornment) around(title string) string {
+	title, width := escapeRST(title), 0
+	for _, r := range title {
+		width++
+		if r >= firstWideRune {
+			width++
+		}
+	}
+	rule := strings.Repeat(string(look.sign), max(minDelimiter, width))
+	if look.overline {
+		return rule + "\n" + title + "\n" + rule
+	}
+	return title + "\n" + rule
+}
+
+func (w rst) Heading(level int, title string) string {
+	return w.adornment(level).around(title) + "\n\n"
+}
+
+func (w rst) NameHeading(level int, title string) string {
+	look, how := w.adornment(level), "underlined"
+	if look.overline {
+		how = "over- and underlined"
+	}
+	return `"` + title + `" (` + how + " with " + strings.Repeat(string(look.sign), minDelimiter) + ")"
+}
+
+// Comment leaves the two dots alone on their line, where no text can make a directive of them.
+func (rst) Comment(lines ...string) string {
+	var written []string
+	for _, line := range lines {
+		written = append(written, strings.TrimRight("   "+text.OneLine(line), " "))
+	}
+	return strings.TrimSpace("..\n"+strings.TrimLeft(strings.Join(written, "\n"), "\n")) + "\n\n"
+}
+
+// Item ends with a blank line, which a nested list needs above and below it.
+func (rst) Item(depth int, content string) string {
+	return strings.Repeat("  ", depth-1) + "- " + escapeRST(content) + "\n\n"
+}
+
+func (rst) Metadata(key, yaml string) string { return ":" + key + ": " + yaml + "\n\n" }
+
+func (w rst) Retitle(source string, old *Block, title, below string) string {
+	matter, _ := splitFrontMatter(source)
+	lines := matter.retitled(source, title)
+	doc, _ := w.Parse(source)
+	if old == nil || old.Level > 1 || len(doc.adornments) == 0 {
+		look := usualAdornments[0]
+		for i := 1; slices.Contains(doc.adornments, look) && i < len(usualAdornments); i++ {
+			look.sign = usualAdornments[i].sign // one of its own puts the title above every section
+		}
+		return strings.Join(slices.Insert(lines, matter.endLine, look.around(title), "", strings.TrimSuffix(below, "\n")), "\n")
+	}
+	look, start := doc.adornments[0], old.Line-1
+	if look.sign == 0 {
+		lines = slices.Replace(lines, start, old.EndLine, "Title: "+escapeRST(title))
+		return insertBelowParagraph(lines, start, below)
+	}
+	if look.overline {
+		start--
+	}
+	return strings.Join(slices.Replace(lines, start, old.EndLine, look.around(title), "", strings.TrimSuffix(below, "\n")), "\n")
+}
