@@ -65,7 +65,7 @@ func discover(s *store.Store) ([]catalog.Documents, error) {
 	if len(tables) == 0 {
 		return nil, nil
 	}
-	rest := catalog.Documents{Paths: check.Defaults.Paths, Exclude: slices.Clone(check.Defaults.Exclude)}
+	rest := check.Defaults
 	for _, table := range tables {
 		rest.Exclude = append(rest.Exclude, check.Keep(table.Exclude, func(name string) bool { return !check.Matches(check.Defaults.Exclude, name) })...)
 	}

@@ -111,6 +111,9 @@ func (a *adoption) planSettings() error {
 		if len(table.Exclude) > 0 {
 			settings += "exclude = " + value.TOMLStrings(table.Exclude) + "\n"
 		}
+		if table.RecordsOnly {
+			settings += "records_only = true\n"
+		}
 		if table.Blank != "" {
 			settings += "blank = " + value.TOMLString(table.Blank) + "\n"
 		}

@@ -22,8 +22,18 @@ type Analysis struct {
 	AnswerHeading func(trapID string) string
 }
 
-// Prose is one required section of such a document.
+// A Demand is how much a template asks of a section.
+type Demand uint8
+
+const (
+	Required Demand = iota // it must be there, and have content
+	Expected               // it is there, and warns if it is left unfinished
+	Whole                  // it is all of a document that has no required heading, and must have content
+)
+
+// Prose is one section of such a document that its template asks something of.
 type Prose struct {
+	Demand   Demand
 	Section  string
 	Headings []string // those that would do
 	MinItems int
@@ -42,6 +52,9 @@ type Paragraph struct {
 	Text     string
 	Exhibit  bool // it is a code block or an image
 	Leftover bool // all of it is left from the blank template
+
+	// Dismisses is set if what is left from the template is a word such as "None", which an author may mean.
+	Dismisses bool
 }
 
 // A Passage is text that traps are matched on.

@@ -250,7 +250,7 @@ func DiffSettings(before, after []byte) []Change {
 	for _, line := range now {
 		if !slices.Contains(old, line) {
 			narrows := holds(line, "documents.paths") && !slices.ContainsFunc(old, func(l string) bool { return holds(l, "documents.") })
-			loosens := holds(line, "waivable", "contexts", "documents.exclude", "documents.lenient") || holds(line, "rules.") && !strings.HasSuffix(line, "'reject'")
+			loosens := holds(line, "waivable", "contexts", "documents.exclude", "documents.records_only", "documents.lenient") || holds(line, "rules.") && !strings.HasSuffix(line, "'reject'")
 			c.add([]detail{{line + " added", narrows || loosens}})
 		}
 	}

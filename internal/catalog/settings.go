@@ -52,6 +52,7 @@ type Source struct {
 type Documents struct {
 	Paths           []string
 	Exclude         []string
+	RecordsOnly     bool   // indexes, templates, task lists, agents' files and vendored folders are left out
 	Template        string // "" is auto
 	Blank           string
 	MinDepth        analysis.Depth
@@ -131,6 +132,9 @@ func (s *Settings) readDocuments(r *value.Reader) Documents {
 		MinDepth:        analysis.Depth(r.Choice("min_depth", analysis.Depths...)),
 		LenientStatuses: r.Strings("lenient_statuses"),
 		Paths:           readGlobs(r, "paths"),
+	}
+	if only := r.Bool("records_only"); only != nil {
+		d.RecordsOnly = *only
 	}
 	d.Template = r.Choice("template", s.TemplateNames()...)
 	if d.Template == Auto {

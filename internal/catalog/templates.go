@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"sync"
@@ -18,6 +19,9 @@ const (
 	// Native is the template whose sections are the frame's own.
 	Native = "native"
 
+	// Free is the template that requires no heading: the document as a whole must have content.
+	Free = "free"
+
 	// StatusSection is the section of a template that holds a document's status.
 	StatusSection = "status"
 )
@@ -28,13 +32,20 @@ type Template struct {
 	SubjectFrom []string // sections that traps are matched on, beside the title
 	Sections    []TemplateSection
 	BuiltIn     bool
+	Tool        string // that writes such documents, for a built-in template of one
+
+	adjusted bool // it is a built-in template with a team's changes
 }
+
+// IsFree reports whether this is the built-in free template, and not a team's own of that name.
+func (t Template) IsFree() bool { return t.BuiltIn && t.Name == Free }
 
 // A TemplateSection is one section of a template.
 type TemplateSection struct {
 	Name     string
 	Headings []string // `new` writes the first
 	Required bool
+	Expected bool // it may be absent or say "None", and warns if it is left unfinished
 	MinItems int
 	Prompt   string // what `new` says belongs there
 
@@ -46,20 +57,26 @@ var templatesFile []byte
 
 var builtInTemplates = sync.OnceValue(func() []Template {
 	var templates []Template
-	if problem := read("templates.toml", templatesFile, func(r *value.Reader) { templates = readTemplates(r) }); problem != nil {
+	problem := read("templates.toml", templatesFile, func(r *value.Reader) {
+		templates = readEachTemplate(r, func(r *value.Reader, name string) Template {
+			t := Template{Name: name, BuiltIn: true, Tool: r.String("tool")}
+			t.read(r)
+			return t
+		})
+	})
+	if problem != nil {
 		panic(problem) // the file is part of the binary
-	}
-	for i := range templates {
-		templates[i].BuiltIn = true
 	}
 	return templates
 })
 
-func readTemplates(r *value.Reader) []Template {
+func readTemplates(r *value.Reader) []Template { return readEachTemplate(r, readTeamTemplate) }
+
+func readEachTemplate(r *value.Reader, readOne func(r *value.Reader, name string) Template) []Template {
 	var templates []Template
 	r.Object("templates", func(all *value.Reader) {
 		for _, name := range all.Names() {
-			all.Object(name, func(r *value.Reader) { templates = append(templates, readTemplate(r, name)) })
+			all.Object(name, func(r *value.Reader) { templates = append(templates, readOne(r, name)) })
 			if name == Auto {
 				all.Fail(name, "is a reserved name", "give the template another name")
 			}
@@ -68,27 +85,55 @@ func readTemplates(r *value.Reader) []Template {
 	return templates
 }
 
-func readTemplate(r *value.Reader, name string) Template {
-	t := Template{Name: name, SubjectFrom: r.Strings("subject_from")}
-	var names []string
+// readTeamTemplate reads a table of multidim.toml. One with a built-in's name
+// replaces that template if it is whole, and otherwise changes only what it gives.
+func readTeamTemplate(r *value.Reader, name string) Template {
+	t := Template{Name: name}
+	builtIn := builtInTemplates()
+	if i := slices.IndexFunc(builtIn, func(b Template) bool { return b.Name == name }); i >= 0 && !isWhole(r.Value("sections", value.Object), name) {
+		t = builtIn[i]
+		t.Sections, t.adjusted = slices.Clone(t.Sections), true
+	}
+	t.read(r)
+	if name != Native && !t.IsFree() && !slices.ContainsFunc(t.Sections, func(s TemplateSection) bool { return s.Required }) {
+		r.Fail("sections", "has no required section, so every document would pass", `set required = true on at least one, or use template = "free"`)
+	}
+	return t
+}
+
+// isWhole reports whether sections make a template by themselves: each has its headings, and one is required.
+func isWhole(sections value.Value, name string) bool {
+	required := false
+	for _, s := range sections.Fields {
+		if s.Value.Get("headings").Kind == value.Null {
+			return false
+		}
+		required = required || s.Value.Get("required").Text == "true"
+	}
+	return required || name == Native && len(sections.Fields) > 0
+}
+
+// read sets what a table gives, and keeps the rest of t.
+func (t *Template) read(r *value.Reader) {
+	if from := r.Strings("subject_from"); from != nil {
+		t.SubjectFrom = from
+	}
+	inherited := len(t.Sections)
 	r.Object("sections", func(all *value.Reader) {
-		names = all.Names()
-		for _, name := range names {
-			all.Object(name, func(r *value.Reader) {
-				required := r.Bool("required")
-				s := TemplateSection{Name: name, Required: required != nil && *required, MinItems: r.Int("min_items"), Prompt: r.String("prompt")}
-				s.Headings = r.Strings("headings")
-				if len(s.Headings) == 0 {
-					r.Missing("headings")
-				}
-				s.line = all.Value(name, value.Object).Line
-				t.Sections = append(t.Sections, s)
-			})
+		for _, name := range all.Names() {
+			i := slices.IndexFunc(t.Sections, func(s TemplateSection) bool { return s.Name == name })
+			if i < 0 {
+				i = len(t.Sections)
+				t.Sections = append(t.Sections, TemplateSection{Name: name, line: all.Value(name, value.Object).Line})
+			}
+			all.Object(name, t.Sections[i].read)
 		}
 	})
-	slices.SortStableFunc(t.Sections, func(a, b TemplateSection) int { return a.line - b.line })
-	if name != Native && !slices.ContainsFunc(t.Sections, func(s TemplateSection) bool { return s.Required }) {
-		r.Fail("sections", "has no required section, so every document would pass", "set required = true on at least one")
+	t.Sections = slices.DeleteFunc(t.Sections, func(s TemplateSection) bool { return len(s.Headings) == 0 })
+	slices.SortStableFunc(t.Sections[min(inherited, len(t.Sections)):], func(a, b TemplateSection) int { return a.line - b.line })
+	var names []string
+	for _, s := range t.Sections {
+		names = append(names, s.Name)
 	}
 	for _, from := range t.SubjectFrom {
 		if !slices.Contains(names, from) {
@@ -98,7 +143,30 @@ func readTemplate(r *value.Reader, name string) Template {
 	if t.SubjectFrom == nil {
 		t.SubjectFrom = []string{analysis.Synthesis}
 	}
-	return t
+}
+
+// read sets what a table gives, and keeps the rest of s.
+func (s *TemplateSection) read(r *value.Reader) {
+	required, expected := r.Bool("required"), r.Bool("expected")
+	if expected != nil {
+		s.Expected, s.Required = *expected, s.Required && !*expected
+	}
+	if required != nil {
+		s.Required = *required
+	}
+	if s.Required && s.Expected {
+		r.Fail("expected", "cannot be true beside required = true", "keep one of the two")
+	}
+	if items := r.Int("min_items"); r.Has("min_items") {
+		s.MinItems = items
+	}
+	s.Prompt = cmp.Or(r.String("prompt"), s.Prompt)
+	if headings := r.Strings("headings"); headings != nil {
+		s.Headings = headings
+	}
+	if len(s.Headings) == 0 {
+		r.Missing("headings")
+	}
 }
 
 // AllTemplates returns the team's templates, then the built-in ones that they do not replace.

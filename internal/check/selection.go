@@ -8,14 +8,18 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/markup"
 	"github.com/multidim-go/multidim/internal/source"
 )
 
 // Defaults are the documents of a store that names none.
 var Defaults = catalog.Documents{
-	Paths:   []string{"**/*.analysis.json", "**/*.analysis.toml", "**/{adr,adrs,decisions}/**/*.{md,markdown,mdx}", "**/docs/design/**/*.{md,markdown,mdx}"},
-	Exclude: []string{"**/{README,index,template,adr-template,0000-template}.{md,markdown,mdx}", "**/testdata/**"},
+	Paths:       []string{"**/*.analysis.json", "**/*.analysis.toml", "**/{adr,adrs,decisions}/**/*" + anyExtension, "**/docs/design/**/*" + anyExtension},
+	RecordsOnly: true,
 }
+
+// anyExtension is the pattern for the extension of any kind of design document.
+var anyExtension = ".{" + strings.ReplaceAll(strings.Join(markup.Extensions(), ","), ".", "") + "}"
 
 // A Selection is the [[documents]] tables in force. The first that takes a file rules it.
 type Selection []catalog.Documents
@@ -35,7 +39,7 @@ func IsMarkdown(name string) bool {
 
 func looksLikeDocument(name string) bool {
 	lower := strings.ToLower(name)
-	return IsMarkdown(name) || strings.HasSuffix(lower, ".analysis.json") || strings.HasSuffix(lower, ".analysis.toml")
+	return markup.SyntaxOf(name) != nil || strings.HasSuffix(lower, ".analysis.json") || strings.HasSuffix(lower, ".analysis.toml")
 }
 
 // Matches ignores case, as macOS and Windows do. A pattern that names a folder,
@@ -59,7 +63,7 @@ func Matches(patterns []string, name string) bool {
 // indexOf returns the place of the table that takes a file, or -1.
 func (s Selection) indexOf(name string) int {
 	return slices.IndexFunc(s, func(d catalog.Documents) bool {
-		return Matches(d.Paths, name) && !Matches(d.Exclude, name) && !s.isBlank(name)
+		return Matches(d.Paths, name) && !Matches(d.Exclude, name) && !s.isBlank(name) && (!d.RecordsOnly || MayBeRecord(name))
 	})
 }
 
@@ -90,7 +94,7 @@ func (s Selection) inFolder(folder string, names []string) []string {
 		return taken
 	}
 	return Keep(names, func(name string) bool {
-		return looksLikeDocument(name) && !Matches(Defaults.Exclude, strings.TrimPrefix(name, folder+"/")) && !s.isBlank(name)
+		return looksLikeDocument(name) && MayBeRecord(path.Join(numberedOrNone(folder), strings.TrimPrefix(name, folder+"/"))) && !s.isBlank(name)
 	})
 }
 
@@ -113,8 +117,3 @@ func (s Selection) mayTakeBelow(folder string) bool {
 
 // sameTable reports whether one table takes both files.
 func (s Selection) sameTable(a, b string) bool { return s.indexOf(a) == s.indexOf(b) }
-
-// IsIndex reports whether a file is its folder's README or index.
-func IsIndex(name string) bool {
-	return slices.Contains([]string{"readme", "index", "_index"}, strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name))))
-}

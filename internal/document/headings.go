@@ -27,6 +27,9 @@ type title struct {
 	parts [][]string // those of each side of an "and", a slash or a comma
 	lead  []string   // those before a colon or a dash
 	rest  string     // what follows that, which is content: "Decision: use Kafka"
+
+	asides  [][]string // the stems of a second name: "Beslut (Decision)"
+	english [][]string // those of what it is in English, if it is a usual heading of another language
 }
 
 var (
@@ -53,6 +56,10 @@ const (
 // readTitle runs each pattern only where it can match: a long document has hundreds of headings.
 func readTitle(s string) title {
 	s = text.Clip(s, maxTitle)
+	if !text.IsASCII(s) {
+		s = wideSigns.Replace(s)
+	}
+	written := s
 	if strings.ContainsAny(s, "{([:") {
 		if bare := aside().ReplaceAllString(s, " "); strings.ContainsFunc(bare, unicode.IsLetter) {
 			s = bare
@@ -72,6 +79,7 @@ func readTitle(s string) title {
 			t.parts = append(t.parts, stemsOf(part))
 		}
 	}
+	t.readOtherNames(written, s)
 	return t
 }
 

@@ -20,10 +20,12 @@ const (
 type span struct {
 	title
 	head       *markup.Block
+	afterLabel func() string // what follows the label, in a block that serves as a heading
 	level      int
 	start, end int    // the positions of the first block under it, and of the first past it
 	name       string // of the section or the lesson that it belongs to, once that is known
 	fit        fit    // how well its heading answers to that section
+	naming     naming // and by which of its names
 }
 
 // An outline is a document and the span of each of its headings.
@@ -46,7 +48,7 @@ func newOutline(parsed markup.Document, templates []catalog.Template) *outline {
 			sp.title = readTitle(b.Text())
 			open, o.headings = append(open, len(o.headings)), append(o.headings, sp)
 		} else if o.isRunIn(i) {
-			sp.title, sp.level = readTitle(b.Label), runInLevel
+			sp.title, sp.level, sp.afterLabel = readTitle(b.Label), runInLevel, b.AfterLabel
 			o.headings = append(o.headings, sp)
 		}
 	}
@@ -68,7 +70,7 @@ func (o *outline) isRunIn(i int) bool {
 
 func opensSection(sp span, templates []catalog.Template) bool {
 	for _, t := range templates {
-		if slices.ContainsFunc(sectionsOf(t), func(s catalog.TemplateSection) bool { return sp.bestFit(namesOf(s.Headings...)) == exact }) {
+		if t.Tool == "" && !t.IsFree() && slices.ContainsFunc(sectionsOf(t), func(s catalog.TemplateSection) bool { return sp.bestFit(namesOf(s.Headings...)) == exact }) {
 			return true
 		}
 	}
@@ -93,6 +95,7 @@ type mapping struct {
 	spans    map[string][]span      // by section, in order
 	fits     map[string]fit         // the best of each section's spans
 	opened   map[*markup.Block]span // by each heading that opens a section
+	points   int                    // its score, once it has competed
 }
 
 // common are the sections that every template has, beside any headings that it gives them itself.
@@ -115,7 +118,7 @@ func sectionsOf(t catalog.Template) []catalog.TemplateSection {
 
 // candidates returns the spans that may be each section. A heading goes to the
 // sections that it fits best, so "Decision Drivers" is not taken for the decision.
-func (o *outline) candidates(sections []catalog.TemplateSection, least fit) [][]span {
+func (o *outline) candidates(sections []catalog.TemplateSection, least fit, translate bool) [][]span {
 	found, names, fits := make([][]span, len(sections)), make([][][]string, len(sections)), make([]fit, len(sections))
 	for i, s := range sections {
 		names[i] = namesOf(s.Headings...)
@@ -125,12 +128,15 @@ func (o *outline) candidates(sections []catalog.TemplateSection, least fit) [][]
 		for i := range sections {
 			fits[i] = sp.bestFit(names[i])
 		}
+		if slices.Max(fits) <= partial && len(sp.asides)+len(sp.english) > 0 {
+			sp.naming = sp.fitOtherNames(names, fits, translate)
+		}
 		sp.fit = slices.Max(fits)
 		if sp.level == runInLevel {
 			if sp.fit < exact {
 				continue
 			}
-			sp.end, sp.rest = next, sp.head.AfterLabel()
+			sp.end, sp.rest = next, sp.afterLabel()
 		}
 		next = sp.start - 1
 		for i := range sections {
@@ -145,21 +151,42 @@ func (o *outline) candidates(sections []catalog.TemplateSection, least fit) [][]
 	return found
 }
 
+// A standing is how sure it is that a span is its section. Only the surest spans of a section count.
+type standing int
+
+const (
+	loose   standing = iota // a paragraph's label, or a heading that only holds the name
+	renamed                 // a heading's second name or translation
+	proper
+)
+
+func (sp span) standing() standing {
+	switch {
+	case sp.fit <= partial || sp.level == runInLevel:
+		return loose
+	case sp.naming != ownName:
+		return renamed
+	}
+	return proper
+}
+
 // mapTo finds the spans of each of a template's sections.
 func (o *outline) mapTo(t catalog.Template) *mapping {
-	m := &mapping{o, t, map[string][]span{}, map[string]fit{}, map[*markup.Block]span{}}
+	m := &mapping{outline: o, template: t, spans: map[string][]span{}, fits: map[string]fit{}, opened: map[*markup.Block]span{}}
 	sections, least := sectionsOf(t), partial
 	if t.Name == catalog.Native {
 		least = joined
 	}
-	isProper := func(sp span) bool { return sp.fit > partial && sp.level < runInLevel }
-	for i, found := range slices.Backward(o.candidates(sections, least)) {
-		hasProper, last := slices.ContainsFunc(found, isProper), span{end: -1}
+	for i, found := range slices.Backward(o.candidates(sections, least, t.BuiltIn)) {
+		best, last := loose, span{end: -1}
+		for _, sp := range found {
+			best = max(best, sp.standing())
+		}
 		for _, sp := range found {
 			// A loose match, or a paragraph, serves only where there is no proper heading,
 			// or directly below an empty one, as a subheading at the wrong level does.
 			belowEmpty := last.start == last.end && last.end == sp.start-1
-			if sp.start <= last.end || hasProper && !isProper(sp) && !belowEmpty {
+			if sp.start <= last.end || sp.standing() < best && !belowEmpty {
 				continue
 			}
 			sp.name = sections[i].Name
@@ -197,80 +224,4 @@ func (m *mapping) content(sp span) []*markup.Block {
 
 func (m *mapping) requires(name string) bool {
 	return slices.ContainsFunc(m.template.Sections, func(s catalog.TemplateSection) bool { return s.Name == name && s.Required })
-}
-
-// The points by which templates compete for a document.
-const (
-	pointsPerFit    = 4   // for each grade of a required heading's fit, and for each optional heading
-	teamPoints      = 6   // a team that describes its template means it
-	completePoints  = 100 // a template whose required headings are all there beats any that lacks one,
-	hallmarkPoints  = 120 // unless the document has every optional heading of that other: a KEP without risks is no RFC
-	minHallmarks    = 4   // fewer optional headings do not identify a template
-	nativePoints    = 60  // for each heading that only the native template has, so that two beat a complete template
-	minSureHeadings = 2   // one heading may fit by chance
-)
-
-// score says how much of the document the template explains, or 0 if too little.
-func (m *mapping) score() int {
-	if m.template.Name == catalog.Native {
-		return m.nativeScore()
-	}
-	var score, required, found, sure, optional, hallmarks int
-	for _, s := range m.template.Sections {
-		switch f := m.fits[s.Name]; {
-		case s.Required:
-			required++
-			score += pointsPerFit * int(f)
-			if f != noFit {
-				found++
-			}
-			if f > partial {
-				sure++
-			}
-			if f == exact && m.spans[s.Name][0].bestFit(namesOf(s.Headings[0])) == exact {
-				score++ // under the template's own name for it
-			}
-		case s.Name != catalog.StatusSection:
-			optional++
-			if f > partial {
-				hallmarks++
-			}
-		}
-	}
-	if sure+hallmarks < min(minSureHeadings, required) && (found < required || sure == 0) || found == 0 {
-		return 0
-	}
-	if !m.template.BuiltIn {
-		score += teamPoints
-	}
-	if hallmarks == optional && hallmarks >= minHallmarks {
-		score += hallmarkPoints
-	} else if found == required && sure >= required-1 {
-		score += completePoints
-	}
-	return score + pointsPerFit*hallmarks
-}
-
-// nativeScore counts the headings that no other template has, unlike "Alternatives" and "Risks".
-func (m *mapping) nativeScore() int {
-	own := 0
-	for _, name := range []string{analysis.Facts, analysis.Hypotheses, analysis.CrossTalk, analysis.Premortem, analysis.Synthesis} {
-		own += min(1, len(m.spans[name]))
-	}
-	if own < minSureHeadings {
-		return 0
-	}
-	return own * nativePoints
-}
-
-// choose maps the document to the template that fits best, or returns nil.
-func (o *outline) choose(templates []catalog.Template) (best *mapping) {
-	bestScore := 0
-	for _, t := range templates {
-		m := o.mapTo(t)
-		if score := m.score(); score > bestScore {
-			best, bestScore = m, score
-		}
-	}
-	return best
 }

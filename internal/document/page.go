@@ -33,11 +33,7 @@ func (d *Document) readPage(name string, syntax markup.Syntax, o Options) *Fault
 		return fault
 	}
 	outline, pg := newOutline(parsed, o.Templates), &page{syntax: syntax, blank: o.Blank}
-	if named := cmp.Or(o.Template, asked); named != nil {
-		pg.mapping = outline.mapTo(*named)
-	} else {
-		pg.mapping = outline.choose(o.Templates)
-	}
+	pg.mapping = outline.through(cmp.Or(o.Template, asked), o.Templates)
 	if pg.mapping == nil {
 		pg.mapping, fault = outline.mapTo(fallbackTemplate(o.Templates)), noTemplateFits(outline, o.Templates)
 	}
@@ -58,7 +54,7 @@ func fallbackTemplate(templates []catalog.Template) catalog.Template {
 		for _, s := range t.Sections {
 			if s.Name == lessons.Name {
 				lessons.Headings = append(lessons.Headings, s.Headings...)
-			} else if slices.Contains(t.SubjectFrom, s.Name) {
+			} else if t.Tool == "" && !t.IsFree() && slices.Contains(t.SubjectFrom, s.Name) {
 				decision.Headings = append(decision.Headings, s.Headings...)
 			}
 		}
@@ -101,7 +97,7 @@ func noTemplateFits(o *outline, templates []catalog.Template) *Fault {
 				required = append(required, s.Headings[0])
 			}
 		}
-		if len(required) > 0 {
+		if len(required) > 0 && t.Tool == "" {
 			known = append(known, t.Name+" ("+text.OneLine(strings.Join(required, ", "))+")")
 		}
 	}
@@ -134,7 +130,7 @@ func (pg *page) subject(fileName string) value.Value {
 // passages returns the text that lessons are matched on: the title heading and the decision.
 func (pg *page) passages() (passages []analysis.Passage) {
 	blocks := pg.decision()
-	if pg.template.Name == "" && len(blocks) == 0 {
+	if (pg.template.Name == "" || pg.template.IsFree()) && len(blocks) == 0 {
 		blocks = pg.under(span{end: len(pg.Blocks)}) // any sentence may be the decision
 	} else if pg.title != nil {
 		blocks = slices.Insert(blocks, 0, pg.title)
@@ -229,11 +225,6 @@ func (pg *page) analysis(f *frame.Frame) analysis.Analysis {
 		pg.readNative(&a.Sections, f)
 		return a
 	}
-	a.Prose = []analysis.Prose{} // not nil, even if nothing is required: the frame's sections do not apply
-	for _, s := range pg.template.Sections {
-		if s.Required {
-			a.Prose = append(a.Prose, pg.prose(s))
-		}
-	}
+	a.Prose = pg.sections()
 	return a
 }

@@ -86,13 +86,8 @@ func (pg *page) prose(s catalog.TemplateSection) analysis.Prose {
 	}
 	p.Paragraphs = func(yield func(analysis.Paragraph) bool) {
 		for _, sp := range spans {
-			blocks := pg.content(sp)
-			for _, b := range blocks {
-				// A decision may be written as its section's only subheading.
-				counts := b.Kind != markup.Heading || len(blocks) == 1 && s.Name == analysis.Synthesis && !isAftermath(b)
-				if counts && !yield(pg.paragraph(b)) {
-					return
-				}
+			if !pg.yieldParagraphs(pg.content(sp), s.Name, yield) {
+				return
 			}
 		}
 	}
@@ -110,10 +105,25 @@ func (pg *page) prose(s catalog.TemplateSection) analysis.Prose {
 	return p
 }
 
-func (pg *page) paragraph(b *markup.Block) analysis.Paragraph {
-	switch own := pg.blank.without(b.Text()); {
-	case text.Blank(own) && !text.Blank(b.Text()):
-		return analysis.Paragraph{Leftover: true}
+// yieldParagraphs gives out what the blocks of a section say, and reports whether more is wanted.
+func (pg *page) yieldParagraphs(blocks []*markup.Block, section string, yield func(analysis.Paragraph) bool) bool {
+	for i, b := range blocks {
+		// A decision may be written as its section's only subheading.
+		if b.Kind == markup.Heading && (len(blocks) > 1 || section != analysis.Synthesis || isAftermath(b)) {
+			continue
+		}
+		if !yield(pg.paragraph(b, withoutIdleLabels(blocks, i, section))) {
+			return false
+		}
+	}
+	return true
+}
+
+// paragraph reads a block, of whose text only said counts.
+func (pg *page) paragraph(b *markup.Block, said string) analysis.Paragraph {
+	switch own := pg.blank.without(said); {
+	case text.Blank(own) && !text.Blank(said):
+		return analysis.Paragraph{Leftover: true, Dismisses: substance.Dismisses(said)}
 	case isCode(b) || len(b.Images) > 0:
 		return analysis.Paragraph{Exhibit: true}
 	default:
@@ -146,10 +156,8 @@ func (pg *page) items(blocks []*markup.Block, anyKind bool) []value.Value {
 			rows = append(rows, item)
 		case b.Kind == markup.Paragraph && b.Depth == 0 && !strings.HasSuffix(item.Text, ":"):
 			lines = append(lines, item)
-			for _, line := range strings.Split(b.Text(), "\n")[1:] {
-				if enumerated().MatchString(line) {
-					lines = append(lines, value.Text(line, b.Line))
-				}
+			for _, line := range furtherItems(b.Text()) {
+				lines = append(lines, value.Text(line, b.Line))
 			}
 		}
 	}
@@ -165,6 +173,3 @@ func describes(b, above *markup.Block) bool {
 	isUnder := above.Kind == markup.Heading || above.OpensItem && (!b.OpensItem || b.Depth > above.Depth)
 	return isUnder && b.Kind != markup.Heading && (len(b.Text()) > maxBareArgument || !argument().MatchString(b.Text()))
 }
-
-// enumerated is a line that starts an item without being in a list: "b) …", "Option 2: …", "• …".
-var enumerated = text.LazyRegexp(`^(?:\(?\w[.):]\s|\pL+ \w[.):]|[•‣◦–—])`)

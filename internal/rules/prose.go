@@ -15,7 +15,15 @@ const clearLead = 4
 // findHollowProse judges a document in a team's own template. Its authors never
 // signed up for our form, so a section need only be there and say something.
 func findHollowProse(p *pass) {
+	findHollowRequired(p)
+	findUnfinished(p)
+}
+
+func findHollowRequired(p *pass) {
 	for _, s := range p.analysis.Prose {
+		if s.Demand != analysis.Required {
+			continue
+		}
 		if s.Heading == "" {
 			reportMissingProse(p, s)
 			continue
@@ -25,7 +33,7 @@ func findHollowProse(p *pass) {
 			continue
 		}
 		if options := p.countOptions(s); r.hollow() && options == 0 {
-			reportHollowProse(p, s, r)
+			reportHollowProse(p, s, text.Quote(s.Heading), r)
 		} else if options < s.MinItems {
 			f := p.reportProse(notEnoughAlternatives, s, "%s lists %s, and needs %d", text.Quote(s.Heading), text.Count(options, "distinct item"), s.MinItems)
 			f.Fix = "give each its own list item or subheading; among options, the chosen one and doing nothing both count"
@@ -42,21 +50,24 @@ func reportMissingProse(p *pass, s analysis.Prose) {
 	f.Fix = "add one, under any of these headings: " + strings.Join(quoted, ", ")
 }
 
-func reportHollowProse(p *pass, s analysis.Prose, r reading) {
-	switch heading := text.Quote(s.Heading); {
+// reportHollowProse says what is wrong with a section, which the message calls by name.
+func reportHollowProse(p *pass, s analysis.Prose, name string, r reading) (f *fault) {
+	switch {
 	case r.isPrompt:
-		f := p.reportProse(analysis.PlaceholderText, s, "%s asks for content and gives none: %s", heading, text.Quote(r.text))
+		f = p.reportProse(analysis.PlaceholderText, s, "%s asks for content and gives none: %s", name, text.Quote(r.text))
 		f.Fix = "replace the template's prompts with your own text"
 	case r.MostlyFiller():
-		p.reportProse(genericDensityHigh, s, "%s", densityMessage(s.Section, r.Result))
+		f = p.reportProse(genericDensityHigh, s, "%s", densityMessage(s.Section, r.Result))
 	case r.leftover || r.StandIn == substance.TemplateText:
-		p.reportProse(analysis.PlaceholderText, s, "%s holds only the template's text", heading).Fix = "replace it with your own"
+		f = p.reportProse(analysis.PlaceholderText, s, "%s holds only the template's text", name)
+		f.Fix = "replace it with your own"
 	case text.Blank(r.text):
-		f := p.reportProse(analysis.SectionMissing, s, "%s is empty", heading)
+		f = p.reportProse(analysis.SectionMissing, s, "%s is empty", name)
 		f.Fix = "write it; comments do not count, and if there is nothing to say, say why"
 	default:
-		p.reportProse(analysis.PlaceholderText, s, "%s is %s: %s", heading, r.StandIn, text.Quote(r.text))
+		f = p.reportProse(analysis.PlaceholderText, s, "%s is %s: %s", name, r.StandIn, text.Quote(r.text))
 	}
+	return f
 }
 
 // countOptions counts the distinct items that a section lists, up to as many as it needs. Real
@@ -82,6 +93,8 @@ type reading struct {
 	text     string
 	isPrompt bool // it is all a template's words to its author
 	leftover bool // some of it was left from the blank template
+
+	dismissed bool // what was left from it is a word such as "None"
 }
 
 func (r reading) hollow() bool { return r.isPrompt || r.Hollow() || r.MostlyFiller() }
@@ -89,9 +102,13 @@ func (r reading) hollow() bool { return r.isPrompt || r.Hollow() || r.MostlyFill
 func (w *work) readProse(s analysis.Prose) reading {
 	var r reading
 	var all strings.Builder
-	exhibits, lead := 0, 0
+	exhibits, lead, enough := 0, 0, clearLead
+	if s.Demand == analysis.Expected {
+		enough = 1 // filler is no fault there
+	}
 	for paragraph := range s.Paragraphs {
 		r.leftover = r.leftover || paragraph.Leftover
+		r.dismissed = r.dismissed || paragraph.Dismisses
 		if paragraph.Exhibit {
 			exhibits++
 		} else if !text.Blank(paragraph.Text) {
@@ -99,7 +116,7 @@ func (w *work) readProse(s analysis.Prose) reading {
 			result := w.classifier.Classify(paragraph.Text)
 			lead += result.Content - len(result.Filler)
 		}
-		if lead+exhibits >= clearLead && !substance.IsPrompt(all.String(), true) {
+		if lead+exhibits >= enough && !substance.IsPrompt(all.String(), true) {
 			r.Content = lead + exhibits
 			return r
 		}

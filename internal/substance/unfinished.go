@@ -1,7 +1,9 @@
 package substance
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -73,7 +75,12 @@ func withoutNotes(s string) string {
 	if !containsAny(strings.ToLower(s), "todo", "tbd", "fixme") {
 		return s
 	}
-	return note().ReplaceAllString(s, "TODO:")
+	return note().ReplaceAllStringFunc(s, func(written string) string {
+		if isSpelledOut(abbreviated().FindStringSubmatch(written)) {
+			return written
+		}
+		return "TODO:"
+	})
 }
 
 // containsAny spares most texts the cost of a regular expression.
@@ -88,7 +95,56 @@ func containsAny(s string, parts ...string) bool {
 
 // isDeferral reports whether the sentence, written as s, only promises an answer.
 func (sn *sentence) isDeferral(s string) bool {
-	return sn.words <= maxDeferralWords && (sn.opensWith(deferralPhrases()) || promise().MatchString(s) && !routine().MatchString(s))
+	return sn.words <= maxDeferralWords && (sn.opensWith(deferralPhrases()) && !sn.opensWithAbbreviation(s) || promise().MatchString(s) && !routine().MatchString(s))
+}
+
+// abbreviated matches a sentence that opens with capitals, perhaps words in brackets, and then its next word.
+var abbreviated = text.LazyRegexp(`^\W*(\p{Lu}{3})(?: \(([^()]*)\))?(?:,? (\p{Ll}+))?`)
+
+// opensWithAbbreviation reports whether the TBD that opens the sentence, written as s, names
+// something: it is spelled out in brackets, or it is the subject of a verb with a specific object.
+func (sn *sentence) opensWithAbbreviation(s string) bool {
+	const minSpecifics = 2 // "TBD is fine" has fewer
+	m := abbreviated().FindStringSubmatch(s)
+	if m == nil {
+		return false
+	}
+	isVerb := strings.HasSuffix(m[3], "s") && !strings.HasSuffix(m[3], "ss") || slices.Contains([]string{"can", "will", "would"}, m[3])
+	putsOff := slices.Contains([]string{"as", "needs", "depends", "requires", "awaits", "details"}, m[3]) || strings.Contains(s, "will be")
+	return isSpelledOut(m) || isVerb && !putsOff && sn.count(specific) >= minSpecifics
+}
+
+// isSpelledOut reports whether a match of abbreviated has the words that its capitals stand for.
+func isSpelledOut(m []string) bool {
+	if m == nil || strings.HasPrefix(strings.ToLower(m[2]), "to be") {
+		return false
+	}
+	initials := ""
+	for _, w := range strings.FieldsFunc(m[2], func(r rune) bool { return !unicode.IsLetter(r) }) {
+		initials += string([]rune(w)[0])
+	}
+	return strings.EqualFold(initials, m[1])
+}
+
+// notYet matches the stand-ins that mean "not written yet", unlike "None" and "Not applicable".
+var notYet = text.LazyRegexp(`(?i)\b(?:tb[acd]|to ?do|fixme|wip|in progress|placeholder|dummy|sample|foo|blah|xxx+|pending|later|goes here|left blank|offen)\b`)
+
+// Unfinished reports whether s, whose result this is, stands for text that is still to
+// be written. "None", a link and filler are hollow too, but their author was done.
+func (s Result) Unfinished(written string) bool {
+	switch s.StandIn {
+	case Punctuation, TemplateText, Gibberish, Deferral:
+		return true
+	case BareWord, Label:
+		return notYet().MatchString(written)
+	}
+	return false
+}
+
+// Dismisses reports whether s is a word such as "None" or "N/A".
+func Dismisses(s string) bool {
+	r := NewClassifier("", nil).Classify(s)
+	return r.StandIn == BareWord && r.Blank && !r.Unfinished(s)
 }
 
 // isUnfilled reports whether the sentence, written as s, has gaps where its facts belong.
