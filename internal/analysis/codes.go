@@ -17,6 +17,7 @@ const (
 	FrameStale         Code = "FRAME_STALE"
 	DocumentUnreadable Code = "DOCUMENT_UNREADABLE"
 	NoTemplateFits     Code = "NO_TEMPLATE_FITS"
+	DuplicateNumber    Code = "DUPLICATE_NUMBER"
 	StoreInvalid       Code = "STORE_INVALID"
 	StoreSuspect       Code = "STORE_SUSPECT"
 )
@@ -27,7 +28,7 @@ type Rule struct {
 	Verdict Verdict `json:"verdict"`
 	When    string  `json:"when"`
 	Fix     string  `json:"fix"`
-	Form    string  `json:"form"`              // what the examples are: markdown, json, document or trap
+	Form    string  `json:"form"`              // what the examples are: markdown, json, document, trap or path
 	Setting string  `json:"setting,omitempty"` // what the examples take for granted
 	Failing string  `json:"failing"`
 	Passing string  `json:"passing"`

@@ -104,7 +104,8 @@ func TestTrapsFireWhicheverContextWins(t *testing.T) {
 	c := load(t, "contexts/db/traps/b.toml", testkit.Trap("B.", "migration"), "contexts/db/traps/a.toml", testkit.Trap("A.", "article"),
 		"contexts/ops/traps/z.toml", testkit.Trap("Z.", "migrate")+`severity = "high"`, "contexts/ops/traps/old.toml", testkit.Trap("Old.", "migrate")+"active = false")
 	var got []string
-	for _, f := range c.Fire([]analysis.Passage{{Text: "An article", Line: 1}, {Text: "on\nmigrating", Line: 7}}) {
+	asked, _ := c.Fire(catalog.Text{Titles: []analysis.Passage{{Text: "An article", Line: 1}, {Text: "on\nmigrating", Line: 7}}})
+	for _, f := range asked {
 		got = append(got, fmt.Sprint(f.Trap.ID, f.Line))
 	}
 	testkit.Equal(t, "fired", strings.Join(got, " "), "z8 a1 b8")

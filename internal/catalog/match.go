@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -63,57 +62,6 @@ func (c *Catalog) Route(subject string) (*Context, []string) {
 		}
 	}
 	return c.Contexts[best], matched[best]
-}
-
-// A Firing is a trap, and what set it off.
-type Firing struct {
-	Trap    *Trap
-	Trigger string
-	Line    int
-}
-
-// Fire returns the active traps, of any context, that the passages trigger:
-// the gravest first, then by id.
-func (c *Catalog) Fire(passages []analysis.Passage) []Firing {
-	var fired []Firing
-	seen := map[*File]bool{}
-	for _, passage := range passages {
-		for _, hit := range c.triggers().Find(passage.Text) {
-			f := hit.Value.file
-			if seen[f] {
-				continue
-			}
-			seen[f] = true
-			firing := Firing{Trap: f.Trap, Trigger: f.Trap.Triggers[hit.Value.n]}
-			if passage.Line > 0 {
-				firing.Line = passage.Line + hit.Line
-			}
-			fired = append(fired, firing)
-		}
-	}
-	slices.SortFunc(fired, func(a, b Firing) int {
-		if d := a.Trap.Severity.Rank() - b.Trap.Severity.Rank(); d != 0 {
-			return d
-		}
-		return strings.Compare(a.Trap.ID, b.Trap.ID)
-	})
-	return fired
-}
-
-// Triggered returns every trigger of an active trap that the passages hold,
-// each once, as firings without lines.
-func (c *Catalog) Triggered(passages []analysis.Passage) []Firing {
-	var all []Firing
-	seen := map[trigger]bool{}
-	for _, passage := range passages {
-		for _, hit := range c.triggers().Find(passage.Text) {
-			if t := hit.Value; !seen[t] {
-				seen[t] = true
-				all = append(all, Firing{Trap: t.file.Trap, Trigger: t.file.Trap.Triggers[t.n]})
-			}
-		}
-	}
-	return all
 }
 
 // firesOn returns the trigger of t that subject holds, or "".

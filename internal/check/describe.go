@@ -26,7 +26,7 @@ func (judged Judgment) describe(f File, findings []analysis.Finding) File {
 	if judged.Document != nil {
 		f.Template, content = judged.Document.Template, judged.Document.Source.Text
 	}
-	f.Existing = len(judged.Findings) - len(findings)
+	f.Existing = len(judged.Findings) - len(Keep(findings, func(f analysis.Finding) bool { return f.Code != analysis.DuplicateNumber }))
 	f.SetFindings(findings, content)
 	if judged.frame == nil {
 		return f

@@ -116,9 +116,16 @@ func asksLessons(fault *document.Fault) bool {
 	return fault == nil || fault.Code == analysis.NoTemplateFits
 }
 
-func (r *Rules) applyRules(judged *Judgment, table catalog.Documents) error {
-	doc, request := judged.Document, judged.Document.Claim.Request
+// requestOf returns what a document's frame is built from. A store without lessons need not know if it is closed.
+func (r *Rules) requestOf(doc *document.Document) frame.Request {
+	request := doc.Claim.Request
 	request.Added = r.Added
+	request.Closed = (r.Catalog.TrapCount() > 0 || r.Added != nil) && doc.IsClosed()
+	return request
+}
+
+func (r *Rules) applyRules(judged *Judgment, table catalog.Documents) error {
+	doc, request := judged.Document, r.requestOf(judged.Document)
 	f, err := frame.Build(r.Catalog, request)
 	if err != nil {
 		return err
@@ -164,14 +171,18 @@ func (r *Rules) waive(waivers document.Waivers, f *analysis.Finding) {
 	}
 }
 
-// Passages returns, for each document, the text that traps fire on.
-func (p *Project) Passages(names []string) [][]analysis.Passage {
-	return parallel.Map(len(names), func(i int) []analysis.Passage {
+// Asked returns, for each document, the traps of c that it must answer. All that
+// says which documents a lesson fires on goes by this, and so agrees with a check.
+func (p *Project) Asked(c *catalog.Catalog, names []string) [][]catalog.Firing {
+	return parallel.Map(len(names), func(i int) []catalog.Firing {
 		data, err := p.Read(names[i])
 		doc, fault := p.Parse(names[i], data)
 		if err != nil || !asksLessons(fault) {
 			return nil
 		}
-		return append(doc.Claim.Request.Passages, analysis.Passage{Text: doc.Claim.Request.Subject})
+		request := doc.Claim.Request
+		request.Closed = doc.IsClosed()
+		asked, _ := request.Fire(c)
+		return asked
 	})
 }

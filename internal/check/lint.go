@@ -74,19 +74,19 @@ func StoreErrors(c *catalog.Catalog, files fs.FS, settingsErr error) []*catalog.
 	return append(c.Errors(), problem)
 }
 
-// reach lists the triggers that fire on any document, the broadest first.
+// reach lists the triggers for which any document is asked a lesson, the broadest first.
 func (p *Project) reach(names []string) []Reach {
-	counts := map[catalog.Firing]int{}
+	counts := map[Reach]int{}
 	if p.Catalog.TrapCount() > 0 {
-		for _, passages := range p.Passages(names) {
-			for _, firing := range p.Catalog.Triggered(passages) {
-				counts[firing]++
+		for _, firing := range slices.Concat(p.Asked(p.Catalog, names)...) {
+			for _, trigger := range firing.Triggers {
+				counts[Reach{Trap: firing.Trap.ID, Trigger: trigger}]++
 			}
 		}
 	}
 	var reach []Reach
-	for firing, n := range counts {
-		reach = append(reach, Reach{firing.Trap.ID, firing.Trigger, n})
+	for r, n := range counts {
+		reach = append(reach, Reach{r.Trap, r.Trigger, n})
 	}
 	slices.SortFunc(reach, func(a, b Reach) int {
 		return cmp.Or(b.Documents-a.Documents, cmp.Compare(a.Trap, b.Trap), cmp.Compare(a.Trigger, b.Trigger))

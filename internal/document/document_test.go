@@ -1,6 +1,7 @@
 package document_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,7 +34,7 @@ func read(t *testing.T, content string) *document.Document {
 // matched returns all the text that lessons are matched on.
 func matched(d *document.Document) string {
 	all := d.Claim.Request.Subject
-	for _, p := range d.Claim.Request.Passages {
+	for _, p := range slices.Concat(d.Claim.Request.Text.Titles, d.Claim.Request.Text.Decision) {
 		all += "\n" + p.Text
 	}
 	return all

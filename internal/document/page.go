@@ -2,7 +2,6 @@ package document
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/markup"
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -21,6 +19,8 @@ type page struct {
 	syntax    markup.Syntax
 	blank     Blank
 	titleLine int
+	source    string
+	lines     []string // of the source, once one is asked for
 }
 
 func (d *Document) readPage(name string, syntax markup.Syntax, o Options) *Fault {
@@ -32,16 +32,17 @@ func (d *Document) readPage(name string, syntax markup.Syntax, o Options) *Fault
 	if fault != nil {
 		return fault
 	}
-	outline, pg := newOutline(parsed, o.Templates), &page{syntax: syntax, blank: o.Blank}
+	outline, pg := newOutline(parsed, o.Templates), &page{syntax: syntax, blank: o.Blank, source: d.Source.Text}
 	pg.mapping = outline.through(cmp.Or(o.Template, asked), o.Templates)
 	if pg.mapping == nil {
 		pg.mapping, fault = outline.mapTo(fallbackTemplate(o.Templates)), noTemplateFits(outline, o.Templates)
 	}
-	subject := pg.subject(name)
+	titles := pg.titles()
+	subject := subjectOf(titles, name)
 	pg.titleLine = subject.Line
 	d.page, d.Template, d.Status = pg, pg.template.Name, text.Clip(pg.status(), maxStatus)
 	request := &d.Claim.Request
-	request.Subject, request.SubjectLine, request.Passages = strings.TrimSpace(subject.Text), subject.Line, pg.passages()
+	request.Subject, request.SubjectLine, request.Text = strings.TrimSpace(subject.Text), subject.Line, pg.matched(titles)
 	return fault
 }
 
@@ -107,115 +108,6 @@ func noTemplateFits(o *outline, templates []catalog.Template) *Fault {
 	}
 	f.Fix += ". The templates: " + strings.Join(known, "; ")
 	return &Fault{f}
-}
-
-// subject is the title in the metadata, else the title heading, else the file's name.
-func (pg *page) subject(fileName string) value.Value {
-	if title := pg.Metadata.Get("title"); !text.Blank(title.Text) {
-		return title
-	}
-	if pg.title != nil && !text.Blank(pg.title.Text()) {
-		return value.Text(pg.title.Text(), pg.title.Line)
-	}
-	base := strings.TrimSuffix(path.Base(fileName), path.Ext(fileName))
-	if dir := path.Base(path.Dir(fileName)); dir != "." && (strings.EqualFold(base, "readme") || strings.EqualFold(base, "index")) {
-		base = dir
-	}
-	if title := strings.NewReplacer("-", " ", "_", " ").Replace(base); !text.Blank(title) {
-		return value.Text(title, 1)
-	}
-	return value.Text("untitled", 1)
-}
-
-// passages returns the text that lessons are matched on: the title heading and the decision.
-func (pg *page) passages() (passages []analysis.Passage) {
-	blocks := pg.decision()
-	if (pg.template.Name == "" || pg.template.IsFree()) && len(blocks) == 0 {
-		blocks = pg.under(span{end: len(pg.Blocks)}) // any sentence may be the decision
-	} else if pg.title != nil {
-		blocks = slices.Insert(blocks, 0, pg.title)
-	}
-	for _, b := range blocks {
-		if b.Kind != markup.Code {
-			passages = append(passages, analysis.Passage{Text: b.Text(), Line: b.Line})
-		}
-	}
-	return passages
-}
-
-// decision returns the prose of the decision or summary, less the subsections
-// on its aftermath, which would mostly add noise.
-func (pg *page) decision() (blocks []*markup.Block) {
-	for _, name := range pg.template.SubjectFrom {
-		for _, sp := range pg.spans[name] {
-			var aftermath *markup.Block // the heading of the subsection that is being left out
-			for _, b := range pg.content(sp) {
-				if b.Kind == markup.Heading && (aftermath == nil || b.Level <= aftermath.Level) {
-					aftermath = nil
-					if isAftermath(b) {
-						aftermath = b
-					}
-				}
-				if aftermath == nil && b.Kind != markup.Code {
-					blocks = append(blocks, b)
-				}
-			}
-		}
-	}
-	return blocks
-}
-
-const (
-	maxStatus = 100 // characters; a status is a word or two, and perhaps a date
-	topBlocks = 15  // a "Status:" line further down is about something else
-)
-
-var (
-	statusLine  = text.LazyRegexp(`(?im)^[^\pL\n]*status[\s]*[:|][ \t|]*(.+)$`)
-	statusBadge = text.LazyRegexp(`(?i)/badge/status-([\pL_%0-9]+)`)
-)
-
-// status looks in the metadata, then under a Status heading, then at the top.
-func (pg *page) status() string {
-	if status := pg.Metadata.Get("status").Joined(); status != "" {
-		return status
-	}
-	blocks, sections := pg.Blocks[:min(len(pg.Blocks), topBlocks)], pg.spans[catalog.StatusSection]
-	if len(sections) > 0 {
-		blocks = pg.content(sections[0])
-	}
-	for _, b := range blocks {
-		if b.Kind == markup.Code {
-			continue
-		}
-		if found := statusBadge().FindStringSubmatch(strings.Join(b.Images, " ")); found != nil {
-			return strings.NewReplacer("_", " ", "%20", " ").Replace(found[1])
-		}
-		if strings.Contains(text.Lower(b.Text()), "status") { // far quicker than the pattern
-			if found := statusLine().FindStringSubmatch(b.Text()); found != nil {
-				return found[1]
-			}
-		}
-		if len(sections) > 0 && !text.Blank(b.Text()) {
-			return b.Text()
-		}
-	}
-	return ""
-}
-
-var emojiName = text.LazyRegexp(`:[a-z0-9_+-]+:`)
-
-// HasStatus reports whether the document's status is one of these. "Draft 2"
-// is a draft; "Draft, then accepted" is not.
-func (d *Document) HasStatus(statuses []string) bool {
-	have := " " + strings.Join(match.Stems(emojiName().ReplaceAllString(d.Status, " ")), " ") + " "
-	for _, status := range statuses {
-		rest, ok := strings.CutPrefix(have, " "+strings.Join(match.Stems(status), " ")+" ")
-		if ok && !strings.Contains(" "+rest, " accept ") && !strings.Contains(" "+rest, " approv ") {
-			return true
-		}
-	}
-	return false
 }
 
 func (pg *page) analysis(f *frame.Frame) analysis.Analysis {

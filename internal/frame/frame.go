@@ -32,7 +32,8 @@ type Request struct {
 
 	// For a document: the line of its title, and the other text that traps fire on.
 	SubjectLine int
-	Passages    []analysis.Passage
+	Text        catalog.Text
+	Closed      bool // no trap fires on a record that is done with
 
 	// Added holds traps that a change brings. They get the places that the catalog's leave.
 	Added *catalog.Catalog
@@ -61,6 +62,9 @@ type Frame struct {
 	HostHints          HostHints                `json:"host_hints"`
 	Hash               string                   `json:"frame_hash,omitempty"`
 	ID                 string                   `json:"frame_id,omitempty"`
+
+	// Suggested are the traps that a document mentions in passing. They need no answer.
+	Suggested []Trap `json:"-"`
 
 	// How the team tunes the rules.
 	Filler []string        `json:"-"`
@@ -116,20 +120,37 @@ func Build(c *catalog.Catalog, r Request) (*Frame, error) {
 		HostHints:        hostHints,
 		Filler:           c.Settings.Filler, Policy: c.Settings.Rules,
 	}
-	passages := append([]analysis.Passage{{Text: r.Subject, Line: r.SubjectLine}}, r.Passages...)
-	fired := c.Fire(passages)
+	fired, suggested := r.Fire(c)
 	if r.Added != nil {
-		fired = append(fired, r.Added.Fire(passages)...)
+		added, addedSuggested := r.Fire(r.Added)
+		fired, suggested = append(fired, added...), append(suggested, addedSuggested...)
+	}
+	for _, firing := range suggested[:min(len(suggested), MaxTraps)] {
+		f.Suggested = append(f.Suggested, trapOf(firing))
 	}
 	f.TrapsOmitted = max(0, len(fired)-MaxTraps)
 	traps := []Trap{}
 	for _, firing := range fired[:len(fired)-f.TrapsOmitted] {
-		t := firing.Trap
-		traps = append(traps, Trap{t.ID, t.Statement, t.Question, t.Triggers, t.Severity,
-			cmp.Or(t.Source, "explicit_learning"), true, 1, firing.Trigger, firing.Line})
+		traps = append(traps, trapOf(firing))
 	}
 	f.askWithinBounds(traps)
 	return f, nil
+}
+
+// Fire returns the traps of c that the request must answer, and those that are only suggested to it.
+func (r Request) Fire(c *catalog.Catalog) (asked, suggested []catalog.Firing) {
+	if r.Closed {
+		return nil, nil
+	}
+	t := r.Text
+	t.Titles = append([]analysis.Passage{{Text: r.Subject, Line: r.SubjectLine}}, t.Titles...)
+	return c.Fire(t)
+}
+
+func trapOf(firing catalog.Firing) Trap {
+	t := firing.Trap
+	return Trap{t.ID, t.Statement, t.Question, t.Triggers, t.Severity,
+		cmp.Or(t.Source, "explicit_learning"), true, 1, firing.Trigger, firing.Line}
 }
 
 func choose(c *catalog.Catalog, r Request) (*catalog.Context, Context, error) {

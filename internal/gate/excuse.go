@@ -63,7 +63,7 @@ func wholeOf(j check.Judgment) wording { return wordingOf(j.Document.Source.Text
 func decisionOf(j check.Judgment) wording {
 	request := j.Document.Claim.Request
 	parts := []string{request.Subject}
-	for _, passage := range request.Passages {
+	for _, passage := range request.Text.Decision {
 		if passage.Line != request.SubjectLine {
 			parts = append(parts, passage.Text)
 		}

@@ -185,11 +185,15 @@ func (g *gate) judgeDocuments(after *check.Project) ([]check.File, []string, err
 		names = check.Keep(names, func(name string) bool { return slices.Contains(theirs.names, name) })
 		histories = append(histories, theirs)
 	}
+	duplicates, err := g.duplicateNumbers(names, ours, after)
+	if err != nil {
+		return nil, nil, err
+	}
 	files, err := after.JudgeAll(names, g.Fix, func(name string, judged check.Judgment) []analysis.Finding {
 		for _, history := range histories {
 			judged.Findings = history.newFindings(name, judged)
 		}
-		return judged.Findings
+		return slices.Concat(judged.Findings, duplicates[name])
 	})
 	for i := range files {
 		if was, ok := ours.earlier[names[i]]; ok && was != names[i] {
@@ -210,8 +214,8 @@ func questionedBy(added *catalog.Catalog, after *check.Project, judged []string)
 		return !touched
 	})
 	var all []Questioned
-	for i, passages := range after.Passages(names) {
-		for _, firing := range added.Fire(passages) {
+	for i, asked := range after.Asked(added, names) {
+		for _, firing := range asked {
 			at := slices.IndexFunc(all, func(q Questioned) bool { return q.Trap == firing.Trap.ID })
 			if at < 0 {
 				at, all = len(all), append(all, Questioned{Trap: firing.Trap.ID})

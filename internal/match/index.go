@@ -3,11 +3,13 @@ package match
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
 // A Pattern is a keyword, trigger or phrase, ready to be matched. It matches
 // whole words in any English form, or in its own form only if it starts with "=".
+// Three dots between spaces are a gap, which any words of the same sentence may fill.
 type Pattern struct {
 	first    string  // the first stem
 	stems    string  // all of them
@@ -15,10 +17,20 @@ type Pattern struct {
 	size     int     // in tokens
 	strict   []Token // set when the stems alone do not decide
 	exact    bool
+	later    []Pattern // what follows each gap
 }
 
 // Compile prepares key. A blank key gives a pattern that matches nothing.
 func Compile(key string) Pattern {
+	parts := splitAtGaps(key)
+	p := compileWords(parts[0])
+	for _, part := range parts[1:] {
+		p.later = append(p.later, compileWords(part))
+	}
+	return p
+}
+
+func compileWords(key string) Pattern {
 	key = strings.TrimSpace(key)
 	var p Pattern
 	if rest, ok := strings.CutPrefix(key, "="); ok && rest != "" && !strings.ContainsAny(rest[:1], "=<>~") {
@@ -42,7 +54,13 @@ func Compile(key string) Pattern {
 func (p Pattern) Empty() bool { return p.size == 0 }
 
 // Form is equal for two patterns that are forms of the same words.
-func (p Pattern) Form() string { return p.stems }
+func (p Pattern) Form() string {
+	form := p.stems
+	for _, part := range p.later {
+		form += gapMark + part.stems
+	}
+	return form
+}
 
 func (p Pattern) accepts(tokens []Token) bool {
 	for i, want := range p.strict {
@@ -86,7 +104,7 @@ func (t Phrase) compound(i int) string {
 		return ""
 	}
 	switch next := t.Tokens[i+1]; {
-	case slices.Contains([]string{"back", "over", "out", "up", "down", "off"}, next.Text):
+	case slices.Contains(particles, next.Text):
 		return Stem(t.Stems[i] + next.Text)
 	case next.Glued:
 		return Stem(t.Tokens[i].Text + next.Text)
@@ -99,10 +117,14 @@ func (t Phrase) compound(i int) string {
 type Index[T any] struct {
 	sizes   map[string][]int // by first stem
 	entries map[string][]entry[T]
+
+	skimOnce sync.Once // no pattern is added after MayMatch
+	skimmer  *skimmer
 }
 
 type entry[T any] struct {
 	strict *Pattern
+	later  []Pattern
 	value  T
 }
 
@@ -116,7 +138,7 @@ type Hit[T any] struct {
 
 // NewIndex returns an empty index with room for about n patterns.
 func NewIndex[T any](n int) *Index[T] {
-	return &Index[T]{make(map[string][]int, n), make(map[string][]entry[T], n)}
+	return &Index[T]{sizes: make(map[string][]int, n), entries: make(map[string][]entry[T], n)}
 }
 
 // Add makes Find report value wherever p matches.
@@ -124,7 +146,7 @@ func (x *Index[T]) Add(p Pattern, value T) {
 	if p.Empty() {
 		return
 	}
-	e := entry[T]{value: value}
+	e := entry[T]{later: p.later, value: value}
 	if p.strict != nil {
 		e.strict = new(p)
 	}
@@ -162,6 +184,27 @@ func (x *Index[T]) Find(s string) []Hit[T] {
 	return hits
 }
 
+// FindAll returns every match in s, in reading order.
+func (x *Index[T]) FindAll(s string) []Hit[T] {
+	var hits []Hit[T]
+	line, tokens := 0, 0
+	for s != "" {
+		next := breakAfter(s, piece)
+		phrase := NewPhrase(Tokenize(s[:breakAfter(s, next+overlap)]))
+		own := len(phrase.Tokens) // those before the overlap
+		if next < len(s) {
+			own = len(NewPhrase(Tokenize(s[:next])).Tokens)
+		}
+		for _, hit := range x.find(phrase, nil) {
+			if hit.Start < own {
+				hits = append(hits, Hit[T]{hit.Value, line + hit.Line, tokens + hit.Start, tokens + hit.End})
+			}
+		}
+		line, tokens, s = line+strings.Count(s[:next], "\n"), tokens+own, s[next:]
+	}
+	return hits
+}
+
 // breakAfter returns the first place from n on where s can be cut without cutting a word.
 // A run of letters as long as a piece is no word, and is cut anyway.
 func breakAfter(s string, n int) int {
@@ -186,10 +229,14 @@ func (x *Index[T]) find(t Phrase, seen map[*entry[T]]bool) []Hit[T] {
 			if seen[e] || e.strict != nil && (compound || !e.strict.accepts(t.Tokens[start:end])) {
 				continue
 			}
+			last, complete := t.pastGaps(e.later, end)
+			if !complete {
+				continue
+			}
 			if seen != nil {
 				seen[e] = true
 			}
-			hits = append(hits, Hit[T]{e.value, t.Tokens[start].line, start, end})
+			hits = append(hits, Hit[T]{e.value, t.Tokens[start].line, start, last})
 		}
 	}
 	for i, first := range t.Stems {

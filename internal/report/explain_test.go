@@ -13,6 +13,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
@@ -83,6 +84,9 @@ func codesOf(t *testing.T, e analysis.Rule, example string) (codes []analysis.Co
 		testkit.Must(t, err)
 		result = &linted.Result
 	}
+	if e.Form == "path" {
+		result = addRecord(t, example)
+	}
 	testkit.Must(t, err)
 	for _, f := range result.Files {
 		for _, finding := range f.Findings {
@@ -90,6 +94,17 @@ func codesOf(t *testing.T, e analysis.Rule, example string) (codes []analysis.Co
 		}
 	}
 	return codes
+}
+
+// addRecord judges a change that adds a sound record at that path.
+func addRecord(t *testing.T, name string) *check.Result {
+	r := testkit.NewStore(t)
+	r.Write("docs/adr/0007-queues.md", withSections(t, ""))
+	base := r.Commit()
+	r.Write(name, withSections(t, ""))
+	result, err := gate.Run(gate.Options{Options: check.Options{Dir: r.Dir}, Base: base})
+	testkit.Must(t, err)
+	return &result.Result
 }
 
 func TestEveryExampleDoesWhatItSays(t *testing.T) {
@@ -111,7 +126,7 @@ func TestTheManualListsEveryCode(t *testing.T) {
 		"`multidim explain CODE` prints the same, and [rules](rules.md) says how to tune them. An example shows only\n" +
 		"the part that matters; the rest is as in [this sound document](../examples/sound.md). A test runs each one.\n"
 	for _, e := range analysis.Rules {
-		language := map[string]string{"json": "json", "trap": "toml", "markdown": "markdown", "document": "markdown"}[e.Form]
+		language := map[string]string{"json": "json", "trap": "toml", "path": "text", "markdown": "markdown", "document": "markdown"}[e.Form]
 		page += fmt.Sprintf("\n## %s\n\n%s. %s\nFix: %s.\n\nFails:\n\n```%s\n%s\n```\n\nPasses:\n\n```%[5]s\n%[7]s\n```\n",
 			e.Code, e.Verdict, strings.TrimSpace(e.When+" "+e.Setting), e.Fix, language, e.Failing, e.Passing)
 	}

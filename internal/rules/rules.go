@@ -38,6 +38,7 @@ const (
 	jsonMembers    = "json"     // members of an otherwise sound analysis file
 	wholeDocument  = "document" // a Markdown file
 	trapFile       = "trap"     // a trap's file
+	addedPath      = "path"     // of a sound record that a change adds
 )
 
 var registered []rule

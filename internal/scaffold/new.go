@@ -7,16 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
-	"os"
-	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
@@ -25,7 +18,6 @@ import (
 	"github.com/multidim-go/multidim/internal/document"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -61,19 +53,22 @@ func New(o check.Options, d Draft) (Started, error) {
 	if text.Blank(d.Title) {
 		return Started{}, hint.Errorf("the title is blank").Fix("say in a few words what is to be decided")
 	}
-	all, err := p.Documents(nil)
+	folder, err := p.folderFor(d)
 	if err != nil {
 		return Started{}, err
 	}
-	folder := p.folderFor(d, check.Keep(all, check.IsMarkdown))
-	siblings := check.Keep(all, func(name string) bool { return check.IsMarkdown(name) && folderOfRecord(name) == folder })
-	name, number := p.nextName(folder, siblings, d)
+	at, err := p.placeAt(folder)
+	if err != nil {
+		return Started{}, err
+	}
+	name, number := p.nextName(at, d)
 	table := p.Selection.TableFor(name)
-	template, err := p.templateFor(asked, d, table, siblings)
+	template, err := p.templateFor(asked, d, table, p.likeRecords(at, name), name)
 	if err != nil {
 		return Started{}, err
 	}
-	request := frame.Request{Subject: p.numbered(text.OneLine(d.Title), number, siblings), Depth: cmp.Or(d.Depth, analysis.Deep)}
+	blank := p.readBlank(table)
+	request := frame.Request{Subject: p.numbered(text.OneLine(d.Title), number, at, blank), Depth: cmp.Or(d.Depth, analysis.Deep)}
 	if !request.Depth.AtLeast(table.MinDepth) {
 		request.Depth = table.MinDepth
 	}
@@ -81,8 +76,8 @@ func New(o check.Options, d Draft) (Started, error) {
 	if err != nil {
 		return Started{}, err
 	}
-	content := []byte(document.Scaffold(name, f, template))
-	if own := p.fromBlank(f, name, table, template); own != nil {
+	content := []byte(document.Scaffold(name, f, withPrompts(template)))
+	if own := p.fromBlank(f, name, fillGaps(blank, number, d.Today), template); own != nil {
 		content = own
 	}
 	started := Started{Path: p.Shown(name), Template: template.Name, Traps: []string{}, Judged: p.Selection.Takes(name)}
@@ -90,85 +85,6 @@ func New(o check.Options, d Draft) (Started, error) {
 		started.Traps = append(started.Traps, trap.ID)
 	}
 	return started, p.create(name, content)
-}
-
-// folderOfRecord is the folder that a record lies in, or whose numbered subfolder it is the README of.
-func folderOfRecord(name string) string {
-	if check.IsIndex(name) {
-		return path.Dir(path.Dir(name))
-	}
-	return path.Dir(name)
-}
-
-func mostFrequent(counts map[string]int) string {
-	best := ""
-	for _, key := range slices.Sorted(maps.Keys(counts)) {
-		if counts[key] > counts[best] {
-			best = key
-		}
-	}
-	return best
-}
-
-func (p project) folderFor(d Draft, documents []string) string {
-	if d.Folder != "" {
-		return p.NameOf(d.Folder)
-	}
-	if here := p.NameOf("."); here != "." && p.Selection.Takes(path.Join(here, "0001-new.md")) {
-		return here
-	}
-	counts := map[string]int{}
-	for _, name := range documents {
-		counts[folderOfRecord(name)]++
-	}
-	candidates := []string{mostFrequent(counts)}
-	for _, pattern := range p.Selection.Patterns() {
-		base, _ := doublestar.SplitPattern(pattern)
-		candidates = append(candidates, base, pattern)
-	}
-	for _, folder := range []string{"docs/adr", "doc/adr", "adr", "docs/design"} {
-		if info, err := p.Files.Stat(folder); err == nil && info.IsDir() {
-			candidates = append(candidates, folder)
-		}
-	}
-	for i, folder := range candidates {
-		if folder != "" && (i == 0 || !strings.ContainsAny(folder, "*?{") && p.Selection.Takes(path.Join(folder, "0001-new.md"))) {
-			return folder
-		}
-	}
-	return "docs/decisions"
-}
-
-// nextName continues the folder's numbering, or its dates.
-func (p project) nextName(folder string, siblings []string, d Draft) (name string, number int) {
-	numbering := regexp.MustCompile(`^(\pL{0,8}[-_]?)(?:(20\d\d(-?)[01]\d-?[0-3]\d)|(\d{1,6}))([-_. ])`)
-	prefix, width, separator, date := "", 4, "-", ""
-	entries, _ := os.ReadDir(p.OnDisk(folder))
-	for _, entry := range entries {
-		m := numbering.FindStringSubmatch(entry.Name())
-		if m == nil {
-			continue
-		}
-		if n, _ := strconv.Atoi(m[4]); m[2] != "" {
-			prefix, separator, date = m[1], m[5], d.Today.Format("2006"+m[3]+"01"+m[3]+"02")
-		} else if n >= number {
-			prefix, width, separator, number = m[1], len(m[4]), m[5], n
-		}
-	}
-	name = cmp.Or(match.Slug(d.Title, 12, false), "untitled")
-	if separator == "." || separator == " " {
-		separator = "-"
-	}
-	number++
-	if date != "" {
-		name, number = prefix+date+separator+name, 0
-	} else if number > 1 || len(siblings) == 0 {
-		name = fmt.Sprintf("%s%0*d%s%s", prefix, width, number, separator, name)
-	}
-	if len(siblings) > 0 && check.IsIndex(siblings[0]) {
-		return path.Join(folder, name, path.Base(siblings[0])), number
-	}
-	return path.Join(folder, name+".md"), number
 }
 
 func (p project) readSibling(name string) *document.Document {
@@ -179,23 +95,46 @@ func (p project) readSibling(name string) *document.Document {
 	return nil
 }
 
-// numbered puts the number before the title, if the last record has its own there.
-func (p project) numbered(title string, number int, siblings []string) string {
-	if len(siblings) == 0 || number < 2 {
+// readBlank returns the text of the table's blank template, or "". Check reports one that cannot be read.
+func (p project) readBlank(table catalog.Documents) string {
+	data, _ := p.Read(table.Blank)
+	blank, _ := text.Decode(data)
+	return blank.Text
+}
+
+var numberInTitle = text.LazyRegexp(`^((?:[A-Z]{1,5}[- ]?){0,3})(\d+)([.:] | [-–—] )`)
+
+// numbered puts the number before the title, if the last record has its own there or the blank template says so.
+func (p project) numbered(title string, number int, at place, blank string) string {
+	if number == 0 {
 		return title
 	}
-	if last := p.readSibling(siblings[len(siblings)-1]); last != nil {
-		if m := regexp.MustCompile(`^([A-Z]{0,5}[- ]?)(\d+)([.:] | [-–] )`).FindStringSubmatch(last.Claim.Request.Subject); m != nil {
-			return fmt.Sprintf("%s%0*d%s%s", m[1], len(m[2]), number, m[3], title)
+	earlier := check.Keep(at.siblings, func(r check.Record) bool { return numberOf(r) > 0 && numberOf(r) < number })
+	if len(earlier) > 0 {
+		if last := p.readSibling(earlier[len(earlier)-1].Name); last != nil {
+			if m := numberInTitle().FindStringSubmatch(last.Claim.Request.Subject); m != nil {
+				return fmt.Sprintf("%s%0*d%s%s", m[1], len(m[2]), number, m[3], title)
+			}
 		}
+	}
+	if m := numberedTitle().FindStringSubmatch(blank); m != nil {
+		return fmt.Sprintf("%s%d%s%s", m[1], number, m[2], title)
 	}
 	return title
 }
 
-// recentRecords is how many of the last records vote on the template, so that a team's change of habit shows soon.
-const recentRecords = 15
+// likeRecords returns the latest documents of the new one's kind: beside a proposal lie a design and tasks, in other templates.
+func (p project) likeRecords(at place, name string) (names []string) {
+	created := p.Selection.RecordOf(name)
+	for _, r := range at.recent() {
+		if r.Inner == "" || r.Inner == created.Inner || strings.HasPrefix(r.Inner, r.Own) {
+			names = append(names, r.Name)
+		}
+	}
+	return names
+}
 
-func (p project) templateFor(asked string, d Draft, table catalog.Documents, siblings []string) (catalog.Template, error) {
+func (p project) templateFor(asked string, d Draft, table catalog.Documents, siblings []string, name string) (catalog.Template, error) {
 	if asked == catalog.Auto {
 		asked = ""
 	}
@@ -209,22 +148,51 @@ func (p project) templateFor(asked string, d Draft, table catalog.Documents, sib
 		return catalog.Template{}, hint.Errorf("documents in that folder are judged as %s, not %s", table.Template, asked).
 			Fix("leave out --template and --depth, or name another folder with --dir")
 	}
-	counts := map[string]int{}
-	for _, name := range append(slices.Clone(siblings[max(0, len(siblings)-recentRecords):]), table.Blank) {
-		if doc := p.readSibling(name); doc != nil {
-			counts[doc.Template]++
+	var votes []string
+	for _, sibling := range append(siblings, table.Blank) {
+		if doc := p.readSibling(sibling); doc != nil {
+			votes = append(votes, doc.Template)
 		}
 	}
-	return p.Catalog.Settings.Template(cmp.Or(asked, table.Template, mostFrequent(counts), catalog.Native))
+	return p.Catalog.Settings.Template(cmp.Or(asked, table.Template, mostFrequent(votes), toolTemplate(name), catalog.Native))
+}
+
+// toolTemplate returns the template that a tool for coding agents writes under that name, or "".
+func toolTemplate(name string) string {
+	for _, tool := range []struct{ pattern, template string }{
+		{"**/openspec/changes/*/proposal.md", "openspec"},
+		{"**/.kiro/specs/*/requirements.md", "kiro-requirements"},
+		{"**/.kiro/specs/*/design.md", "kiro"},
+		{"**/specs/*/spec.md", "spec-kit"},
+	} {
+		if check.Matches([]string{tool.pattern}, name) {
+			return tool.template
+		}
+	}
+	return ""
+}
+
+// withPrompts gives a prompt to the sections that a new document should have, and that would be left out without one.
+func withPrompts(t catalog.Template) catalog.Template {
+	t.Sections = slices.Clone(t.Sections)
+	for i, s := range t.Sections {
+		switch {
+		case s.Prompt != "" || s.Required || s.Name == analysis.TrapAnswers:
+		case s.Expected:
+			t.Sections[i].Prompt = "Fill this in, or write None."
+		case t.IsFree() && slices.Contains(t.SubjectFrom, s.Name):
+			t.Sections[i].Prompt = "What will you do, and why that? Add any sections that you need."
+		}
+	}
+	return t
 }
 
 // fromBlank returns the document made from the team's own blank, if that is in the wanted template.
-func (p project) fromBlank(f *frame.Frame, name string, table catalog.Documents, template catalog.Template) []byte {
-	blank, err := p.Read(table.Blank)
-	if err != nil {
+func (p project) fromBlank(f *frame.Frame, name, blank string, template catalog.Template) []byte {
+	if blank == "" {
 		return nil
 	}
-	content, err := document.FromBlank(table.Blank, f, blank, p.Templates)
+	content, err := document.FromBlank(name, f, []byte(blank), p.Templates)
 	if err != nil {
 		return nil
 	}

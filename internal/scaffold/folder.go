@@ -1,0 +1,138 @@
+package scaffold
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/document"
+	"github.com/multidim-go/multidim/internal/source"
+)
+
+const defaultFolder = "docs/decisions"
+
+var usualFolders = []string{"docs/adr", "doc/adr", "adr", "docs/design"}
+
+// folderFor returns the folder of records that is nearest to the working directory.
+func (p project) folderFor(d Draft) (string, error) {
+	if d.Folder != "" {
+		return p.NameOf(d.Folder), nil
+	}
+	documents, err := p.Documents(nil)
+	if err != nil {
+		return "", err
+	}
+	var folders []string // one for each record
+	for _, name := range documents {
+		if !document.IsAnalysisFile(name) {
+			folders = append(folders, openFolder(p.Selection.RecordOf(name).Folder, d))
+		}
+	}
+	return cmp.Or(p.nearestFolder(folders, d), mostFrequent(folders), p.emptyFolder()), nil
+}
+
+// openFolder returns where a record like those of this folder is started today.
+func openFolder(folder string, d Draft) string {
+	folder = check.OutOfArchive(folder)
+	if check.IsYear(path.Base(folder)) {
+		return path.Join(path.Dir(folder), strconv.Itoa(d.Today.Year()))
+	}
+	// In OpenSpec, all work starts as a change; the specs follow from the changes.
+	if above, _, found := strings.Cut("/"+folder+"/", "/openspec/"); found {
+		return path.Join(strings.TrimPrefix(above, "/"), "openspec/changes")
+	}
+	return folder
+}
+
+// nearestFolder looks in the working directory and then in each folder above it,
+// so that a package's records go before the repository's, and another package's never do.
+func (p project) nearestFolder(folders []string, d Draft) string {
+	here := p.NameOf(".")
+	if !source.IsInside(here) || here == "." {
+		return check.ADRDir(p.Files, ".")
+	}
+	if open := openFolder(here, d); slices.Contains(folders, open) {
+		return open
+	}
+	below := mostFrequent(check.Keep(folders, func(folder string) bool { return source.Within(folder, here) }))
+	if found := cmp.Or(check.ADRDir(p.Files, here), below); found != "" {
+		return found
+	}
+	if inRecord := slices.Contains(folders, path.Dir(here)) && p.holdsInnerDocument(here); inRecord {
+		return path.Dir(here)
+	}
+	if p.takesRecordsIn(here) {
+		return openFolder(here, d)
+	}
+	for level := here; ; level = path.Dir(level) {
+		own := mostFrequent(check.Keep(folders, func(folder string) bool { return folder == level || packageOf(folder) == level }))
+		if found := cmp.Or(check.ADRDir(p.Files, level), own, p.usualFolderIn(level)); found != "" || level == "." {
+			return found
+		}
+	}
+}
+
+// holdsInnerDocument reports whether a folder is one record's own.
+func (p project) holdsInnerDocument(folder string) bool {
+	records, _ := p.Records(folder) // a folder that cannot be read is reported when it is written to
+	return slices.ContainsFunc(records, func(r check.Record) bool { return r.Inner != "" && path.Dir(r.Name) == folder })
+}
+
+// packageOf returns the folder whose records these are: "web" for "web/docs/adr" and for "web/adr".
+func packageOf(folder string) string {
+	parts := strings.Split(folder, "/")
+	docs := slices.IndexFunc(parts, func(part string) bool { return part == "doc" || part == "docs" || part == "documentation" })
+	if docs < 0 {
+		return path.Dir(folder)
+	}
+	return path.Join(".", path.Join(parts[:docs]...))
+}
+
+func (p project) usualFolderIn(level string) string {
+	for _, usual := range usualFolders {
+		folder := path.Join(level, usual)
+		if info, err := p.Files.Stat(folder); err == nil && info.IsDir() && p.takesRecordsIn(folder) {
+			return folder
+		}
+	}
+	return ""
+}
+
+// emptyFolder returns the folder for a store's first record.
+func (p project) emptyFolder() string {
+	for _, pattern := range p.Selection.Patterns() {
+		base, _ := doublestar.SplitPattern(pattern)
+		for _, folder := range []string{base, pattern} {
+			if !strings.ContainsAny(folder, "*?{") && p.takesRecordsIn(folder) {
+				return folder
+			}
+		}
+	}
+	return cmp.Or(p.usualFolderIn("."), defaultFolder)
+}
+
+func (p project) takesRecordsIn(folder string) bool {
+	_, ok := p.takenLayout(folder)
+	return ok
+}
+
+// mostFrequent returns the first in alphabetical order if several are, and "" of none.
+func mostFrequent(all []string) string {
+	counts := map[string]int{}
+	for _, s := range all {
+		counts[s]++
+	}
+	best, most := "", 0
+	for _, s := range slices.Sorted(maps.Keys(counts)) {
+		if counts[s] > most {
+			best, most = s, counts[s]
+		}
+	}
+	return best
+}
