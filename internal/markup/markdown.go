@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"math"
 	"sort"
 	"strings"
 	"sync"
@@ -15,10 +16,16 @@ import (
 	"github.com/multidim-go/multidim/internal/value"
 )
 
-// Markdown is CommonMark with GitHub's tables and footnotes, and with front matter.
-var Markdown Syntax = markdown{}
+var (
+	// Markdown is CommonMark with GitHub's tables and footnotes, with front matter,
+	// and with the boxes and comments of the usual site generators.
+	Markdown Syntax = markdown{}
 
-type markdown struct{}
+	// MDX is Markdown with imports, and without indented code. It may not hold an HTML comment.
+	MDX Syntax = markdown{mdx: true}
+)
+
+type markdown struct{ mdx bool }
 
 // maxUnderlinedHeading is the length past which a line above "---" is a paragraph above a rule.
 const maxUnderlinedHeading = 80
@@ -27,6 +34,9 @@ const maxUnderlinedHeading = 80
 type markdownReader struct {
 	hider
 	blockCounter
+	htmlState
+	mdx        bool
+	captions   []line // of the boxes that lie below the last block
 	blocks     []*Block
 	source     string
 	lineStarts []int
@@ -34,15 +44,18 @@ type markdownReader struct {
 	opensItem  bool           // the next block is the first of a list item
 }
 
-func (markdown) Parse(source string) (doc Document, err error) {
+func (m markdown) Parse(source string) (doc Document, err error) {
 	defer catchFault(&err)
 	matter, matterErr := splitFrontMatter(source)
-	r := &markdownReader{source: spaceHeadings(plainSpaces(matter.body)), lineStarts: []int{0}, context: parser.NewContext()}
+	u := &unwrapper{source: plainSpaces(matter.body), mdx: m.mdx, absent: map[string]bool{}}
+	r := &markdownReader{source: spaceHeadings(u.unwrap()), mdx: m.mdx, lineStarts: []int{0}, context: parser.NewContext()}
+	r.comments, r.captions = u.comments, u.captions
 	for line := range strings.Lines(r.source) {
 		r.lineStarts = append(r.lineStarts, r.lineStarts[len(r.lineStarts)-1]+len(line))
 	}
 	r.context.Set(readerKey, r)
 	r.walk(blockParser().Parse(gmtext.NewReader([]byte(r.source)), parser.WithContext(r.context)), 0)
+	r.addCaptions(math.MaxInt)
 	return Document{Metadata: matter.fields, Blocks: r.withoutUnusedFootnotes(), Comments: r.comments}, matterErr
 }
 
@@ -133,7 +146,9 @@ func (r *markdownReader) leaf(node ast.Node, depth int) {
 		if node.Kind() == ast.KindFencedCodeBlock && (strings.HasPrefix(below, "```") || strings.HasPrefix(below, "~~~")) {
 			b.EndLine = line + len(lines) // the closing fence
 		}
-		if !r.hiding() {
+		if node.Kind() == ast.KindCodeBlock && (r.mdx || isIndentedProse(source)) {
+			r.html(r.visible(source, line, false), line, depth)
+		} else if !r.hiding() {
 			r.add(b, source)
 		}
 	case *ast.Heading:
@@ -141,7 +156,12 @@ func (r *markdownReader) leaf(node ast.Node, depth int) {
 	case *ast.HTMLBlock:
 		r.html(r.visible(source, line, true), line, depth)
 	default:
-		r.paragraph(r.visible(source, line, false), line, depth)
+		source = r.visible(source, line, false)
+		if strings.Contains(source, "<li>") && !strings.ContainsAny(source, "|`") {
+			r.html(source, line, depth) // a list that starts within a sentence
+		} else {
+			r.paragraph(source, line, depth)
+		}
 	}
 }
 
@@ -153,11 +173,34 @@ func (r *markdownReader) add(b Block, source string) {
 	}
 	b.Line += strings.Count(source[:strings.Index(source, b.source)], "\n")
 	b.EndLine = max(b.EndLine, b.Line+strings.Count(b.source, "\n"))
+	r.addCaptions(b.Line)
 	b.OpensItem, r.opensItem = r.opensItem, false
 	if b.Kind != Code {
 		r.readInline(&b)
 	}
 	r.blocks = append(r.blocks, &b)
+}
+
+// addCaptions adds those of the boxes that open no later than a line.
+func (r *markdownReader) addCaptions(line int) {
+	for len(r.captions) > 0 && r.captions[0].number <= line {
+		at := r.captions[0].number
+		r.blocks = append(r.blocks, &Block{Kind: Heading, Level: CaptionLevel, Line: at, EndLine: at, source: r.captions[0].text, toPlain: r.plain})
+		r.captions = r.captions[1:]
+	}
+}
+
+// headingAttributes matches the id or the classes that end a heading.
+var headingAttributes = text.LazyRegexp(`(?:^|[^\\])(\\\{#[\w-]+\\?\}|\{ *(?:[#.][\pL\d_]|\w+=|-)[^{}]*\}| \^[\w-]+) *$`)
+
+func withoutAttributes(title string) string {
+	if !strings.ContainsAny(title, "{^") {
+		return title
+	}
+	if m := headingAttributes().FindStringSubmatchIndex(title); m != nil {
+		return title[:m[2]]
+	}
+	return title
 }
 
 // heading reads a heading. Text directly above a "---" rule is one to goldmark,
@@ -174,14 +217,13 @@ func (r *markdownReader) heading(level int, source string, line, depth int) {
 		b.EndLine = b.Line + 1
 	}
 	r.paragraph(above, line, depth)
-	r.add(b, title)
+	r.add(b, withoutAttributes(title))
 }
 
 var (
 	// linkDefinition only gives a link's target, and shows nothing. It may take several lines.
 	linkDefinition = text.LazyRegexp(`^\[((?:[^\]\\^]|\\.)(?:[^\]\\]|\\.)*)\]:\s*(?:<[^<>\n]*>|\S+)(?:\s+(?:["'(].*["')]|"[^"]*"|'[^']*'|\([^()]*\)))? *(?:\n|$)`)
 	tableRule      = text.LazyRegexp(`^\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|\s*(:?-+:?\s*)?$`)
-	htmlHeading    = text.LazyRegexp(`(?is)<h([1-6])\b[^>]*>(.*?)</h[1-6]>`)
 )
 
 // paragraph reads what goldmark takes for one: link definitions, and then text, footnotes or a table.
@@ -221,20 +263,4 @@ func (r *markdownReader) paragraph(source string, line, depth int) {
 		}
 	}
 	addText(len(lines))
-}
-
-// html keeps the headings and the text of raw HTML.
-func (r *markdownReader) html(source string, line, depth int) {
-	for strings.Contains(source, "</") {
-		m := htmlHeading().FindStringSubmatchIndex(source)
-		if m == nil {
-			break
-		}
-		r.count(line)
-		r.paragraph(source[:m[0]], line, depth)
-		start, end := line+strings.Count(source[:m[0]], "\n"), line+strings.Count(source[:m[1]], "\n")
-		r.add(Block{Kind: Heading, Level: int(source[m[2]] - '0'), Line: start, EndLine: end}, strings.Join(strings.Fields(source[m[4]:m[5]]), " "))
-		source, line = source[m[1]:], end
-	}
-	r.paragraph(source, line, depth)
 }

@@ -31,7 +31,7 @@ var (
 	tagName  = text.LazyRegexp(`^</?(\w+)[\s/>]`)
 
 	htmlElements = strings.Fields(`a b i u p s br hr em strong span div sub sup kbd code pre tt ins del mark font center small big img picture source video
-		details summary table thead tbody tr td th ul ol li dl dt dd blockquote figure figcaption h1 h2 h3 h4 h5 h6 section article aside header footer nav main abbr`)
+		details summary table thead tbody tr td th ul ol li dl dt dd blockquote figure figcaption h1 h2 h3 h4 h5 h6 section article aside header footer nav main abbr tfoot colgroup col caption fieldset legend`)
 )
 
 func isHTMLElement(name string) bool { return slices.Contains(htmlElements, strings.ToLower(name)) }

@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	markdownMarks = text.LazyRegexp("[\\\\`*\\[\\]<~#]|&\\w*#?\\w+;|\\b_|_\\b")
-	commentMarks  = strings.NewReplacer("-->", "- ->", "--!>", "- -!>", "<!--", "<!- -")
+	markdownMarks = text.LazyRegexp("[\\\\`*\\[\\]<~#{]|%\\B|&\\w*#?\\w+;|\\b_|_\\b")
+	commentEnds   = strings.NewReplacer("-->", "- ->", "--!>", "- -!>", "<!--", "<!- -", "*/", "* /")
 )
 
 func escapeMarkdown(s string) string { return markdownMarks().ReplaceAllString(text.OneLine(s), `\$0`) }
@@ -24,15 +24,18 @@ func (markdown) NameHeading(level int, title string) string {
 
 func (m markdown) Like(Document) Syntax { return m }
 
-func (markdown) Comment(lines ...string) string {
-	gap, written := " ", "<!--"
+func (m markdown) Comment(lines ...string) string {
+	gap, written, closer := " ", "<!--", "-->"
+	if m.mdx {
+		written, closer = "{/*", "*/}"
+	}
 	if len(lines) > 1 {
 		gap = "\n"
 	}
 	for _, line := range lines {
-		written += gap + commentMarks.Replace(text.OneLine(line))
+		written += gap + commentEnds.Replace(text.OneLine(line))
 	}
-	return written + gap + "-->\n\n"
+	return written + gap + closer + "\n\n"
 }
 
 func (markdown) Item(depth int, content string) string {

@@ -12,7 +12,7 @@ var syntaxes = []struct {
 }{
 	{".md", Markdown},
 	{".markdown", Markdown},
-	{".mdx", Markdown},
+	{".mdx", MDX},
 	{".adoc", AsciiDoc},
 	{".asciidoc", AsciiDoc},
 	{".rst", ReStructuredText},

@@ -1,0 +1,136 @@
+package markup
+
+import (
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+var (
+	// structureTag matches a tag that parts HTML into blocks, with its slash and its name.
+	structureTag = text.LazyRegexp(`(?i)<(/?)(h[1-6]|summary|legend|caption|details|ul|ol|li|dt|dd|tr|p|div)(?:\s[^<>]*)?>`)
+	cellStart    = text.LazyRegexp(`(?i)<t[dh](?:\s[^<>]*)?>`)
+	titleClass   = text.LazyRegexp(`(?i)class=["'][^"']*(?:admonition|alert|callout)-(?:title|head)`)
+)
+
+// htmlState is what stays open from one block of raw HTML to the next, since a blank line ends only the block.
+type htmlState struct {
+	lists   int // how many <ul> and <ol> are open
+	foldTop int // the line of a <details> whose summary is yet to come
+}
+
+// html reads raw HTML: its headings, captions, list items, table rows and text.
+func (r *markdownReader) html(source string, line, depth int) {
+	take := func(length int) string {
+		taken := source[:length]
+		source, line = source[length:], line+strings.Count(taken, "\n")
+		return taken
+	}
+	unclosed := map[string]bool{}
+	for {
+		m := structureTag().FindStringSubmatch(source)
+		if m == nil {
+			break
+		}
+		textLine := line
+		r.htmlText(take(strings.Index(source, m[0])), textLine, depth)
+		b := Block{Line: line, Depth: depth + r.lists}
+		take(len(m[0]))
+		name, closes := strings.ToLower(m[2]), m[1] != ""
+		r.htmlTag(name, closes, b.Line)
+		if closes || unclosed[name] || !wrapsOneBlock(name, m[0]) {
+			continue
+		}
+		length := lengthUntilClosed(source, name)
+		unclosed[name] = length < 0
+		if length < 0 || name == "tr" && holdsBlocks(source[:length]) {
+			continue
+		}
+		r.count(line)
+		inner := strings.Join(strings.Fields(take(length)), " ")
+		b.EndLine = line
+		r.htmlBlock(b, name, inner)
+	}
+	r.htmlText(source, line, depth)
+}
+
+// htmlText adds what stands between two tags, unless it is only other tags.
+func (r *markdownReader) htmlText(source string, line, depth int) {
+	trimmed := strings.TrimSpace(source)
+	if trimmed == "" {
+		return
+	}
+	r.count(line)
+	if trimmed[0] != '<' || strings.Contains(trimmed, "<img") || r.plain(trimmed) != "" {
+		r.paragraph(source, line, depth+r.lists)
+	}
+}
+
+func (r *markdownReader) htmlTag(name string, closes bool, line int) {
+	switch {
+	case (name == "ul" || name == "ol") && closes:
+		r.lists = max(0, r.lists-1)
+	case name == "ul" || name == "ol":
+		r.lists++
+	case name == "li" || name == "dt" || name == "tr": // a row that is read as several blocks is still one item
+		r.opensItem = !closes
+	case name == "details" && !closes:
+		r.foldTop = line
+	}
+}
+
+func wrapsOneBlock(name, tag string) bool {
+	switch name {
+	case "summary", "legend", "caption", "tr":
+		return true
+	case "p", "div":
+		return titleClass().MatchString(tag)
+	}
+	return name[0] == 'h'
+}
+
+// lengthUntilClosed returns how much of source stands before the end of an element, or -1. Any heading's end closes a heading.
+func lengthUntilClosed(source, name string) int {
+	for at := 0; ; at += len("</") {
+		i := strings.Index(source[at:], "</")
+		if i < 0 {
+			return -1
+		}
+		at += i
+		found, _, _ := strings.Cut(strings.ToLower(source[at+len("</"):min(len(source), at+len("</>")+len(name))]), ">")
+		if found == name || name[0] == 'h' && len(found) == len(name) && found[0] == 'h' {
+			return at
+		}
+	}
+}
+
+// holdsBlocks reports whether a table's row only lays out headings or other tables.
+func holdsBlocks(row string) bool {
+	lower := strings.ToLower(row)
+	return strings.Contains(lower, "<tr") || strings.Contains(lower, "</h")
+}
+
+// htmlBlock adds a row, a heading or a caption.
+func (r *markdownReader) htmlBlock(b Block, name, inner string) {
+	switch {
+	case name == "tr":
+		r.opensItem = false
+		if strings.Contains(strings.ToLower(inner), "<td") { // or else it is the header
+			b.Kind = Row
+			r.add(b, strings.Join(cellStart().Split(strings.NewReplacer("</td>", "", "</th>", "").Replace(inner), -1)[1:], " | "))
+		}
+		return
+	case name[0] == 'h':
+		b.Kind, b.Level = Heading, int(name[1]-'0')
+	case strings.Contains(strings.ToLower(inner), "</h"): // the summary holds a real heading
+		r.html(inner, b.Line, b.Depth-r.lists)
+		return
+	case isCaption(r.plain(inner)):
+		b.Kind, b.Level = Heading, CaptionLevel
+		inner = strings.TrimLeft(inner, "# ")
+	}
+	if name == "summary" {
+		b.topLine, r.foldTop = r.foldTop, 0
+	}
+	r.add(b, inner)
+}
