@@ -14,14 +14,7 @@ import (
 type Text struct {
 	Titles   []analysis.Passage
 	Decision []analysis.Passage
-	Body     func() []Paragraph // all of a document's prose, the decision included; or nil
-}
-
-// A Paragraph is prose whose markup is taken out only if it may hold a trigger.
-type Paragraph struct {
-	Line  int
-	Rough string // Text, perhaps with markup
-	Text  func() string
+	Body     func() []analysis.Passage // all of a document's prose, perhaps with inline markup; or nil
 }
 
 // A Firing is a trap, and what set it off.
@@ -64,14 +57,24 @@ func (c *Catalog) Fire(t Text) (asked, suggested []Firing) {
 		found.note(title, func(m *mentions) { m.inTitle = true })
 	}
 	for _, passage := range t.Decision {
-		found.note(passage, func(m *mentions) { m.inDecision = true })
+		// Most paragraphs hold no trigger, which skimming shows sooner. It passes over addresses, though.
+		if strings.Contains(passage.Text, "://") || len(found.index.Skim(passage.Text)) > 0 {
+			found.note(passage, func(m *mentions) { m.inDecision = true })
+		}
+	}
+	var body []analysis.Passage
+	if t.Body != nil {
+		body = t.Body()
+	}
+	for _, p := range body {
+		found.count(p)
+	}
+	if len(found.byTrap) == 0 {
+		return nil, nil
 	}
 	words := 0
-	if t.Body != nil {
-		for _, p := range t.Body() {
-			words += match.Words(p.Rough)
-			found.count(p)
-		}
+	for _, p := range body {
+		words += match.Words(p.Text)
 	}
 	for _, m := range found.byTrap {
 		switch weight := m.weight(words); {
@@ -110,9 +113,6 @@ func (t tally) mentionsOf(hit match.Hit[trigger], line int) *mentions {
 
 // note marks the traps that a title or a passage of the decision triggers.
 func (t tally) note(passage analysis.Passage, mark func(*mentions)) {
-	if !t.index.MayMatch(passage.Text) {
-		return
-	}
 	for _, hit := range t.index.Find(passage.Text) {
 		m := t.mentionsOf(hit, passage.Line)
 		mark(m)
@@ -123,12 +123,9 @@ func (t tally) note(passage analysis.Passage, mark func(*mentions)) {
 }
 
 // count adds the mentions in a paragraph. Two triggers of a trap that begin at the same word are one mention.
-func (t tally) count(p Paragraph) {
-	if !t.index.MayMatch(p.Rough) {
-		return
-	}
+func (t tally) count(p analysis.Passage) {
 	lastStart := map[*mentions]int{}
-	for _, hit := range t.index.FindAll(p.Text()) {
+	for _, hit := range t.index.Skim(p.Text) {
 		m := t.mentionsOf(hit, p.Line)
 		if start, seen := lastStart[m]; seen && start == hit.Start {
 			continue

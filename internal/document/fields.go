@@ -34,7 +34,11 @@ func (w words) has(s string) bool {
 // mayBeIn is a quick test that spares most blocks a closer look.
 func (w words) mayBeIn(s string) bool {
 	for line := range strings.Lines(s) {
-		start := text.Fold(line[:min(len(line), maxLabel)])
+		start := line[:min(len(line), maxLabel)]
+		if len(line) > maxLabel && !strings.ContainsAny(start, ":|") && !strings.Contains(start, "：") {
+			continue
+		}
+		start = text.Fold(start)
 		if slices.ContainsFunc(w(), func(word string) bool { return strings.Contains(start, word) }) {
 			return true
 		}

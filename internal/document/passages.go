@@ -40,19 +40,22 @@ func (pg *page) ownText(b *markup.Block) string {
 }
 
 // body returns all prose but the Lessons section and the template's own headings and sentences.
-func (pg *page) body() (body []catalog.Paragraph) {
+func (pg *page) body() []analysis.Passage {
+	body := make([]analysis.Passage, 0, len(pg.Blocks))
 	for i := 0; i < len(pg.Blocks); i++ {
 		b := pg.Blocks[i]
-		section, opens := pg.opened[b]
+		var section span
+		if b.Kind == markup.Heading || b.Label != "" {
+			section = pg.opened[b]
+		}
 		switch {
 		case section.name == analysis.TrapAnswers:
 			i = max(i, section.end-1)
-		case b.Kind == markup.Code, opens && b.Kind == markup.Heading && section.rest == "":
+		case b.Kind == markup.Code, section.name != "" && b.Kind == markup.Heading && section.rest == "":
 		case len(pg.blank) > 0:
-			own := pg.ownText(b)
-			body = append(body, catalog.Paragraph{Line: b.Line, Rough: own, Text: func() string { return own }})
+			body = append(body, analysis.Passage{Text: pg.blank.without(b.Text()), Line: b.Line})
 		default:
-			body = append(body, catalog.Paragraph{Line: b.Line, Rough: b.Unparsed(), Text: b.Text})
+			body = append(body, analysis.Passage{Text: b.Unparsed(), Line: b.Line})
 		}
 	}
 	return body

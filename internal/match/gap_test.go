@@ -42,17 +42,21 @@ func TestAGapStaysWithinOneSentence(t *testing.T) {
 		{"main...HEAD", "main is behind HEAD", false},
 	} {
 		testkit.Equal(t, c.key+" in "+c.text, len(indexOf(c.key).Find(c.text)) > 0, c.want)
+		testkit.Equal(t, c.key+" skimmed in "+c.text, len(indexOf(c.key).Skim(c.text)) > 0, c.want)
 	}
 	if match.Compile("delete ... cluster").Form() == match.Compile("delete ... table").Form() {
 		t.Error("two triggers that differ after the gap have one form")
 	}
 }
 
-func TestFindAllCountsEachMatchOfALongTextOnce(t *testing.T) {
+func TestSkimCountsEachMatchOfALongTextOnce(t *testing.T) {
 	const times = 20000
-	hits := indexOf("cutover").FindAll(strings.Repeat("one cutover\n", times))
-	testkit.Equal(t, "matches", len(hits), times)
-	testkit.Equal(t, "the last line", hits[len(hits)-1].Line, times-1)
+	for _, word := range []string{"cutover", "迁移"} {
+		hits := indexOf(word).Skim(strings.Repeat("one **"+word+"**\n", times))
+		testkit.Equal(t, "matches", len(hits), times)
+		testkit.Equal(t, "the last line", hits[len(hits)-1].Line, times-1)
+	}
+	testkit.Equal(t, "beside addresses", len(indexOf("cutover").Skim("[The cutover](cutover.md), https://example.com/cutover")), 1)
 }
 
 func TestSkimmingMissesNoMatch(t *testing.T) {
@@ -62,23 +66,21 @@ func TestSkimmingMissesNoMatch(t *testing.T) {
 	joints := []string{" ", " ", "-", "_", "/", "\n", ". ", "—", "\u00ad", "\u00a0", "‐"}
 	random := rand.New(rand.NewSource(1))
 	pick := func(from []string) string { return from[random.Intn(len(from))] }
-	matched, skipped := 0, 0
+	matched := 0
 	for _, key := range append(words, "roll back", "cut-over", "=used", "set ... mail") {
 		index := indexOf(key)
 		for range 1000 {
 			s := pick(words) + pick(joints) + pick(words) + pick(joints) + pick(words)
-			found, may := len(index.Find(s)) > 0, index.MayMatch(s)
-			if found && !may {
-				t.Fatalf("%q matches %q, which skimming rules out", key, s)
+			found := len(index.Find(s)) > 0
+			if found && len(index.Skim(s)) == 0 {
+				t.Fatalf("%q matches %q, which skimming misses", key, s)
 			}
 			if found {
 				matched++
-			} else if !may {
-				skipped++
 			}
 		}
 	}
-	if matched == 0 || skipped < matched {
-		t.Errorf("%d texts matched, and skimming ruled out %d", matched, skipped)
+	if matched == 0 {
+		t.Error("no text matched")
 	}
 }

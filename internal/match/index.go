@@ -118,7 +118,7 @@ type Index[T any] struct {
 	sizes   map[string][]int // by first stem
 	entries map[string][]entry[T]
 
-	skimOnce sync.Once // no pattern is added after MayMatch
+	skimOnce sync.Once // no pattern is added after Skim
 	skimmer  *skimmer
 }
 
@@ -184,8 +184,8 @@ func (x *Index[T]) Find(s string) []Hit[T] {
 	return hits
 }
 
-// FindAll returns every match in s, in reading order.
-func (x *Index[T]) FindAll(s string) []Hit[T] {
+// findAll returns every match in s, in reading order.
+func (x *Index[T]) findAll(s string) []Hit[T] {
 	var hits []Hit[T]
 	line, tokens := 0, 0
 	for s != "" {
@@ -222,6 +222,14 @@ func (x *Index[T]) FindIn(p Phrase) []Hit[T] { return x.find(p, nil) }
 // find reports every match, or with seen only the first of each pattern.
 func (x *Index[T]) find(t Phrase, seen map[*entry[T]]bool) []Hit[T] {
 	var hits []Hit[T]
+	for i := range t.Stems {
+		hits = x.findAt(t, i, seen, hits)
+	}
+	return hits
+}
+
+// findAt appends to hits the matches that begin at one token.
+func (x *Index[T]) findAt(t Phrase, at int, seen map[*entry[T]]bool, hits []Hit[T]) []Hit[T] {
 	collect := func(stems string, start, end int, compound bool) {
 		entries := x.entries[stems]
 		for i := range entries {
@@ -239,15 +247,13 @@ func (x *Index[T]) find(t Phrase, seen map[*entry[T]]bool) []Hit[T] {
 			hits = append(hits, Hit[T]{e.value, t.Tokens[start].line, start, last})
 		}
 	}
-	for i, first := range t.Stems {
-		for _, size := range x.sizes[first] {
-			if i+size <= len(t.Stems) {
-				collect(strings.Join(t.Stems[i:i+size], " "), i, i+size, false)
-			}
+	for _, size := range x.sizes[t.Stems[at]] {
+		if at+size <= len(t.Stems) {
+			collect(strings.Join(t.Stems[at:at+size], " "), at, at+size, false)
 		}
-		if joined := t.compound(i); joined != "" {
-			collect(joined, i, i+2, true)
-		}
+	}
+	if joined := t.compound(at); joined != "" {
+		collect(joined, at, at+2, true)
 	}
 	return hits
 }
