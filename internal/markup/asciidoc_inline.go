@@ -11,7 +11,8 @@ var (
 	adocReference = text.LazyRegexp(`\\?\{[\w-]+\}`)
 	adocImage     = text.LazyRegexp(`\bimage::?([^\s\[]+)\[`)
 	adocCode      = text.LazyRegexp("``[^`]+``|`[^`]+`")
-	adocPass      = text.LazyRegexp(`pass:[a-z,]{0,20}\[((?:\\\]|[^\]]){0,1000}?)\]|\+\+\+([^+]+)\+\+\+|\B\+\+([^+]+)\+\+\B|\B\+([^+\s](?:[^+]*[^+\s])?)\+\B`)
+	adocPassMacro = text.LazyRegexp(`pass:[a-z,]*\[(?:\\\]|[^\]])*\]`)
+	adocPlusses   = text.LazyRegexp(`\+\+\+[^+]+\+\+\+|\B\+\+[^+]+\+\+\B|\B\+[^+\s](?:[^+]*[^+\s])?\+\B`)
 	adocEscape    = text.LazyRegexp("\\\\[*_#`+\\[<]")
 
 	builtInAttributes = map[string]string{
@@ -61,10 +62,13 @@ func (r *asciidocReader) plainText(s string) string {
 	if strings.Contains(s, `\`) {
 		s = adocEscape().ReplaceAllStringFunc(s, func(escaped string) string { return shield(escaped[1:]) })
 	}
-	if strings.Contains(s, "+") || strings.Contains(s, "pass:") {
-		s = adocPass().ReplaceAllStringFunc(s, func(passed string) string {
-			return shield(strings.ReplaceAll(strings.Join(adocPass().FindStringSubmatch(passed)[1:], ""), `\]`, "]"))
+	if strings.Contains(s, "pass:") {
+		s = adocPassMacro().ReplaceAllStringFunc(s, func(macro string) string {
+			return shield(strings.ReplaceAll(macro[strings.IndexByte(macro, '[')+1:len(macro)-1], `\]`, "]"))
 		})
+	}
+	if strings.Contains(s, "+") {
+		s = adocPlusses().ReplaceAllStringFunc(s, func(passed string) string { return shield(strings.Trim(passed, "+")) })
 	}
 	s = r.withAttributes(s)
 	if strings.Contains(s, "`") {

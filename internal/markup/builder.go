@@ -183,7 +183,9 @@ func (r *builder) settings(content string, lineNumber int) value.Value {
 	}
 	// Lines before the field keep its line number true.
 	fields, err := parseFrontMatter(strings.Repeat("\n", lineNumber-1)+settingsKey+": "+content, "---")
-	r.err = cmp.Or(r.err, err)
+	if err != nil && r.err == nil {
+		r.err = &value.SyntaxError{Line: lineNumber, Reason: "the settings are not written like {depth: deep, context: NAME}"}
+	}
 	return fields.Get(settingsKey)
 }
 

@@ -26,28 +26,33 @@ type frontMatter struct {
 	endLine int    // of the closing fence; 0 without front matter
 }
 
-// notice matches the comments that may stand above front matter, as a licence often does.
-var notice = text.LazyRegexp(`^(?:\s*(?:<!--(?s:.*?)-->|\{/\*(?s:.*?)\*/\}|\{%-? ?comment(?s:.*?)endcomment ?-?%\}|\[[^\]\n]*\]: (?:#|<>).*|//.*|` +
-	`# *(?:SPDX-|Copyright\b).*(?:\n#(?: .*)?)*))+?[ \t]*\n\s*(?:---|\+\+\+)[ \t]*\n`)
+// notice matches one comment of those that may stand above front matter, as a licence often does.
+var notice = text.LazyRegexp(`^\s*(?:<!--(?s:.*?)-->|\{/\*(?s:.*?)\*/\}|\{%-? ?comment(?s:.*?)endcomment ?-?%\}|%%(?s:.*?)%%|\[[^\]\n]*\]: (?:#|<>).*|//.*|` +
+	`(# *(?:SPDX-|Copyright\b).*(?:\n#(?: .*)?)*))`)
 
 // maxNotice is more than the longest licence header takes.
 const maxNotice = 4 << 10
 
 // splitFrontMatter finds the front matter at the top of a file, or below the comments that open it.
 func splitFrontMatter(source string) (frontMatter, error) {
-	top := source[:min(len(source), maxNotice)]
-	opensWithComment := leadingMark(strings.TrimSpace(top), []string{"<!--", "{", "[", "//", "#SPDX", "# SPDX", "# Copyright"}) != ""
-	if opensWithComment && (strings.Contains(top, "\n---") || strings.Contains(top, "\n+++")) {
-		if found := strings.TrimSpace(notice().FindString(top)); found != "" {
-			above := source[:strings.Index(source, found)+len(found)-len("---")]
-			blanked := strings.Repeat("\n", strings.Count(above, "\n"))
-			// What is not well formed there is text between two rules.
-			if matter, err := splitAtFence(blanked + source[len(above):]); err == nil && matter.endLine > 0 {
-				if !strings.HasPrefix(found, "#") { // a comment may hold a waiver, but these would be headings
-					matter.body = above + matter.body[len(blanked):]
-				}
-				return matter, nil
-			}
+	top, above := source[:min(len(source), maxNotice)], ""
+	if !strings.Contains(top, "\n---") && !strings.Contains(top, "\n+++") {
+		return splitAtFence(source)
+	}
+	for m := notice().FindStringSubmatch(top); m != nil; m = notice().FindStringSubmatch(top) {
+		top = top[len(m[0]):]
+		if m[1] != "" { // these lines would be headings; any other comment stays, since it may hold a waiver
+			m[0] = strings.Repeat("\n", strings.Count(m[0], "\n"))
+		}
+		above += m[0]
+	}
+	blanked := strings.Repeat("\n", strings.Count(above, "\n"))
+	noticeLength := min(len(source), maxNotice) - len(top)
+	if noticeLength > 0 {
+		// What is not well formed there is text between two rules.
+		if matter, err := splitAtFence(blanked + source[noticeLength:]); err == nil && matter.endLine > 0 {
+			matter.body = above + matter.body[len(blanked):]
+			return matter, nil
 		}
 	}
 	return splitAtFence(source)

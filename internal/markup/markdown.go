@@ -191,10 +191,10 @@ func (r *markdownReader) addCaptions(line int) {
 }
 
 // headingAttributes matches the id or the classes that end a heading.
-var headingAttributes = text.LazyRegexp(`(?:^|[^\\])(\\\{#[\w-]+\\?\}|\{ *(?:[#.][\pL\d_]|\w+=|-)[^{}]*\}| \^[\w-]+) *$`)
+var headingAttributes = text.LazyRegexp(`(?:^|[^\\])(\\\{#[\w-]+\\?\}|\{ *(?:[#.][\pL\d_]|\w+=|-)[^{}]*\}) *$`)
 
 func withoutAttributes(title string) string {
-	if !strings.ContainsAny(title, "{^") {
+	if !strings.HasSuffix(title, "}") {
 		return title
 	}
 	if m := headingAttributes().FindStringSubmatchIndex(title); m != nil {

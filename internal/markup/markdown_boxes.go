@@ -64,7 +64,10 @@ func (u *unwrapper) unwrap() string {
 }
 
 func (u *unwrapper) line(raw string) string {
-	content := strings.TrimLeft(raw, " \t")
+	content := raw
+	for content != "" && (content[0] == ' ' || content[0] == '\t') { // far quicker than strings.TrimLeft, and run on every line
+		content = content[1:]
+	}
 	if content == "" || u.hiddenUntil >= u.end {
 		u.inImports = false
 		return raw[:len(raw)-len(content)]
@@ -105,7 +108,7 @@ func (u *unwrapper) content(s string, indent int) string {
 	case u.hiddenUntil > u.start || u.keptUntil > u.start:
 		return u.withoutTags(s, indent)
 	case u.fence != "":
-		if closesFence(strings.TrimLeft(s, "> "), u.fence) {
+		if strings.Contains(s, u.fence) && closesFence(strings.TrimLeft(s, "> "), u.fence) {
 			u.fence = ""
 		}
 		return s
@@ -130,6 +133,9 @@ func (u *unwrapper) content(s string, indent int) string {
 
 // withoutListMarks returns a line less the marks of lists and quotations that it starts with.
 func withoutListMarks(s string) string {
+	if s[0] > '>' { // every mark lies below the letters
+		return s
+	}
 	rest := strings.TrimLeft(s, ">-*+.)0123456789 ")
 	if marks := s[:len(s)-len(rest)]; !strings.HasSuffix(marks, " ") && !strings.HasSuffix(marks, ">") {
 		return s[strings.LastIndexByte(marks, ' ')+1:]

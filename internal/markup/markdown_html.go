@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/text"
@@ -8,7 +9,7 @@ import (
 
 var (
 	// structureTag matches a tag that parts HTML into blocks, with its slash and its name.
-	structureTag = text.LazyRegexp(`(?i)<(/?)(h[1-6]|summary|legend|caption|details|ul|ol|li|dt|dd|tr|p|div)(?:\s[^<>]*)?>`)
+	structureTag = text.LazyRegexp(`(?i)<(/?)(h[1-6]|summary|legend|caption|details|ul|ol|li|dt|dd|tr|p|div)(?:[ \t\n][^<>]*)?>`)
 	cellStart    = text.LazyRegexp(`(?i)<t[dh](?:\s[^<>]*)?>`)
 	titleClass   = text.LazyRegexp(`(?i)class=["'][^"']*(?:admonition|alert|callout)-(?:title|head)`)
 )
@@ -43,10 +44,14 @@ func (r *markdownReader) html(source string, line, depth int) {
 		}
 		length := lengthUntilClosed(source, name)
 		unclosed[name] = length < 0
-		if length < 0 || name == "tr" && holdsBlocks(source[:length]) {
+		if length < 0 {
 			continue
 		}
 		r.count(line)
+		if name == "tr" && holdsBlocks(source[:length]) {
+			r.opensItem = false
+			continue
+		}
 		inner := strings.Join(strings.Fields(take(length)), " ")
 		b.EndLine = line
 		r.htmlBlock(b, name, inner)
@@ -89,25 +94,27 @@ func wrapsOneBlock(name, tag string) bool {
 	return name[0] == 'h'
 }
 
-// lengthUntilClosed returns how much of source stands before the end of an element, or -1. Any heading's end closes a heading.
+// lengthUntilClosed returns how much of source stands before the end of an element, or -1.
+// Any heading's end closes a heading, and the next row or the table's end closes a row.
 func lengthUntilClosed(source, name string) int {
-	for at := 0; ; at += len("</") {
-		i := strings.Index(source[at:], "</")
-		if i < 0 {
-			return -1
-		}
-		at += i
-		found, _, _ := strings.Cut(strings.ToLower(source[at+len("</"):min(len(source), at+len("</>")+len(name))]), ">")
-		if found == name || name[0] == 'h' && len(found) == len(name) && found[0] == 'h' {
+	ends := []string{"</" + name + ">"}
+	if name[0] == 'h' {
+		ends = []string{"</h1>", "</h2>", "</h3>", "</h4>", "</h5>", "</h6>"}
+	} else if name == "tr" {
+		ends = append(ends, "<tr>", "<tr ", "<tr\n", "<tr\t", "</table>")
+	}
+	for at := range len(source) {
+		if source[at] == '<' && slices.ContainsFunc(ends, func(end string) bool { return strings.EqualFold(end, source[at:min(len(source), at+len(end))]) }) {
 			return at
 		}
 	}
+	return -1
 }
 
 // holdsBlocks reports whether a table's row only lays out headings or other tables.
 func holdsBlocks(row string) bool {
 	lower := strings.ToLower(row)
-	return strings.Contains(lower, "<tr") || strings.Contains(lower, "</h")
+	return strings.Contains(lower, "<table") || strings.Contains(lower, "</h")
 }
 
 // htmlBlock adds a row, a heading or a caption.

@@ -24,7 +24,7 @@ const (
 // withoutTags returns a line less the comments, shortcodes and components in it. Each may run on over later lines.
 func (u *unwrapper) withoutTags(s string, indent int) string {
 	at := u.end - len(s)
-	if u.hiddenUntil <= at && (u.keptUntil >= u.end || !strings.ContainsAny(s, "<{%")) {
+	if u.hiddenUntil <= at && (u.keptUntil >= u.end || !mayHoldTag(s)) {
 		return s
 	}
 	var shown strings.Builder
@@ -43,6 +43,11 @@ func (u *unwrapper) withoutTags(s string, indent int) string {
 		at += kept
 	}
 	return strings.TrimLeft(shown.String(), " \t")
+}
+
+// mayHoldTag is a quick test that most lines fail.
+func mayHoldTag(s string) bool {
+	return strings.Contains(s, "<") || strings.Contains(s, "{") || strings.Contains(s, "%%")
 }
 
 // textLength returns how much of the start of s cannot open a comment or a tag.

@@ -36,8 +36,9 @@ type Syntax interface {
 const MaxLevel = 6
 
 // CaptionLevel is the level of the title of a box, a tab or a fold. As a heading
-// it says nothing itself, and it lies below every heading that is written as one.
-const CaptionLevel = MaxLevel + 1
+// it says nothing itself. It lies below every heading that is written as one, and
+// below the level that is left free for a paragraph's Label.
+const CaptionLevel = MaxLevel + 2
 
 // A Document is a parsed file. It is not safe for concurrent use.
 type Document struct {

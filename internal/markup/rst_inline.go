@@ -12,7 +12,8 @@ var (
 	rstName         = text.LazyRegexp("`[^`]+`")
 
 	rstRewrites = []rewrite{
-		newRewrite(":`", ":(?i:(pep|rfc)):`(\\d+)[^`]*`", "$1 $2"),
+		newRewrite(":pep:", ":pep:`(\\d+)[^`]*`", "PEP $1"),
+		newRewrite(":rfc:", ":rfc:`(\\d+)[^`]*`", "RFC $1"),
 		newRewrite(":`", ":(?:del|strike):`[^`]+`", ""),
 		newRewrite(":`", ":[\\w:.+-]+:`([^`<]*[^`<\\s])\\s+<[^`]*>`", "$1"),
 		newRewrite(":`", ":(?:ref|doc|term|abbr|emphasis|strong|sub|sup|guilabel|dfn):`([^`]+)`", "$1"),

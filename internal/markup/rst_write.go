@@ -94,5 +94,6 @@ func (w rst) Retitle(source string, old *Block, title, below string) string {
 	if look.overline {
 		start--
 	}
-	return strings.Join(slices.Replace(lines, start, old.EndLine, look.around(title), "", strings.TrimSuffix(below, "\n")), "\n")
+	after := strings.TrimLeft(strings.Join(lines[old.EndLine:], "\n"), "\n")
+	return strings.Join(append(lines[:start], look.around(title), "", below+after), "\n")
 }
