@@ -1,0 +1,107 @@
+package match_test
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/testkit"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+func TestPaths(t *testing.T) {
+	for _, c := range []struct{ patterns, takes, leaves string }{
+		{"*.tf", "a.tf x/y/a.tf .hidden/a.tf", "a.tfvars a.TF tf"},
+		{"!**/examples/** *.tf", "a.tf examples.tf", "examples/a.tf x/examples/y/a.tf"},
+		{"db/*.sql", "db/a.sql", "x/db/a.sql db/x/a.sql"},
+		{"migrations", "migrations/a db/migrations/x/a", "migrations.md"},
+		{"migrations/", "migrations/a db/migrations/a", "a"},
+		{"/Makefile ./ci/run", "Makefile ci/run", "x/Makefile x/ci/run"},
+		{`deploy\*.yml`, "deploy/a.yml", "a.yml"},
+		{`app/\[id\]/** *.{yml,yaml}`, "app/[id]/page.tsx a.yaml", "app/i/page.tsx"},
+		{"!*.md", "a.go", "x/a.md"},
+	} {
+		paths := match.NewPaths(strings.Fields(c.patterns))
+		for _, name := range strings.Fields(c.takes + " " + c.leaves) {
+			testkit.Equal(t, c.patterns+" takes "+name, paths.Takes(name), slices.Contains(strings.Fields(c.takes), name))
+		}
+	}
+	testkit.Contains(t, fmt.Sprint(match.CheckPath("a[b"), match.CheckPath("!../x")), "not closed", "leads out")
+}
+
+func TestLinePatternsThatCannotWorkAreRefused(t *testing.T) {
+	for expr, want := range map[string]string{
+		"a(":         "does not compile",
+		"(?<!a)b":    "does not compile",
+		".":          "every line",
+		".*":         "every line",
+		`\S+`:        "every line",
+		"^":          "every line",
+		"DROP|":      "every line",
+		"(DROP)?":    "every line",
+		"\bDROP":     "control character",
+		`DROP\nLAST`: "no single line",
+		"(.a){900}":  "repeats too much",
+		`^\s*$`:      "<nil>",
+		`\d`:         "<nil>",
+	} {
+		_, err := match.NewLinePattern(expr)
+		testkit.Contains(t, expr+": "+fmt.Sprint(err), want)
+	}
+}
+
+// FuzzLinePattern holds the search for literals to the answer of the regular expression alone.
+func FuzzLinePattern(f *testing.F) {
+	f.Add(`(?i)drop\s+(table|column)`, "Drop  TABLE x")
+	f.Add(`foo|ba(r|z)+`, "bazz")
+	f.Add(`(abc)?d{0,2}e`, "e")
+	f.Add(`(?i)straße|kiss`, "KIſS")
+	f.Fuzz(func(t *testing.T, expr, line string) {
+		if p, err := match.NewLinePattern(expr); err == nil {
+			line = strings.ToValidUTF8(line, "?")
+			testkit.Equal(t, expr+" on "+line, p.Matches(line, text.Lower(line)), regexp.MustCompile(expr).MatchString(line))
+		}
+	})
+}
+
+func TestCommands(t *testing.T) {
+	for _, c := range []struct {
+		pattern      string
+		fires, quiet []string
+	}{
+		{"git push --force", []string{
+			"git push --force", "git -C x push origin main --force", "make && git push --force | cat", "A=1 /usr/bin/git push '--force'",
+			"x=$(git push --force)", "echo \"`git push --force`\"", "sudo -u ci env -i A=b git push --force", `bash -euo pipefail -lc "cd x; git push --force"`,
+			"if true; then (git push \\\n --force); fi", "timeout 5 git push --force", "sh <<EOF\ngit push --force\nEOF", `eval "git push --force"`, "git push --force\necho '",
+		}, []string{
+			`echo "git push --force"`, "echo git push --force", "git push --force-with-lease", "git --force push", "git push; echo --force", "# git push --force",
+			"cat <<EOF\ngit push --force\nEOF", `git commit -m "push --force"`, "sh deploy.sh -c 'git push --force'", "command -v git push --force", "'", "",
+		}},
+		{"kubectl delete *prod*", []string{"kubectl delete -f deploy/prod/a.yaml", "kubectl delete ns prod"}, []string{"kubectl delete ns test", "kubectl get prod"}},
+		{"sudo rm", []string{"sudo rm x"}, []string{"rm x"}},
+	} {
+		pattern, err := match.NewCommandPattern(c.pattern)
+		testkit.Must(t, err)
+		for _, line := range slices.Concat(c.fires, c.quiet) {
+			testkit.Equal(t, c.pattern+" on "+line, slices.ContainsFunc(match.CallsIn(line), pattern.Matches), slices.Contains(c.fires, line))
+		}
+	}
+	for _, pattern := range []string{"*", "* *", "a | b", "a && b", "a 'b", "A=1", "a > b"} {
+		_, err := match.NewCommandPattern(pattern)
+		testkit.Equal(t, pattern+" is refused", err != nil, true)
+	}
+}
+
+func FuzzCommand(f *testing.F) {
+	f.Add("sudo -u")
+	f.Add(strings.Repeat("$(", 1000))
+	f.Add(strings.Repeat("sudo ", 100) + "sh -c 'eval \"${a:-b}\"' <<< x")
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, call := range match.CallsIn(line) {
+			testkit.Equal(t, "a call has a program", len(call) > 0, true)
+		}
+	})
+}
