@@ -1,8 +1,8 @@
 - id: multidim
   name: multidim
-  description: Rejects what a commit makes worse in the design documents or the lessons.
+  description: Rejects what a commit makes worse in the design documents or the lessons, and warns of the lessons that its code sets off.
   language: golang
   entry: multidim check --pre-commit
   # multidim.toml says which files are documents, and the base which of them changed.
   pass_filenames: false
-  files: (?i)\.(md|markdown|mdx|toml|json)$
+  always_run: true

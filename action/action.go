@@ -98,6 +98,7 @@ func (s Step) run(runner *githubactions.Action) (bool, error) {
 			if err != nil {
 				return false, err
 			}
+			listed.Files = append(listed.Files, check.Keep(result.Files, func(f check.File) bool { return f.Template == check.ChangedCode })...)
 		}
 		name := store.Absolute(in.sarifFile, o.Dir)
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(report.SARIF(&listed.Result, s.Version)), 0o666)); err != nil {
@@ -105,7 +106,7 @@ func (s Step) run(runner *githubactions.Action) (bool, error) {
 		}
 	}
 	return result.Fails(in.failOn), cmp.Or(
-		writeFile(runner, "GITHUB_STEP_SUMMARY", func() { runner.AddStepSummary(report.Summary(result, command(in, result.Base, o.Rev))) }),
+		writeFile(runner, "GITHUB_STEP_SUMMARY", func() { runner.AddStepSummary(report.Summary(result, command(in, result.Base, o.Rev), change.branch)) }),
 		writeFile(runner, "GITHUB_OUTPUT", func() {
 			runner.SetOutput("verdict", string(result.Verdict))
 			runner.SetOutput("checked", strconv.Itoa(result.Checked))

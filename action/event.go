@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/sethvargo/go-githubactions"
 
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/report"
 )
 
 // An event is the part of GitHub's payloads that says where a change starts and ends.
@@ -35,7 +37,14 @@ type event struct {
 	}
 }
 
-type pullRequest struct{ Base, Head struct{ SHA string } }
+type pullRequest struct {
+	Base, Head struct {
+		SHA, Ref string
+		Repo     struct {
+			FullName string `json:"full_name"`
+		}
+	}
+}
 
 // An earlierRun is the workflow or the checks that an event follows.
 type earlierRun struct {
@@ -49,6 +58,7 @@ type earlierRun struct {
 type change struct {
 	base, rev     string
 	isPullRequest bool
+	branch        report.Branch // where an answer can be added
 }
 
 // changeOfEvent returns the change that started the run. A base given as an input replaces the event's.
@@ -65,9 +75,15 @@ func changeOfEvent(runner *githubactions.Action, checkout gitrepo.CommitInfo, gi
 	c := change{base: e.MergeGroup.BaseSHA, rev: string(checkout.Hash), isPullRequest: isPullRequest}
 	if request := e.pullRequest(); request != nil {
 		c = request.change(checkout)
+		c.branch = report.Branch{Repository: request.Head.Repo.FullName, Name: cmp.Or(request.Head.Ref, runner.Getenv("GITHUB_HEAD_REF"))}
 	} else if name == "push" {
 		c.base = e.baseOfPush()
+		if pushed, ok := strings.CutPrefix(cmp.Or(e.Ref, runner.Getenv("GITHUB_REF")), "refs/heads/"); ok {
+			c.branch.Name = pushed
+		}
 	}
+	c.branch.Repository = cmp.Or(c.branch.Repository, runner.Getenv("GITHUB_REPOSITORY"))
+	c.branch.Server, c.branch.Now = cmp.Or(runner.Getenv("GITHUB_SERVER_URL"), "https://github.com"), time.Now()
 	c.base = cmp.Or(givenBase, c.base)
 	if c.base == "" && (needsBase || c.isPullRequest) {
 		return c, hint.Errorf("the %s event names no base commit", name).

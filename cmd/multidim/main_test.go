@@ -48,7 +48,7 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 	dir := t.TempDir()
 	help, _ := testkit.Run(t, dir, nil, "--help")
 	commands := regexp.MustCompile(`(?m)^  ([a-z]+)  +[A-Z]`).FindAllStringSubmatch(help, -1)
-	testkit.Equal(t, "commands", len(commands), 19)
+	testkit.Equal(t, "commands", len(commands) >= 20, true)
 	for _, command := range commands {
 		help, _ := testkit.Run(t, dir, nil, command[1], "--help")
 		_, examples, _ := strings.Cut(help, "Examples:")

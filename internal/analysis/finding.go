@@ -34,6 +34,10 @@ type Finding struct {
 	Fix     string  `json:"fix"`
 	Waived  string  `json:"waived,omitempty"` // the author's reason
 
+	// Of an unanswered lesson: what happened last time, and the advice with the evidence that it asks for.
+	Incident string `json:"last_time,omitempty"`
+	Guidance string `json:"advice,omitempty"`
+
 	// The rest of the range that starts on Line. Columns count characters from 1,
 	// and EndColumn is the first one past the range. What a rule leaves at 0,
 	// check fills in from the file: the text of the lines, less their indent.
@@ -102,4 +106,16 @@ func (p Policy) Apply(findings []Finding) []Finding {
 		}
 	}
 	return kept
+}
+
+// Explained returns the message with all that goes with it, each on a line of its own.
+func (f Finding) Explained() []string {
+	lines := []string{f.Message}
+	if f.Incident != "" {
+		lines = append(lines, "Last time: "+f.Incident)
+	}
+	if f.Guidance != "" {
+		lines = append(lines, f.Guidance)
+	}
+	return append(lines, "Fix: "+f.Fix)
 }

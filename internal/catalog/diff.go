@@ -164,17 +164,22 @@ func textDetail(field, old, now string) []detail {
 
 func listDetails(noun string, old, now []string, lossWeakens bool) []detail {
 	var details []detail
-	for _, s := range old {
-		if !slices.Contains(now, s) {
-			details = append(details, detail{fmt.Sprintf("%s '%s' removed", noun, text.Clip(s, shownValue)), lossWeakens})
-		}
+	for _, s := range without(old, now) {
+		details = append(details, detail{entryText(noun, s, "removed"), lossWeakens})
 	}
-	for _, s := range now {
-		if !slices.Contains(old, s) {
-			details = append(details, detail{text: fmt.Sprintf("%s '%s' added", noun, text.Clip(s, shownValue))})
-		}
+	for _, s := range without(now, old) {
+		details = append(details, detail{text: entryText(noun, s, "added")})
 	}
 	return details
+}
+
+// without returns the entries of list that others lacks.
+func without(list, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(list), func(s string) bool { return slices.Contains(others, s) })
+}
+
+func entryText(noun, entry, verb string) string {
+	return fmt.Sprintf("%s '%s' %s", noun, text.Clip(entry, shownValue), verb)
 }
 
 func trapDetails(old, now *Trap) []detail {
@@ -193,6 +198,7 @@ func trapDetails(old, now *Trap) []detail {
 	}
 	return slices.Concat(details,
 		listDetails("trigger", tidyKeys(old.Triggers), tidyKeys(now.Triggers), true),
+		codeKeyDetails(old.CodeKeys, now.CodeKeys),
 		textDetail("question", old.Question, now.Question),
 		textDetail("statement", old.Statement, now.Statement),
 		textDetail("source", old.Source, now.Source),
@@ -244,13 +250,14 @@ func DiffSettings(before, after []byte) []Change {
 	}
 	for _, line := range old {
 		if !slices.Contains(now, line) {
-			c.add([]detail{{line + " removed", holds(line, "documents.paths", "documents.min_depth", "documents.template", "documents.blank", "templates", "contexts", "filler")}})
+			c.add([]detail{{line + " removed", holds(line, "documents.paths", "documents.min_depth", "documents.template", "documents.blank", "templates", "contexts", "filler", "scope", "answers")}})
 		}
 	}
 	for _, line := range now {
 		if !slices.Contains(old, line) {
-			narrows := holds(line, "documents.paths") && !slices.ContainsFunc(old, func(l string) bool { return holds(l, "documents.") })
-			loosens := holds(line, "waivable", "contexts", "documents.exclude", "documents.records_only", "documents.lenient") || holds(line, "rules.") && !strings.HasSuffix(line, "'reject'")
+			narrows := holds(line, "documents.paths") && !slices.ContainsFunc(old, func(l string) bool { return holds(l, "documents.") }) ||
+				holds(line, "scope") && !slices.ContainsFunc(old, func(l string) bool { return holds(l, "scope") })
+			loosens := holds(line, "waivable", "contexts", "ignore", "answers", "documents.exclude", "documents.records_only", "documents.lenient") || holds(line, "rules.") && !strings.HasSuffix(line, "'reject'")
 			c.add([]detail{{line + " added", narrows || loosens}})
 		}
 	}

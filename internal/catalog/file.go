@@ -54,6 +54,7 @@ type Trap struct {
 	Active    bool     `json:"active"`
 	FiresOn   []string `json:"fires_on,omitempty"`
 	QuietOn   []string `json:"quiet_on,omitempty"`
+	CodeKeys
 }
 
 // An Axis is one direction from which to look at a subject.
@@ -90,6 +91,7 @@ type File struct {
 	id       string          // the trap's, as ids compare
 	patterns []match.Pattern // of its triggers
 	idea     func() match.Idea
+	matcher  func() *Matcher
 }
 
 // A Problem is a fault in a store file.
@@ -136,6 +138,7 @@ func ParseFile(dir, name string, data []byte) *File {
 func (f *File) setTrap(trap *Trap) {
 	f.Trap, f.id = trap, nameKey(trap.ID)
 	f.idea = sync.OnceValue(func() match.Idea { return match.NewIdea(trap.Statement) })
+	f.matcher = sync.OnceValue(func() *Matcher { return NewMatcher(trap) })
 	f.patterns = make([]match.Pattern, len(trap.Triggers))
 	for i, trigger := range trap.Triggers {
 		f.patterns[i] = match.Compile(trigger)
@@ -162,21 +165,28 @@ func read(name string, data []byte, fields func(*value.Reader)) *Problem {
 	r := value.NewReader(parsed, false)
 	fields(r)
 	if err := r.Close(); err != nil {
+		if err.Reason == value.NotKnown {
+			err.Remedy += " (a newer multidim may know it)"
+		}
 		return &Problem{name, value.TOMLLine(source.Text, err.Path...), err.Error(), err.Remedy}
 	}
 	return nil
 }
 
 func (t *Trap) read(r *value.Reader) {
-	t.Severity, t.Active = Medium, true
+	t.Severity, t.Active, t.Triggers = Medium, true, []string{}
 	change := readTrapChange(r)
 	change.applyTo(t)
 	if change.ID != "" {
 		t.ID = change.ID
 	}
+	if change.Triggers != nil && t.neverFires() {
+		r.Fail("triggers", neverFires, neverFiresRemedy)
+	}
 	for _, name := range change.missing() {
 		r.Missing(name)
 	}
+	t.Question = cmp.Or(t.Question, DefaultQuestion)
 }
 
 func (l *Layer) read(r *value.Reader) {

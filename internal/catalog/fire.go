@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -89,9 +88,7 @@ func (c *Catalog) Fire(t Text) (asked, suggested []Firing) {
 	return asked, suggested
 }
 
-func gravestFirst(a, b Firing) int {
-	return cmp.Or(a.Trap.Severity.Rank()-b.Trap.Severity.Rank(), strings.Compare(a.Trap.ID, b.Trap.ID))
-}
+func gravestFirst(a, b Firing) int { return GravestFirst(a.Trap, b.Trap) }
 
 // A tally collects the mentions of every trap in one text.
 type tally struct {

@@ -90,7 +90,7 @@ func (l *learning) addTrap(change TrapChange) (*File, error) {
 			return nil, hint.Errorf("no trap has the id %s", text.Quote(change.ID)).Fix("%s", l.catalog.SuggestTrap(change.ID))
 		}
 		return nil, hint.Errorf("it lacks %s", strings.Join(missing, " and ")).
-			Fix("a new trap needs statement, mandatory_question and triggers")
+			Fix("a new trap needs statement, mandatory_question and triggers; one on code or commands needs only statement, and one of paths, adds, removes, touches and commands")
 	}
 	trap := Trap{ID: cmp.Or(norm.NFC.String(change.ID), DeriveID(change.Statement)), Severity: Medium, Active: true}
 	if change.ID == "" && l.withID(trap.ID) != nil {
@@ -129,7 +129,12 @@ func (l *learning) updateTrap(old *File, change TrapChange) (*File, error) {
 		change.Triggers = nil
 	}
 	change.applyTo(&trap)
-	if err := trap.checkExamples(); err != nil && (change.Triggers != nil || change.FiresOn != nil || change.QuietOn != nil) {
+	if trap.neverFires() {
+		return nil, hint.Errorf("triggers %s", neverFires).Fix(neverFiresRemedy)
+	}
+	// A trap that fails its examples can still be retired or reworded.
+	retested := trap.FiresOnWhat() != old.Trap.FiresOnWhat() || change.FiresOn != nil || change.QuietOn != nil
+	if err := trap.checkExamples(); err != nil && retested {
 		return nil, err
 	}
 	f, err := l.keep(old.Path, writeTrap(old.Data, *old.Trap, trap))

@@ -30,6 +30,7 @@ type TrapChange struct {
 	Active    *bool
 	FiresOn   []string
 	QuietOn   []string
+	CodeKeys
 }
 
 // ReadLesson reads the arguments of a learn. Mistakes stay with the reader.
@@ -44,7 +45,7 @@ func ReadLesson(r *value.Reader) Lesson {
 }
 
 func readTrapChange(r *value.Reader) TrapChange {
-	t := TrapChange{
+	return TrapChange{
 		ID:        r.Filled("trap_id"),
 		Statement: r.Filled("statement"),
 		Question:  r.Filled("mandatory_question"),
@@ -54,12 +55,16 @@ func readTrapChange(r *value.Reader) TrapChange {
 		Active:    r.Bool("active"),
 		FiresOn:   r.Strings("fires_on"),
 		QuietOn:   r.Strings("quiet_on"),
+		CodeKeys:  readCodeKeys(r),
 	}
-	if t.Triggers != nil && len(t.Triggers) == 0 {
-		r.Fail("triggers", "is empty, so the trap would never fire", "name a word that risky subjects hold; to retire a trap, set active to false")
-	}
-	return t
 }
+
+const (
+	neverFires       = "is empty, so the trap would never fire"
+	neverFiresRemedy = "give it triggers, paths, a line pattern or commands; to retire a trap, set active to false"
+)
+
+func (t *Trap) neverFires() bool { return len(t.Triggers)+len(t.Commands) == 0 && !t.OnCode() }
 
 // missing names the fields that a new trap needs and the change lacks.
 func (t TrapChange) missing() []string {
@@ -67,10 +72,11 @@ func (t TrapChange) missing() []string {
 	if t.Statement == "" {
 		names = append(names, "statement")
 	}
-	if t.Question == "" {
+	needsTriggers := len(t.Triggers)+len(t.Commands) == 0 && !t.OnCode()
+	if t.Question == "" && (len(t.Triggers) > 0 || needsTriggers) {
 		names = append(names, "mandatory_question")
 	}
-	if len(t.Triggers) == 0 {
+	if needsTriggers {
 		names = append(names, "triggers")
 	}
 	return names
@@ -81,6 +87,7 @@ func (t TrapChange) applyTo(trap *Trap) {
 	trap.Question = cmp.Or(t.Question, trap.Question)
 	trap.Severity = cmp.Or(t.Severity, trap.Severity)
 	trap.Source = cmp.Or(t.Source, trap.Source)
+	t.CodeKeys.applyTo(&trap.CodeKeys)
 	if t.Triggers != nil {
 		trap.Triggers = t.Triggers
 	}

@@ -21,21 +21,27 @@ func (f *File) ProblemAt(key, message, fix string) *Problem {
 	return &Problem{f.Path, f.lineOf(key), message, fix}
 }
 
-// A failedExample is one that the trap's triggers get wrong, with the key that holds it.
+// A failedExample is one that the trap gets wrong, with the key that holds it.
 type failedExample struct{ key, message, fix string }
 
 func (t *Trap) failedExamples() []failedExample {
+	if len(t.FiresOn)+len(t.QuietOn) == 0 {
+		return nil
+	}
 	var failed []failedExample
-	for _, subject := range t.FiresOn {
-		if t.firesOn(subject) == "" {
-			failed = append(failed, failedExample{key: "fires_on", message: "no trigger fires on " + text.Quote(subject),
-				fix: "add a trigger that this subject holds, or change the example"})
+	matcher, kind := NewMatcher(t), "trigger"
+	narrow := `narrow the trigger to a phrase, or to one word form with "=" before it`
+	if t.OnCode() || len(t.Commands) > 0 {
+		kind, narrow = "trigger or pattern", "narrow it, or change the example"
+	}
+	for _, example := range t.FiresOn {
+		if matcher.setOffBy(example) == "" {
+			failed = append(failed, failedExample{"fires_on", "no " + kind + " fires on " + text.Quote(example), "add a " + kind + " that fits it, or change the example"})
 		}
 	}
-	for _, subject := range t.QuietOn {
-		if trigger := t.firesOn(subject); trigger != "" {
-			failed = append(failed, failedExample{key: "quiet_on", message: fmt.Sprintf("trigger %s fires on %s", text.Quote(trigger), text.Quote(subject)),
-				fix: `narrow the trigger to a phrase, or to one word form with "=" before it`})
+	for _, example := range t.QuietOn {
+		if cause := matcher.setOffBy(example); cause != "" {
+			failed = append(failed, failedExample{"quiet_on", cause + " fires on " + text.Quote(example), narrow})
 		}
 	}
 	return failed

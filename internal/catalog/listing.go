@@ -89,7 +89,7 @@ func (c *Context) matching(words []string) (Context, bool) {
 	}
 	shown.Axes = nil
 	shown.Traps = slices.DeleteFunc(slices.Clone(c.Traps), func(t *Trap) bool {
-		return !holds(append([]string{t.ID, t.Statement, t.Question, t.Source}, t.Triggers...))
+		return !holds([]string{t.ID, t.Statement, t.Question, t.Source, t.Advice, t.Owner, t.FiresOnWhat()})
 	})
 	return shown, len(shown.Traps) > 0
 }

@@ -124,9 +124,10 @@ func (m *merger) trap(base, ours, theirs Trap) Trap {
 		Active:    mergeValue(m, "active", base.Active, ours.Active, theirs.Active),
 		FiresOn:   mergeList(base.FiresOn, ours.FiresOn, theirs.FiresOn),
 		QuietOn:   mergeList(base.QuietOn, ours.QuietOn, theirs.QuietOn),
+		CodeKeys:  m.codeKeys(base.CodeKeys, ours.CodeKeys, theirs.CodeKeys),
 	}
-	if len(t.Triggers) == 0 {
-		m.conflict("between them, the two sides remove every trigger")
+	if t.neverFires() {
+		m.conflict("between them, the two sides remove every trigger and pattern")
 	}
 	return t
 }

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +14,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -38,7 +40,25 @@ type Settings struct {
 	Documents []Documents
 	Rules     analysis.Policy
 	Templates []Template // the team's own
+
+	// Which code the store watches, as patterns from the repository's top.
+	Scope  []string // all of it, if empty
+	Ignore []string // DefaultIgnore, if nil
+
+	Answers string // the folder of answers; DefaultAnswers, if ""
 }
+
+// DefaultAnswers is the folder of answers, beside the settings.
+const DefaultAnswers = ".answers"
+
+// DefaultIgnore is other people's code, which no lesson is asked of.
+var DefaultIgnore = []string{"vendor", "third_party", "node_modules"}
+
+// AnswersFolder returns the folder of answers, from the store's root.
+func (s Settings) AnswersFolder() string { return cmp.Or(s.Answers, DefaultAnswers) }
+
+// UsesNewKeys reports whether the first release would refuse the settings.
+func (s Settings) UsesNewKeys() bool { return s.Scope != nil || s.Ignore != nil || s.Answers != "" }
 
 // A Source is another store that contexts were added from.
 type Source struct {
@@ -97,6 +117,10 @@ func ParseSettings(data []byte) (Settings, error) {
 func (s *Settings) read(r *value.Reader) {
 	if folder := readPath(r, "contexts"); folder != "" {
 		s.Contexts = folder
+	}
+	s.Scope, s.Ignore, s.Answers = readCodePaths(r, "scope"), readCodePaths(r, "ignore"), readPath(r, "answers")
+	if strings.HasPrefix(s.Answers+"/", s.Contexts+"/") {
+		r.Fail("answers", "lies in the contexts folder", "name a folder of its own")
 	}
 	s.Filler, s.Sign = r.Strings("filler"), r.Bool("sign")
 	for _, name := range r.Strings("waivable") {
@@ -174,4 +198,14 @@ func readGlobs(r *value.Reader, field string) []string {
 		}
 	}
 	return globs
+}
+
+func readCodePaths(r *value.Reader, field string) []string {
+	patterns := r.Strings(field)
+	for i, pattern := range patterns {
+		if err := match.CheckPath(pattern); err != nil {
+			r.FailItem(field, i, fmt.Sprintf("is %s, which %v", text.Quote(pattern), err), `write it from the repository's top, like "services/billing"`)
+		}
+	}
+	return patterns
 }

@@ -57,13 +57,23 @@ func (e edit) list(old, want []string, path ...string) {
 	e.SetStrings(old, want, path...)
 }
 
+// optionalList is list, but leaves no empty list behind.
+func (e edit) optionalList(old, want []string, key string) {
+	if len(want) == 0 && len(old) > 0 {
+		e.Delete(key)
+	} else {
+		e.list(old, want, key)
+	}
+}
+
 // writeTrap returns data, which says old, changed to say want.
 func writeTrap(data []byte, old, want Trap) []byte {
 	e := newEdit(data)
 	e.text(old.ID, want.ID, "trap_id")
 	e.text(old.Statement, want.Statement, "statement")
 	e.text(old.Question, want.Question, "mandatory_question")
-	e.list(old.Triggers, want.Triggers, "triggers")
+	e.optionalList(old.Triggers, want.Triggers, "triggers")
+	e.codeKeys(old.CodeKeys, want.CodeKeys)
 	e.text(string(old.Severity), string(want.Severity), "severity")
 	e.text(old.Source, want.Source, "source")
 	if want.Active && !old.Active {

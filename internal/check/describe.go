@@ -35,10 +35,10 @@ func (judged Judgment) describe(f File, findings []analysis.Finding) File {
 	if traps := judged.unasked(findings); len(traps) > 0 {
 		f.Questions, _ = judged.Document.Questions(traps)
 	}
-	for _, v := range judged.Analysis.Sections.Get(analysis.TrapAnswers).Items {
-		id, answer := v.Get(analysis.TrapID).Text, v.Get(analysis.Answer)
-		if rules.DoesNotApply(answer.Text) && !slices.ContainsFunc(judged.Findings, func(f analysis.Finding) bool { return f.Item == id }) {
-			f.Exemptions = append(f.Exemptions, Exemption{id, text.Clip(answer.Text, maxQuote), answer.Line})
+	f.Lessons = judged.lessons(f)
+	for _, answer := range judged.Answers(judged.frame.Traps) {
+		if answer.Why == "" && rules.DoesNotApply(answer.Text) {
+			f.Exemptions = append(f.Exemptions, Exemption{answer.Trap.ID, text.Clip(answer.Text, maxQuote), answer.Line})
 		}
 	}
 	return f

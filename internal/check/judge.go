@@ -26,6 +26,9 @@ type Rules struct {
 	Templates     []catalog.Template
 	MissingBlanks []*catalog.Problem // the blank templates that could not be read
 
+	// HasFile says whether a path that an answer gives as evidence exists.
+	HasFile func(path string) bool
+
 	template string // named for the whole run
 	blanks   map[string]document.Blank
 }
@@ -145,6 +148,7 @@ func (r *Rules) applyRules(judged *Judgment, table catalog.Documents) error {
 			return err
 		}
 	}
+	f.HasFile = r.HasFile
 	judged.frame, judged.Findings = f, append(f.Policy.Apply(findings), rules.Judge(f, judged.Analysis)...)
 	waivers := doc.Waivers(f)
 	for i := range judged.Findings {

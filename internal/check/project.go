@@ -55,6 +55,9 @@ func Open(o Options) (*Project, error) {
 		p.Notices = []string{NoStore}
 	}
 	p.Rules, err = NewRules(c, files, o.Template)
+	if err == nil {
+		p.HasFile = EvidenceIn(files, c.Settings)
+	}
 	return p, err
 }
 

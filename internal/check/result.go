@@ -15,12 +15,16 @@ type Result struct {
 	Warnings int              `json:"warnings"` // findings
 	Files    []File           `json:"files"`
 	Notices  []string         `json:"notices"`
+	Lessons  []Lesson         `json:"lessons"` // every question that was asked, with its answer
 }
 
-// StoreFile stands for the template of a file that belongs to the store.
-const StoreFile = "store"
+// These stand for the template of a file that is no document.
+const (
+	StoreFile   = "store"  // it belongs to the store
+	ChangedCode = "change" // a change to it set a lesson off
+)
 
-// A File is one document, or one faulty file of the store.
+// A File is one document, one faulty file of the store, or one file of code with an unanswered lesson.
 type File struct {
 	Path     string             `json:"path"` // from the working directory
 	Verdict  analysis.Verdict   `json:"verdict"`
@@ -37,6 +41,7 @@ type File struct {
 
 	RepoPath string         `json:"-"` // from the top of the repository
 	Quotes   map[int]string `json:"-"` // the lines that findings point to
+	Lessons  []Lesson       `json:"-"`
 }
 
 // An Exemption is an answer that says a lesson does not apply.
@@ -48,11 +53,12 @@ type Exemption struct {
 
 // NewResult counts up the files.
 func NewResult(files []File, notices []string) *Result {
-	r := &Result{Verdict: analysis.Accept, Files: append([]File{}, files...), Notices: append([]string{}, notices...)}
+	r := &Result{Verdict: analysis.Accept, Files: append([]File{}, files...), Notices: append([]string{}, notices...), Lessons: []Lesson{}}
 	slices.SortStableFunc(r.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	for _, f := range r.Files {
 		r.Verdict = r.Verdict.Worse(f.Verdict)
-		if f.Template != StoreFile {
+		r.Lessons = append(r.Lessons, f.Lessons...)
+		if f.Template != StoreFile && f.Template != ChangedCode {
 			r.Checked++
 		}
 		if f.Verdict == analysis.Reject {

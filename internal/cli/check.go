@@ -16,24 +16,27 @@ import (
 func (e *env) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
-		Short: "Judge design documents and analysis files",
+		Short: "Judge a change, or design documents",
 		Long: `Judge the named files and folders, or every document that multidim.toml names.
 
-With --base it judges a change as the pull request will: by the base's rules and
-the traps that the change adds, and only for what the change makes worse.`,
-		Example: `  multidim check
+With --changed or --base it judges a change as the pull request will, by the base's
+rules and the traps that the change adds. Its code must answer the lessons that it
+sets off, and its documents answer only for what the change makes worse.`,
+		Example: `  multidim check --changed
+  multidim check
   multidim check --fix docs/adr/0012-queue.md
   multidim check --base origin/main`,
 	}
 	var o gate.Options
 	cmd.Flags().StringVar(&o.Base, "base", "", "judge only what changed since the merge base with this `revision`")
+	cmd.Flags().BoolVar(&o.Changed, "changed", false, "judge your work so far as the pull request will: against the default branch")
 	cmd.Flags().StringVar(&o.Rev, "rev", "", "judge this `revision`, not the working tree")
 	cmd.Flags().BoolVar(&o.Fix, "fix", false, "add the missing lessons' questions to Markdown documents")
 	preCommit := cmd.Flags().Bool("pre-commit", false, "judge what a pre-commit hook is run on: the commit being made, a range, or all files")
 	template := templateFlag(cmd, "read all Markdown with this `template` (default: as multidim.toml says, else auto)")
 	failOn := choiceFlag(cmd, "fail-on", check.FailOn[0], "the verdict that makes the exit status 1", check.FailOn...)
 	format := formatFlag(cmd, "sarif", "github")
-	cmd.MarkFlagsMutuallyExclusive("pre-commit", "base")
+	cmd.MarkFlagsMutuallyExclusive("pre-commit", "base", "changed")
 	cmd.MarkFlagsMutuallyExclusive("pre-commit", "rev")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if cmd.Flags().Changed("base") && o.Base == "" {

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/report"
@@ -71,6 +72,9 @@ func Main(version string, args []string, stdin io.Reader, stdout, stderr io.Writ
 	for line := range strings.Lines("multidim: " + hint.Text(err)) {
 		fmt.Fprintln(stderr, strings.TrimRight(text.Printable(gitrepo.Redact(line)), " "))
 	}
+	if errors.Is(err, gate.ErrRefused) {
+		return int(findings)
+	}
 	return int(failure)
 }
 
@@ -110,7 +114,7 @@ Exit status: 0 passed, 1 findings, 2 could not do the job.`,
 		commands []*cobra.Command
 	}{
 		{"Set up:", []*cobra.Command{e.initCommand(), e.serveCommand(), e.actionCommand(), e.statusCommand()}},
-		{"Think and check:", []*cobra.Command{e.analyzeCommand(), e.newCommand(), e.checkCommand(), e.explainCommand()}},
+		{"Think and check:", []*cobra.Command{e.analyzeCommand(), e.newCommand(), e.checkCommand(), e.answerCommand(), e.explainCommand()}},
 		{"Keep lessons:", []*cobra.Command{e.learnCommand(), e.contextsCommand(), e.lintCommand(), e.logCommand(), e.diffCommand(), e.revertCommand()}},
 		{"Share them:", []*cobra.Command{e.addCommand(), e.syncCommand(), e.importCommand()}},
 	} {
@@ -146,7 +150,7 @@ func arguments(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		usage := strings.TrimSuffix(cmd.UseLine(), " [flags]")
 		if len(args) < least {
-			return hint.Errorf("%s needs %s", cmd.Name(), strings.Fields(cmd.Use)[1]).Fix("run it as `%s`", usage)
+			return hint.Errorf("%s needs %s", cmd.Name(), strings.Fields(cmd.Use)[1+len(args)]).Fix("run it as `%s`", usage)
 		} else if most >= 0 && len(args) > most {
 			return hint.Errorf("%s does not expect %s", cmd.Name(), text.Quote(args[most])).Fix("run it as `%s`; put quotes around text with spaces", usage)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/document"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/recall"
 	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
@@ -30,11 +31,20 @@ var lessonFlags = []struct {
 	{"statement", "traps", "statement", false, "a `sentence` on what happened and what it cost"},
 	{"question", "traps", "mandatory_question", false, "the `question` that would have prevented it; with --axis, the axis's question"},
 	{"trigger", "traps", "triggers", true, "`words` or phrases that set the trap off, parted by commas; may be repeated"},
+	{"path", "traps", "paths", true, "a `pattern` of the files that set the trap off, such as '*.tf' or '!**/examples/**'; may be repeated"},
+	{"adds", "traps", "adds", true, "a `regexp` for a line that is risky to add; may be repeated"},
+	{"removes", "traps", "removes", true, "a `regexp` for a line that is risky to remove; may be repeated"},
+	{"touches", "traps", "touches", true, "a `regexp` for a line that is risky to add, edit or remove; may be repeated"},
+	{"command", "traps", "commands", true, "a `program` with the arguments that make it risky, for agents; may be repeated"},
+	{"advice", "traps", "advice", false, "a `sentence` on what to do instead"},
+	{"evidence", "traps", "evidence", true, "a `kind` of which an answer must hold one: figure, file or link; may be repeated"},
+	{"owner", "traps", "owner", false, "the `team` or person to ask"},
+	{"caused-by", "traps", "caused_by", false, "the `commit` that the lesson would have stopped; the lesson must fire on it"},
 	{"id", "traps", "trap_id", false, "the trap's `id`: a name for a new one, or the one to update"},
 	{"severity", "traps", "severity", false, "the `level`: high, medium (default) or low, which only warns"},
 	{"source", "traps", "source", false, "a `note` on where the lesson comes from"},
-	{"fires-on", "traps", "fires_on", true, "a `subject` that must set the trap off; may be repeated"},
-	{"quiet-on", "traps", "quiet_on", true, "a `subject` that must not; may be repeated"},
+	{"fires-on", "traps", "fires_on", true, "an `example` subject, line or command that must set the trap off; may be repeated"},
+	{"quiet-on", "traps", "quiet_on", true, "an `example` that must not; may be repeated"},
 	{"description", "", "description", false, "a `sentence` on what the context is for"},
 	{"keyword", "", "keywords", true, "`words` that send a subject to the context, parted by commas; may be repeated"},
 	{"axis", "axes", "name", false, "the `name` of an axis to add or update"},
@@ -46,8 +56,13 @@ func (e *env) learnCommand() *cobra.Command {
 		Use:   "learn",
 		Short: "Commit a lesson, keywords or an axis",
 		Long: `Make one commit that holds the lesson and nothing else. Staged and unstaged work
-stays as it is. What is left out of an update keeps its value.`,
-		Example: `  multidim learn --context decision --id billing-cutover --trigger cutover,migration \
+stays as it is. What is left out of an update keeps its value, and a list that is given
+replaces the old one. It says which past commits and documents the lesson would have
+questioned; --dry-run says only that.`,
+		Example: `  multidim learn --id node-replacement --path '*.tf' --touches 'instance_types\s*=' \
+    --statement "Changing the instance type replaced all 60 nodes at once." \
+    --question "How many nodes does this replace at once?" --caused-by 3f9c2a1
+  multidim learn --context decision --id billing-cutover --trigger cutover,migration \
     --statement "A cutover without a rehearsed rollback cost four hours." \
     --question "When was the rollback last rehearsed, and how long did it take?"
   multidim learn --id billing-cutover --retire
@@ -65,6 +80,8 @@ stays as it is. What is left out of an update keeps its value.`,
 		}
 	}
 	flags.Bool("retire", false, "stop asking the trap; --retire=false asks it again")
+	flags.StringSlice("clear", nil, "remove the trap's `key`: triggers, paths, adds, removes, touches, commands or evidence")
+	dryRun := flags.Bool("dry-run", false, "try the lesson on history and the documents, and write nothing")
 	file := flags.String("file", "", "read the JSON arguments of multidim_learn from this `file`, or from stdin with -")
 	branch := flags.String("branch", "", "commit to the branch of this `name`, and leave the checkout alone")
 	_ = cmd.RegisterFlagCompletionFunc("context", e.completeNames(false))
@@ -80,13 +97,16 @@ stays as it is. What is left out of an update keeps its value.`,
 			return err
 		}
 		r := value.NewReader(args, *file != "") // an empty flag is more likely an unset variable than a choice
-		fileBranch, lesson := r.String("branch"), catalog.ReadLesson(r)
+		o, lesson := recall.ReadLearnOptions(r), catalog.ReadLesson(r)
 		if err := r.Close(); err != nil {
 			return hint.Errorf("%s %s", nameOfField(*file, err), err.Reason).Fix("%s", err.Remedy)
 		}
-		learned, err := s.Learn(lesson, cmp.Or(*branch, fileBranch))
+		o.Branch, o.DryRun = cmp.Or(*branch, o.Branch), o.DryRun || *dryRun
+		o.Dir, o.Documents, o.Terminal = e.dir, true, e.terminal()
+		learned, err := recall.Learn(s, lesson, o)
 		if err != nil && *file == "" && len(learned.Refused) > 0 {
-			asFlags := strings.NewReplacer("traps[0] ", "the trap ", "mandatory_question", "--question", "needs statement", "needs --statement", "and triggers", "and --trigger", "lacks triggers", "lacks --trigger", "lacks statement", "lacks --statement")
+			asFlags := strings.NewReplacer("traps[0] ", "the trap ", "mandatory_question", "--question", "needs statement", "needs --statement", "and triggers", "and --trigger", "lacks triggers", "lacks --trigger", "lacks statement", "lacks --statement",
+				"only statement, and one of paths, adds, removes, touches and commands", "only --statement, and one of --path, --adds, --removes, --touches and --command")
 			return hint.Errorf("%s", asFlags.Replace(err.Error())).Fix("%s", asFlags.Replace(hint.Of(err)))
 		} else if err != nil {
 			return err
@@ -115,7 +135,7 @@ func (e *env) lessonArguments(cmd *cobra.Command, file string, c *catalog.Catalo
 	case file != "":
 		return e.readLessonFile(file)
 	case len(objects) == 0:
-		return args, hint.Errorf("there is nothing to learn").Fix("give --statement, --question and --trigger; `multidim learn --help` has examples")
+		return args, hint.Errorf("there is nothing to learn").Fix("give --statement, and what sets the lesson off: --path, --touches, --command or --trigger; `multidim learn --help` has examples")
 	case args.Get("context").Kind != value.Null:
 	case len(objects) > 1 || len(objects["traps"].Fields) == 0:
 		return args, hint.Errorf("--context is missing").Fix("name the context that gets the keywords, description or axis")
@@ -153,7 +173,7 @@ func objectsFromFlags(cmd *cobra.Command) map[string]value.Value {
 		v := value.Text(flags.Lookup(f.name).Value.String(), 0)
 		if given, _ := flags.GetStringArray(f.name); f.list {
 			v = (value.Value{Kind: value.List})
-			if f.name == "trigger" || f.name == "keyword" {
+			if f.name == "trigger" || f.name == "keyword" || f.name == "evidence" {
 				given = strings.Split(strings.Join(given, ","), ",")
 			}
 			for _, s := range given {
@@ -161,6 +181,10 @@ func objectsFromFlags(cmd *cobra.Command) map[string]value.Value {
 			}
 		}
 		set(f.within, f.field, v)
+	}
+	cleared, _ := flags.GetStringSlice("clear")
+	for _, key := range cleared {
+		set("traps", key, value.Value{Kind: value.List})
 	}
 	if retire, _ := flags.GetBool("retire"); flags.Changed("retire") {
 		set("traps", "active", value.Value{Kind: value.Bool, Text: fmt.Sprint(!retire)})

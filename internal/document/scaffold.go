@@ -66,7 +66,7 @@ func (w writer) axes(f *frame.Frame) string {
 
 func (w writer) questions(traps []frame.Trap, level int) (written string) {
 	for _, t := range traps {
-		written += w.Heading(level, t.ID+": "+t.Question) + w.Comment("Why this is asked: "+t.Statement)
+		written += w.Heading(level, t.ID+": "+t.Question) + w.Comment(strings.TrimSpace("Why this is asked: "+t.Incident()+" "+t.Guidance()))
 	}
 	return written
 }

@@ -52,6 +52,6 @@ func (f *Frame) shorten(traps []Trap, limit int) {
 	for i := range traps {
 		t := &traps[i]
 		t.ID, t.Triggers = text.Shorten(t.ID, max(limit, keptOfID)), shortList(t.Triggers)
-		t.Statement, t.Question, t.Source = short(t.Statement), short(t.Question), short(t.Source)
+		t.Statement, t.Question, t.Source, t.Advice = short(t.Statement), short(t.Question), short(t.Source), short(t.Advice)
 	}
 }

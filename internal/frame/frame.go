@@ -69,6 +69,9 @@ type Frame struct {
 	// How the team tunes the rules.
 	Filler []string        `json:"-"`
 	Policy analysis.Policy `json:"-"`
+
+	// HasFile says whether a path that an answer gives as evidence exists. If it is nil, any path will do.
+	HasFile func(path string) bool `json:"-"`
 }
 
 // Context is the context that a frame was built on, and why.
@@ -91,10 +94,45 @@ type Trap struct {
 	Source        string           `json:"source"`
 	Active        bool             `json:"active"`
 	SchemaVersion int              `json:"schema_version"`
+	Advice        string           `json:"advice,omitempty"`
+	Evidence      []string         `json:"evidence,omitempty"`
+
+	Owner string `json:"-"`
 
 	// What set it off, and on which line of a document.
 	Trigger string `json:"-"`
 	Line    int    `json:"-"`
+}
+
+// unknownSource is what the Python server gave as the source of a lesson that names none.
+const unknownSource = "explicit_learning"
+
+// NewTrap returns the lesson that a firing asks.
+func NewTrap(firing catalog.Firing) Trap {
+	t := firing.Trap
+	return Trap{ID: t.ID, Statement: t.Statement, Question: t.Question, Triggers: t.Triggers, Severity: t.Severity,
+		Source: cmp.Or(t.Source, unknownSource), Active: true, SchemaVersion: 1, Advice: t.Advice, Evidence: t.Evidence,
+		Owner: t.Owner, Trigger: firing.Trigger, Line: firing.Line}
+}
+
+// Incident says what happened last time, and where that is on record.
+func (t Trap) Incident() string {
+	if t.Source == "" || t.Source == unknownSource {
+		return t.Statement
+	}
+	return t.Statement + " (" + t.Source + ")"
+}
+
+// Guidance is the advice, and what an answer must hold, as sentences; or "".
+func (t Trap) Guidance() string {
+	var sentences []string
+	if t.Advice != "" {
+		sentences = append(sentences, "Advice: "+text.AsSentence(t.Advice))
+	}
+	if len(t.Evidence) > 0 {
+		sentences = append(sentences, "The answer must hold "+catalog.EvidenceInWords(t.Evidence)+".")
+	}
+	return strings.Join(sentences, " ")
 }
 
 // Build makes the frame that c gives for the request.
@@ -126,12 +164,12 @@ func Build(c *catalog.Catalog, r Request) (*Frame, error) {
 		fired, suggested = append(fired, added...), append(suggested, addedSuggested...)
 	}
 	for _, firing := range suggested[:min(len(suggested), MaxTraps)] {
-		f.Suggested = append(f.Suggested, trapOf(firing))
+		f.Suggested = append(f.Suggested, NewTrap(firing))
 	}
 	f.TrapsOmitted = max(0, len(fired)-MaxTraps)
 	traps := []Trap{}
 	for _, firing := range fired[:len(fired)-f.TrapsOmitted] {
-		traps = append(traps, trapOf(firing))
+		traps = append(traps, NewTrap(firing))
 	}
 	f.askWithinBounds(traps)
 	return f, nil
@@ -145,12 +183,6 @@ func (r Request) Fire(c *catalog.Catalog) (asked, suggested []catalog.Firing) {
 	t := r.Text
 	t.Titles = append([]analysis.Passage{{Text: r.Subject, Line: r.SubjectLine}}, t.Titles...)
 	return c.Fire(t)
-}
-
-func trapOf(firing catalog.Firing) Trap {
-	t := firing.Trap
-	return Trap{t.ID, t.Statement, t.Question, t.Triggers, t.Severity,
-		cmp.Or(t.Source, "explicit_learning"), true, 1, firing.Trigger, firing.Line}
 }
 
 func choose(c *catalog.Catalog, r Request) (*catalog.Context, Context, error) {

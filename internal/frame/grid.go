@@ -31,8 +31,11 @@ func (f *Frame) Grid() string {
 		line("\nLEARNED TRAPS (each question must be answered)")
 	}
 	for _, t := range f.Traps {
-		line("- %s (%s, fired on %s): %s", text.OneLine(t.ID), t.Severity, text.Quote(t.Trigger), text.OneLine(t.Statement))
+		line("- %s (%s, fired on %s): %s", text.OneLine(t.ID), t.Severity, text.Quote(t.Trigger), text.OneLine(t.Incident()))
 		line("  Question: %s", text.OneLine(t.Question))
+		if guidance := t.Guidance(); guidance != "" {
+			line("  %s", text.OneLine(guidance))
+		}
 	}
 	if f.TrapsOmitted > 0 {
 		line("%d more matched and are not asked; their triggers may be too broad.", f.TrapsOmitted)

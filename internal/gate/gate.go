@@ -1,29 +1,30 @@
 // Package gate judges a change by the rules of its base. The change can add to
-// those rules and cannot take from them, and it answers only for what it makes
-// worse. It sees both versions through package source, so the working tree and a
+// those rules and cannot take from them. Its documents answer only for what it
+// makes worse, and its code for the lessons that it sets off.
+//
+// It sees both versions through package source, so the working tree and a
 // commit get the same verdict.
 package gate
 
 import (
-	"cmp"
-	"errors"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/gitrepo"
-	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/source"
-	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/frame"
 )
 
 // Options say which change to judge: Rev, or the working tree, since its merge base with Base.
 type Options struct {
 	check.Options
-	Base     string    // with none, there is no change, and every document is judged
-	Terminal io.Writer // where a fetch shows its progress, or nil
+	Base          string    // with none and without Changed, every document is judged, and no code
+	Changed       bool      // the base is the default branch
+	CodeOnlyWarns bool      // one commit is judged, and the answer may come in a later one
+	Offline       bool      // fetch nothing
+	Terminal      io.Writer // where a fetch shows its progress, or nil
 }
 
 // A Result is what a check found, and what the change does to the store.
@@ -32,6 +33,8 @@ type Result struct {
 	Base       string           `json:"base,omitempty"`
 	Changes    []catalog.Change `json:"store_changes,omitempty"`
 	Questioned []Questioned     `json:"questioned,omitempty"`
+
+	Open []Open `json:"-"`
 
 	edits int // files that the change touches
 }
@@ -44,33 +47,27 @@ type Questioned struct {
 
 // Run judges a change.
 func Run(o Options) (*Result, error) {
-	if o.Base == "" {
+	if o.Base == "" && !o.Changed {
 		return judgeEverything(o)
 	}
-	search := store.NewSearch(o.Repo, o.Dir)
-	repo, err := gitrepo.Open(search.From)
-	if errors.Is(err, gitrepo.ErrNoRepository) {
-		return nil, hint.Errorf("%s is %w, so there is no base to compare with", search.From, err).Fix("check the repository out first, or leave out --base")
-	} else if err != nil {
-		return nil, err
-	}
-	repo.MayFetch = true
-	if repo.Bare {
-		o.Rev = cmp.Or(o.Rev, "HEAD")
-	}
-	if head, err := repo.Head(); err == nil && head.Commit == "" && o.Base == "HEAD" && o.Rev == "" {
-		return judgeEverything(o) // a hook in a new repository, where everything is new
-	}
-	tip, err := repo.Resolve(cmp.Or(o.Rev, "HEAD"))
+	g, err := open(o)
 	if err != nil {
 		return nil, err
 	}
-	base, start, err := repo.FindBase(o.Base, tip, o.Terminal)
+	defer g.baseFiles.Close()
+	fired, err := g.fire()
 	if err != nil {
 		return nil, err
 	}
-	g := &gate{Options: o, search: search, repo: repo, base: base, tip: tip}
-	return g.judgeFrom(start)
+	documents, err := g.judgeDocuments(fired)
+	if err != nil {
+		return nil, err
+	}
+	questioned, err := questionedBy(g.review.added, g.after, documents.names)
+	lessons, code, open := g.ask(fired, documents.answers)
+	checked := check.NewResult(slices.Concat(documents.files, code, g.after.StoreFiles(g.review.problems, nil)), g.after.Notices)
+	checked.Lessons = slices.Insert(checked.Lessons, 0, lessons...)
+	return &Result{*checked, string(g.base), g.review.changes, questioned, open, len(g.whole.Edits)}, err
 }
 
 func judgeEverything(o Options) (*Result, error) {
@@ -81,126 +78,53 @@ func judgeEverything(o Options) (*Result, error) {
 	return &Result{Result: *checked}, nil
 }
 
-// A gate is the judging of one change.
-type gate struct {
-	Options
-	search    store.Search
-	repo      *gitrepo.Repo
-	base, tip gitrepo.Hash
-
-	baseFiles    *source.Tree // the store's folder in the base, whose rules apply
-	baseHasStore bool
-	change       source.Change  // of the store's folder, since the merge base
-	merged       *source.Change // during a merge: the same, since what is being merged in
-	notices      []string
+// judgedDocuments are those that a change touches.
+type judgedDocuments struct {
+	names   []string
+	files   []check.File
+	answers map[string][]check.Answer // what each says to the lessons that the code sets off, in their order
 }
 
-// judgeFrom judges the change that starts from that commit.
-func (g *gate) judgeFrom(start gitrepo.Hash) (*Result, error) {
-	top, err := source.Commit(g.repo, g.base)
+func (g *gate) judgeDocuments(fired []Firing) (judgedDocuments, error) {
+	ours, err := editedDocuments(g.change, g.after, g.Paths)
 	if err != nil {
-		return nil, err
+		return judgedDocuments{}, err
 	}
-	defer top.Close()
-	if err := g.open(top, start); err != nil {
-		return nil, err
-	}
-	rules, review, err := g.rules(start)
-	if err != nil {
-		return nil, err
-	}
-	after := &check.Project{Rules: rules, Files: g.change.After, Dir: store.Absolute(g.Dir, g.Dir), Notices: g.notices}
-	files, names, err := g.judgeDocuments(after)
-	if err != nil {
-		return nil, err
-	}
-	questioned, err := questionedBy(review.added, after, names)
-	files = append(files, after.StoreFiles(review.problems, nil)...)
-	return &Result{*check.NewResult(files, after.Notices), string(g.base), review.changes, questioned, len(g.change.Edits)}, err
-}
-
-// open finds the change, and the store's folder in it.
-func (g *gate) open(base *source.Tree, start gitrepo.Hash) (err error) {
-	after := source.Working(g.repo.Root, g.repo)
-	if g.Rev != "" {
-		after, err = base.At(g.tip)
-	}
-	// The base is asked first, so that a change can neither remove nor shadow the store.
-	folder, found, searchErr := g.search.In(base)
-	g.baseHasStore = found
-	if !found && err == nil && searchErr == nil {
-		folder, found, searchErr = g.search.In(after)
-	}
-	if err := cmp.Or(err, searchErr); err != nil {
-		return err
-	}
-	if !found {
-		g.notices = append(g.notices, check.NoStore)
-	}
-	since := func(commit gitrepo.Hash) (source.Change, error) {
-		before, err := base.At(commit)
-		if err != nil {
-			return source.Change{}, err
-		}
-		change, err := source.Compare(before, after)
-		if err != nil {
-			return source.Change{}, err
-		}
-		return change.Folder(folder), nil
-	}
-	g.baseFiles = base.Folder(folder)
-	g.change, err = since(start)
-	if theirs := g.mergedIn(); theirs != "" && theirs != start && err == nil {
-		g.merged = new(source.Change)
-		*g.merged, err = since(theirs)
-	}
-	return err
-}
-
-// mergedIn returns the commit whose work an unfinished merge brings into the
-// working tree, and that the author therefore does not answer for.
-func (g *gate) mergedIn() gitrepo.Hash {
-	theirs := g.repo.Merging()
-	if g.Rev != "" || theirs == "" {
-		return ""
-	}
-	if g.base != g.tip {
-		theirs, _ = g.repo.MergeBase(g.base, theirs)
-	}
-	return theirs
-}
-
-// judgeDocuments judges the documents that the change touches, and returns their names too.
-func (g *gate) judgeDocuments(after *check.Project) ([]check.File, []string, error) {
-	ours, err := editedDocuments(g.change, after, g.Paths)
-	if err != nil {
-		return nil, nil, err
-	}
-	names, histories := ours.names, []*editedSet{ours}
+	d, histories := judgedDocuments{names: ours.names, answers: map[string][]check.Answer{}}, []*editedSet{ours}
 	if g.merged != nil {
-		theirs, err := editedDocuments(*g.merged, after, g.Paths)
+		theirs, err := editedDocuments(g.merged.Folder(g.change.After.FromTop(".")), g.after, g.Paths)
 		if err != nil {
-			return nil, nil, err
+			return d, err
 		}
-		names = check.Keep(names, func(name string) bool { return slices.Contains(theirs.names, name) })
+		d.names = check.Keep(d.names, func(name string) bool { return slices.Contains(theirs.names, name) })
 		histories = append(histories, theirs)
 	}
-	duplicates, err := g.duplicateNumbers(names, ours, after)
+	duplicates, err := g.duplicateNumbers(d.names, ours, g.after)
 	if err != nil {
-		return nil, nil, err
+		return d, err
 	}
-	files, err := after.JudgeAll(names, g.Fix, func(name string, judged check.Judgment) []analysis.Finding {
+	var traps []frame.Trap
+	for _, f := range fired {
+		traps = append(traps, asked(f.Trap))
+	}
+	var mu sync.Mutex
+	d.files, err = g.after.JudgeAll(d.names, g.Fix, func(name string, judged check.Judgment) []analysis.Finding {
+		if answers := judged.Answers(traps); answers != nil {
+			mu.Lock()
+			d.answers[name] = answers
+			mu.Unlock()
+		}
 		for _, history := range histories {
 			judged.Findings = history.newFindings(name, judged)
 		}
 		return slices.Concat(judged.Findings, duplicates[name])
 	})
-	for i := range files {
-		if was, ok := ours.earlier[names[i]]; ok && was != names[i] {
-			files[i].RenamedFrom = after.Shown(was)
+	for i := range d.files {
+		if was, ok := ours.earlier[d.names[i]]; ok && was != d.names[i] {
+			d.files[i].RenamedFrom = g.after.Shown(was)
 		}
 	}
-	return files, names, err
+	return d, err
 }
 
 // questionedBy finds the untouched documents that the change's new traps fire on.

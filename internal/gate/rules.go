@@ -54,8 +54,8 @@ func loadStore(tree *source.Tree, fallback catalog.Settings, unchanged func(fold
 }
 
 // rules returns the rules for the change's documents, and the review of its store.
-func (g *gate) rules(start gitrepo.Hash) (*check.Rules, review, error) {
-	base, before, after, err := g.loadStores(start)
+func (g *gate) rules() (*check.Rules, review, error) {
+	base, before, after, err := g.loadStores()
 	if err != nil {
 		return nil, review{}, err
 	}
@@ -84,7 +84,7 @@ func (g *gate) rules(start gitrepo.Hash) (*check.Rules, review, error) {
 }
 
 // loadStores reads the store as the base has it, and before and after the change.
-func (g *gate) loadStores(start gitrepo.Hash) (base, before, after storeVersion, err error) {
+func (g *gate) loadStores() (base, before, after storeVersion, err error) {
 	fallback, afterErr := catalog.LoadSettings(g.change.After)
 	base, baseErr := loadStore(g.baseFiles, fallback, nil)
 	g.baseHasStore = g.baseHasStore || base.TrapCount() > 0
@@ -93,7 +93,7 @@ func (g *gate) loadStores(start gitrepo.Hash) (base, before, after storeVersion,
 		return base, before, after, hint.Errorf("the settings cannot be read, so nothing can be judged: %w", err).Fix("%s", hint.Of(err))
 	}
 	before, beforeErr := base, baseErr
-	if start != g.base {
+	if g.start != g.base {
 		before, beforeErr = loadStore(g.change.Before, base.Settings, func(folder string) ([]*catalog.File, bool) {
 			return base.Files(), folder == base.Settings.Contexts && baseErr == nil && source.SameFolder(base.tree, g.change.Before, folder)
 		})
@@ -159,6 +159,6 @@ func (g *gate) newProblems(before, after storeVersion) []*catalog.Problem {
 	}
 	return check.Keep(check.StoreErrors(after.Catalog, after.tree, after.settingsErr), func(p *catalog.Problem) bool {
 		excuses[identity(p)]--
-		return excuses[identity(p)] < 0 && (g.merged == nil || g.merged.Touches(p.Path))
+		return excuses[identity(p)] < 0 && (g.merged == nil || g.merged.Touches(g.change.After.FromTop(p.Path)))
 	})
 }

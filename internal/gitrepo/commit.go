@@ -169,8 +169,7 @@ func (c *commit) findBranch(name string, head Head) error {
 	tip, err := c.ref(branches + name)
 	// A branch that only the remote has is continued, or the push would be refused. A new one
 	// starts from the default branch, the remote's if it is known, so that nothing unpushed rides along.
-	start := c.refOrNone(branches+name, "refs/remotes/origin/"+name, "refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master",
-		branches+c.settings()["init.defaultbranch"], branches+"main", branches+"master", branches+"trunk")
+	start := c.refOrNone(append([]string{branches + name, "refs/remotes/origin/" + name}, defaultRefs(c.settings())...)...)
 	c.branch, c.tip, c.base = name, tip, Base{Commit: cmp.Or(start, head.Commit)}
 	return err
 }

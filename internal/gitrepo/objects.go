@@ -33,6 +33,9 @@ type objects struct {
 	storage *filesystem.Storage
 	trees   map[Hash][]entry
 	cached  int // the bytes of those trees
+
+	batch      *batch // nil until many blobs are asked for
+	blobsAsked int
 }
 
 func (r *Repo) objects() *objects {
@@ -44,7 +47,12 @@ func (r *Repo) objects() *objects {
 	return &objects{repo: r, storage: storage, trees: map[Hash][]entry{}}
 }
 
-func (db *objects) close() { _ = db.storage.Close() }
+func (db *objects) close() {
+	_ = db.storage.Close()
+	if db.batch != nil {
+		db.batch.stop()
+	}
+}
 
 // read returns a whole object, or ErrTooLarge if it has more than limit bytes.
 func (db *objects) read(kind plumbing.ObjectType, h Hash, limit int64) ([]byte, error) {

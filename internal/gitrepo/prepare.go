@@ -86,19 +86,9 @@ func (c *commit) checkNotIgnored(files []fileNote) error {
 	if len(added) == 0 {
 		return nil
 	}
-	var ignored []string
-	if HasGit() {
-		out, err := c.run(call{args: []string{"check-ignore", "--no-index", "-z", "--stdin"}, stdin: "./" + strings.Join(added, "\x00./") + "\x00"})
-		if err != nil && exitStatus(err) != 1 {
-			return err
-		}
-		ignored = fields(out)
-	} else {
-		isIgnored := c.ignoreRules()
-		ignored = slices.DeleteFunc(added, func(name string) bool { return !isIgnored(name, false) })
-	}
+	ignored, err := c.Ignored(added)
 	if len(ignored) == 0 {
-		return nil
+		return err
 	}
 	name := path.Clean(ignored[0])
 	return hint.Errorf("%s is git-ignored, so nobody else would get it", name).Fix("`git check-ignore -v %s` shows the rule to change", ShellWord(name))

@@ -117,7 +117,7 @@ func (c config) pushRemoteFor(branch string) string {
 }
 
 // FindBase returns the commit that rev names and its merge base with tip,
-// fetching what a shallow or narrow clone lacks.
+// fetching what a shallow or narrow clone lacks if MayFetch is set.
 func (r *Repo) FindBase(rev string, tip Hash, terminal io.Writer) (base, mergeBase Hash, err error) {
 	const remedy = "check out with `fetch-depth: 0`, or run `git fetch` for the base first"
 	base, err = r.Resolve(rev)
@@ -133,7 +133,7 @@ func (r *Repo) FindBase(rev string, tip Hash, terminal io.Writer) (base, mergeBa
 			return base, mergeBase, err
 		}
 		remote, _ := r.baseRefspec(rev)
-		if deeper == "" || !r.Shallow() || remote == "" {
+		if deeper == "" || !r.Shallow() || remote == "" || !r.MayFetch {
 			break
 		}
 		if err := r.fetch(terminal, remote, string(base), deeper); err != nil {
@@ -147,6 +147,8 @@ func (r *Repo) fetchBase(rev string, tip Hash, terminal io.Writer) (Hash, error)
 	remote, refspec := r.baseRefspec(rev)
 	var depth []string
 	switch {
+	case !r.MayFetch:
+		return "", errors.New("this command does not use the network")
 	case remote == "":
 		return "", errors.New("there is no remote")
 	case refspec == "" && r.Shallow():

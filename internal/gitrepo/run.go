@@ -43,9 +43,12 @@ type call struct {
 	stdin    string
 	env      []string
 	lock     *os.File  // kept held for as long as the child lives
+	stream   *stream   // the ends of the pipes that a long-lived git reads and writes
 	network  bool      // it talks to a remote, and the user's hooks apply
 	terminal io.Writer // where progress goes, if a person is watching and may be asked for a password
 }
+
+type stream struct{ in, out *os.File }
 
 // A gitError is git's own complaint.
 type gitError struct {
@@ -97,6 +100,9 @@ func (r *Repo) run(c call) (string, error) {
 			env = append(env, "GIT_NO_LAZY_FETCH=1")
 		}
 	}
+	if c.stream != nil {
+		timeout = networkTimeout
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	if c.network {
@@ -107,6 +113,9 @@ func (r *Repo) run(c call) (string, error) {
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = r.Root, &stdout, &stderr, time.Second
 	if c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)
+	}
+	if c.stream != nil {
+		cmd.Stdin, cmd.Stdout = c.stream.in, c.stream.out
 	}
 	if c.terminal != nil {
 		cmd.Stderr = io.MultiWriter(&stderr, redacting{c.terminal})

@@ -3,6 +3,7 @@ package gitrepo
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/hint"
@@ -36,4 +37,17 @@ func (r *Repo) Merging() Hash {
 	data, _ := os.ReadFile(filepath.Join(r.gitDir, "MERGE_HEAD"))
 	first, _, _ := strings.Cut(string(data), "\n")
 	return Hash(first)
+}
+
+// Ignored returns those of the paths that `git add --all` would leave out if they were new.
+func (r *Repo) Ignored(names []string) ([]string, error) {
+	if !HasGit() {
+		isIgnored := r.ignoreRules()
+		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isIgnored(name, false) }), nil
+	}
+	out, err := r.run(call{args: []string{"check-ignore", "--no-index", "-z", "--stdin"}, stdin: "./" + strings.Join(names, "\x00./") + "\x00"})
+	if exitStatus(err) == 1 {
+		return nil, nil
+	}
+	return fields(out), err
 }

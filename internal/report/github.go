@@ -59,7 +59,11 @@ func (p *page) annotate(level string, at placed) {
 	} else if at.Column > 0 && at.EndColumn > at.Column {
 		place += fmt.Sprintf(",col=%d,endColumn=%d", at.Column, at.EndColumn-1)
 	}
-	message := Inert(text.Clip(at.Message, maxAnnotationText) + "\nFix: " + text.Clip(at.Fix, maxAnnotationText))
+	lines := at.Explained()
+	for i := range lines {
+		lines[i] = text.Clip(lines[i], 2*maxAnnotationText/len(lines))
+	}
+	message := Inert(strings.Join(lines, "\n"))
 	p.line("::%s %s,title=%s::%s", level, place, at.Code, commandData.Replace(message))
 }
 

@@ -17,7 +17,8 @@ import (
 // GitHub drops a summary over 1 MiB whole. Each part has a budget of its own,
 // so that no flood of findings can push a weakened lesson out.
 const (
-	findingsBudget = 500 << 10
+	findingsBudget = 350 << 10
+	lessonsBudget  = 250 << 10
 	partBudget     = 90 << 10
 )
 
@@ -70,7 +71,7 @@ func (p *page) part(heading string, budget int, entries []string) {
 }
 
 // Summary writes a check as a job summary for a reviewer. command reproduces it.
-func Summary(r *gate.Result, command string) string {
+func Summary(r *gate.Result, command string, branch Branch) string {
 	var p page
 	titles := map[analysis.Verdict]string{analysis.Accept: "passed", analysis.Warning: "passed with warnings", analysis.Reject: "rejected"}
 	p.line("## %s multidim: %s\n\n%s.\n", marks[r.Verdict], titles[r.Verdict], Tally(r))
@@ -91,6 +92,7 @@ func Summary(r *gate.Result, command string) string {
 		}
 		settle = append(settle, toSettle(f)...)
 	}
+	p.part(lessonTableHead, lessonsBudget, lessonRows(r, branch))
 	p.part("| Verdict | File | Template | Findings |\n| --- | --- | --- | --- |", partBudget, rows)
 	p.part("### Findings", findingsBudget, findings)
 	p.part("### Lessons to answer\n\nPaste these in, or run `multidim check --fix` on the file, and write an answer under each.", partBudget, questions)
@@ -160,7 +162,7 @@ func changeEntries(r *gate.Result) []string {
 			entry += ": " + prose(strings.Join(details, "; "))
 		}
 		if t := c.Trap; t != nil && c.Action != catalog.Changed {
-			entry += fmt.Sprintf("<br>**Lesson:** %s<br>**Asks:** %s<br>**On:** %s (severity %s)", prose(t.Statement), prose(t.Question), prose(strings.Join(t.Triggers, ", ")), t.Severity)
+			entry += fmt.Sprintf("<br>**Lesson:** %s<br>**Asks:** %s<br>**On:** %s (severity %s)", prose(t.Statement), prose(t.Question), prose(t.FiresOnWhat()), t.Severity)
 		}
 		if i := slices.IndexFunc(r.Questioned, func(q gate.Questioned) bool { return c.Trap != nil && q.Trap == c.Name }); i >= 0 {
 			documents := r.Questioned[i].Documents

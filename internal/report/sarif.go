@@ -88,7 +88,7 @@ func SARIF(r *check.Result, version string) string {
 			}
 			index := slices.IndexFunc(analysis.Rules, func(rule analysis.Rule) bool { return rule.Code == finding.Code })
 			run.Results = append(run.Results, sarifResult{finding.Code, index, level,
-				sarifMessage(finding.Message + "\nFix: " + finding.Fix), []sarifLocation{at}, map[string]string{"multidimFinding/v1": fingerprint}})
+				sarifMessage(strings.Join(finding.Explained(), "\n")), []sarifLocation{at}, map[string]string{"multidimFinding/v1": fingerprint}})
 		}
 	}
 	return JSON(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}, true)

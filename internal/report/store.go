@@ -2,10 +2,12 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/recall"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -20,11 +22,20 @@ func (p *page) changes(changes []catalog.Change, limit int) {
 		}
 		p.line("  %s", described)
 		if c.Action == catalog.Added && c.Trap != nil {
-			p.line("    asks \"%s\" on: %s", text.Clip(c.Trap.Question, maxName), text.Clip(strings.Join(c.Trap.Triggers, ", "), maxName))
+			p.line("    asks \"%s\" on: %s", text.Clip(c.Trap.Question, maxName), text.Clip(c.Trap.FiresOnWhat(), maxName))
 		}
 	}
 	if len(changes) > limit {
 		p.line("  and %d more", len(changes)-limit)
+	}
+}
+
+// labelled writes a line for each of the texts that is not empty. They are given as labels and texts in turn.
+func (p *page) labelled(indent string, labelsAndTexts ...string) {
+	for pair := range slices.Chunk(labelsAndTexts, 2) {
+		if pair[1] != "" {
+			p.line("%s%s: %s", indent, pair[0], text.Clip(pair[1], maxProse))
+		}
 	}
 }
 
@@ -67,6 +78,7 @@ func written(w store.Written, reason string) string {
 	var p page
 	p.line("Committed %s %s:", short(w.Commit), where)
 	p.changes(w.Changes, maxListed)
+	p.labelled("", "notice", w.Upgrade)
 	if w.PushCommand != "" {
 		p.line("Your checkout is unchanged. To open a pull request: %s", text.Visible(w.PushCommand))
 	}
@@ -74,8 +86,18 @@ func written(w store.Written, reason string) string {
 }
 
 // Learned writes the result of a learn.
-func Learned(l store.Learned) string {
+func Learned(l recall.Learned) string {
 	var p page
+	if l.DryRun {
+		p.line("This was a dry run, so nothing was written. It would change:")
+		p.changes(l.Changes, maxListed)
+		if len(l.Changes) == 0 {
+			p.line("  nothing")
+		}
+		p.refusals(l.Refused)
+		p.trials(l.Trials)
+		return p.String()
+	}
 	verb := "Enriched"
 	if l.ContextCreated {
 		verb = "Created"
@@ -87,10 +109,16 @@ func Learned(l store.Learned) string {
 	if len(l.TrapIDs) > 0 {
 		p.line("Trap ids: %s", text.OneLine(text.List(l.TrapIDs, maxItemized)))
 	}
-	for _, refused := range l.Refused {
+	p.refusals(l.Refused)
+	p.WriteString(written(l.Written, "All of it was known already"))
+	p.trials(l.Trials)
+	return p.String()
+}
+
+func (p *page) refusals(traps []catalog.RefusedTrap) {
+	for _, refused := range traps {
 		p.line("Refused %s: %s", text.OneLine(refused.Trap), text.OneLine(refused.Reason))
 	}
-	return p.String() + written(l.Written, "All of it was known already")
 }
 
 // Reverted writes the result of a revert.
@@ -173,7 +201,8 @@ func Listing(l catalog.Listing) string {
 				state = "retired"
 			}
 			p.line("  trap %s (%s): %s", text.OneLine(t.ID), state, text.OneLine(t.Statement))
-			p.line("    asks \"%s\" on: %s", text.OneLine(t.Question), text.OneLine(strings.Join(t.Triggers, ", ")))
+			p.line("    asks \"%s\" on: %s", text.OneLine(t.Question), text.OneLine(t.FiresOnWhat()))
+			p.labelled("    ", "advice", t.Advice, "source", t.Source, "owner", t.Owner, "caused by", t.CausedBy, "evidence", strings.Join(t.Evidence, " or "))
 		}
 	}
 	if l.NextCursor != "" {

@@ -74,6 +74,10 @@ func (p *page) findings(files []check.File, c Colours) {
 			if quote := strings.TrimRight(text.Printable(strings.ToValidUTF8(f.Quotes[finding.Line], "")), " "); quote != "" {
 				p.line("%s %s", c.paint("2", fmt.Sprintf("%5d |", finding.Line)), text.Cut(quote, maxQuote))
 			}
+			p.labelled("  ", c.paint("36", "last time"), finding.Incident)
+			if finding.Guidance != "" {
+				p.line("  %s", finding.Guidance)
+			}
 			if finding.Waived != "" {
 				p.line("  %s %s", c.paint("36", "waived:"), text.OneLine(finding.Waived))
 			} else {
@@ -96,6 +100,9 @@ func (p *page) notices(label string, notices []string) {
 func Text(r *gate.Result, c Colours) string {
 	var p page
 	p.findings(r.Files, c)
+	if r.Base != "" {
+		p.answers(r.Lessons)
+	}
 	if len(r.Changes) > 0 {
 		p.line("This change to the store takes effect once merged; new traps apply already:")
 		p.changes(r.Changes, maxItemized)
@@ -110,19 +117,24 @@ func Text(r *gate.Result, c Colours) string {
 
 // Tally says how many documents were judged, and how they fared.
 func Tally(r *gate.Result) string {
-	noun, existing, storeFaults := "document", 0, 0
+	noun := "document"
 	if r.Base != "" {
 		noun = "changed document"
 	}
+	existing, rejected := 0, map[string]int{}
 	for _, f := range r.Files {
 		existing += f.Existing
-		if f.Template == check.StoreFile && f.Verdict == analysis.Reject {
-			storeFaults++
+		if f.Verdict == analysis.Reject {
+			rejected[f.Template]++
 		}
 	}
-	tally := fmt.Sprintf("%s checked, %d rejected, %s", text.Count(r.Checked, noun), r.Rejected-storeFaults, text.Count(r.Warnings, "warning"))
-	if storeFaults > 0 {
-		tally += "; " + text.Count(storeFaults, "store file") + " to mend"
+	documents := r.Rejected - rejected[check.StoreFile] - rejected[check.ChangedCode]
+	tally := fmt.Sprintf("%s checked, %d rejected, %s", text.Count(r.Checked, noun), documents, text.Count(r.Warnings, "warning"))
+	if onCode := len(check.Keep(r.Lessons, func(l check.Lesson) bool { return len(l.Places) > 0 })); onCode > 0 {
+		tally = fmt.Sprintf("%s on code asked, %d unanswered; %s", text.Count(onCode, "lesson"), len(r.Open), tally)
+	}
+	if rejected[check.StoreFile] > 0 {
+		tally += "; " + text.Count(rejected[check.StoreFile], "store file") + " to mend"
 	}
 	if existing > 0 {
 		tally += "; " + text.Count(existing, "earlier finding") + " not counted"

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/text"
@@ -14,9 +16,18 @@ type Lesson struct {
 	Statement, Question string
 	Subject             string   // of the work that is asked; may be empty
 	Filler              []string // the team's own stock phrases
+
+	Evidence []string               // the kinds of which an answer must hold one
+	HasFile  func(path string) bool // nil if no files are at hand
 }
 
-const noAnswer = "has no answer"
+// LessonOf returns what an answer to one of a frame's traps is judged against.
+func LessonOf(f *frame.Frame, trap frame.Trap) Lesson {
+	return Lesson{trap.Statement, trap.Question, f.Subject, f.Filler, trap.Evidence, f.HasFile}
+}
+
+// NoAnswer is the reason where nothing was written at all.
+const NoAnswer = "has no answer"
 
 var (
 	notApplicable = text.LazyRegexp(`(?i)^\W*(n/a\b|n\.a\.|na\s*([,:;.(—–-]\B|$)|([\pL'’]+ ){0,3}(does not apply|doesn.t apply|not applicable|not relevant|irrelevant))`)
@@ -49,8 +60,15 @@ func isPlainReason(classifier substance.Classifier, reason string) bool {
 // WhyNoAnswer returns "" if answer answers the lesson. Otherwise it returns words
 // that complete "the lesson …", such as "has only filler for an answer".
 func WhyNoAnswer(lesson Lesson, answer string) string {
+	if why := whyHollow(lesson, answer); why != "" || len(lesson.Evidence) == 0 || DoesNotApply(answer) || holdsEvidence(lesson, answer) {
+		return why
+	}
+	return "is answered without its evidence, which is " + catalog.EvidenceInWords(lesson.Evidence)
+}
+
+func whyHollow(lesson Lesson, answer string) string {
 	if text.Blank(answer) {
-		return noAnswer
+		return NoAnswer
 	}
 	classifier := substance.NewClassifier(lesson.Subject, lesson.Filler)
 	result, terms := classifier.Classify(answer), substance.TermsOf(answer)

@@ -38,6 +38,7 @@ type checked struct {
 	*check.Result
 	FilesOmitted    int `json:"files_omitted,omitempty"`
 	FindingsOmitted int `json:"findings_omitted,omitempty"`
+	LessonsOmitted  int `json:"lessons_omitted,omitempty"`
 }
 
 // boundedCheck cuts the findings to fit a reply. Files without findings are the first to go.
@@ -54,5 +55,7 @@ func boundedCheck(r *check.Result) checked {
 		c.FilesOmitted--
 		c.FindingsOmitted -= len(f.Findings)
 	}
+	shown := fitting(r.Lessons, replyBudget/2)
+	r.Lessons, c.LessonsOmitted = shown, len(r.Lessons)-len(shown)
 	return c
 }

@@ -47,7 +47,7 @@ type tool struct {
 	read func(s *Server, args *value.Reader) func() (reply, error)
 }
 
-var tools = []tool{analyzeTool, validateTool, learnTool, contextsTool, checkTool, historyTool, revertTool}
+var tools = []tool{analyzeTool, validateTool, learnTool, contextsTool, checkTool, answerTool, historyTool, revertTool}
 
 // A reply is a tool's answer. Each half is complete without the other.
 type reply struct {

@@ -21,6 +21,8 @@ type Change struct {
 type Edit struct {
 	Name    string
 	Was, Is Kind
+
+	oldHash, newHash gitrepo.Hash // the new one is "" for a file that is only on disk
 }
 
 // Compare returns the change from a commit to another commit or to the working
@@ -30,13 +32,18 @@ func Compare(before, after *Tree) (Change, error) {
 		return compareWorking(before, after)
 	}
 	changes, err := before.commit.ChangesAndSubmodules(after.commit)
-	edits := map[string]Edit{}
+	return Change{before, after, editsOf(changes)}, err
+}
+
+func editsOf(changes []gitrepo.Change) []Edit {
+	var edits []Edit
 	for _, c := range changes {
 		if c.Old != c.New || c.Link != c.WasLink {
-			edits[c.Path] = Edit{c.Path, committedKind(c.Old, c.WasLink, c.Submodule), committedKind(c.New, c.Link, c.Submodule)}
+			edits = append(edits, Edit{c.Path, committedKind(c.Old, c.WasLink, c.Submodule), committedKind(c.New, c.Link, c.Submodule), c.Old, c.New})
 		}
 	}
-	return Change{before, after, byName(edits)}, err
+	slices.SortFunc(edits, byName)
+	return edits
 }
 
 func committedKind(h gitrepo.Hash, link, submodule bool) Kind {
@@ -51,9 +58,7 @@ func committedKind(h gitrepo.Hash, link, submodule bool) Kind {
 	return File
 }
 
-func byName(edits map[string]Edit) []Edit {
-	return slices.SortedFunc(maps.Values(edits), func(a, b Edit) int { return strings.Compare(a.Name, b.Name) })
-}
+func byName(a, b Edit) int { return strings.Compare(a.Name, b.Name) }
 
 // compareWorking takes the edits up to HEAD from the commits, and looks on disk only at what git says is uncommitted.
 func compareWorking(before, working *Tree) (Change, error) {
@@ -69,7 +74,8 @@ func compareWorking(before, working *Tree) (Change, error) {
 		edits[e.Name] = e
 	}
 	for name, kept := range uncommitted {
-		e := Edit{name, before.kindAt(name), Absent}
+		e := Edit{Name: name, Was: before.kindAt(name)}
+		e.oldHash, _ = before.commit.Hash(name)
 		for at := name; kept && at != "."; at = path.Dir(at) {
 			holders[at] = true
 		}
@@ -77,7 +83,7 @@ func compareWorking(before, working *Tree) (Change, error) {
 			e.Is = working.kindAt(name)
 		}
 		edits[name] = e
-		if e.Was == e.Is && sameContent(before, working, e) {
+		if e.Was == e.Is && sameContent(working, e) {
 			delete(edits, name)
 		}
 	}
@@ -86,7 +92,7 @@ func compareWorking(before, working *Tree) (Change, error) {
 		_, err := atHead.entries.Lstat(name)
 		return holders[name] || err == nil
 	}
-	return Change{before, &after, byName(edits)}, err
+	return Change{before, &after, slices.SortedFunc(maps.Values(edits), byName)}, err
 }
 
 // kindAt says what git would hold under exactly that name.
@@ -106,15 +112,14 @@ func (t *Tree) kindAt(name string) Kind {
 // maxCompared is the size past which a file that git calls modified is believed to be, unread.
 const maxCompared = 4 << 20
 
-func sameContent(before, working *Tree, e Edit) bool {
-	old, _ := before.commit.Hash(e.Name)
+func sameContent(working *Tree, e Edit) bool {
 	switch e.Is {
 	case Link:
 		target, err := working.ReadLink(e.Name)
-		return err == nil && old.Holds([]byte(target))
+		return err == nil && e.oldHash.Holds([]byte(target))
 	case File:
 		data, err := disk.ReadAtMost(working, e.Name, maxCompared)
-		return err == nil && old.Holds(data)
+		return err == nil && e.oldHash.Holds(data)
 	}
 	return e.Is == Absent
 }
@@ -124,7 +129,8 @@ func (c Change) Folder(name string) Change {
 	below := Change{Before: c.Before.Folder(name), After: c.After.Folder(name)}
 	for _, e := range c.Edits {
 		if rest, ok := strings.CutPrefix(e.Name, name+"/"); ok || name == "." {
-			below.Edits = append(below.Edits, Edit{rest, e.Was, e.Is})
+			e.Name = rest
+			below.Edits = append(below.Edits, e)
 		}
 	}
 	return below

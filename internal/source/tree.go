@@ -90,6 +90,23 @@ func (t *Tree) Folder(name string) *Tree {
 	return &below
 }
 
+// Top returns the tree of the whole repository, or t itself outside one.
+func (t *Tree) Top() *Tree {
+	if t.prefix == "." {
+		return t
+	}
+	top := *t
+	top.Dir, top.prefix, top.folders = t.repo.Root, ".", new(sync.Map)
+	return &top
+}
+
+// Holds reports whether there is a file or a folder of that name. In a change's
+// working tree it goes by git, so an ignored file does not count.
+func (t *Tree) Holds(name string) bool {
+	real, err := t.Resolve(name)
+	return err == nil && (t.tracked == nil || t.tracked(t.FromTop(real)))
+}
+
 // FromTop turns a name into a path from the top of the repository.
 func (t *Tree) FromTop(name string) string { return path.Join(t.prefix, name) }
 

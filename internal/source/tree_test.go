@@ -85,7 +85,11 @@ func TestAChangeIsTheSameBeforeAndAfterItIsCommitted(t *testing.T) {
 	for _, side := range []string{"working tree", "commit"} {
 		change, err := source.Compare(before, both(t, r)[side])
 		testkit.Must(t, err)
-		testkit.Equal(t, side, fmt.Sprint(change.Edits), want)
+		var edits []string
+		for _, e := range change.Edits {
+			edits = append(edits, fmt.Sprintf("{%s %d %d}", e.Name, e.Was, e.Is))
+		}
+		testkit.Equal(t, side, fmt.Sprint(edits), want)
 		r.Commit()
 	}
 }

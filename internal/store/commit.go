@@ -25,6 +25,9 @@ type Written struct {
 	Paths       []string         `json:"files"`
 	Changes     []catalog.Change `json:"changes"`
 	PushCommand string           `json:"push_command,omitempty"`
+
+	// Upgrade is a notice, on the first change that writes a key which the first release refuses.
+	Upgrade string `json:"upgrade_notice,omitempty"`
 }
 
 // A draft is a change that is being planned, under the lock.
@@ -83,6 +86,9 @@ func (s *Store) commit(branch string, plan func(*draft) error) (Written, error) 
 		if err != nil {
 			return gitrepo.Edit{}, err
 		}
+		if !s.Personal && slices.ContainsFunc(written.Changes, bringsNewKeys) && !d.catalog.UsesNewKeys() {
+			written.Upgrade = catalog.UpgradeNotice
+		}
 		edit := gitrepo.Edit{Message: message(d.subject, written.Changes)}
 		for _, f := range d.edits {
 			if to, moves := d.movedTo[f.Path]; moves {
@@ -97,6 +103,8 @@ func (s *Store) commit(branch string, plan func(*draft) error) (Written, error) 
 	written.Paths = append(written.Paths, done.Paths...)
 	return written, err
 }
+
+func bringsNewKeys(c catalog.Change) bool { return c.Trap != nil && c.Trap.UsesNewKeys() }
 
 // newDraft reads the store from the working tree if the base is checked out, and else from the base.
 func (s *Store) newDraft(place Place, base gitrepo.Base) (*draft, error) {

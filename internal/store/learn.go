@@ -14,12 +14,43 @@ type Learned struct {
 func (s *Store) Learn(lesson catalog.Lesson, branch string) (Learned, error) {
 	var learned Learned
 	var err error
-	learned.Written, err = s.commit(branch, func(d *draft) (err error) {
-		learned.Outcome, err = d.catalog.Learn(lesson)
-		for _, f := range learned.Files {
-			d.put(f.Path, f.Data)
-		}
-		return err
-	})
+	learned.Written, err = s.commit(branch, func(d *draft) error { return d.learn(lesson, &learned) })
 	return learned, err
+}
+
+// Preview returns what Learn would do, and writes nothing.
+func (s *Store) Preview(lesson catalog.Lesson, branch string) (Learned, error) {
+	learned := Learned{Written: Written{Store: s.Root, Personal: s.Personal, Paths: []string{}}}
+	d, err := s.previewDraft(branch)
+	if err == nil {
+		err = d.learn(lesson, &learned)
+	}
+	if err == nil {
+		learned.Changes, err = d.review()
+	}
+	return learned, err
+}
+
+// previewDraft starts from the named branch if there is one, and else from the store as it is.
+func (s *Store) previewDraft(branch string) (*draft, error) {
+	if place, err := s.Place(); err == nil && branch != "" {
+		if files, err := s.versionAt(place, "refs/heads/"+branch); err == nil {
+			defer files.Close()
+			c, err := catalog.Load(files)
+			return &draft{catalog: c}, err
+		}
+	}
+	snapshot, err := s.Current()
+	if err != nil {
+		return nil, err
+	}
+	return &draft{catalog: snapshot.Written}, snapshot.SettingsErr
+}
+
+func (d *draft) learn(lesson catalog.Lesson, learned *Learned) (err error) {
+	learned.Outcome, err = d.catalog.Learn(lesson)
+	for _, f := range learned.Files {
+		d.put(f.Path, f.Data)
+	}
+	return err
 }

@@ -97,3 +97,11 @@ func Suggest(got string, names []string) string {
 	}
 	return "use one of: " + List(names, maxSuggested)
 }
+
+// AsSentence ends s with a full stop, unless it has an end already.
+func AsSentence(s string) string {
+	if last, _ := utf8.DecodeLastRuneInString(s); strings.ContainsRune(".!?。！？", last) {
+		return s
+	}
+	return s + "."
+}

@@ -19,6 +19,9 @@ type FieldError struct {
 	Remedy string
 }
 
+// NotKnown is the Reason for a name that nothing reads.
+const NotKnown = "is not known"
+
 func (e *FieldError) Error() string { return e.Name() + " " + e.Reason }
 
 // Name writes the path as traps[0].severity.
@@ -56,6 +59,11 @@ func (r *Reader) Fail(name, reason, remedy string) {
 	if *r.err == nil {
 		*r.err = &FieldError{append(slices.Clone(r.path), name), reason, remedy}
 	}
+}
+
+// FailItem records a mistake in one item of the named list.
+func (r *Reader) FailItem(name string, i int, reason, remedy string) {
+	r.child(Value{}, name).Fail(strconv.Itoa(i), reason, remedy)
 }
 
 // Has reports whether the field is given.
@@ -121,7 +129,7 @@ func (r *Reader) Required(name string) string {
 func (r *Reader) Missing(name string) {
 	for _, given := range r.Names() {
 		if given != name && !slices.Contains(r.asked, given) && text.Closest(given, []string{name}) != "" {
-			r.Fail(given, "is not known", fmt.Sprintf("did you mean %q?", name))
+			r.Fail(given, NotKnown, fmt.Sprintf("did you mean %q?", name))
 		}
 	}
 	if r.object.Get(name).Kind == String {
@@ -172,9 +180,9 @@ func (r *Reader) Strings(name string) []string {
 	all := make([]string, 0, len(list.Items))
 	for i, item := range list.Items {
 		if item.Kind != String {
-			r.child(list, name).Fail(strconv.Itoa(i), "is "+item.Kind.String()+", not a string", "write it in quotes")
+			r.FailItem(name, i, "is "+item.Kind.String()+", not a string", "write it in quotes")
 		} else if item.Empty() {
-			r.child(list, name).Fail(strconv.Itoa(i), "is blank", "fill it in or remove it")
+			r.FailItem(name, i, "is blank", "fill it in or remove it")
 		}
 		all = append(all, strings.TrimSpace(item.Text))
 	}
@@ -213,7 +221,7 @@ func (r *Reader) Err() *FieldError { return *r.err }
 func (r *Reader) Close() *FieldError {
 	for _, f := range r.object.Fields {
 		if *r.err == nil && !slices.Contains(r.asked, f.Name) {
-			r.Fail(f.Name, "is not known", text.Suggest(f.Name, r.asked))
+			r.Fail(f.Name, NotKnown, text.Suggest(f.Name, r.asked))
 		}
 	}
 	return *r.err

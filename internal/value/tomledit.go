@@ -152,6 +152,10 @@ func TOMLString(s string) string {
 			b.WriteRune(r)
 		}
 	}
+	// A regular expression is easier to review without its backslashes doubled.
+	if onlyQuoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(s); strings.Contains(s, `\`) && !strings.ContainsAny(s, "'\n") && b.String() == onlyQuoted {
+		return "'" + s + "'"
+	}
 	if strings.Contains(s, "\n") {
 		return "\"\"\"\n" + b.String() + `"""`
 	}

@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"io"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/multidim-go/multidim/internal/document"
+	"github.com/multidim-go/multidim/internal/gate"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+func (e *env) answerCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "answer ID TEXT",
+		Short: "Answer a lesson that your change sets off",
+		Long: `Write the answer to a file, for you to commit with the change. The reviewer sees it.
+An answer that is hollow, is an old one again, or lacks the evidence that the lesson
+asks for is refused, with exit status 1. A TEXT of - is read from stdin.`,
+		Example: `  multidim answer node-replacement "Three at a time, onto the new group."
+  multidim answer node-replacement "Does not apply, because this group has no nodes yet."`,
+		Args:              arguments(2, -1),
+		ValidArgsFunction: e.completeNames(true),
+	}
+	var o gate.Options
+	cmd.Flags().StringVar(&o.Base, "base", "", "the `revision` that the change will be merged into (default: the default branch)")
+	format := formatFlag(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		o.Dir, o.Repo = e.dir, e.repo
+		answer := strings.Join(args[1:], " ")
+		if answer == "-" {
+			data, _ := io.ReadAll(io.LimitReader(e.stdin, document.MaxSize)) // far past the limit of an answer
+			given, err := text.Decode(data)
+			if err != nil {
+				return hint.Errorf("the answer cannot be read: %w", err).Fix("send it as UTF-8 text")
+			}
+			answer = given.Text
+		}
+		answered, err := gate.Answer(o, args[0], answer, time.Now())
+		if err != nil {
+			return err
+		}
+		return e.print(*format, answered, report.Answered(answered))
+	}
+	return cmd
+}

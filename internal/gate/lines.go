@@ -1,0 +1,209 @@
+package gate
+
+import (
+	"hash/maphash"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/source"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// This file decides which lines of a change set a lesson off. No diff algorithm
+// is involved: the matching lines before and after cancel each other, and what is left counts.
+
+type line struct {
+	number int
+	text   string
+}
+
+// editedLines are the lines that only one side of an edit has.
+type editedLines struct {
+	edit          source.Edit
+	before, after []line
+	lowered       string // all of them, for a quick look at whether a pattern can match
+	content       uint64 // a hash of both sides together; equal for the two halves of a plain move
+}
+
+var seed = maphash.MakeSeed()
+
+func newEditedLines(e source.Edit, before, after string) *editedLines {
+	l := &editedLines{edit: e}
+	if isWhole(e) {
+		l.content = maphash.String(seed, before+after)
+	}
+	// Most edits leave a long start and end alone. Skipping those also pins a repeated line to its true place.
+	old, now, skipped := linesOf(before), linesOf(after), 0
+	for len(old) > 0 && len(now) > 0 && old[0] == now[0] {
+		old, now, skipped = old[1:], now[1:], skipped+1
+	}
+	for len(old) > 0 && len(now) > 0 && old[len(old)-1] == now[len(now)-1] {
+		old, now = old[:len(old)-1], now[:len(now)-1]
+	}
+	l.before, l.after = onlyIn(old, now, skipped), onlyIn(now, old, skipped)
+	var all strings.Builder
+	for _, each := range slices.Concat(l.before, l.after) {
+		all.WriteString(each.text)
+		all.WriteByte('\n')
+	}
+	l.lowered = text.Lower(all.String())
+	return l
+}
+
+func linesOf(content string) []string {
+	if content == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(content, "\n"), "\n")
+}
+
+// onlyIn returns the lines of ours that theirs does not have as often.
+func onlyIn(ours, theirs []string, skipped int) []line {
+	counts := make(map[string]int, len(theirs))
+	for _, s := range theirs {
+		counts[s]++
+	}
+	var only []line
+	for i, s := range ours {
+		if counts[s] > 0 {
+			counts[s]--
+		} else {
+			only = append(only, line{skipped + i + 1, s})
+		}
+	}
+	return only
+}
+
+// isWhole reports whether the edit adds or deletes its file, which is how a move looks.
+func isWhole(e source.Edit) bool { return e.Was != source.File || e.Is != source.File }
+
+// A hit is a line that a pattern matches.
+type hit struct {
+	line
+	words     uint64 // a hash of the line without its white space
+	cancelled bool
+}
+
+// fileHits are one file's hits for one key of one lesson.
+type fileHits struct {
+	name          string
+	whole         bool
+	content       uint64
+	before, after []*hit
+}
+
+// A tally gathers one lesson's hits, file by file.
+type tally struct{ adds, removes, touches []*fileHits }
+
+func (t *tally) count(m *catalog.Matcher, lines *editedLines) {
+	gather := func(files *[]*fileHits, patterns []*match.LinePattern) {
+		if !slices.ContainsFunc(patterns, func(p *match.LinePattern) bool { return p.MayMatch(lines.lowered) }) || !m.Paths.Takes(lines.edit.Name) {
+			return
+		}
+		f := &fileHits{lines.edit.Name, isWhole(lines.edit), lines.content, hitsAmong(lines.before, patterns), hitsAmong(lines.after, patterns)}
+		if len(f.before)+len(f.after) > 0 {
+			*files = append(*files, f)
+		}
+	}
+	gather(&t.adds, m.Adds)
+	gather(&t.removes, m.Removes)
+	gather(&t.touches, m.Touches)
+}
+
+// maxLineKept is how many bytes of a line are kept to be shown, so that a hit does not keep its whole file in memory.
+const maxLineKept = 400
+
+func hitsAmong(lines []line, patterns []*match.LinePattern) []*hit {
+	var hits []*hit
+	for _, l := range lines {
+		lowered := text.Lower(l.text)
+		if slices.ContainsFunc(patterns, func(p *match.LinePattern) bool { return p.Matches(l.text, lowered) }) {
+			kept := strings.Clone(strings.ToValidUTF8(l.text[:min(len(l.text), maxLineKept)], ""))
+			hits = append(hits, &hit{line: line{l.number, kept}, words: maphash.String(seed, strings.Join(strings.Fields(l.text), ""))})
+		}
+	}
+	return hits
+}
+
+// places returns the lines that are left and fire, by file. In a file, the lines that are there now come first.
+func (t *tally) places() []check.Place {
+	var places []check.Place
+	note := func(f *fileHits, hits []*hit, removed bool) {
+		for _, h := range hits {
+			places = append(places, check.Place{Path: f.name, Line: h.number, Text: h.text, Removed: removed})
+		}
+	}
+	for _, f := range cancel(t.adds) {
+		if len(f.after) > len(f.before) {
+			note(f, f.after, false)
+		}
+	}
+	for _, f := range cancel(t.removes) {
+		if len(f.after) < len(f.before) {
+			note(f, f.before, true)
+		}
+	}
+	for _, f := range cancel(t.touches) {
+		note(f, f.after, false)
+		note(f, f.before[min(len(f.before), len(f.after)):], true) // the others were edited, and show as they are now
+	}
+	slices.SortFunc(places, comparePlaces)
+	return slices.Compact(places)
+}
+
+func comparePlaces(a, b check.Place) int {
+	switch {
+	case a.Path != b.Path:
+		return strings.Compare(a.Path, b.Path)
+	case a.Removed == b.Removed:
+		return a.Line - b.Line
+	case a.Removed:
+		return 1
+	}
+	return -1
+}
+
+// cancel drops the lines that are the same before and after: within a file, and
+// across files if one of the two is added or deleted. The likeliest moves go
+// first, so that what is left is the line that is really new.
+func cancel(files []*fileHits) []*fileHits {
+	if len(files) == 0 {
+		return nil
+	}
+	whole := check.Keep(files, func(f *fileHits) bool { return f.whole })
+	anywhere := func(*fileHits) uint64 { return 0 }
+	cancelBetween(files, files, func(f *fileHits) uint64 { return maphash.String(seed, f.name) })
+	cancelBetween(whole, whole, func(f *fileHits) uint64 { return f.content })
+	cancelBetween(whole, whole, func(f *fileHits) uint64 { return maphash.String(seed, path.Base(f.name)) })
+	cancelBetween(whole, whole, anywhere)
+	cancelBetween(whole, files, anywhere)
+	cancelBetween(files, whole, anywhere)
+	for _, f := range files {
+		isCancelled := func(h *hit) bool { return h.cancelled }
+		f.before, f.after = slices.DeleteFunc(f.before, isCancelled), slices.DeleteFunc(f.after, isCancelled)
+	}
+	return files
+}
+
+// cancelBetween pairs lines that left one of the files in from with the same lines in one of to, if both files are of one group.
+func cancelBetween(from, to []*fileHits, groupOf func(*fileHits) uint64) {
+	gone := map[[2]uint64][]*hit{}
+	for _, f := range from {
+		for _, h := range f.before {
+			if key := [2]uint64{groupOf(f), h.words}; !h.cancelled {
+				gone[key] = append(gone[key], h)
+			}
+		}
+	}
+	for _, f := range to {
+		for _, h := range f.after {
+			if key := [2]uint64{groupOf(f), h.words}; !h.cancelled && len(gone[key]) > 0 {
+				h.cancelled, gone[key][0].cancelled, gone[key] = true, true, gone[key][1:]
+			}
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package gitrepo
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+)
+
+// batchFrom is the number of blobs from which starting git costs less than reading them through go-git.
+const batchFrom = 24
+
+// A batch is a running `git cat-file --batch`.
+type batch struct {
+	requests, pipe *os.File
+	replies        *bufio.Reader
+	ended          chan struct{}
+}
+
+// ReadBlobs calls visit with each blob in turn, or with ErrTooLarge for one past
+// limit. It is far quicker than opening many files, and must not be called concurrently.
+func (t *Tree) ReadBlobs(hashes []Hash, limit int64, visit func(i int, data []byte, err error)) {
+	db, done := t.db, 0
+	db.blobsAsked += len(hashes)
+	if db.batch == nil && db.blobsAsked >= batchFrom && HasGit() {
+		db.batch = db.repo.startBatch()
+	}
+	if db.batch != nil && len(hashes) > 0 {
+		done = db.batch.read(hashes, limit, visit)
+	}
+	if db.batch != nil && done < len(hashes) {
+		db.batch.stop()
+		db.batch, db.blobsAsked = nil, 0
+	}
+	for i := done; i < len(hashes); i++ {
+		data, err := db.read(plumbing.BlobObject, hashes[i], limit)
+		visit(i, data, err)
+	}
+}
+
+// startBatch returns nil if git cannot be started.
+func (r *Repo) startBatch() *batch {
+	theirIn, requests, inErr := os.Pipe()
+	pipe, theirOut, outErr := os.Pipe()
+	if errors.Join(inErr, outErr) != nil {
+		return nil
+	}
+	b := &batch{requests, pipe, bufio.NewReaderSize(pipe, 64<<10), make(chan struct{})}
+	go func() {
+		defer close(b.ended)
+		// If git fails, its replies end, and the caller reads the rest in another way.
+		_, _ = r.run(call{args: []string{"cat-file", "--batch"}, stream: &stream{theirIn, theirOut}})
+		_, _ = theirIn.Close(), theirOut.Close()
+	}()
+	return b
+}
+
+func (b *batch) stop() {
+	_, _ = b.requests.Close(), b.pipe.Close()
+	<-b.ended
+}
+
+// read returns how many of the blobs it has visited. It stops at the first that git does not give.
+func (b *batch) read(hashes []Hash, limit int64, visit func(i int, data []byte, err error)) int {
+	var requests strings.Builder
+	for _, h := range hashes {
+		requests.WriteString(string(h) + "\n")
+	}
+	// Written meanwhile, or both pipes could fill up.
+	go func() { _, _ = b.requests.WriteString(requests.String()) }()
+	for i := range hashes {
+		var hash string
+		var size int64
+		header, _ := b.replies.ReadString('\n')
+		if _, err := fmt.Sscanf(header, "%s blob %d", &hash, &size); err != nil {
+			return i
+		}
+		if size > limit {
+			if _, err := io.CopyN(io.Discard, b.replies, size+1); err != nil {
+				return i
+			}
+			visit(i, nil, tooLarge(limit))
+			continue
+		}
+		data := make([]byte, size+1) // a line end follows
+		if _, err := io.ReadFull(b.replies, data); err != nil {
+			return i
+		}
+		visit(i, data[:size], nil)
+	}
+	return len(hashes)
+}

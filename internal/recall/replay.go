@@ -1,0 +1,118 @@
+// Package recall looks back: it replays lessons over a repository's history and
+// its documents. It matches through package gate, so it says what the gate would have asked.
+package recall
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/gate"
+	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/source"
+	"github.com/multidim-go/multidim/internal/store"
+)
+
+// DefaultCommits is how far a replay looks back: months of a team's work, in about a second.
+const DefaultCommits = 500
+
+// A lesson is noisy past these shares, since a needless question gets multidim
+// switched off. Below noisyFrom firings a share says too little.
+const (
+	noisyCommits   = 0.05
+	noisyDocuments = 0.03
+	noisyFrom      = 5
+)
+
+// IsNoisy reports whether a lesson fires on too many of the commits, or of the documents, that were seen.
+func IsNoisy(commits, commitsSeen, documents, documentsSeen int) bool {
+	return commits >= noisyFrom && float64(commits) > noisyCommits*float64(commitsSeen) ||
+		documents >= noisyFrom && float64(documents) > noisyDocuments*float64(documentsSeen)
+}
+
+// A Commit is one that a lesson would have questioned, with the first place that set it off.
+type Commit struct {
+	Hash    string      `json:"commit"`
+	Subject string      `json:"subject"`
+	Date    time.Time   `json:"date"`
+	Place   check.Place `json:"place"`
+}
+
+// A History is what a replay found.
+type History struct {
+	Seen    int                        // commits
+	Fired   map[*catalog.Trap][]Commit // newest first
+	Notices []string                   // why it saw fewer commits than it was asked to
+}
+
+// A Replay says which commits to try lessons on.
+type Replay struct {
+	Place    store.Place
+	Settings catalog.Settings
+	From     gitrepo.Hash
+	Commits  int
+	Terminal io.Writer // where a long replay shows its progress, or nil
+}
+
+// Run tries lessons on code on each commit, as a change to its first parent. It never fetches.
+func (r Replay) Run(matchers []*catalog.Matcher) (History, error) {
+	history := History{Fired: map[*catalog.Trap][]Commit{}}
+	if r.From == "" {
+		return history, nil
+	}
+	top, err := source.Commit(r.Place.Repo, r.From)
+	if err != nil {
+		return history, err
+	}
+	defer top.Close()
+	lessons, progress := gate.NewCodeLessons(matchers, r.Settings, r.Place.Folder), newProgress(r.Terminal)
+	defer progress.clear()
+	for past, err := range top.History(r.From, r.Commits) {
+		var fired []gate.Firing
+		if err == nil {
+			fired, _, err = lessons.Fire(past.Change)
+		}
+		if err != nil {
+			history.Notices = append(history.Notices, fmt.Sprintf("only %d commits could be replayed: %v", history.Seen, err))
+			return history, nil
+		}
+		for _, f := range fired {
+			history.Fired[f.Trap] = append(history.Fired[f.Trap], Commit{string(past.Hash), past.Subject, past.When, f.Places[0]})
+		}
+		history.Seen++
+		progress.show(history.Seen, r.Commits)
+	}
+	if history.Seen < r.Commits && r.Place.Shallow() {
+		history.Notices = append(history.Notices, fmt.Sprintf("this clone is shallow, so only %d commits could be replayed; `git fetch --unshallow` brings the rest", history.Seen))
+	}
+	return history, nil
+}
+
+// progressEvery is how often progress is shown. A replay that ends sooner shows none.
+const progressEvery = 400 * time.Millisecond
+
+// progress is one line on a terminal, written over itself.
+type progress struct {
+	terminal io.Writer
+	next     time.Time
+	shown    bool
+}
+
+func newProgress(terminal io.Writer) *progress {
+	return &progress{terminal: terminal, next: time.Now().Add(progressEvery)}
+}
+
+func (p *progress) show(done, total int) {
+	if p.terminal != nil && time.Now().After(p.next) {
+		fmt.Fprintf(p.terminal, "\rReplaying history: %d of up to %d commits", done, total)
+		p.next, p.shown = time.Now().Add(progressEvery), true
+	}
+}
+
+func (p *progress) clear() {
+	if p.shown {
+		fmt.Fprint(p.terminal, "\r\x1b[K")
+	}
+}
