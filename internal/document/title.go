@@ -17,6 +17,9 @@ var (
 	onlyAnID = text.LazyRegexp(`(?i)^\W*(?:\p{Lu}{1,5}[-_ #]*\d+|\d+|ADR|RFC|(?:architectur(?:e|al) )?decision(?: record)?[ #:]*\d*)\W*$`)
 )
 
+// maxID is the size of the longest heading that onlyAnID can be meant for.
+const maxID = 40
+
 // maxFieldTitle is the size of the longest text in a Title field that is still a title.
 const maxFieldTitle = 300
 
@@ -41,7 +44,9 @@ func (pg *page) titles() (titles []value.Value) {
 	return titles
 }
 
-func saysSomething(title value.Value) bool { return !onlyAnID().MatchString(title.Text) }
+func saysSomething(title value.Value) bool {
+	return len(title.Text) > maxID || !onlyAnID().MatchString(title.Text)
+}
 
 // titleField returns what follows the label "Title" at the top of the document.
 func (pg *page) titleField() value.Value {

@@ -92,7 +92,7 @@ func NewPhrase(tokens []Token) Phrase {
 			continue
 		}
 		t.Tokens = append(t.Tokens, tok)
-		t.Stems = append(t.Stems, Stem(tok.Text))
+		t.Stems = append(t.Stems, cachedStem(tok.Text))
 	}
 	return t
 }
@@ -105,9 +105,9 @@ func (t Phrase) compound(i int) string {
 	}
 	switch next := t.Tokens[i+1]; {
 	case slices.Contains(particles, next.Text):
-		return Stem(t.Stems[i] + next.Text)
+		return cachedStem(t.Stems[i] + next.Text)
 	case next.Glued:
-		return Stem(t.Tokens[i].Text + next.Text)
+		return cachedStem(t.Tokens[i].Text + next.Text)
 	}
 	return ""
 }
@@ -264,7 +264,7 @@ func Stems(s string) []string {
 	var stems []string
 	for _, t := range Tokenize(s) {
 		if t.Kind != Symbol {
-			stems = append(stems, Stem(t.Text))
+			stems = append(stems, cachedStem(t.Text))
 		}
 	}
 	return stems

@@ -140,7 +140,7 @@ func (k *skimmer) firstStem(word string) string {
 		if len(word) < len(prefix) || word[len(prefix)-1]|0x20 != prefix[len(prefix)-1] || !strings.EqualFold(word[:len(prefix)], prefix) {
 			continue
 		}
-		if stem := Stem(strings.ToLower(word)); k.reach[stem] > 0 {
+		if stem := cachedStem(strings.ToLower(word)); k.reach[stem] > 0 {
 			return stem
 		}
 		break
@@ -157,7 +157,7 @@ func (k *skimmer) starts(s string) iter.Seq2[int, string] {
 			word, next, compound := s[start:end], s[nextStart:nextEnd], ""
 			isNear := next != "" && strings.IndexByte(".,;:", s[end]) < 0
 			if isNear && isParticle(next) {
-				compound = k.firstStem(Stem(strings.ToLower(word)) + next)
+				compound = k.firstStem(cachedStem(strings.ToLower(word)) + next)
 			} else if isNear && nextStart == end+1 && s[end] > ' ' {
 				compound = k.firstStem(word + next)
 			}

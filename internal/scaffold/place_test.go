@@ -98,6 +98,7 @@ sections.notes = { headings = ["Notes"] }
 		{"adr", "template = \"ours\"\n" + ours, "ours", "## Costs\n"},
 		{"adr/*.rst", "template = \"ours\"\n" + ours, "ours", "Costs\n=====\n"},
 		{"adr/*.adoc", `template = "free"`, "free", "== Decision\n"},
+		{"adr/*.mdx", `template = "nygard"`, "nygard", "{/* "},
 		{"openspec/changes/*/proposal.md", "", "openspec", "## What Changes\n"},
 		{"specs/*/spec.md", "", "spec-kit", "## Requirements\n"},
 		{".kiro/specs/*/requirements.md", "", "kiro-requirements", "## Introduction\n"},
