@@ -117,6 +117,9 @@ func (u *unwrapper) content(s string, indent int) string {
 	case u.inImports, indent == 0 && (strings.HasPrefix(s, "import ") || u.mdx && strings.HasPrefix(s, "export ")) && esmLine().MatchString(s):
 		u.inImports = u.mdx || !strings.ContainsAny(s, `'"`)
 		return ""
+	case indent == 0 && strings.HasPrefix(s, "% "): // MyST
+		u.addComment(s[1:])
+		return ""
 	case indent == 0:
 		refuseConflict(s, u.number)
 	}

@@ -23,6 +23,7 @@ var siteShapes = map[string]string{
 	"<Tabs\n  values={[{a: '>'}]}>\n  <TabItem label=\"A\">\n\n    b\n  </TabItem>\n</Tabs>": "3 caption A; 5 b",
 	"<Callout>a</Callout>\n\n<Diagram />\n\n<Todo />\n\n<Your name>, List<T>, `<Callout>`":   "1 a; 3 image; 7 <Your name>, List<T>, `<Callout>`",
 	"text\n\n    <Bean>\n    </Bean>\n\n    We move the queue on Sunday night.\n\nb":         "1 text; 3 code <Bean> </Bean> We move the queue on Sunday night.; 8 b",
+	"% a\n<note>b</note> <https://c.example/>\n\n<SCRIPT>d</SCRIPT>\n\n<DIV hidden>e</DIV>":  "2 b https://c.example/",
 	"text\n\n    We move the queue on Sunday night.":                                         "1 text; 3 We move the queue on Sunday night.",
 	"import A from './a'\nimport {\n  B,\n} from 'b'\n\nimport taxes rise":                   "6 import taxes rise",
 	"`%% a %%` 100%% b 5%%\n\n```\n%% c %%\n```\n\n%% d":                                     "1 `%% a %%` 100%% b 5%%; 4 code %% c %%; 7 %% d",
@@ -52,7 +53,7 @@ func TestMDXHasImportsAndNoIndentedCode(t *testing.T) {
 func TestCommentsOfSiteGenerators(t *testing.T) {
 	for _, form := range []string{
 		"{% comment %}X{% endcomment %}", "{%- comment -%}X{%- endcomment -%}", "{% #X%}", "%%X%%", "{/*X*/}", "{{/*X*/}}", "{# X#}",
-		"{{< comment >}}X{{< /comment >}}", "{{% comment %}}X{{% /comment %}}", "{::comment}X{:/comment}", "{{!--X--}}", "{>>X<<}",
+		"{{< comment >}}X{{< /comment >}}", "{{% comment %}}X{{% /comment %}}", "{::comment}X{:/comment}", "{{!--X--}}", "{>>X<<}", "{{</*X*/>}}", "<%#X%>",
 	} {
 		doc := parse(t, "a\n\n"+strings.Replace(form, "X", "b\n\n# c\n```\n", 1)+" d")
 		testkit.Equal(t, form, shape(doc), "1 a; 7 d")
