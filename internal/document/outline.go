@@ -39,9 +39,9 @@ func newOutline(parsed markup.Document, templates []catalog.Template) *outline {
 	o := &outline{Document: parsed}
 	var open []int // the headings whose end is not found yet
 	for i, b := range o.Blocks {
-		sp := span{head: b, level: b.Level, start: i + 1, end: len(o.Blocks)}
+		sp := span{head: b, level: min(b.Level, markup.MaxLevel), start: i + 1, end: len(o.Blocks)}
 		if b.Kind == markup.Heading {
-			for len(open) > 0 && o.headings[open[len(open)-1]].level >= b.Level {
+			for len(open) > 0 && o.headings[open[len(open)-1]].level >= sp.level {
 				o.headings[open[len(open)-1]].end = i
 				open = open[:len(open)-1]
 			}
