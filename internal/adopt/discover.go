@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -8,106 +9,247 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/parallel"
-	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
-// notRecords are the places whose Markdown is not the team's own design work.
-var notRecords = []string{"**/{testdata,vendor,node_modules,third_party,.github,.gitlab}/**"}
-
-// A candidate is a folder that may hold records.
-type candidate struct {
-	fitting, other []string // the files that fit a template, and the rest
-	blank          string
+// A collection is documents of one kind, and the [[documents]] table that takes them.
+type collection struct {
+	catalog.Documents
+	home  string // the folder that holds them
+	files []*file
+	kind  string // what each is called, if they all have one name, such as "design"
+	tool  string // the template of the tool whose convention they follow
+	own   int    // the place of its table among those that people wrote, from 1; 0 if it is new
 }
 
-// discover finds a repository's design records by their content, and returns
-// the [[documents]] tables that would take them. It returns none if the defaults do.
-func discover(s *store.Store) ([]catalog.Documents, error) {
-	p, err := check.Open(check.Options{Store: s, Dir: s.Root})
-	if err != nil {
-		return nil, err
-	}
-	defer p.Files.Close()
-	names, err := p.List(".")
-	if err != nil {
-		return nil, err
-	}
-	names = check.Keep(names, func(name string) bool {
-		return check.IsMarkdown(name) && strings.Contains(name, "/") && !check.Matches(notRecords, name)
+// conventions are where tools keep their documents, below the tool's own folder.
+var conventions = []struct{ folder, pattern, template string }{
+	{"openspec/changes", "**/proposal.md", "openspec"},
+	{"openspec/changes", "**/design.md", "openspec-design"},
+	{".kiro/specs", "**/design.md", "kiro"},
+	{".kiro/specs", "**/requirements.md", "kiro-requirements"},
+	{"specs", "[0-9]*/spec.md", "spec-kit"},
+	{"specs", "[0-9]*/plan.md", "spec-kit-plan"},
+}
+
+var (
+	// recordFolder is the name of a folder that holds records, and likelyFolder of one that may hold other things.
+	recordFolder = text.LazyRegexp(`(?i)(?:^|[-_ .])(?:m?adrs?|decisions?|décisions|decisiones|decis[oõ]es|entscheidungen|rfcs?|rfds?|proposals?|enhancements)(?:[-_ .](?:records?|logs?|docs?))?$`)
+	likelyFolder = text.LazyRegexp(`(?i)(?:^|[-_ .])(?:designs?|specs?|plans)(?:[-_ .]?(?:docs?|documents|notes))?$`)
+
+	// stageFolder sorts records by their status. Those beside each other hold one kind of record.
+	stageFolder = text.LazyRegexp(`(?i)^(?:drafts?|proposed|accepted|approved|implemented|final|rejected|withdrawn|superseded)$`)
+
+	// aside is a folder of samples, of a tool's own files, or of an older version of a site.
+	aside = text.LazyRegexp(`(?i)(?:^|/)(?:\.github|\.gitlab|\.specify|\.kiro|openspec|\.[a-z]+/(?:commands|agents|rules|prompts)|skills|(?:__)?fixtures(?:__)?|examples?|samples?|versioned_docs)/`)
+)
+
+// The shares of a folder's files that make it a home of records.
+const (
+	fewFiles  = 1.0 / 4 // where its name or its numbers promise records already
+	halfFiles = 1.0 / 2
+	mostFiles = 2.0 / 3
+	nearlyAll = 0.8
+)
+
+// A discovery sorts files into collections.
+type discovery struct {
+	adrDirs     []string // the folders that .adr-dir files name
+	blanks      []*file
+	collections []*collection
+	notices     []string
+}
+
+// find makes collections of the files: by a tool's convention, by the name of a folder, and by content.
+func (d *discovery) find(files []*file) {
+	files = check.Keep(d.takeConventions(files), func(f *file) bool {
+		home := d.namedHome(f.name)
+		return (check.Selection{check.Defaults}).Takes(f.name) || !aside().MatchString(cmp.Or(home, path.Dir(f.name))+"/")
 	})
-	fits := parallel.Map(len(names), func(i int) bool {
-		data, _ := p.Read(names[i])
-		_, fault := p.Parse(names[i], data)
-		return fault == nil
+	homes, others := map[string][]*file{}, []*file{}
+	for _, f := range files {
+		if home := d.namedHome(f.name); home != "" {
+			homes[home] = append(homes[home], f)
+		} else {
+			others = append(others, f)
+		}
+	}
+	for _, home := range d.adrDirs {
+		homes[home] = slices.Clip(homes[home]) // it is a home while it is still empty
+	}
+	for _, blank := range d.blanks {
+		if home := path.Dir(blank.name); recordFolder().MatchString(path.Base(home)) && !aside().MatchString(home+"/") {
+			homes[home] = slices.Clip(homes[home])
+		}
+	}
+	for _, home := range slices.Sorted(maps.Keys(homes)) {
+		if d.holdsRecords(home, homes[home]) {
+			d.addHome(home, homes[home], true)
+		} else {
+			others = append(others, homes[home]...)
+		}
+	}
+	d.findByContent(others)
+	d.joinStages()
+	// The first table that takes a file rules it, so a tool's and an inner folder's come first.
+	slices.SortStableFunc(d.collections, func(a, b *collection) int { return b.rank() - a.rank() })
+}
+
+// joinStages makes one collection of folders such as accepted and implemented.
+func (d *discovery) joinStages() {
+	byParent := map[string]*collection{}
+	d.collections = slices.DeleteFunc(d.collections, func(c *collection) bool {
+		if !stageFolder().MatchString(path.Base(c.home)) || !c.RecordsOnly || c.kind != "" {
+			return false
+		}
+		first := byParent[path.Dir(c.home)]
+		if first == nil {
+			byParent[path.Dir(c.home)] = c
+			return false
+		}
+		first.home = path.Dir(c.home)
+		first.Paths, first.Exclude, first.files = append(first.Paths, c.Paths...), append(first.Exclude, c.Exclude...), append(first.files, c.files...)
+		return true
 	})
-	candidates := map[string]*candidate{}
-	for i, name := range names {
-		pattern := patternFor(name)
-		if candidates[pattern] == nil {
-			candidates[pattern] = &candidate{}
-		}
-		switch c := candidates[pattern]; {
-		case isTemplateName(name) && fits[i] && c.blank == "":
-			c.blank = name
-		case fits[i]:
-			c.fitting = append(c.fitting, name)
-		default:
-			c.other = append(c.other, name)
-		}
-	}
-	var tables []catalog.Documents
-	for _, pattern := range slices.Sorted(maps.Keys(candidates)) {
-		if table, ok := candidates[pattern].table(pattern); ok {
-			tables = append(tables, table)
-		}
-	}
-	if len(tables) == 0 {
-		return nil, nil
-	}
-	rest := check.Defaults
-	for _, table := range tables {
-		rest.Exclude = append(rest.Exclude, check.Keep(table.Exclude, func(name string) bool { return !check.Matches(check.Defaults.Exclude, name) })...)
-	}
-	return append(tables, rest), nil
 }
 
-var globEscaper = strings.NewReplacer("[", "?", "]", "?", "{", "?", "}", "?")
-
-// patternFor groups a file with its neighbours. A README in a numbered folder
-// goes with those of the folders beside it, as KEPs are kept.
-func patternFor(name string) string {
-	dir, base := path.Dir(name), path.Base(name)
-	if folder := path.Base(dir); check.IsIndex(base) && strings.Contains(dir, "/") && (strings.ContainsAny(folder, "0123456789") || isTemplateName(folder)) {
-		return globEscaper.Replace(path.Dir(dir)) + "/*/" + base
+func (c *collection) rank() int {
+	const aboveAnyDepth = 1000
+	switch {
+	case c.tool != "":
+		return aboveAnyDepth
+	case c.home == ".":
+		return -1
 	}
-	return globEscaper.Replace(dir) + "/*" + path.Ext(name)
+	return strings.Count(c.home, "/")
 }
 
-// isTemplateName tells adr-template.md from 0007-use-a-template-engine.md.
-func isTemplateName(name string) bool {
-	base := path.Base(name)
-	if check.IsIndex(base) {
-		base = path.Base(path.Dir(name))
+// takeConventions makes a collection of what each tool keeps, and returns the files that lie elsewhere.
+func (d *discovery) takeConventions(files []*file) []*file {
+	var claimed []string
+	for _, convention := range conventions {
+		byHome := map[string][]*file{}
+		for _, f := range files {
+			above, _, ok := strings.Cut("/"+f.name, "/"+convention.folder+"/")
+			home := path.Join(strings.TrimPrefix(above, "/"), convention.folder)
+			if ok && !aside().MatchString(above+"/") && check.Matches([]string{escape(home) + "/" + convention.pattern}, f.name) {
+				byHome[home] = append(byHome[home], f)
+			}
+		}
+		for _, home := range slices.Sorted(maps.Keys(byHome)) {
+			c := &collection{home: home, files: byHome[home], tool: convention.template, kind: strings.TrimSuffix(path.Base(convention.pattern), ".md")}
+			c.Paths = []string{escape(home) + "/" + convention.pattern}
+			d.collections = append(d.collections, c)
+			for _, f := range c.files {
+				claimed = append(claimed, path.Dir(f.name)+"/")
+			}
+		}
 	}
-	words := strings.FieldsFunc(strings.ToLower(strings.TrimSuffix(base, path.Ext(base))), func(r rune) bool { return strings.ContainsRune("-_. ", r) })
-	numbered := slices.ContainsFunc(words, func(w string) bool { return strings.ContainsAny(w, "123456789") })
-	return slices.Contains(words, "template") && !numbered && len(words) <= 4
-}
-
-func (c *candidate) table(pattern string) (catalog.Documents, bool) {
-	indexes := check.Keep(c.other, func(name string) bool {
-		return check.IsIndex(name) && !strings.Contains(pattern, "/*/") || isTemplateName(name)
+	return check.Keep(files, func(f *file) bool {
+		return !slices.ContainsFunc(claimed, func(folder string) bool { return strings.HasPrefix(f.name, folder) })
 	})
-	defaults := check.Selection{check.Defaults}
-	byDefault := len(c.fitting) > 0 && !slices.ContainsFunc(c.fitting, func(name string) bool { return !defaults.Takes(name) })
-	enough := len(c.fitting) >= 2 || len(c.fitting) == 1 && (c.blank != "" || byDefault || strings.ContainsAny(path.Base(c.fitting[0])[:1], "0123456789"))
-	if !enough || len(c.fitting) < len(c.other)-len(indexes) || byDefault && c.blank == "" {
-		return catalog.Documents{}, false
+}
+
+// namedHome returns the nearest folder above a file whose name promises records, or "".
+// A record's own folder, such as 0007-api-design, promises nothing.
+func (d *discovery) namedHome(name string) string {
+	likely := ""
+	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+		base := path.Base(folder)
+		n, numbered := check.NumberingOf(base)
+		switch {
+		case slices.Contains(d.adrDirs, folder):
+			return folder
+		case numbered && (n.Width > 2 || n.DateLayout != ""):
+		case recordFolder().MatchString(base):
+			return folder
+		case stageFolder().MatchString(base) && likely == "":
+			likely = folder
+		case likelyFolder().MatchString(base) && (likely == "" || !strings.EqualFold(path.Base(likely), "plans") && !strings.EqualFold(path.Base(likely), "specs")):
+			likely = folder
+		}
 	}
-	if !strings.Contains(pattern, "/*/") {
-		indexes = append(indexes, path.Dir(pattern)+"/README.md") // now, or once someone writes it
+	return likely
+}
+
+// holdsRecords reports whether a folder keeps the promise of its name.
+func (d *discovery) holdsRecords(home string, files []*file) bool {
+	records := check.Keep(files, func(f *file) bool { return !isIndex(f) || path.Dir(f.name) != home && (f.hints || f.numbered) })
+	switch {
+	case slices.Contains(d.adrDirs, home):
+		return true
+	case len(records) == 0:
+		return slices.ContainsFunc(d.blanks, func(b *file) bool { return path.Dir(b.name) == home })
+	case slices.ContainsFunc(records, func(f *file) bool { return check.Selection{check.Defaults}.Takes(f.name) }):
+		return true // they would be judged anyway, so better by their own template
+	case recordFolder().MatchString(path.Base(home)):
+		return share(records, func(f *file) bool { return mayBeRecord(f) || f.hints }) >= fewFiles
 	}
-	slices.Sort(indexes)
-	return catalog.Documents{Paths: []string{pattern}, Exclude: slices.Compact(indexes), Blank: c.blank}, true
+	return share(records, func(f *file) bool { return f.argues || f.numbered && (f.hints || isDated(f)) }) >= fewFiles
+}
+
+func isDated(f *file) bool {
+	n, _ := check.NumberingOf(f.recordName())
+	return n.DateLayout != ""
+}
+
+// findByContent makes homes of the folders whose files are design documents. Where
+// several lie below one folder that holds little else, that one is their home.
+func (d *discovery) findByContent(files []*file) {
+	folders := map[string][]*file{}
+	for _, f := range files {
+		folder := path.Dir(f.name)
+		if f.recordName() == path.Base(folder) && (f.numbered || f.argues) && folder != "." {
+			folder = path.Dir(folder)
+		} else if isIndex(f) || folder == "." && !f.numbered && f.recordName() == strings.ToUpper(f.recordName()) {
+			continue // the top folder's ROADMAP and its like are no series
+		}
+		folders[folder] = append(folders[folder], f)
+	}
+	below, homesBelow := map[string][]*file{}, map[string]int{}
+	for folder, own := range folders {
+		for above := folder; ; above = path.Dir(above) {
+			below[above] = append(below[above], own...)
+			if share(own, argues) >= halfFiles {
+				homesBelow[above]++
+			}
+			if above == "." {
+				break
+			}
+		}
+	}
+	var taken []string
+	for _, folder := range slices.SortedFunc(maps.Keys(below), func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }) {
+		if slices.ContainsFunc(taken, func(home string) bool { return home == "." || strings.HasPrefix(folder, home+"/") }) {
+			continue
+		}
+		// A folder whose records nearly all lie in one subfolder leaves them to that one.
+		arguing, passesOn := check.Keep(below[folder], argues), false
+		for other, files := range below {
+			passesOn = passesOn || other != folder && path.Dir(other) == folder && len(check.Keep(files, argues))*oneIn > len(arguing)*(oneIn-1)
+		}
+		if homesBelow[folder] > 1 && !passesOn && share(below[folder], argues) >= mostFiles {
+			taken = append(taken, folder)
+			d.addHome(folder, below[folder], true)
+		} else if d.isHome(folder, folders[folder]) {
+			d.addHome(folder, folders[folder], false)
+		}
+	}
+}
+
+// minSeries is how many records of one series stand out among other files.
+const minSeries = 3
+
+// isHome reports whether the files of a folder with no telling name are records. A lone one needs a number or a blank.
+func (d *discovery) isHome(folder string, files []*file) bool {
+	arguing, numbered := check.Keep(files, argues), check.Keep(files, isNumbered)
+	switch {
+	case len(arguing) == 0:
+		return false
+	case len(numbered) >= minSeries && share(numbered, argues) >= fewFiles:
+		return true
+	case len(arguing) == 1 && !arguing[0].numbered && !slices.ContainsFunc(d.blanks, func(b *file) bool { return path.Dir(b.name) == folder }):
+		return false
+	}
+	return share(files, argues) >= halfFiles
 }

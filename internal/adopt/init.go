@@ -8,15 +8,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 
-	"github.com/multidim-go/multidim/internal/analysis"
-	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/store"
-	"github.com/multidim-go/multidim/internal/value"
 )
 
 // Options say where to make a store, and what to wire up.
@@ -26,6 +21,8 @@ type Options struct {
 	Version string // of this program
 	GitHub  bool
 	MCP     bool
+
+	Documents bool // look for documents even if the store exists
 }
 
 // A Result is what an init did and found.
@@ -36,8 +33,10 @@ type Result struct {
 	Files     []string `json:"files"`
 	Found     int      `json:"documents_found"`
 	WouldFail int      `json:"documents_failing"`
+	Kinds     []Kind   `json:"documents"`
 	Notices   []string `json:"notices"`
 
+	Searched   bool   `json:"-"` // it looked for documents
 	Protection string `json:"-"` // how to protect the workflow, if one was asked for
 }
 
@@ -60,7 +59,7 @@ func Init(o Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	a := &adoption{Options: o, store: s, place: place, Result: Result{Store: s.Root, Created: created, Files: []string{}, Notices: []string{}}}
+	a := &adoption{Options: o, store: s, place: place, Result: Result{Store: s.Root, Created: created, Files: []string{}, Kinds: []Kind{}, Notices: []string{}}}
 	for _, step := range []func() error{a.planSettings, a.planWorkflow, a.planClientEntry, a.commit, a.countDocuments} {
 		if err := step(); err != nil {
 			return a.Result, err
@@ -88,38 +87,6 @@ func (a *adoption) existing(name string) ([]byte, bool) {
 
 func (a *adoption) plan(name string, data []byte) {
 	a.files = append(a.files, gitrepo.File{Path: name, Data: data})
-}
-
-// planSettings writes a multidim.toml for the records and folders that the repository already has.
-func (a *adoption) planSettings() error {
-	name := path.Join(a.place.Folder, catalog.SettingsFile)
-	if _, ok := a.existing(name); ok {
-		return nil
-	}
-	tables, tablesErr := discover(a.store)
-	snapshot, err := a.store.Current()
-	if err := cmp.Or(tablesErr, err); err != nil {
-		return err
-	}
-	settings := "# Marks a store of lessons for multidim: https://github.com/multidim-go/multidim\n" + store.MinimalSettings
-	// A project that has a contexts folder of its own keeps it to itself.
-	if entries, _ := os.ReadDir(filepath.Join(a.Store, snapshot.Settings.Contexts)); len(entries) > 0 && len(snapshot.Written.Files()) == len(snapshot.Written.Problems) {
-		settings += "contexts = \"multidim-lessons\"\n"
-	}
-	for _, table := range tables {
-		settings += "\n[[documents]]\npaths = " + value.TOMLStrings(table.Paths) + "\n"
-		if len(table.Exclude) > 0 {
-			settings += "exclude = " + value.TOMLStrings(table.Exclude) + "\n"
-		}
-		if table.RecordsOnly {
-			settings += "records_only = true\n"
-		}
-		if table.Blank != "" {
-			settings += "blank = " + value.TOMLString(table.Blank) + "\n"
-		}
-	}
-	a.plan(name, []byte(settings))
-	return nil
 }
 
 func (a *adoption) planWorkflow() error {
@@ -159,14 +126,4 @@ func (a *adoption) commit() (err error) {
 		a.Protection = Protection(a.store)
 	}
 	return err
-}
-
-func (a *adoption) countDocuments() error {
-	checked, err := check.Run(check.Options{Store: a.store, Dir: a.Store})
-	if err != nil {
-		return err
-	}
-	a.Found = checked.Checked
-	a.WouldFail = len(check.Keep(checked.Files, func(f check.File) bool { return f.Verdict == analysis.Reject && f.Template != check.StoreFile }))
-	return nil
 }

@@ -37,6 +37,9 @@ type Template struct {
 	adjusted bool // it is a built-in template with a team's changes
 }
 
+// IsAdjusted reports whether this is a built-in template that a table of multidim.toml changes.
+func (t Template) IsAdjusted() bool { return t.adjusted }
+
 // IsFree reports whether this is the built-in free template, and not a team's own of that name.
 func (t Template) IsFree() bool { return t.BuiltIn && t.Name == Free }
 

@@ -14,17 +14,19 @@ func (e *env) initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Opt a repository in, making one if need be",
-		Long: `Commit a multidim.toml, after looking for the design records that the repository
-already has. Nothing else that is staged or edited goes into the commit, and a
-file that exists is never replaced.`,
+		Long: `Find the design documents that the repository already has, learn their template,
+and commit a multidim.toml that says both. Nothing else that is staged or edited
+goes into the commit, and nothing that people wrote is replaced.`,
 		Example: `  multidim init
   multidim init --github --mcp
+  multidim init --documents
   multidim init ~/team-lessons`,
 		Args: arguments(0, 1),
 	}
 	var o adopt.Options
 	cmd.Flags().BoolVar(&o.GitHub, "github", false, "also add a workflow that checks pull requests")
 	cmd.Flags().BoolVar(&o.MCP, "mcp", false, "also add the server to .mcp.json, for Claude Code")
+	cmd.Flags().BoolVar(&o.Documents, "documents", false, "in a store that exists, find documents and add their template to multidim.toml")
 	format := formatFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		o.Dir, o.Folder, o.Version = e.dir, cmp.Or(strings.Join(args, ""), e.repo), e.version

@@ -23,6 +23,7 @@ const (
 
 // A title is a heading without its decoration.
 type title struct {
+	bare  string     // its text, up to a colon or a dash
 	whole []string   // its stems
 	parts [][]string // those of each side of an "and", a slash or a comma
 	lead  []string   // those before a colon or a dash
@@ -79,6 +80,7 @@ func readTitle(s string) title {
 			t.parts = append(t.parts, stemsOf(part))
 		}
 	}
+	t.bare = s
 	t.readOtherNames(written, s)
 	return t
 }

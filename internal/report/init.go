@@ -19,10 +19,7 @@ func Initialised(r adopt.Result) string {
 	} else {
 		p.line("Committed %s: %s", gitrepo.Hash(r.Commit).Short(), text.OneLine(strings.Join(r.Files, ", ")))
 	}
-	p.line("Design documents: %d found, %d would fail.", r.Found, r.WouldFail)
-	if r.WouldFail > 0 {
-		p.line("`multidim check` shows why. A pull request is never blocked for a fault that was already there.")
-	}
+	p.WriteString(documentsFound(r))
 	p.WriteString(r.Protection + Notices(r.Notices))
 	p.line("Next: `multidim new TITLE` starts a document, and `multidim learn` adds a lesson.")
 	return p.String()

@@ -1,0 +1,183 @@
+package adopt
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/markup"
+	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// A finding is all that init has learned of a repository's documents.
+type finding struct {
+	collections []*collection
+	templates   []catalog.Template // that the collections name, each once
+	notices     []string
+}
+
+// findDocuments finds the documents that no table of the store's settings holds to a template yet, and learns theirs.
+func findDocuments(s *store.Store) (finding, error) {
+	p, err := check.Open(check.Options{Store: s, Dir: s.Root})
+	if err != nil {
+		return finding{}, err
+	}
+	defer p.Files.Close()
+	names, err := p.List(".")
+	if err != nil {
+		return finding{}, err
+	}
+	names = check.Keep(names, func(name string) bool { return !check.IsVendored(name) })
+	d, settings := &discovery{}, p.Catalog.Settings
+	d.readADRDirs(p, names)
+	readable := check.Keep(names, func(name string) bool {
+		return markup.SyntaxOf(name) != nil && (check.MayBeRecord(name) || check.IsIndex(name) || mayBeBlank(name))
+	})
+	var files []*file
+	for _, f := range survey(p, plainRules(p, settings.Templates, catalog.Documents{}), readable) {
+		if mayBeBlank(f.name) {
+			d.blanks = append(d.blanks, f)
+		} else if !check.IsTemplate(f.name) {
+			files = append(files, f)
+		}
+	}
+	own := ownCollections(settings.Documents, files)
+	d.find(check.Keep(files, func(f *file) bool { return !isSpokenFor(settings.Documents, f.name) }))
+	d.collections = check.Keep(d.collections, func(c *collection) bool {
+		return len(c.files) > 0 || !isSpokenFor(settings.Documents, path.Join(c.home, "0001-any.md"))
+	})
+	found := finding{collections: slices.Concat(own, d.collections), notices: d.notices}
+	for _, c := range found.collections {
+		found.learn(p, c, d.blanks)
+	}
+	found.noteWhatIsUnread(names)
+	return found, nil
+}
+
+func (d *discovery) readADRDirs(p *check.Project, names []string) {
+	for _, name := range names {
+		if path.Base(name) != ".adr-dir" {
+			continue
+		}
+		if folder := check.ADRDir(p.Files, path.Dir(name)); folder == "" {
+			d.notices = append(d.notices, name+" names no folder inside the store, and was passed over")
+		} else if folder != "." {
+			d.adrDirs = append(d.adrDirs, folder)
+		}
+	}
+}
+
+// isCatchAll reports whether a table is the one that init puts last, to keep the default paths, and is still as it was.
+func isCatchAll(table catalog.Documents) bool {
+	return slices.Contains(table.Paths, check.Defaults.Paths[0]) && slices.ContainsFunc(table.Paths, func(p string) bool { return strings.HasPrefix(p, "**/{adr,") }) &&
+		table.Template == "" && table.Blank == "" && table.MinDepth == "" && table.LenientStatuses == nil
+}
+
+// isSpokenFor reports whether people have said what becomes of a file: a table of theirs takes it, or leaves it out.
+func isSpokenFor(tables []catalog.Documents, name string) bool {
+	return slices.ContainsFunc(tables, func(table catalog.Documents) bool {
+		return check.Matches(table.Paths, name) && (!isCatchAll(table) || check.Matches(table.Exclude, name) && !check.IsIndex(name))
+	})
+}
+
+// ownCollections returns the documents of each table that people wrote without naming a template.
+func ownCollections(tables []catalog.Documents, files []*file) (collections []*collection) {
+	for i, table := range tables {
+		c := &collection{Documents: table, own: i + 1}
+		c.files = check.Keep(files, func(f *file) bool {
+			return check.Selection(tables[:i+1]).Takes(f.name) && !check.Selection(tables[:i]).Takes(f.name)
+		})
+		if table.Template != "" || isCatchAll(table) || len(c.files) == 0 {
+			continue
+		}
+		c.home = path.Dir(c.files[0].name)
+		for c.home != "." && slices.ContainsFunc(c.files, func(f *file) bool { return !strings.HasPrefix(f.name, c.home+"/") }) {
+			c.home = path.Dir(c.home)
+		}
+		collections = append(collections, c)
+	}
+	return collections
+}
+
+// learn gives a collection its blank and its template.
+func (found *finding) learn(p *check.Project, c *collection, blanks []*file) {
+	if c.Blank != "" {
+		blanks = survey(p, plainRules(p, nil, catalog.Documents{}), []string{c.Blank})
+	}
+	l := newLearner(p, c, blanks)
+	if l.blank != nil {
+		c.Blank = l.blank.name
+		c.files = slices.DeleteFunc(c.files, func(f *file) bool { return f.name == c.Blank })
+	}
+	if len(l.judgedFiles()) == 0 {
+		return // there is nothing to learn from yet
+	}
+	t := l.learn(c.tool, found.nameFor(p, c))
+	if t.Name == catalog.Auto {
+		return
+	}
+	c.Template = t.Name
+	i := slices.IndexFunc(found.templates, func(other catalog.Template) bool { return other.Name == t.Name })
+	if i < 0 {
+		found.templates = append(found.templates, t)
+		return
+	}
+	// Two collections share a built-in template, and so the sections that it expects.
+	shared := &found.templates[i]
+	for _, s := range t.Sections {
+		if !slices.ContainsFunc(shared.Sections, func(other catalog.TemplateSection) bool { return slices.Equal(other.Headings, s.Headings) }) {
+			s.Name = freeName(*shared, s.Name)
+			shared.Sections = append(shared.Sections, s)
+		}
+	}
+}
+
+// nameFor returns a name for a collection's own template that no other has, such as "our-proposals".
+func (found *finding) nameFor(p *check.Project, c *collection) string {
+	const maxWords = 3
+	wanted := "our-" + match.Slug(path.Base(c.home), maxWords, false)
+	if c.kind != "" {
+		wanted = "our-" + match.Slug(c.kind, maxWords, false)
+	}
+	if wanted == "our-" {
+		wanted = "ours"
+	}
+	name := wanted
+	for n := 2; slices.ContainsFunc(slices.Concat(p.Templates, found.templates), func(t catalog.Template) bool { return catalog.SameName(t.Name, name) }); n++ {
+		name = fmt.Sprint(wanted, "-", n)
+	}
+	return name
+}
+
+// otherFormats are the kinds of file that records come in, and that cannot be read.
+var otherFormats = []string{".txt", ".org", ".html", ".tex", ".typ", ".doc", ".docx", ".odt", ".pdf", ".wiki", ".mediawiki"}
+
+// noteWhatIsUnread names the documents that could not be read, and the folders whose records are in another format.
+func (found *finding) noteWhatIsUnread(names []string) {
+	for _, c := range found.collections {
+		if stubs := check.Keep(c.files, func(f *file) bool { return f.stub }); len(stubs) > 0 && c.Template != catalog.Free {
+			found.notices = append(found.notices, fmt.Sprintf("only a link, and no document, is in %s of %s, such as %s; list those under `exclude` if they should not fail",
+				text.Count(len(stubs), "file"), c.home, stubs[0].name))
+		}
+		if unread := check.Keep(c.files, func(f *file) bool { return f.fault != "" }); len(unread) > 0 {
+			found.notices = append(found.notices, fmt.Sprintf("%s in %s cannot be read, such as %s: %s", text.Count(len(unread), "document"), c.home, unread[0].name, unread[0].fault))
+		}
+	}
+	examples := map[string]string{}
+	for _, name := range names {
+		folder := path.Dir(name)
+		if slices.Contains(otherFormats, strings.ToLower(path.Ext(name))) && recordFolder().MatchString(path.Base(folder)) &&
+			!slices.ContainsFunc(found.collections, func(c *collection) bool { return c.home == folder && len(c.files) > 0 }) {
+			examples[folder] = path.Base(name)
+		}
+	}
+	for _, folder := range slices.Sorted(maps.Keys(examples)) {
+		found.notices = append(found.notices, fmt.Sprintf("%s may hold records, such as %s, but only Markdown, AsciiDoc and reStructuredText can be read", folder, examples[folder]))
+	}
+}

@@ -1,0 +1,149 @@
+package adopt
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// escape makes a pattern that takes a path. Settings read a backslash as a slash, so a sign becomes a wildcard.
+var escape = strings.NewReplacer("[", "?", "]", "?", "{", "?", "}", "?", `\`, "?").Replace
+
+// addHome makes the collections of a home, with patterns that will take its next records too.
+func (d *discovery) addHome(home string, files []*file, withSubfolders bool) {
+	slices.SortFunc(files, func(a, b *file) int { return strings.Compare(a.name, b.name) })
+	kinds, flat := byOwnFolder(home, files)
+	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
+		c := &collection{home: home, files: kinds[kind]}
+		depth := "*"
+		if slices.ContainsFunc(c.files, func(f *file) bool { return path.Dir(path.Dir(f.name)) != home }) {
+			depth = "*/**"
+		}
+		c.Paths = []string{path.Join(escape(home), depth, escape(path.Base(c.files[0].name)))}
+		c.RecordsOnly = share(c.files, func(f *file) bool { return check.MayBeRecord(f.name) }) == 1
+		if len(kinds) > 1 {
+			c.kind = strings.TrimSuffix(kind, path.Ext(kind))
+		} else if beside := check.Keep(flat, func(f *file) bool { return path.Dir(f.name) == home && f.argues }); len(beside) > 0 && c.RecordsOnly {
+			c.Paths, c.files = append(c.Paths, path.Join(escape(home), "*"+extensionsOf(beside))), append(c.files, beside...)
+		}
+		d.leaveOut(c, func(f *file) bool { return isIndex(f) && !f.hints && !f.numbered })
+		d.collections = append(d.collections, c)
+	}
+	if len(kinds) == 0 {
+		d.addFlat(home, check.Keep(flat, func(f *file) bool { return check.MayBeRecord(f.name) }), withSubfolders)
+	}
+}
+
+// byOwnFolder sorts the files by their names, if most records have a folder of
+// their own, and returns those that lie in no such folder. Else it returns them all.
+func byOwnFolder(home string, files []*file) (kinds map[string][]*file, flat []*file) {
+	kinds, folders := map[string][]*file{}, map[string]bool{}
+	for _, f := range files {
+		if folder := path.Dir(f.name); folder != home && f.recordName() == path.Base(folder) {
+			kind := strings.ToLower(path.Base(f.name))
+			kinds[kind] = append(kinds[kind], f)
+		}
+	}
+	maps.DeleteFunc(kinds, func(_ string, same []*file) bool {
+		return share(same, func(f *file) bool { return f.argues || f.numbered || f.hints && !isIndex(f) }) < halfFiles
+	})
+	for _, same := range kinds {
+		for _, f := range same {
+			folders[path.Dir(f.name)] = true
+		}
+	}
+	flat = check.Keep(files, func(f *file) bool {
+		return !folders[path.Dir(f.name)] && !folders[path.Dir(path.Dir(f.name))] && !isIndex(f)
+	})
+	if len(folders) <= len(flat) {
+		return nil, files
+	}
+	maps.DeleteFunc(kinds, func(_ string, same []*file) bool { return float64(len(same)) < fewFiles*float64(len(folders)) })
+	return kinds, flat
+}
+
+// addFlat makes the collection of a home whose records are single files.
+func (d *discovery) addFlat(home string, files []*file, withSubfolders bool) {
+	c := &collection{home: home, files: files}
+	c.RecordsOnly = true
+	depth, names := "", "*"
+	if withSubfolders {
+		depth = "**"
+	}
+	// Among other files, and in the top folder where more will come, a series is known by its names.
+	if series := seriesOf(files); series != "" && (home == "." || !withSubfolders && share(files, mayBeRecord) < mostFiles) {
+		names = series
+		c.files = check.Keep(files, func(f *file) bool { return check.Matches([]string{"**/" + series}, f.name) })
+	}
+	records := check.Keep(c.files, mayBeRecord)
+	if len(records) == 0 {
+		records = c.files
+	}
+	names += extensionsOf(records)
+	c.Paths = []string{path.Join(escape(home), depth, names)}
+	if home == "." && withSubfolders && strings.HasPrefix(names, "*") {
+		c.Paths = nil
+		for _, f := range check.Keep(files, argues) {
+			if top, _, ok := strings.Cut(f.name, "/"); ok && !slices.Contains(c.Paths, escape(top)+"/**/"+names) {
+				c.Paths = append(c.Paths, escape(top)+"/**/"+names)
+			}
+		}
+	}
+	c.files = check.Keep(c.files, func(f *file) bool { return check.Matches(c.Paths, f.name) })
+	if share(c.files, isNumbered) >= nearlyAll || home == "." {
+		d.leaveOut(c, func(f *file) bool { return !mayBeRecord(f) })
+	}
+	d.collections = append(d.collections, c)
+}
+
+// maxNamed is how many files a notice names.
+const maxNamed = 3
+
+// leaveOut excludes the files that lie among a collection's records and are none, and says so.
+func (d *discovery) leaveOut(c *collection, isStray func(*file) bool) {
+	var names []string
+	for _, f := range check.Keep(c.files, isStray) {
+		names, c.Exclude = append(names, f.name), append(c.Exclude, escape(f.name))
+	}
+	c.files = slices.DeleteFunc(c.files, isStray)
+	if len(names) > 0 {
+		d.notices = append(d.notices, fmt.Sprintf("left out under `exclude`, for having neither the name nor the headings of a record: %s", text.List(names, maxNamed)))
+	}
+}
+
+// seriesOf returns the pattern that nearly all of the records' names start with, such as "adr-[0-9]*", or "".
+func seriesOf(files []*file) string {
+	records, counts := check.Keep(files, argues), map[string]int{}
+	for _, f := range records {
+		if n, ok := check.NumberingOf(f.recordName()); ok && !isIndex(f) {
+			pattern := escape(n.Prefix) + "[0-9]*"
+			counts[pattern]++
+			if float64(counts[pattern]) >= nearlyAll*float64(len(records)) {
+				return pattern
+			}
+		}
+	}
+	return ""
+}
+
+// extensionsOf returns the pattern for the files' extensions: ".md", or ".{md,rst}".
+func extensionsOf(files []*file) string {
+	var all []string
+	for _, f := range files {
+		all = append(all, strings.ToLower(path.Ext(f.name))[1:])
+	}
+	slices.Sort(all)
+	all = slices.Compact(all)
+	switch len(all) {
+	case 0:
+		return ".md"
+	case 1:
+		return "." + all[0]
+	}
+	return ".{" + strings.Join(all, ",") + "}"
+}
