@@ -58,7 +58,13 @@ var DefaultIgnore = []string{"vendor", "third_party", "node_modules"}
 func (s Settings) AnswersFolder() string { return cmp.Or(s.Answers, DefaultAnswers) }
 
 // UsesNewKeys reports whether the first release would refuse the settings.
-func (s Settings) UsesNewKeys() bool { return s.Scope != nil || s.Ignore != nil || s.Answers != "" }
+func (s Settings) UsesNewKeys() bool {
+	return s.Scope != nil || s.Ignore != nil || s.Answers != "" ||
+		slices.ContainsFunc(s.Templates, Template.usesNewKeys) || slices.ContainsFunc(s.Documents, func(d Documents) bool {
+		t, _ := s.Template(d.Template) // auto is no template
+		return d.RecordsOnly || t.IsFree() || t.Tool != ""
+	})
+}
 
 // A Source is another store that contexts were added from.
 type Source struct {

@@ -40,6 +40,10 @@ type Template struct {
 // IsAdjusted reports whether this is a built-in template that a table of multidim.toml changes.
 func (t Template) IsAdjusted() bool { return t.adjusted }
 
+func (t Template) usesNewKeys() bool {
+	return t.adjusted || slices.ContainsFunc(t.Sections, func(s TemplateSection) bool { return s.Expected })
+}
+
 // IsFree reports whether this is the built-in free template, and not a team's own of that name.
 func (t Template) IsFree() bool { return t.BuiltIn && t.Name == Free }
 
