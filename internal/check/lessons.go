@@ -112,17 +112,28 @@ func (judged Judgment) Answers(traps []frame.Trap) []Answer {
 	return answers
 }
 
-// lessons returns the lessons that the document, which is f, was asked.
+// lessons returns the lessons that the document, which is f, was asked, and then those that are suggested to it.
 func (judged Judgment) lessons(f File) []Lesson {
 	var lessons []Lesson
-	for _, answer := range judged.Answers(judged.frame.Traps) {
+	for i, answer := range judged.Answers(slices.Concat(judged.frame.Traps, judged.frame.Suggested)) {
 		lesson := NewLesson(answer.Trap, f)
+		if i >= len(judged.frame.Traps) {
+			lesson.State = Suggested
+		}
 		if answer.Why == "" {
 			lesson.SetAnswer(answer.Text, f.Path)
 		}
 		lessons = append(lessons, lesson)
 	}
 	return lessons
+}
+
+// IsSuggested reports whether the lesson needs no answer, and has none.
+func (l Lesson) IsSuggested() bool { return l.State == Suggested }
+
+// suggestionsLast orders lessons so that an output which is cut short loses the suggestions first.
+func suggestionsLast(lessons []Lesson) []Lesson {
+	return append(slices.DeleteFunc(slices.Clone(lessons), Lesson.IsSuggested), Keep(lessons, Lesson.IsSuggested)...)
 }
 
 // EvidenceIn returns the test for a path that an answer gives as evidence. The

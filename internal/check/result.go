@@ -70,6 +70,7 @@ func NewResult(files []File, notices []string) *Result {
 			}
 		}
 	}
+	r.Lessons = suggestionsLast(r.Lessons)
 	return r
 }
 

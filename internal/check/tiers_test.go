@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
@@ -15,7 +14,7 @@ func longRecord(title, context, decision string) string {
 		"\n## Decision\n\n" + decision + "\n\n## Consequences\n\nEach job costs one more write.\n"
 }
 
-// tierOf says how the store's only lesson fires on its only document, and that a lint's reach agrees.
+// tierOf says how the store's only lesson fires on its only document, and checks that Asked and the findings agree.
 func tierOf(t *testing.T, trap, content string) string {
 	t.Helper()
 	dir := testkit.Folder(t)
@@ -24,14 +23,15 @@ func tierOf(t *testing.T, trap, content string) string {
 	p, err := check.Open(check.Options{Dir: dir.Dir})
 	testkit.Must(t, err)
 	defer p.Files.Close()
-	judged := p.Judge("adr/1.md")
-	request := judged.Document.Claim.Request
-	request.Closed = judged.Document.IsClosed()
-	f, err := frame.Build(p.Catalog, request)
+	result, err := check.Run(check.Options{Dir: dir.Dir})
 	testkit.Must(t, err)
-	testkit.Equal(t, "documents that it is said to fire on", len(p.Asked(p.Catalog, []string{"adr/1.md"})[0]), len(f.Traps))
-	testkit.Equal(t, "findings", len(judged.Findings), len(f.Traps))
-	return strings.Repeat("asked", len(f.Traps)) + strings.Repeat("suggested", len(f.Suggested))
+	tier := ""
+	for _, l := range result.Lessons {
+		tier += strings.Replace(string(l.State), "unanswered", "asked", 1)
+	}
+	testkit.Equal(t, "said to fire on it", len(p.Asked(p.Catalog, []string{"adr/1.md"})[0]), strings.Count(tier, "asked"))
+	testkit.Equal(t, "findings", len(result.Files[0].Findings), strings.Count(tier, "asked"))
+	return tier
 }
 
 func TestAPassingMentionIsOnlyASuggestion(t *testing.T) {
@@ -49,7 +49,8 @@ func TestAPassingMentionIsOnlyASuggestion(t *testing.T) {
 		{"code does not count", lesson, longRecord("Jobs", "```\n"+often+"\n```", once), "suggested"},
 		{"nor do comments", lesson, longRecord("Jobs", "Lost. <!-- "+often+" -->", once), "suggested"},
 		{"nor the template's text", lesson, longRecord("Jobs", strings.Repeat("Say if there is a cutover. ", 9), other+" Say if there is a cutover."), ""},
-		{"nor the Lessons section", lesson, longRecord("Jobs", "", once) + "\n## Lessons\n\n### cutover\n\n" + often, "suggested"},
+		{"nor the Lessons section", lesson, longRecord("Jobs", "", once) + "\n## Lessons\n\n" + often, "suggested"},
+		{"answered anyway", lesson, longRecord("Jobs", "", once) + "\n## Lessons\n\n### cutover\n\nOn 3 May; restoring took 19 minutes.", "answered"},
 		{"with a gap", testkit.Trap("It was the wrong one.", "delete ... cluster"), longRecord("Deleting the old cluster", "", other), "asked"},
 		{"closed", lesson, "Status: withdrawn\n\n" + longRecord("The cutover", often, once), ""},
 	} {

@@ -27,6 +27,28 @@ func (p *page) answers(lessons []check.Lesson) {
 	}
 }
 
+// maxSuggestions is how many suggestions a terminal shows. They must not bury the findings.
+const maxSuggestions = 10
+
+// suggestions writes a line for each lesson that a document mentions in passing.
+func (p *page) suggestions(lessons []check.Lesson) {
+	suggested := check.Keep(lessons, check.Lesson.IsSuggested)
+	for _, l := range suggested[:min(len(suggested), maxSuggestions)] {
+		p.line("%s:%d: lesson %s is suggested, and needs no answer: %s", text.OneLine(l.Path), l.Line, text.OneLine(l.Trap), text.Clip(l.Question, maxProse))
+	}
+	if more := len(suggested) - maxSuggestions; more > 0 {
+		p.line("%s; --format json lists them all", text.Count(more, "more suggestion"))
+	}
+}
+
+// suggestionEntries returns an item of the summary's list for each of those lessons.
+func suggestionEntries(lessons []check.Lesson) (entries []string) {
+	for _, l := range check.Keep(lessons, check.Lesson.IsSuggested) {
+		entries = append(entries, fmt.Sprintf("- %s %s in %s: %s", stateMarks[l.State], code(l.Trap), placesOf(l), prose(l.Question)))
+	}
+	return entries
+}
+
 // Answered writes where an answer went.
 func Answered(a gate.Answered) string {
 	var p page
@@ -64,10 +86,13 @@ const lessonTableHead = "### Lessons and their answers\n\nmultidim cannot tell w
 
 var stateMarks = map[check.State]string{check.Answered: "✅", check.NotApplicable: "➖", check.Unanswered: "❓", check.Suggested: "💡"}
 
-// lessonRows returns a row of that table for each lesson. An open one gets a link to answer it, if the branch is known.
+// lessonRows returns a row of that table for each lesson but those that are only suggested. An open one gets a link to answer it, if the branch is known.
 func lessonRows(r *gate.Result, branch Branch) []string {
 	var rows []string
 	for _, l := range r.Lessons {
+		if l.IsSuggested() {
+			continue
+		}
 		about := fmt.Sprintf("%s %s<br>%s", stateMarks[l.State], code(l.Trap), prose(l.Incident))
 		if l.Owner != "" {
 			about += "<br>**Owner:** " + prose(l.Owner)

@@ -17,9 +17,10 @@ import (
 // GitHub drops a summary over 1 MiB whole. Each part has a budget of its own,
 // so that no flood of findings can push a weakened lesson out.
 const (
-	findingsBudget = 350 << 10
-	lessonsBudget  = 250 << 10
-	partBudget     = 90 << 10
+	findingsBudget    = 350 << 10
+	lessonsBudget     = 250 << 10
+	partBudget        = 90 << 10
+	suggestionsBudget = 10 << 10
 )
 
 // escaper shows text as it is. The invisible joiner breaks what GitHub would
@@ -96,6 +97,7 @@ func Summary(r *gate.Result, command string, branch Branch) string {
 	p.part("| Verdict | File | Template | Findings |\n| --- | --- | --- | --- |", partBudget, rows)
 	p.part("### Findings", findingsBudget, findings)
 	p.part("### Lessons to answer\n\nPaste these in, or run `multidim check --fix` on the file, and write an answer under each.", partBudget, questions)
+	p.part("### Suggested lessons\n\nThe documents mention these in passing. They need no answer.\n", suggestionsBudget, suggestionEntries(r.Lessons))
 	p.part("### For the reviewer to settle\n", partBudget, settle)
 	p.part("### Changes to the lessons\n\nNew traps apply already. Everything else takes effect once merged.\n", partBudget, changeEntries(r))
 	p.line("### Run it yourself\n\n%s", fenced("sh", command))

@@ -103,6 +103,7 @@ func Text(r *gate.Result, c Colours) string {
 	if r.Base != "" {
 		p.answers(r.Lessons)
 	}
+	p.suggestions(r.Lessons)
 	if len(r.Changes) > 0 {
 		p.line("This change to the store takes effect once merged; new traps apply already:")
 		p.changes(r.Changes, maxItemized)
