@@ -37,6 +37,7 @@ func findChange(runner *githubactions.Action, dir, givenBase string) (change, er
 	if err != nil || c.rev == string(checkout.Hash) {
 		return c, err
 	}
+	repo.MayFetch = true
 	// Only objects are fetched: no file of the pull request reaches the workspace.
 	if _, _, err := repo.FindBase(c.rev, checkout.Hash, nil); err == nil {
 		return c, nil

@@ -172,11 +172,11 @@ func TestEverySchemaSuitsStrictClients(t *testing.T) {
 	for _, tool := range list.Tools {
 		walk(tool.Name, tool.InputSchema.(args), false)
 		testkit.Contains(t, tool.Description, "Call this")
-		testkit.Equal(t, tool.Name+" only reads", tool.Annotations.ReadOnlyHint, !strings.Contains("multidim_learn multidim_revert", tool.Name))
+		testkit.Equal(t, tool.Name+" only reads", tool.Annotations.ReadOnlyHint, !strings.Contains("multidim_learn multidim_revert multidim_answer", tool.Name))
 	}
 	readOnly, err := connect(t, testkit.NewStore(t).Dir, "--read-only").ListTools(t.Context(), nil)
 	testkit.Must(t, err)
-	testkit.Equal(t, "tools", fmt.Sprint(len(list.Tools), len(readOnly.Tools)), "7 5")
+	testkit.Equal(t, "tools", fmt.Sprint(len(list.Tools), len(readOnly.Tools)), "8 5")
 }
 
 func TestPromptsAndResources(t *testing.T) {
