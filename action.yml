@@ -1,5 +1,5 @@
 name: multidim
-description: Rejects design documents that are hollow or that skip one of the team's lessons.
+description: Asks the team's lessons of the code and the design documents in a change, and rejects hollow documents.
 branding:
   icon: check-square
   color: blue
@@ -9,7 +9,7 @@ inputs:
     description: The commit or branch whose rules apply, and that the change is compared with. By default it comes from the event.
     default: ""
   paths:
-    description: Files, folders or patterns to judge, one on each line. By default, the documents that multidim.toml names.
+    description: The documents to judge, as files, folders or patterns, one on each line. By default, those that multidim.toml names. Lessons on code see every file.
     default: ""
   fail-on:
     description: The verdict that fails the job. One of reject, warning or never.
@@ -20,6 +20,9 @@ inputs:
   sarif-file:
     description: Where to write the findings as SARIF, from the working directory. By default no file is written.
     default: ""
+  report:
+    description: With true, the job summary gets a report on the lessons, and nothing is checked. Check out with fetch-depth 0 for it.
+    default: "false"
   binary:
     description: A multidim binary to run. By default the action builds its own and caches it.
     default: ""
@@ -64,12 +67,13 @@ runs:
       with:
         key: ${{ steps.build.outputs.key }}
         path: ${{ runner.temp }}/multidim-action
-    - name: Check the design documents
+    - name: Run multidim
       id: check
       shell: bash
       env:
         MULTIDIM_BINARY: ${{ inputs.binary || steps.build.outputs.path }}
         INPUT_BASE: ${{ inputs.base }}
+        INPUT_REPORT: ${{ inputs.report }}
         INPUT_PATHS: ${{ inputs.paths }}
         MULTIDIM_FAIL_ON: ${{ inputs.fail-on }}
         MULTIDIM_WORKING_DIRECTORY: ${{ inputs.working-directory }}

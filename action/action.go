@@ -35,6 +35,7 @@ type Step struct {
 type inputs struct {
 	base, failOn, workingDirectory, sarifFile string
 	paths                                     []string
+	report                                    bool
 }
 
 func readInputs(runner *githubactions.Action) (inputs, error) {
@@ -49,6 +50,11 @@ func readInputs(runner *githubactions.Action) (inputs, error) {
 			in.paths = append(in.paths, path)
 		}
 	}
+	given := strings.ToLower(cmp.Or(runner.GetInput("report"), "false"))
+	if given != "true" && given != "false" {
+		return in, hint.Errorf("the input report cannot be %s", text.Quote(given)).Fix("use true or false")
+	}
+	in.report = given == "true"
 	if !slices.Contains(check.FailOn, in.failOn) {
 		return in, hint.Errorf("the input fail-on cannot be %s", text.Quote(in.failOn)).Fix("use reject, warning or never")
 	}
@@ -75,6 +81,9 @@ func (s Step) run(runner *githubactions.Action) (bool, error) {
 	if info, err := os.Stat(o.Dir); err != nil || !info.IsDir() {
 		return false, hint.Errorf("the input working-directory names %s, which is no folder", text.Quote(in.workingDirectory)).
 			Fix("give a folder of the checkout, and run actions/checkout first")
+	}
+	if in.report {
+		return false, s.report(runner, o.Dir)
 	}
 	change, err := findChange(runner, o.Dir, in.base)
 	if err != nil {

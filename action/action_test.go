@@ -117,7 +117,7 @@ func TestEveryInputIsPassedOn(t *testing.T) {
 	}
 	out, err := cmd.CombinedOutput()
 	testkit.Must(t, err)
-	testkit.Equal(t, "inputs", len(m.Inputs), 6)
+	testkit.Equal(t, "inputs", len(m.Inputs), 7)
 	for input := range m.Inputs {
 		if input != "binary" {
 			testkit.Contains(t, string(out), "INPUT_"+strings.ToUpper(input)+"="+value(input))
@@ -163,4 +163,10 @@ func TestACommittedAnalysis(t *testing.T) {
 			testkit.Equal(t, command+"\n"+log, status, want)
 		}
 	}
+}
+
+func TestTheMonthlyReport(t *testing.T) {
+	got := runAction(t, origin(t), "schedule", "", "INPUT_REPORT=true")
+	testkit.Equal(t, got.log, got.status, 0)
+	testkit.Contains(t, got.summary, "what the lessons asked", "<code>rollback</code>", "1 commit")
 }

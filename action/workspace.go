@@ -14,15 +14,21 @@ import (
 	"github.com/multidim-go/multidim/internal/store"
 )
 
-// findChange returns the change to judge in the repository at dir, and fetches its head if the checkout lacks it.
-func findChange(runner *githubactions.Action, dir, givenBase string) (change, error) {
+// openWorkspace returns the repository at dir, which git then trusts if it is the job's own.
+func openWorkspace(runner *githubactions.Action, dir string) (*gitrepo.Repo, error) {
 	repo, err := gitrepo.Open(dir)
 	if errors.Is(err, gitrepo.ErrNoRepository) {
-		return change{}, hint.Errorf("the workspace is %w", err).Fix("run actions/checkout before this step, with git installed")
+		return nil, hint.Errorf("the workspace is %w", err).Fix("run actions/checkout before this step, with git installed")
 	} else if err != nil {
-		return change{}, err
+		return nil, err
 	}
-	if err := trust(repo.Root, runner.Getenv("GITHUB_WORKSPACE")); err != nil {
+	return repo, trust(repo.Root, runner.Getenv("GITHUB_WORKSPACE"))
+}
+
+// findChange returns the change to judge in the repository at dir, and fetches its head if the checkout lacks it.
+func findChange(runner *githubactions.Action, dir, givenBase string) (change, error) {
+	repo, err := openWorkspace(runner, dir)
+	if err != nil {
 		return change{}, err
 	}
 	var checkout gitrepo.CommitInfo

@@ -15,14 +15,15 @@ import (
 // WorkflowPath is where the workflow goes, from the top of the repository.
 const WorkflowPath = ".github/workflows/multidim.yml"
 
-// Workflow is the GitHub workflow that checks the store at place with that version of multidim.
+// Workflow is the GitHub workflow that checks the store at place with that version of multidim, and reports on it each month.
 func Workflow(version string, place store.Place) []byte {
-	ref, with := "main", ""
+	ref, folder, with := "main", "", ""
 	if regexp.MustCompile(`^v\d+\.\d+\.\d+$`).MatchString(version) {
 		ref = version
 	}
 	if place.Folder != "." {
-		with = "        with:\n          working-directory: " + quoted(place.Folder) + "\n"
+		folder = "          working-directory: " + quoted(place.Folder) + "\n"
+		with = "        with:\n" + folder
 	}
 	return []byte(`name: multidim
 
@@ -33,16 +34,31 @@ on:
   # A pull request can use only its own cache and this branch's, so this run builds multidim for all of them.
   push:
     branches: [` + strconv.Quote(place.DefaultBranchName()) + `]
+  # The monthly report.
+  schedule:
+    - cron: "17 6 1 * *"
 
 permissions:
   contents: read
 
 jobs:
   multidim:
+    if: github.event_name != 'schedule'
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
-      - uses: multidim-go/multidim@` + ref + "\n" + with)
+      - uses: multidim-go/multidim@` + ref + "\n" + with + `
+  report:
+    if: github.event_name == 'schedule'
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+      - uses: multidim-go/multidim@` + ref + `
+        with:
+          report: true
+` + folder)
 }
 
 // Protection says how to keep a pull request from switching the check off.

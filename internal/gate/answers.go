@@ -1,13 +1,11 @@
 package gate
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
@@ -17,7 +15,6 @@ import (
 	"github.com/multidim-go/multidim/internal/parallel"
 	"github.com/multidim-go/multidim/internal/rules"
 	"github.com/multidim-go/multidim/internal/source"
-	"github.com/multidim-go/multidim/internal/text"
 )
 
 // An AnswerFile is a file in the folder of answers. It has a Problem if it is broken.
@@ -103,46 +100,32 @@ func (g *gate) whyNoAnswer(trap frame.Trap, answer string) string {
 }
 
 // wasSaidBefore reports whether an answer stood in the base already: in a file of answers, or in a document.
+// Those are read only once a change offers an answer, since that means reading every document.
 func (g *gate) wasSaidBefore(trap frame.Trap, answer string) bool {
 	if g.earlier == nil {
-		g.earlier = g.readEarlierAnswers()
+		g.earlier = g.readEarlierAnswers(trap)
 	}
-	key := match.Key(answer)
-	return g.earlier.inFiles[key] || slices.ContainsFunc(g.earlier.documents, func(d earlierDocument) bool {
-		mentions := strings.Contains(d.lowered, text.Lower(trap.ID)) || strings.Contains(d.lowered, text.Lower(trap.Question))
-		return mentions && slices.ContainsFunc(d.judge().Answers([]frame.Trap{trap}), func(a check.Answer) bool { return match.Key(a.Text) == key })
-	})
+	return g.earlier[match.Key(answer)]
 }
 
-// earlierAnswers are read only once a change offers an answer, since that means reading every document.
-type earlierAnswers struct {
-	inFiles   map[string]bool // by their idea
-	documents []earlierDocument
-}
-
-type earlierDocument struct {
-	lowered string
-	judge   func() check.Judgment
-}
-
-func (g *gate) readEarlierAnswers() *earlierAnswers {
-	earlier := &earlierAnswers{inFiles: map[string]bool{}}
+// readEarlierAnswers returns the ideas of all earlier answers in files, and of those in documents to this trap or any on code.
+func (g *gate) readEarlierAnswers(trap frame.Trap) map[string]bool {
+	earlier := map[string]bool{}
 	files := AnswerFiles(g.change.Before, g.settings())
 	if !source.SameFolder(g.baseFiles, g.change.Before, g.settings().AnswersFolder()) {
 		files = append(files, AnswerFiles(g.baseFiles, g.settings())...)
 	}
 	for _, f := range files {
-		earlier.inFiles[match.Key(f.Text)] = true
+		earlier[match.Key(f.Text)] = true
+	}
+	traps := []frame.Trap{trap}
+	for _, m := range g.after.Catalog.OnCode() {
+		traps = append(traps, asked(m.Trap))
 	}
 	before := &check.Project{Rules: g.after.Rules, Files: g.change.Before}
 	names, _ := before.Documents(nil) // what cannot be read there cannot have been copied either
-	earlier.documents = parallel.Map(len(names), func(i int) earlierDocument {
-		data, err := before.Read(names[i])
-		content, decodeErr := text.Decode(data)
-		if errors.Join(err, decodeErr) != nil {
-			return earlierDocument{}
-		}
-		return earlierDocument{text.Lower(content.Text), sync.OnceValue(func() check.Judgment { return before.Judge(names[i]) })}
-	})
+	for _, a := range slices.Concat(parallel.Map(len(names), func(i int) []check.Answer { return before.AnswersIn(names[i], traps) })...) {
+		earlier[match.Key(a.Text)] = true
+	}
 	return earlier
 }

@@ -28,7 +28,7 @@ type gate struct {
 
 	after   *check.Project // the store's folder after the change, under the base's rules
 	review  review
-	earlier *earlierAnswers
+	earlier map[string]bool // the answers of the base, once they are needed
 }
 
 func (g *gate) settings() catalog.Settings { return g.after.Catalog.Settings }

@@ -42,9 +42,10 @@ type Commit struct {
 
 // A History is what a replay found.
 type History struct {
-	Seen    int                        // commits
-	Fired   map[*catalog.Trap][]Commit // newest first
-	Notices []string                   // why it saw fewer commits than it was asked to
+	Seen           int                        // commits
+	Oldest, Newest time.Time                  // of those
+	Fired          map[*catalog.Trap][]Commit // newest first
+	Notices        []string                   // why it saw fewer commits than it was asked to
 }
 
 // A Replay says which commits to try lessons on.
@@ -80,6 +81,12 @@ func (r Replay) Run(matchers []*catalog.Matcher) (History, error) {
 		}
 		for _, f := range fired {
 			history.Fired[f.Trap] = append(history.Fired[f.Trap], Commit{string(past.Hash), past.Subject, past.When, f.Places[0]})
+		}
+		if history.Seen == 0 || past.When.Before(history.Oldest) {
+			history.Oldest = past.When
+		}
+		if past.When.After(history.Newest) {
+			history.Newest = past.When
 		}
 		history.Seen++
 		progress.show(history.Seen, r.Commits)

@@ -65,12 +65,7 @@ func (p *page) trials(trials []recall.Trial) {
 		if t.CommitsSeen > 0 {
 			p.line("Lesson %s would have questioned %d of the last %s.", text.OneLine(t.Trap), len(t.Commits), text.Count(t.CommitsSeen, "commit"))
 		}
-		for _, c := range t.Commits[:min(len(t.Commits), maxInline)] {
-			p.line("  %s %s %s (%s:%d)", short(c.Hash), c.Date.Format(time.DateOnly), text.Clip(c.Subject, maxQuote), text.Clip(c.Place.Path, maxName), c.Place.Line)
-		}
-		if len(t.Commits) > maxInline {
-			p.line("  and %d more", len(t.Commits)-maxInline)
-		}
+		p.commits(t.Commits, maxInline)
 		if t.DocumentsSeen > 0 {
 			p.line("Lesson %s would question %d of %s.", text.OneLine(t.Trap), len(t.Documents), text.Count(t.DocumentsSeen, "document"))
 		}

@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/store"
+)
+
+func (e *env) reportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "report [TRAP]",
+		Short: "Show what each lesson asked, and what people answered",
+		Long: `Try today's lessons on the first-parent history and the documents, and read the
+answers in the working tree. A lesson that is noisy, waved off or dead is flagged,
+with the command that would mend it.`,
+		Example: `  multidim report
+  multidim report node-replacement --commits 2000
+  multidim report --format markdown`,
+		Args:              arguments(0, 1),
+		ValidArgsFunction: e.completeNames(true),
+	}
+	commits := cmd.Flags().Int("commits", recall.DefaultCommits, "how many commits to look back, as a `number`")
+	format := formatFlag(cmd, "markdown")
+	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
+		if *commits < 1 {
+			return hint.Errorf("--commits cannot be %d", *commits).Fix("give a number of 1 or more")
+		}
+		r, err := recall.NewReport(s, recall.ReportOptions{Dir: e.dir, Trap: strings.Join(args, ""), Commits: *commits, Terminal: e.terminal()})
+		if err != nil {
+			return err
+		}
+		if *format == "markdown" {
+			return e.print(*format, r, report.UsageMarkdown(r))
+		}
+		return e.print(*format, r, report.Inert(report.Usage(r, e.colours())))
+	})
+	return cmd
+}
