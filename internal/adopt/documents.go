@@ -162,8 +162,7 @@ var otherFormats = []string{".txt", ".org", ".html", ".tex", ".typ", ".doc", ".d
 func (found *finding) noteWhatIsUnread(names []string) {
 	for _, c := range found.collections {
 		if stubs := check.Keep(c.files, func(f *file) bool { return f.stub }); len(stubs) > 0 && c.Template != catalog.Free {
-			found.notices = append(found.notices, fmt.Sprintf("only a link, and no document, is in %s of %s, such as %s; list those under `exclude` if they should not fail",
-				text.Count(len(stubs), "file"), c.home, stubs[0].name))
+			found.notices = append(found.notices, fmt.Sprintf("%s would fail for being only a link, such as %s; list those under `exclude`", text.Count(len(stubs), "file"), stubs[0].name))
 		}
 		if unread := check.Keep(c.files, func(f *file) bool { return f.fault != "" }); len(unread) > 0 {
 			found.notices = append(found.notices, fmt.Sprintf("%s in %s cannot be read, such as %s: %s", text.Count(len(unread), "document"), c.home, unread[0].name, unread[0].fault))

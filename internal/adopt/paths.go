@@ -34,8 +34,9 @@ func (d *discovery) addHome(home string, files []*file, withSubfolders bool) {
 		d.leaveOut(c, func(f *file) bool { return isIndex(f) && !f.hints && !f.numbered })
 		d.collections = append(d.collections, c)
 	}
-	if len(kinds) == 0 {
-		d.addFlat(home, check.Keep(flat, func(f *file) bool { return check.MayBeRecord(f.name) }), withSubfolders)
+	flat = check.Keep(flat, func(f *file) bool { return check.MayBeRecord(f.name) })
+	if len(kinds) == 0 && (len(flat) > 0 || d.awaitsRecords(home)) {
+		d.addFlat(home, flat, withSubfolders)
 	}
 }
 
@@ -50,7 +51,7 @@ func byOwnFolder(home string, files []*file) (kinds map[string][]*file, flat []*
 		}
 	}
 	maps.DeleteFunc(kinds, func(_ string, same []*file) bool {
-		return share(same, func(f *file) bool { return f.argues || f.numbered || f.hints && !isIndex(f) }) < halfFiles
+		return share(same, func(f *file) bool { return mayBeRecord(f) || f.hints }) < halfFiles
 	})
 	for _, same := range kinds {
 		for _, f := range same {

@@ -57,7 +57,7 @@ var meanings = sync.OnceValue(func() map[string]meaning {
 		{roleLessons, "", "Lessons, Trap answers"},
 		{roleAppendix, "", "Related, See also, More Information, Notes, Appendix, Open Questions, Unresolved Questions, Future Work, " +
 			"Changelog, Change Log, History, Implementation History, Revision History, Reviews, Reviewers, Acknowledgements, Acknowledgments"},
-		{roleBoilerplate, "", "References, Links, Copyright, Copyright Waiver, License, Licence, Table of Contents, Contents, TOC, Footnotes, Date, Author, Deciders, Title"},
+		{roleBoilerplate, "", "References, Links, Copyright, Copyright Waiver, License, Licence, Table of Contents, Contents, TOC, Footnotes, Date, Author, Deciders, Title, Metadata"},
 	} {
 		for heading := range strings.SplitSeq(row.other, ",") {
 			all[document.HeadingKey(heading)] = meaning{role: row.role}

@@ -47,7 +47,7 @@ func (pg *page) expected(name string, sp span, blocks []*markup.Block) analysis.
 }
 
 // maxNameWords is how many words of a heading name its section in a finding.
-const maxNameWords = 5
+const maxNameWords = 6
 
 // SectionName turns a heading into the name of a section, such as "open_questions".
 func SectionName(heading string) string {
