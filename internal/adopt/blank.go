@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	placeOfTemplates = text.LazyRegexp(`(?i)^[^/]*template\.\w+$|(?:^|/)(?:templates|[^/]*-template)/`)
+	placeOfTemplates = text.LazyRegexp(`(?i)^[^/]*template\.\w+$|(?:^|/)(?:templates|vorlagen|modèles|plantillas|[^/]*-template)/`)
 	nameWord         = text.LazyRegexp(`\pL+`)
 	formOfAForge     = text.LazyRegexp(`(?i)(?:issue|request)_template`)
 )

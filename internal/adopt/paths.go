@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -24,7 +25,7 @@ func (d *discovery) addHome(home string, files []*file, withSubfolders bool) {
 		if slices.ContainsFunc(c.files, func(f *file) bool { return path.Dir(path.Dir(f.name)) != home }) {
 			depth = "*/**"
 		}
-		c.Paths = []string{path.Join(escape(home), depth, escape(path.Base(c.files[0].name)))}
+		c.Paths = []string{path.Join(escape(home), depth, anyOf(c.files, func(name string) string { return escape(path.Base(name)) }))}
 		c.RecordsOnly = share(c.files, func(f *file) bool { return check.MayBeRecord(f.name) }) == 1
 		if len(kinds) > 1 {
 			c.kind = strings.TrimSuffix(kind, path.Ext(kind))
@@ -47,6 +48,9 @@ func byOwnFolder(home string, files []*file) (kinds map[string][]*file, flat []*
 	for _, f := range files {
 		if folder := path.Dir(f.name); folder != home && f.recordName() == path.Base(folder) {
 			kind := strings.ToLower(path.Base(f.name))
+			if isIndex(f) {
+				kind = "readme" + path.Ext(kind)
+			}
 			kinds[kind] = append(kinds[kind], f)
 		}
 	}
@@ -134,17 +138,18 @@ func seriesOf(files []*file) string {
 
 // extensionsOf returns the pattern for the files' extensions: ".md", or ".{md,rst}".
 func extensionsOf(files []*file) string {
-	var all []string
+	return "." + cmp.Or(anyOf(files, func(name string) string { return strings.ToLower(path.Ext(name))[1:] }), "md")
+}
+
+// anyOf returns the pattern for a part of each file's name: the part, if all have the same, and else "{a,b}".
+func anyOf(files []*file, partOf func(name string) string) string {
+	parts := map[string]bool{}
 	for _, f := range files {
-		all = append(all, strings.ToLower(path.Ext(f.name))[1:])
+		parts[partOf(f.name)] = true
 	}
-	slices.Sort(all)
-	all = slices.Compact(all)
-	switch len(all) {
-	case 0:
-		return ".md"
-	case 1:
-		return "." + all[0]
+	joined := strings.Join(slices.Sorted(maps.Keys(parts)), ",")
+	if len(parts) > 1 {
+		return "{" + joined + "}"
 	}
-	return ".{" + strings.Join(all, ",") + "}"
+	return joined
 }
