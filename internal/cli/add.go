@@ -2,10 +2,12 @@ package cli
 
 import (
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/starter"
 	"github.com/multidim-go/multidim/internal/store"
 )
 
@@ -17,11 +19,22 @@ func (e *env) addCommand() *cobra.Command {
 Run it again to update them: files that were edited here are left alone, and named.`,
 		Example: `  multidim add https://example.com/platform/lessons.git databases
   multidim add ../platform-lessons --ref v2`,
-		Args: arguments(1, -1),
+		Args: arguments(0, -1),
 	}
 	ref := cmd.Flags().String("ref", "", "the `branch` or tag to take (default: the one taken before, else their default branch)")
+	packs := cmd.Flags().StringSlice("starter", nil, "a starter `pack` to add: "+strings.Join(starter.Names, ", "))
 	format := formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
+		if cmd.Flags().Changed("starter") {
+			brought, err := s.AddStarters(append(*packs, args...))
+			if err != nil {
+				return err
+			}
+			return e.print(*format, brought, report.StartersAdded(brought))
+		}
+		if err := arguments(1, -1)(cmd, args); err != nil {
+			return err
+		}
 		url := args[0]
 		if _, err := os.Stat(store.Absolute(url, e.dir)); err == nil {
 			url = store.Absolute(url, e.dir)
