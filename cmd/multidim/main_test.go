@@ -27,6 +27,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 			env.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(os.Getenv("HOME"), ".gitconfig"))
 			env.Setenv("MULTIDIM_MCP_HOME", filepath.Join(env.WorkDir, "data"))
+			env.Setenv("BIN", filepath.Dir(testkit.Binary(t)))
 			env.Setenv("MODULE", testkit.ModuleRoot())
 			return nil
 		},

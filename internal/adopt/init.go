@@ -34,6 +34,7 @@ type Result struct {
 	Found     int      `json:"documents_found"`
 	WouldFail int      `json:"documents_failing"`
 	Kinds     []Kind   `json:"documents"`
+	Starters  []string `json:"starter_packs"` // those that fit, and are not in the store yet
 	Notices   []string `json:"notices"`
 
 	Searched   bool   `json:"-"` // it looked for documents
@@ -60,7 +61,7 @@ func Init(o Options) (Result, error) {
 		return Result{}, err
 	}
 	a := &adoption{Options: o, store: s, place: place, Result: Result{Store: s.Root, Created: created, Files: []string{}, Kinds: []Kind{}, Notices: []string{}}}
-	for _, step := range []func() error{a.planSettings, a.planWorkflow, a.planClientEntry, a.commit, a.countDocuments} {
+	for _, step := range []func() error{a.planSettings, a.planWorkflow, a.planClientEntry, a.commit, a.countDocuments, a.suggestStarters} {
 		if err := step(); err != nil {
 			return a.Result, err
 		}

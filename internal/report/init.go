@@ -20,6 +20,7 @@ func Initialised(r adopt.Result) string {
 		p.line("Committed %s: %s", gitrepo.Hash(r.Commit).Short(), text.OneLine(strings.Join(r.Files, ", ")))
 	}
 	p.WriteString(documentsFound(r))
+	p.WriteString(fittingStarters(r.Starters))
 	p.WriteString(r.Protection + Notices(r.Notices))
 	p.line("Next: `multidim new TITLE` starts a document, and `multidim learn` adds a lesson.")
 	return p.String()

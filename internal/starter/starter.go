@@ -25,6 +25,9 @@ var Names = []string{"sql", "terraform", "kubernetes", "actions", "shell"}
 
 // Choose returns the packs that were asked for, in any case, each once and in the order of Names.
 func Choose(asked []string) ([]string, error) {
+	if len(asked) == 0 {
+		asked = []string{""}
+	}
 	chosen := map[string]bool{}
 	for _, written := range asked {
 		name := strings.ToLower(strings.TrimSpace(written))
