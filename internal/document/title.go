@@ -14,7 +14,7 @@ var (
 	titleLabels = wordSet("title, titel, titre, título, название, заголовок, タイトル, 件名, 标题, 標題, 제목, short title, decision title, adr title")
 
 	// onlyAnID is a heading that says which record this is, and not what it is about.
-	onlyAnID = text.LazyRegexp(`(?i)^\W*(?:\p{Lu}{1,5}[-_ #]*\d+|\d+|ADR|RFC|(?:architectur(?:e|al) )?decision(?: record)?[ #:]*\d*)\W*$`)
+	onlyAnID = text.LazyRegexp(`^\W*(?:(?:\p{Lu}{1,5}[-_ #]*){0,3}\d+|(?i:adr|rfc|(?:architectur(?:e|al) )?decision(?: record)?)[-_ #:]*\d*)\W*$`)
 )
 
 // maxID is the size of the longest heading that onlyAnID can be meant for.

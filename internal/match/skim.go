@@ -59,6 +59,9 @@ func (x *Index[T]) Skim(s string) (hits []Hit[T]) {
 	for start, stem := range x.skimmer.starts(s) {
 		line, done = line+strings.Count(s[done:start], "\n"), start
 		words := x.skimmer.reach[stem]
+		if words > maxGap {
+			return x.findAll(s) // tokens from each start to the end of its gap would be made many times over
+		}
 		if words == 1 {
 			for _, e := range x.entries[stem] {
 				hits = append(hits, Hit[T]{Value: e.value, Line: line, Start: start})

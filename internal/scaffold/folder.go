@@ -97,11 +97,16 @@ func packageOf(folder string) string {
 func (p project) usualFolderIn(level string) string {
 	for _, usual := range usualFolders {
 		folder := path.Join(level, usual)
-		if info, err := p.Files.Stat(folder); err == nil && info.IsDir() && p.takesRecordsIn(folder) {
+		if p.isFolder(folder) && p.takesRecordsIn(folder) {
 			return folder
 		}
 	}
 	return ""
+}
+
+func (p project) isFolder(name string) bool {
+	info, err := p.Files.Stat(name)
+	return err == nil && info.IsDir()
 }
 
 // emptyFolder returns the folder for a store's first record.

@@ -30,7 +30,7 @@ func (p project) placeAt(folder string) (place, error) {
 	if above := path.Dir(home); above != "." && (check.IsYear(path.Base(home)) || p.takesRecordsIn(above)) {
 		top = above
 	}
-	if _, err := p.Files.Stat(top); err != nil {
+	if !p.isFolder(top) {
 		return place{folder: folder}, nil // a new folder has no records; any other fault shows when it is written to
 	}
 	all, err := p.Records(top)
@@ -91,7 +91,10 @@ func (p project) nextName(at place, d Draft) (name string, number int) {
 	if strings.Contains(last.Title, "_") && !strings.Contains(last.Title, "-") {
 		own = strings.ReplaceAll(own, "-", "_")
 	}
-	separator := cmp.Or(strings.Trim(last.Separator, ". "), "-")
+	separator := last.Separator
+	if strings.Contains(separator, " ") || separator == "" {
+		separator = "-"
+	}
 	if last.DateLayout != "" {
 		return layout.nameFor(at.folder, last.Prefix+d.Today.Format(last.DateLayout)+separator+own), 0
 	}

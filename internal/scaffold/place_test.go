@@ -30,6 +30,7 @@ func TestNewTakesTheNextNameInTheRightFolder(t *testing.T) {
 		{why: "no title", files: "adr/ADR-001.md", want: "adr/ADR-002.md"},
 		{why: "a year and a number", files: "adr/2026-001-a.md adr/2026-002-b.md", want: "adr/2026-003-use-redis.md"},
 		{why: "dates", files: "adr/2024_01_02_a.md", want: "adr/2026_05_03_use-redis.md"},
+		{why: "a dot after the date", files: "adr/2024-01-02.a.md", want: "adr/2026-05-03.use-redis.md"},
 		{why: "the extension", files: "adr/01-a.mdx", want: "adr/02-use-redis.mdx"},
 		{why: "reStructuredText", paths: "adr/*.rst", files: "adr/01-a.rst", want: "adr/02-use-redis.rst"},
 		{why: "AsciiDoc, as the settings say", paths: "adr/*.adoc", want: "adr/0001-use-redis.adoc"},
