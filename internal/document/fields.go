@@ -51,14 +51,26 @@ func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
 // fieldIn returns the value of a line such as "Status: Draft" or "Status | Draft", and how many lines come before it.
 func fieldIn(s string, labels words) (string, int) {
 	for i, line := range strings.Split(s, "\n") {
-		line = strings.TrimLeftFunc(line, isNoLetter)
-		if end := strings.IndexAny(line, ":|："); end > 0 && labels.has(line[:end]) {
-			if found := strings.Trim(line[end:], ":|： \t"); found != "" {
+		// Several fields may share a line: "Date: today | Status: Draft".
+		parts := []string{line}
+		if strings.Count(line, ":") > 1 {
+			parts = append(strings.FieldsFunc(line, func(r rune) bool { return r == '|' || r == '·' || r == '•' }), line)
+		}
+		for _, part := range parts {
+			if found := valueAfter(part, labels); found != "" {
 				return found, i
 			}
 		}
 	}
 	return "", 0
+}
+
+func valueAfter(field string, labels words) string {
+	field = strings.TrimLeftFunc(field, isNoLetter)
+	if end := strings.IndexAny(field, ":|："); end > 0 && labels.has(field[:end]) {
+		return strings.Trim(field[end:], ":|： \t")
+	}
+	return ""
 }
 
 // columnOf returns a field that a table at the top of the document has in its header.
@@ -88,7 +100,7 @@ func (pg *page) column(blocks []*markup.Block, labels words) (found []value.Valu
 			if row.Kind != markup.Row {
 				break
 			}
-			if cells := cellsOf(row.Text()); len(cells) == len(header) || at < len(cells) && !strings.HasPrefix(strings.ReplaceAll(pg.sourceLine(row.Line), " ", ""), "||") {
+			if cells := pg.cellsIn(row, len(header)); at < len(cells) {
 				found = append(found, value.Text(cells[at], row.Line))
 			}
 		}
@@ -97,18 +109,38 @@ func (pg *page) column(blocks []*markup.Block, labels words) (found []value.Valu
 	return nil
 }
 
+// cellsIn returns the cells of a row of that many columns. A block lacks the empty ones at its start, so they are put back.
+func (pg *page) cellsIn(row *markup.Block, columns int) []string {
+	cells := cellsOf(row.Text())
+	written := strings.ReplaceAll(pg.sourceLine(row.Line), " ", "")
+	empty := len(written) - len(strings.TrimLeft(written, "|")) - 1
+	return append(make([]string, max(0, min(empty, columns-len(cells)))), cells...)
+}
+
 // fieldLabels are what stands beside or below a status in a table of a document's fields.
 var fieldLabels = wordSet("date, author, authors, owner, deciders, created, updated, last updated, status, title, version, reviewers")
 
 // headerAbove returns the cells of the header above a table's first row, which is no block of its own, and its line.
 func (pg *page) headerAbove(row *markup.Block) ([]string, int) {
 	line := row.Line - 2 // a rule or an empty line lies between them, in every syntax
-	header := pg.sourceLine(line)
-	if !strings.Contains(header, "|") {
-		return nil, 0
+	if header := pg.sourceLine(line); strings.Contains(header, "|") {
+		return cellsOf(strings.Trim(header, "|> \t")), line
 	}
-	return cellsOf(strings.Trim(header, "|> \t")), line
+	var html string
+	for line = row.Line; line > max(0, row.Line-maxHeaderLines) && !strings.Contains(html, "<table"); line-- {
+		html = pg.sourceLine(line) + html
+	}
+	var cells []string
+	for _, cell := range headerCell().FindAllStringSubmatch(html, -1) {
+		cells = append(cells, cell[1])
+	}
+	return cells, line + 1
 }
+
+// maxHeaderLines is how far above its first row an HTML table may begin, with a line for each cell.
+const maxHeaderLines = 20
+
+var headerCell = text.LazyRegexp(`<th\b[^>]*>(?:\s*<[^/>]*>)*([^<]*)`)
 
 func cellsOf(row string) []string {
 	cells := strings.Split(row, "|")

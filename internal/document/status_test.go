@@ -25,6 +25,8 @@ func TestAStatusIsReadAsPeopleWriteIt(t *testing.T) {
 			underStatus("- Rejected 2024-03-01\n- Proposed 2026-01-02"), underStatus("| Status | Date |\n|--|--|\n| Draft | 2026-01-02 |"),
 			atTop("| Date | **Status** |\n|:--|:--|\n| 2026-01-02 | Proposed |"), atTop("Author | Status | Date\n--|--|--\nAnn | Draft | today"),
 			atTop("| Status | Proposed |\n|--|--|\n| Date | 2026-01-02 |"), atTop("| Field | Value |\n|--|--|\n| Status | Draft |"),
+			atTop("| ID | Status |\n|--|--|\n| | Draft |"), atTop("Date: today | Status: Draft | Author: Ann"),
+			atTop("<table>\n<tr><th>Date</th><th><b>Status</b></th></tr>\n<tr><td>today</td><td>Draft</td></tr>\n</table>"),
 			atTop("Status:\n\n- [ ] Accepted\n- [x] Draft"), atTop("**Status**: Draft"), "---\nstate: draft\n---\n" + record("Stay."),
 		},
 		false: {

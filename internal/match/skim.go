@@ -44,6 +44,9 @@ func asciiWords(s string) (words int) {
 
 func isWordByte(b byte) bool { return b|0x20 >= 'a' && b|0x20 <= 'z' || isDigit(b) }
 
+// skimBudget is how many words Skim looks at closely. Where starts are that dense, it is quicker to make each token once.
+const skimBudget = 1000
+
 // Skim returns every match in s, in reading order, several times faster than Find: it makes
 // tokens only from where a pattern may begin. s may hold inline markup, and addresses are
 // passed over. Matches that begin at the same word have the same Start, which says no more.
@@ -55,12 +58,13 @@ func (x *Index[T]) Skim(s string) (hits []Hit[T]) {
 	if slices.ContainsFunc(x.skimmer.other, func(first string) bool { return strings.Contains(s, first) }) {
 		return x.findAll(s)
 	}
-	line, done := 0, 0
+	line, done, budget := 0, 0, skimBudget
 	for start, stem := range x.skimmer.starts(s) {
 		line, done = line+strings.Count(s[done:start], "\n"), start
 		words := x.skimmer.reach[stem]
-		if words > maxGap {
-			return x.findAll(s) // tokens from each start to the end of its gap would be made many times over
+		budget -= words
+		if budget < 0 {
+			return x.findAll(s)
 		}
 		if words == 1 {
 			for _, e := range x.entries[stem] {
