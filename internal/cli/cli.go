@@ -61,7 +61,7 @@ func Main(version string, args []string, stdin io.Reader, stdout, stderr io.Writ
 	root.SetArgs(args)
 	var err error
 	e.dir, err = os.Getwd()
-	if err != nil {
+	if err != nil && !isHook(args) {
 		err = hint.Errorf("the working directory is gone: %w", err).Fix("change to a folder that exists")
 	} else {
 		err = root.Execute()
@@ -113,7 +113,7 @@ Exit status: 0 passed, 1 findings, 2 could not do the job.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Set up:", []*cobra.Command{e.initCommand(), e.serveCommand(), e.actionCommand(), e.statusCommand()}},
+		{"Set up:", []*cobra.Command{e.initCommand(), e.serveCommand(), e.hookCommand(), e.actionCommand(), e.statusCommand()}},
 		{"Think and check:", []*cobra.Command{e.analyzeCommand(), e.newCommand(), e.checkCommand(), e.answerCommand(), e.explainCommand()}},
 		{"Keep lessons:", []*cobra.Command{e.learnCommand(), e.contextsCommand(), e.reportCommand(), e.lintCommand(), e.logCommand(), e.diffCommand(), e.revertCommand()}},
 		{"Share them:", []*cobra.Command{e.addCommand(), e.syncCommand(), e.importCommand()}},

@@ -36,6 +36,10 @@ func (c Change) Read(edits []Edit, limit int64, visit func(Edit, Contents)) {
 			contents = Contents{}
 		}
 	}
+	if len(hashes) == 0 {
+		finishUpTo(len(edits))
+		return
+	}
 	c.Before.commit.ReadBlobs(hashes, limit, func(i int, data []byte, err error) {
 		finishUpTo(owners[i])
 		switch e := edits[owners[i]]; {

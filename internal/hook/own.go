@@ -1,0 +1,158 @@
+package hook
+
+import (
+	"cmp"
+
+	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/gate"
+	"github.com/multidim-go/multidim/internal/source"
+)
+
+// judge runs the gate as `check --changed` does. With no remote the default branch
+// moves with the agent's commits, so the base is no later than where the session began.
+func (l *layer) judge(s start) (*gate.Result, error) {
+	o := gate.Options{Options: check.Options{Dir: l.store.Root, Repo: l.store.Root}, Changed: true, Offline: true}
+	if base, onRemote := l.repo.DefaultBase(); !onRemote && s.Commit != "" && base != s.Commit {
+		earlier, _ := l.repo.MergeBase(base, s.Commit)
+		o.Changed, o.Base = false, string(cmp.Or(earlier, s.Commit))
+	}
+	result, err := gate.Run(o)
+	if err != nil { // a shallow clone or an orphan branch has no merge base
+		o.Changed, o.Base = false, "HEAD"
+		return gate.Run(o)
+	}
+	return result, nil
+}
+
+// documentsOf returns the judged documents and store files of a result.
+func documentsOf(result *gate.Result) []check.File {
+	return check.Keep(result.Files, func(f check.File) bool { return f.Template != check.ChangedCode })
+}
+
+func findingMark(f analysis.Finding) string {
+	return string(f.Code) + "\x00" + f.Section + "\x00" + cmp.Or(f.Anchor, f.Item)
+}
+
+// openWork is what the gate finds in the agent's own work.
+type openWork struct {
+	code      []gate.Firing   // unanswered
+	documents []check.File    // each with findings
+	rejecting map[string]bool // the lessons on code that reject the change, and do not just warn
+}
+
+// openWork judges the change, and leaves out other people's part in it.
+func (t *turn) openWork(l *layer, s start) (openWork, error) {
+	result, err := l.judge(s)
+	if err != nil {
+		return openWork{}, err
+	}
+	v, open := t.sieve(l, s), openWork{rejecting: map[string]bool{}}
+	var names []string
+	for _, question := range result.Open {
+		open.code = append(open.code, question.Firing)
+		names = append(names, question.Files()...)
+	}
+	open.code = v.firings(open.code)
+	for _, f := range result.Files {
+		if f.Template == check.ChangedCode {
+			for _, finding := range f.Findings {
+				open.rejecting[finding.Item] = finding.Verdict == analysis.Reject
+			}
+			continue
+		}
+		f.Findings = fresh(v, f.RepoPath, f.Findings, findingMark)
+		if len(f.Findings) > 0 {
+			open.documents, names = append(open.documents, f), append(names, f.RepoPath)
+		}
+	}
+	if len(open.code)+len(open.documents) == 0 {
+		return open, nil
+	}
+	own, err := l.ownWork(s, v, open.code, names)
+	for i := range open.code {
+		open.code[i].Places = own.places(open.code[i])
+	}
+	open.code = check.Keep(open.code, func(f gate.Firing) bool { return len(f.Places) > 0 })
+	open.documents = check.Keep(open.documents, func(f check.File) bool { return own.files[f.RepoPath] })
+	return open, err
+}
+
+func matchersOf(fired []gate.Firing) []*catalog.Matcher {
+	matchers := make([]*catalog.Matcher, len(fired))
+	for i, f := range fired {
+		matchers[i] = catalog.NewMatcher(f.Trap)
+	}
+	return matchers
+}
+
+// ownWork is what the agent's changes touch and set off.
+type ownWork struct {
+	files    map[string]bool
+	inFile   map[[2]string]bool // a lesson, and a file where it fired
+	withLine map[string]bool    // the marks of the lines that fired
+}
+
+// ownWork looks at the commits that the session made, and at what is uncommitted in the named files.
+func (l *layer) ownWork(s start, v sieve, open []gate.Firing, names []string) (ownWork, error) {
+	own := ownWork{map[string]bool{}, map[[2]string]bool{}, map[string]bool{}}
+	head, err := l.headTree()
+	if err != nil {
+		return own, err
+	}
+	defer head.Close()
+	var changes []source.Change
+	if l.repo.Busy() == "" { // during a merge or a rebase, other people's work lies uncommitted
+		changes = append(changes, source.CompareFiles(head, source.Working(l.repo.Root, l.repo), names))
+	}
+	for _, made := range l.repo.MadeSince(s.Reflog) {
+		before, beforeErr := head.At(made.From)
+		after, afterErr := head.At(made.To)
+		if cmp.Or(beforeErr, afterErr) == nil {
+			change, _ := source.Compare(before, after) // a commit that cannot be read is nobody's
+			changes = append(changes, change)
+		}
+	}
+	lessons := gate.NewCodeLessons(matchersOf(open), l.Settings, l.folder())
+	for _, change := range changes {
+		fired, _, _ := lessons.Fire(change)
+		own.add(change, v.firings(fired))
+	}
+	return own, nil
+}
+
+func (l *layer) headTree() (*source.Tree, error) {
+	head, err := l.repo.Head()
+	if err != nil {
+		return nil, err
+	}
+	return source.Commit(l.repo, head.Commit)
+}
+
+func (own ownWork) add(change source.Change, fired []gate.Firing) {
+	for _, e := range change.Edits {
+		own.files[e.Name] = true
+	}
+	for _, f := range fired {
+		for _, place := range f.Places {
+			own.inFile[[2]string{f.Trap.ID, place.Path}] = true
+			own.withLine[placeMark(f.Trap.ID, place)] = place.Text != ""
+		}
+	}
+}
+
+// places returns those of a firing that are the agent's: its very lines, in
+// whichever of its files they are now, or else lines that it has edited since it wrote them.
+func (own ownWork) places(f gate.Firing) []check.Place {
+	hasOwnLine := map[string]bool{}
+	for _, p := range f.Places {
+		hasOwnLine[p.Path] = hasOwnLine[p.Path] || own.files[p.Path] && own.withLine[placeMark(f.Trap.ID, p)]
+	}
+	return check.Keep(f.Places, func(p check.Place) bool {
+		if hasOwnLine[p.Path] {
+			return own.withLine[placeMark(f.Trap.ID, p)]
+		}
+		return own.inFile[[2]string{f.Trap.ID, p.Path}]
+	})
+}
