@@ -194,6 +194,6 @@ func (d *discovery) awaitsRecords(folder string) bool {
 }
 
 func isDated(f *file) bool {
-	n, _ := check.NumberingOf(f.recordName())
+	n, _ := f.numbering()
 	return n.DateLayout != ""
 }

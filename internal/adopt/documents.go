@@ -161,7 +161,7 @@ var otherFormats = []string{".txt", ".org", ".html", ".tex", ".typ", ".doc", ".d
 // noteWhatIsUnread names the documents that could not be read, and the folders whose records are in another format.
 func (found *finding) noteWhatIsUnread(names []string) {
 	for _, c := range found.collections {
-		if stubs := check.Keep(c.files, func(f *file) bool { return f.stub }); len(stubs) > 0 && c.Template != catalog.Free {
+		if stubs := check.Keep(c.files, isStub); len(stubs) > 0 && c.Template != catalog.Free {
 			found.notices = append(found.notices, fmt.Sprintf("%s would fail for being only a link, such as %s; list those under `exclude`", text.Count(len(stubs), "file"), stubs[0].name))
 		}
 		if unread := check.Keep(c.files, func(f *file) bool { return f.fault != "" }); len(unread) > 0 {

@@ -102,15 +102,11 @@ func (l *learner) withExpected(t catalog.Template) catalog.Template {
 	for i, s := range t.Sections {
 		t.Sections[i].Expected = !s.Required && s.Name != catalog.StatusSection
 		same := check.Keep(l.usages, func(u *usage) bool { return opens(u, s) })
-		isTranslation := func(u *usage) bool {
-			return !slices.ContainsFunc(s.Headings, func(heading string) bool { return document.HeadingKey(heading) == u.Key })
-		}
-		if s.Required && len(same) == 1 && isTranslation(same[0]) {
+		if s.Required && len(same) == 1 && !slices.ContainsFunc(s.Headings, func(heading string) bool { return document.HeadingKey(heading) == same[0].Key }) {
 			t.Sections[i].Headings = slices.Concat([]string{same[0].Text}, s.Headings) // `new` writes it in the team's words
 		}
 		for _, u := range same {
-			// Where a required section has several headings, each is also expected to be finished.
-			covered[u] = covered[u] || !s.Required || len(same) == 1 || isTranslation(u)
+			covered[u] = true
 		}
 	}
 	for _, u := range l.usages {

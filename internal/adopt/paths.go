@@ -100,14 +100,16 @@ func (d *discovery) addFlat(home string, files []*file, withSubfolders bool) {
 		}
 	}
 	c.files = check.Keep(c.files, func(f *file) bool { return check.Matches(c.Paths, f.name) })
-	if share(c.files, isNumbered) >= nearlyAll || home == "." {
-		d.leaveOut(c, func(f *file) bool { return !mayBeRecord(f) })
-	}
+	isSeries := share(c.files, isNumbered) >= nearlyAll || home == "."
+	fewStubs := len(check.Keep(c.files, isStub)) <= maxStubsLeftOut
+	d.leaveOut(c, func(f *file) bool { return isSeries && !mayBeRecord(f) || fewStubs && f.stub })
 	d.collections = append(d.collections, c)
 }
 
-// maxNamed is how many files a notice names.
-const maxNamed = 3
+const (
+	maxNamed        = 3  // files in a notice
+	maxStubsLeftOut = 20 // a longer list would bury the settings
+)
 
 // leaveOut excludes the files that lie among a collection's records and are none, and says so.
 func (d *discovery) leaveOut(c *collection, isStray func(*file) bool) {
@@ -117,7 +119,7 @@ func (d *discovery) leaveOut(c *collection, isStray func(*file) bool) {
 	}
 	c.files = slices.DeleteFunc(c.files, isStray)
 	if len(names) > 0 {
-		d.notices = append(d.notices, fmt.Sprintf("left out under `exclude`, for having neither the name nor the headings of a record: %s", text.List(names, maxNamed)))
+		d.notices = append(d.notices, fmt.Sprintf("left out under `exclude`, since they do not look like records: %s", text.List(names, maxNamed)))
 	}
 }
 
@@ -125,7 +127,7 @@ func (d *discovery) leaveOut(c *collection, isStray func(*file) bool) {
 func seriesOf(files []*file) string {
 	records, counts := check.Keep(files, argues), map[string]int{}
 	for _, f := range records {
-		if n, ok := check.NumberingOf(f.recordName()); ok && !isIndex(f) {
+		if n, ok := f.numbering(); ok && !isIndex(f) {
 			pattern := escape(n.Prefix) + "[0-9]*"
 			counts[pattern]++
 			if float64(counts[pattern]) >= nearlyAll*float64(len(records)) {

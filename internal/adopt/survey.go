@@ -109,7 +109,7 @@ var address = text.LazyRegexp(`https?://|\]\(`)
 func survey(p *check.Project, rules *check.Rules, names []string) []*file {
 	return parallel.Map(len(names), func(i int) *file {
 		f := &file{name: names[i]}
-		_, f.numbered = check.NumberingOf(f.recordName())
+		_, f.numbered = f.numbering()
 		data, err := p.Read(f.name)
 		if err != nil {
 			f.fault = err.Error()
@@ -144,8 +144,19 @@ func (f *file) recordName() string {
 	return own
 }
 
-// share returns the part of the files, from 0 to 1, of which something holds.
+// numbering reads the record's name. Any word before the number may mark a series, as in "eip-20".
+func (f *file) numbering() (check.Numbering, bool) {
+	if n, ok := check.NumberingOf(f.recordName()); ok {
+		return n, true
+	}
+	n, ok := check.NumberingOf(strings.ToUpper(f.recordName()))
+	n.Prefix = strings.ToLower(n.Prefix)
+	return n, ok && strings.Count(n.Prefix, "-")+strings.Count(n.Prefix, "_") == 1
+}
+
+// share returns the part of the files, from 0 to 1, of which something holds. Stubs do not count.
 func share(files []*file, holds func(*file) bool) float64 {
+	files = check.Keep(files, func(f *file) bool { return !f.stub })
 	if len(files) == 0 {
 		return 0
 	}
@@ -153,6 +164,7 @@ func share(files []*file, holds func(*file) bool) float64 {
 }
 
 func argues(f *file) bool     { return f.argues }
+func isStub(f *file) bool     { return f.stub }
 func isNumbered(f *file) bool { return f.numbered }
 func isIndex(f *file) bool    { return check.IsIndex(f.name) }
 

@@ -27,8 +27,8 @@ func recent(files []*file) []*file {
 		return sample
 	}
 	slices.SortStableFunc(numbered, func(a, b *file) int {
-		first, _ := check.NumberingOf(a.recordName())
-		second, _ := check.NumberingOf(b.recordName())
+		first, _ := a.numbering()
+		second, _ := b.numbering()
 		return cmp.Or(first.Number-second.Number, strings.Compare(a.recordName(), b.recordName()))
 	})
 	return numbered[max(0, len(numbered)-maxRecent):]

@@ -129,8 +129,11 @@ sections.goals = { headings = ["Goals", "Non-Goals"], expected = true }`
 		"## Goals\n\n### Soon\n\nNo lost job.": "",
 		"## Goals":                             " W:SECTION_MISSING@goals:15",
 		"## Goals\n\nTBD":                      " W:PLACEHOLDER_TEXT@goals:15",
-		"## Goals\n\nTODO":                     " W:PLACEHOLDER_TEXT@goals:15",
-		"## Goals\n\nName the metrics.":        " W:PLACEHOLDER_TEXT@goals:15",
+		"## Goals\n\nNo lost job.\n\n### Later\n\nTBD": " W:PLACEHOLDER_TEXT@later:19",
+		"## Trade-offs\n\nTBD":                         " W:PLACEHOLDER_TEXT@consequences:15",
+		"## Rollout\n\nTBD":                            "",
+		"## Goals\n\nTODO":                             " W:PLACEHOLDER_TEXT@goals:15",
+		"## Goals\n\nName the metrics.":                " W:PLACEHOLDER_TEXT@goals:15",
 		"## Goals\n\nNo lost job.\n\n## Non-Goals\n\n{what is out of scope}": " W:PLACEHOLDER_TEXT@goals:19",
 	} {
 		got := judged(t, nygard+"\n"+written+"\n", "multidim.toml", settings, "blank.md", "## Goals\n\nName the metrics.\n\nN/A\n")

@@ -15,21 +15,50 @@ import (
 // sections returns all that the template asks something of. It is never nil: the frame's sections do not apply.
 func (pg *page) sections() []analysis.Prose {
 	sections := []analysis.Prose{}
+	expects := slices.ContainsFunc(pg.template.Sections, func(s catalog.TemplateSection) bool { return s.Expected })
 	for _, s := range pg.template.Sections {
 		if s.Required {
 			sections = append(sections, pg.prose(s))
 		}
+		if !expects || !s.Required && !s.Expected {
+			continue
+		}
 		for _, sp := range pg.spans[s.Name] {
-			// Each is judged alone, so that full Goals do not hide unfinished Non-Goals.
-			if s.Expected && sp.fit > partial {
+			// Each heading is judged alone, so that full Goals do not hide unfinished Non-Goals.
+			if sp.fit > partial && (s.Expected || len(pg.spans[s.Name]) > 1) {
 				sections = append(sections, pg.expected(s.Name, sp, pg.Blocks[sp.start:sp.end]))
 			}
 		}
+	}
+	if expects && !pg.template.IsFree() {
+		sections = append(sections, pg.shortSubsections()...)
 	}
 	if pg.template.IsFree() {
 		sections = append(sections, pg.freeSections()...)
 	}
 	return sections
+}
+
+// shortSubsections returns the subsections of required and expected sections that hold
+// one short paragraph, which may be a TBD. The template does not know them, so empty ones are left alone.
+func (pg *page) shortSubsections() (sections []analysis.Prose) {
+	within := 0 // the end of the section that the heading lies in
+	for _, sp := range pg.headings {
+		own, isKnown := pg.opened[sp.head]
+		switch {
+		case isKnown && pg.asksFor(own.name):
+			within = max(within, own.end)
+		case !isKnown && sp.start <= within && sp.level < runInLevel && sp.end == sp.start+1:
+			if b := pg.Blocks[sp.start]; b.Kind == markup.Paragraph && b.Line == b.EndLine && len(b.Text()) <= maxShortLine {
+				sections = append(sections, pg.expected(SectionName(sp.head.Text()), sp, pg.Blocks[sp.start:sp.end]))
+			}
+		}
+	}
+	return sections
+}
+
+func (pg *page) asksFor(name string) bool {
+	return slices.ContainsFunc(pg.template.Sections, func(s catalog.TemplateSection) bool { return s.Name == name && (s.Required || s.Expected) })
 }
 
 // expected returns a heading and blocks below it as a section that warns if it is unfinished.
@@ -82,7 +111,7 @@ func (pg *page) freeSections() []analysis.Prose {
 			continue
 		}
 		body = append(body, pg.Blocks[sp.start:end]...)
-		isJudged := own.fit > partial && slices.ContainsFunc(pg.template.Sections, func(s catalog.TemplateSection) bool { return s.Name == own.name && s.Expected })
+		isJudged := own.fit > partial && pg.asksFor(own.name)
 		if !isJudged && (end > sp.start || end == sp.end && sp.rest == "") { // a heading over subheadings needs no text of its own
 			sp.rest = ""
 			sections = append(sections, pg.expected(SectionName(sp.head.Text()), sp, pg.Blocks[sp.start:end]))
