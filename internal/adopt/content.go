@@ -43,18 +43,27 @@ func (d *discovery) findByContent(files []*file) {
 		if slices.ContainsFunc(taken, func(home string) bool { return home == "." || strings.HasPrefix(folder, home+"/") }) {
 			continue
 		}
-		// A folder whose records nearly all lie in one subfolder leaves them to that one.
-		arguing, passesOn := check.Keep(below[folder], argues), false
-		for other, files := range below {
-			passesOn = passesOn || other != folder && path.Dir(other) == folder && len(check.Keep(files, argues))*oneIn > len(arguing)*(oneIn-1)
-		}
-		if homesBelow[folder] > 1 && !passesOn && share(below[folder], argues) >= mostFiles {
+		if homesBelow[folder] > 1 && share(below[folder], argues) >= mostFiles && !liesInOneSubfolder(folder, check.Keep(below[folder], argues)) {
 			taken = append(taken, folder)
 			d.addHome(folder, below[folder], true)
 		} else if d.isHome(folder, folders[folder]) {
 			d.addHome(folder, folders[folder], false)
 		}
 	}
+}
+
+// liesInOneSubfolder reports whether over nine in ten of the files below a folder lie below one of its subfolders.
+func liesInOneSubfolder(folder string, files []*file) bool {
+	counts := map[string]int{}
+	for _, f := range files {
+		if subfolder, _, ok := strings.Cut(strings.TrimPrefix(f.name, folder+"/"), "/"); ok {
+			counts[subfolder]++
+			if counts[subfolder]*oneIn > len(files)*(oneIn-1) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // minSeries is how many records of one series stand out among other files.

@@ -14,6 +14,8 @@ import (
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
+func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
+
 const (
 	nygard   = "Context;Decision;Consequences"
 	proposal = "Introduction;Motivation;Proposed solution;Source compatibility"
