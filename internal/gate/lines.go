@@ -25,8 +25,8 @@ type line struct {
 type editedLines struct {
 	edit          source.Edit
 	before, after []line
-	lowered       string // all of them, for a quick look at whether a pattern can match
-	content       uint64 // a hash of both sides together; equal for the two halves of a plain move
+	all           *match.Lines // all of them, for a quick look at whether a pattern can match
+	content       uint64       // a hash of both sides together; equal for the two halves of a plain move
 }
 
 var seed = maphash.MakeSeed()
@@ -36,21 +36,14 @@ func newEditedLines(e source.Edit, before, after string) *editedLines {
 	if isWhole(e) {
 		l.content = maphash.String(seed, before+after)
 	}
-	// Most edits leave a long start and end alone. Skipping those also pins a repeated line to its true place.
-	old, now, skipped := linesOf(before), linesOf(after), 0
-	for len(old) > 0 && len(now) > 0 && old[0] == now[0] {
-		old, now, skipped = old[1:], now[1:], skipped+1
-	}
-	for len(old) > 0 && len(now) > 0 && old[len(old)-1] == now[len(now)-1] {
-		old, now = old[:len(old)-1], now[:len(now)-1]
-	}
-	l.before, l.after = onlyIn(old, now, skipped), onlyIn(now, old, skipped)
+	old, now := unequalLines(linesOf(before), linesOf(after))
+	l.before, l.after = onlyIn(old, now), onlyIn(now, old)
 	var all strings.Builder
 	for _, each := range slices.Concat(l.before, l.after) {
 		all.WriteString(each.text)
 		all.WriteByte('\n')
 	}
-	l.lowered = text.Lower(all.String())
+	l.all = match.NewLines(all.String())
 	return l
 }
 
@@ -61,21 +54,39 @@ func linesOf(content string) []string {
 	return strings.Split(strings.TrimSuffix(content, "\n"), "\n")
 }
 
-// onlyIn returns the lines of ours that theirs does not have as often.
-func onlyIn(ours, theirs []string, skipped int) []line {
-	counts := make(map[string]int, len(theirs))
-	for _, s := range theirs {
-		counts[s]++
-	}
-	var only []line
-	for i, s := range ours {
-		if counts[s] > 0 {
-			counts[s]--
-		} else {
-			only = append(only, line{skipped + i + 1, s})
+// resyncWithin is how many lines unequalLines looks ahead for the end of an insertion or a deletion. Most are that short.
+const resyncWithin = 16
+
+// unequalLines walks both sides in step, and drops the pairs of equal lines that it meets. That
+// changes no result. It spares most lines the counting, and pins a repeated line to its true place.
+func unequalLines(before, after []string) (old, now []line) {
+	comesSoon := func(s string, lines []string) bool { return slices.Contains(lines[:min(len(lines), resyncWithin)], s) }
+	for i, j := 0, 0; i < len(before) || j < len(after); {
+		switch {
+		case i < len(before) && j < len(after) && before[i] == after[j]:
+			i, j = i+1, j+1
+		case i == len(before) || j < len(after) && !comesSoon(after[j], before[i:]) && (comesSoon(before[i], after[j:]) || len(after)-j >= len(before)-i):
+			now, j = append(now, line{j + 1, after[j]}), j+1
+		default:
+			old, i = append(old, line{i + 1, before[i]}), i+1
 		}
 	}
-	return only
+	return old, now
+}
+
+// onlyIn returns the lines of ours that theirs does not have as often.
+func onlyIn(ours, theirs []line) []line {
+	counts := make(map[string]int, len(theirs))
+	for _, l := range theirs {
+		counts[l.text]++
+	}
+	return check.Keep(ours, func(l line) bool {
+		if counts[l.text] == 0 {
+			return true
+		}
+		counts[l.text]--
+		return false
+	})
 }
 
 // isWhole reports whether the edit adds or deletes its file, which is how a move looks.
@@ -101,7 +112,7 @@ type tally struct{ adds, removes, touches []*fileHits }
 
 func (t *tally) count(m *catalog.Matcher, lines *editedLines) {
 	gather := func(files *[]*fileHits, patterns []*match.LinePattern) {
-		if !slices.ContainsFunc(patterns, func(p *match.LinePattern) bool { return p.MayMatch(lines.lowered) }) || !m.Paths.Takes(lines.edit.Name) {
+		if !slices.ContainsFunc(patterns, func(p *match.LinePattern) bool { return p.MayMatch(lines.all) }) || !m.Paths.Takes(lines.edit.Name) {
 			return
 		}
 		f := &fileHits{lines.edit.Name, isWhole(lines.edit), lines.content, hitsAmong(lines.before, patterns), hitsAmong(lines.after, patterns)}

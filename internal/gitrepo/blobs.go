@@ -14,6 +14,9 @@ import (
 // batchFrom is the number of blobs from which starting git costs less than reading them through go-git.
 const batchFrom = 24
 
+// batchCache is a third of git's own default, since several of them may run at once.
+const batchCache = "core.deltaBaseCacheLimit=32m"
+
 // A batch is a running `git cat-file --batch`.
 type batch struct {
 	requests, pipe *os.File
@@ -22,19 +25,12 @@ type batch struct {
 }
 
 // ReadBlobs calls visit with each blob in turn, or with ErrTooLarge for one past
-// limit. It is far quicker than opening many files, and must not be called concurrently.
+// limit. It is far quicker than opening many files.
 func (t *Tree) ReadBlobs(hashes []Hash, limit int64, visit func(i int, data []byte, err error)) {
 	db, done := t.db, 0
-	db.blobsAsked += len(hashes)
-	if db.batch == nil && db.blobsAsked >= batchFrom && HasGit() {
-		db.batch = db.repo.startBatch()
-	}
-	if db.batch != nil && len(hashes) > 0 {
-		done = db.batch.read(hashes, limit, visit)
-	}
-	if db.batch != nil && done < len(hashes) {
-		db.batch.stop()
-		db.batch, db.blobsAsked = nil, 0
+	if b := db.takeBatch(len(hashes)); b != nil {
+		done = b.read(hashes, limit, visit)
+		db.putBack(b, done == len(hashes))
 	}
 	for i := done; i < len(hashes); i++ {
 		data, err := db.read(plumbing.BlobObject, hashes[i], limit)
@@ -42,8 +38,37 @@ func (t *Tree) ReadBlobs(hashes []Hash, limit int64, visit func(i int, data []by
 	}
 }
 
+// takeBatch returns an idle git for that many blobs, or nil if go-git should read them.
+func (db *objects) takeBatch(blobs int) *batch {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	db.blobsAsked += blobs
+	if blobs == 0 || db.blobsAsked < batchFrom {
+		return nil
+	}
+	if last := len(db.idle) - 1; last >= 0 {
+		b := db.idle[last]
+		db.idle = db.idle[:last]
+		return b
+	}
+	return db.repo.startBatch()
+}
+
+func (db *objects) putBack(b *batch, works bool) {
+	if !works {
+		b.stop()
+		return
+	}
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	db.idle = append(db.idle, b)
+}
+
 // startBatch returns nil if git cannot be started.
 func (r *Repo) startBatch() *batch {
+	if !HasGit() {
+		return nil
+	}
 	theirIn, requests, inErr := os.Pipe()
 	pipe, theirOut, outErr := os.Pipe()
 	if errors.Join(inErr, outErr) != nil {
@@ -53,7 +78,7 @@ func (r *Repo) startBatch() *batch {
 	go func() {
 		defer close(b.ended)
 		// If git fails, its replies end, and the caller reads the rest in another way.
-		_, _ = r.run(call{args: []string{"cat-file", "--batch"}, stream: &stream{theirIn, theirOut}})
+		_, _ = r.run(call{args: []string{"-c", batchCache, "cat-file", "--batch"}, stream: &stream{theirIn, theirOut}})
 		_, _ = theirIn.Close(), theirOut.Close()
 	}()
 	return b

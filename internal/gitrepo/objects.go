@@ -34,7 +34,7 @@ type objects struct {
 	trees   map[Hash][]entry
 	cached  int // the bytes of those trees
 
-	batch      *batch // nil until many blobs are asked for
+	idle       []*batch // started once many blobs are asked for
 	blobsAsked int
 }
 
@@ -49,8 +49,8 @@ func (r *Repo) objects() *objects {
 
 func (db *objects) close() {
 	_ = db.storage.Close()
-	if db.batch != nil {
-		db.batch.stop()
+	for _, b := range db.idle {
+		b.stop()
 	}
 }
 

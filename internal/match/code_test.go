@@ -62,7 +62,7 @@ func FuzzLinePattern(f *testing.F) {
 	f.Fuzz(func(t *testing.T, expr, line string) {
 		if p, err := match.NewLinePattern(expr); err == nil {
 			line = strings.ToValidUTF8(line, "?")
-			testkit.Equal(t, expr+" on "+line, p.Matches(line, text.Lower(line)), regexp.MustCompile(expr).MatchString(line))
+			testkit.Equal(t, expr+" on "+line, p.MayMatch(match.NewLines(line)) && p.Matches(line, text.Lower(line)), regexp.MustCompile(expr).MatchString(line))
 		}
 	})
 }

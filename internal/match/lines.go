@@ -58,14 +58,48 @@ func NewLinePattern(expr string) (*LinePattern, error) {
 	return p, nil
 }
 
-// MayMatch reports whether any line of a text could match. It takes the text as text.Lower gives it.
-func (p *LinePattern) MayMatch(lowered string) bool {
-	return p.needles == nil || slices.ContainsFunc(p.needles, func(needle string) bool { return strings.Contains(lowered, needle) })
+// Lines is a text made ready for a quick look by many patterns.
+type Lines struct {
+	lowered string
+	triples [tripleBits / 64]uint64 // a bit for each run of three bytes that it holds
+}
+
+// tripleBits leaves most bits clear for the few kilobytes that an edit usually has.
+const tripleBits = 1 << 14
+
+func tripleAt(s string, i int) uint32 {
+	const spread = 2654435761 // Knuth's multiplier
+	return (uint32(s[i]) | uint32(s[i+1])<<8 | uint32(s[i+2])<<16) * spread >> 18 % tripleBits
+}
+
+// NewLines prepares a text.
+func NewLines(s string) *Lines {
+	l := &Lines{lowered: text.Lower(s)}
+	for i := 0; i+3 <= len(l.lowered); i++ {
+		bit := tripleAt(l.lowered, i)
+		l.triples[bit/64] |= 1 << (bit % 64)
+	}
+	return l
+}
+
+func (l *Lines) hold(needle string) bool {
+	for i := 0; i+3 <= len(needle); i++ {
+		if bit := tripleAt(needle, i); l.triples[bit/64]&(1<<(bit%64)) == 0 {
+			return false
+		}
+	}
+	return strings.Contains(l.lowered, needle)
+}
+
+// MayMatch reports whether any of the lines could match.
+func (p *LinePattern) MayMatch(lines *Lines) bool {
+	return p.needles == nil || slices.ContainsFunc(p.needles, lines.hold)
 }
 
 // Matches reports whether a line matches. It takes the line as it is, and as text.Lower gives it.
 func (p *LinePattern) Matches(line, lowered string) bool {
-	return p.MayMatch(lowered) && p.regexp().MatchString(line)
+	holdsNeedle := p.needles == nil || slices.ContainsFunc(p.needles, func(needle string) bool { return strings.Contains(lowered, needle) })
+	return holdsNeedle && p.regexp().MatchString(line)
 }
 
 func steps(re *syntax.Regexp) int {

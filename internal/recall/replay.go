@@ -3,6 +3,7 @@
 package recall
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/parallel"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/store"
 )
@@ -70,31 +72,58 @@ func (r Replay) Run(matchers []*catalog.Matcher) (History, error) {
 	defer top.Close()
 	lessons, progress := gate.NewCodeLessons(matchers, r.Settings, r.Place.Folder), newProgress(r.Terminal)
 	defer progress.clear()
-	for past, err := range top.History(r.From, r.Commits) {
-		var fired []gate.Firing
+	var pending []source.Past
+	for past, walkErr := range top.History(r.From, r.Commits) {
+		err = walkErr
 		if err == nil {
-			fired, _, err = lessons.Fire(past.Change)
+			pending = append(pending, past)
+		}
+		if len(pending) == commitsAtOnce {
+			err, pending = history.add(lessons, pending), nil
+			progress.show(history.Seen, r.Commits)
 		}
 		if err != nil {
-			history.Notices = append(history.Notices, fmt.Sprintf("only %d commits could be replayed: %v", history.Seen, err))
-			return history, nil
+			break
 		}
-		for _, f := range fired {
-			history.Fired[f.Trap] = append(history.Fired[f.Trap], Commit{string(past.Hash), past.Subject, past.When, f.Places[0]})
-		}
-		if history.Seen == 0 || past.When.Before(history.Oldest) {
-			history.Oldest = past.When
-		}
-		if past.When.After(history.Newest) {
-			history.Newest = past.When
-		}
-		history.Seen++
-		progress.show(history.Seen, r.Commits)
+	}
+	if err := cmp.Or(history.add(lessons, pending), err); err != nil {
+		history.Notices = append(history.Notices, fmt.Sprintf("only %d commits could be replayed: %v", history.Seen, err))
+		return history, nil
 	}
 	if history.Seen < r.Commits && r.Place.Shallow() {
 		history.Notices = append(history.Notices, fmt.Sprintf("this clone is shallow, so only %d commits could be replayed; `git fetch --unshallow` brings the rest", history.Seen))
 	}
 	return history, nil
+}
+
+// commitsAtOnce is how many commits are held to be tried side by side, and workers by how many, each with a git of its own.
+const commitsAtOnce, workers = 50, 3
+
+// add tries the lessons on commits, which are the next older ones. It stops at the first that cannot be read.
+func (h *History) add(lessons *gate.CodeLessons, commits []source.Past) error {
+	errs, turns := make([]error, len(commits)), make(chan struct{}, workers)
+	firings := parallel.Map(len(commits), func(i int) (fired []gate.Firing) {
+		turns <- struct{}{}
+		defer func() { <-turns }()
+		fired, _, errs[i] = lessons.Fire(commits[i].Change)
+		return fired
+	})
+	for i, past := range commits {
+		if errs[i] != nil {
+			return errs[i]
+		}
+		for _, f := range firings[i] {
+			h.Fired[f.Trap] = append(h.Fired[f.Trap], Commit{string(past.Hash), past.Subject, past.When, f.Places[0]})
+		}
+		if h.Seen == 0 || past.When.Before(h.Oldest) {
+			h.Oldest = past.When
+		}
+		if past.When.After(h.Newest) {
+			h.Newest = past.When
+		}
+		h.Seen++
+	}
+	return nil
 }
 
 // progressEvery is how often progress is shown. A replay that ends sooner shows none.
