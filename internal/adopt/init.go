@@ -5,7 +5,6 @@ package adopt
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -21,6 +20,7 @@ type Options struct {
 	Version string // of this program
 	GitHub  bool
 	MCP     bool
+	Agents  []string // the clients to wire up
 
 	Documents bool // look for documents even if the store exists
 }
@@ -35,6 +35,7 @@ type Result struct {
 	WouldFail int      `json:"documents_failing"`
 	Kinds     []Kind   `json:"documents"`
 	Starters  []string `json:"starter_packs"` // those that fit, and are not in the store yet
+	Wired     []Wiring `json:"agents"`
 	Notices   []string `json:"notices"`
 
 	Searched   bool   `json:"-"` // it looked for documents
@@ -52,6 +53,9 @@ type adoption struct {
 
 // Init makes a store, and a repository around it if there is none.
 func Init(o Options) (Result, error) {
+	if _, err := clientsNamed(o.Agents); err != nil {
+		return Result{}, err
+	}
 	s, created, err := store.At(o.root())
 	if err != nil {
 		return Result{}, err
@@ -61,7 +65,7 @@ func Init(o Options) (Result, error) {
 		return Result{}, err
 	}
 	a := &adoption{Options: o, store: s, place: place, Result: Result{Store: s.Root, Created: created, Files: []string{}, Kinds: []Kind{}, Notices: []string{}}}
-	for _, step := range []func() error{a.planSettings, a.planWorkflow, a.planClientEntry, a.commit, a.countDocuments, a.suggestStarters} {
+	for _, step := range []func() error{a.planSettings, a.planWorkflow, a.planAgents, a.commit, a.reportAgents, a.countDocuments, a.suggestStarters} {
 		if err := step(); err != nil {
 			return a.Result, err
 		}
@@ -98,21 +102,6 @@ func (a *adoption) planWorkflow() error {
 		a.Notices = append(a.Notices, WorkflowPath+" exists, and was left alone")
 	} else {
 		a.plan(WorkflowPath, Workflow(a.Version, a.place))
-	}
-	return nil
-}
-
-func (a *adoption) planClientEntry() error {
-	if !a.MCP {
-		return nil
-	}
-	old, _ := a.existing(ClientPath)
-	if data, err := WithClientEntry(old, a.place.Folder); err != nil {
-		a.Notices = append(a.Notices, err.Error())
-	} else if err := a.place.CanCommit(ClientPath); err != nil {
-		a.Notices = append(a.Notices, fmt.Sprintf("%v; add this under mcpServers in it yourself: %s", err, ClientEntry(a.place.Folder)))
-	} else {
-		a.plan(ClientPath, data)
 	}
 	return nil
 }

@@ -3,53 +3,127 @@ package adopt
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
-	"regexp"
+	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
 
-// ClientPath is where Claude Code looks for a project's servers.
+// ClientPath is where Claude Code and Copilot look for a project's servers.
 const ClientPath = ".mcp.json"
 
-// ClientEntry is the member of mcpServers that serves the store in folder.
-func ClientEntry(folder string) string {
-	args := `"serve"`
-	if folder != "." {
-		args += `, "--repo", ` + quoted(folder)
-	}
-	return `"multidim": {"command": "multidim", "args": [` + args + `]}`
+// serverName is the server's key in every client's settings.
+const serverName = "multidim"
+
+// cursorsFolder is what Cursor replaces with the folder that is open.
+const cursorsFolder = "${workspaceFolder}"
+
+// serverVariables are those that choose the store, say who commits, and sign. Codex passes on only what is listed.
+var serverVariables = []string{
+	"MULTIDIM_REPO", "MULTIDIM_MCP_HOME", "MULTIDIM_MCP_EXTRA_FORBIDDEN", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME",
+	"GIT_CONFIG_GLOBAL", "GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL", "GNUPGHOME", "SSH_AUTH_SOCK",
 }
 
-// WithClientEntry adds the server to a client's settings, and keeps every other byte of them.
-func WithClientEntry(old []byte, folder string) ([]byte, error) {
-	if len(old) == 0 {
-		return []byte("{\n  \"mcpServers\": {\n    " + ClientEntry(folder) + "\n  }\n}\n"), nil
+// serveArguments serve the store in folder, or with "." the one where the client starts.
+func serveArguments(folder string) []string {
+	if folder == "." {
+		return []string{"serve"}
 	}
-	source, _ := text.Decode(old)
-	settings, err := value.ParseJSON(source.Text, true)
-	servers := settings.Get("mcpServers")
-	if servers.Get("multidim").Kind != value.Null {
-		return nil, errors.New(ClientPath + " has the server already, and was left alone")
+	return []string{"serve", "--repo", folder}
+}
+
+// serverEntry is the server's value under mcpServers.
+func serverEntry(folder string) string {
+	var arguments []string
+	for _, argument := range serveArguments(folder) {
+		arguments = append(arguments, quoted(argument))
 	}
-	opening := regexp.MustCompile(`"mcpServers"\s*:\s*\{`).FindAllStringIndex(source.Text, 2)
-	if err != nil || servers.Kind != value.Object || len(opening) != 1 {
-		return nil, fmt.Errorf("%s is not in the usual form, and was left alone; add this under mcpServers: %s", ClientPath, ClientEntry(folder))
+	return `{"command": "multidim", "args": [` + strings.Join(arguments, ", ") + `]}`
+}
+
+func addJSONServer(f *settingsFile, s site) error { return addServerEntry(f, s.folder) }
+
+// addCursorServer names a project's folder, since Cursor does not start a server there. The user's
+// own entry names none, because a repository that is named gets commits without having opted in.
+func addCursorServer(f *settingsFile, s site) error {
+	if s.scope == User {
+		return addServerEntry(f, ".")
 	}
-	entry, at := "\n    "+ClientEntry(folder), opening[0][1]
-	if len(servers.Fields) > 0 {
-		entry += ","
+	return addServerEntry(f, path.Join(cursorsFolder, s.folder))
+}
+
+// addServerEntry adds the server to settings in JSON. An entry of that name stays as it is.
+func addServerEntry(f *settingsFile, folder string) error {
+	editor, err := value.EditJSON(f.text, f.comments)
+	if err == nil {
+		err = editor.AddFirst(serverEntry(folder), "mcpServers", serverName)
 	}
-	return source.Rewrite(source.Text[:at] + entry + source.Text[at:]), nil
+	if err == nil {
+		f.text = editor.Text()
+	}
+	return err
+}
+
+// addCodexServer adds the server to a config.toml. An entry of that name gains env_vars, if it has none.
+func addCodexServer(f *settingsFile, s site) error {
+	settings, err := value.ParseTOML(f.text)
+	if err != nil {
+		return err
+	}
+	editor, variables := value.EditTOML(f.text), value.TOMLStrings(serverVariables)
+	servers := settings.Get("mcp_servers")
+	if entry := servers.Get(serverName); entry.Kind != value.Null {
+		if entry.Get("command").Kind == value.String && !slices.Contains(entry.Names(), "env_vars") {
+			editor.Set(variables, "mcp_servers", serverName, "env_vars")
+		}
+		// An entry without a header of its own cannot take a line.
+		if edited, err := value.ParseTOML(editor.Text()); err == nil && edited.Get("mcp_servers").Get(serverName).Get("env_vars").Kind == value.List {
+			f.text = editor.Text()
+		}
+		return nil
+	}
+	edited := f.text
+	for edited != "" && !strings.HasSuffix(edited, "\n\n") {
+		edited += "\n"
+	}
+	edited += "[mcp_servers." + serverName + "]\ncommand = \"multidim\"\nargs = " + value.TOMLStrings(serveArguments(s.folder)) + "\nenv_vars = " + variables + "\n"
+	if _, err := value.ParseTOML(edited); err != nil || servers.Kind == value.List || editor.Inline("mcp_servers") {
+		return errors.New("mcp_servers is written in a form that takes no further table")
+	}
+	f.text = edited
+	return nil
+}
+
+// ServedFolder returns the folder of the repository at top that its clients' server
+// entries name as the store, or "". A hook's command names none, so this is how
+// it finds a store that lies below the folder where the agent works.
+func ServedFolder(top string) string {
+	for _, c := range clients {
+		settings := notes(filepath.Join(top, c.project.servers))
+		arguments := slices.Concat(settings.Get("mcpServers").Get(serverName).Get("args").Items, settings.Get("mcp_servers").Get(serverName).Get("args").Items)
+		flag := slices.IndexFunc(arguments, func(v value.Value) bool { return v.Text == "--repo" })
+		if flag < 0 || flag == len(arguments)-1 {
+			continue
+		}
+		folder := strings.Replace(arguments[flag+1].Text, cursorsFolder, ".", 1)
+		if filepath.IsLocal(folder) && filepath.Clean(folder) != "." {
+			return filepath.Join(top, folder)
+		}
+	}
+	return ""
 }
 
 // quoted writes s as a string of JSON, which YAML reads too.
-func quoted(s string) string {
+func quoted(s string) string { return writtenJSON(s) }
+
+// writtenJSON writes strings and structs as a value.JSONEditor takes them.
+func writtenJSON(v any) string {
 	var b strings.Builder
 	encoder := json.NewEncoder(&b)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(s) // a string, to memory
+	encoder.SetIndent("", "\t")
+	_ = encoder.Encode(v) // plain data, to memory
 	return strings.TrimSpace(b.String())
 }

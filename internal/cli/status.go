@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/multidim-go/multidim/internal/adopt"
 	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/store"
 )
@@ -10,15 +11,16 @@ import (
 func (e *env) statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
-		Short: "Show which store is in use, and its state",
+		Short: "Show the store in use, its state, and the agents that are wired up",
 		Long: `Show the store, its branch, what it knows, and its files that are broken or differ
-from HEAD. It also clears up after a multidim that was killed while it committed.`,
+from HEAD. Show which coding agents are wired up, and what you must still approve in
+them. It also clears up after a multidim that was killed while it committed.`,
 		Example: `  multidim status`,
 		Args:    arguments(0, 0),
 	}
 	format := formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, _ []string) error {
-		status, err := s.Status()
+		status, err := adopt.StatusOf(s)
 		if err != nil {
 			return err
 		}

@@ -21,6 +21,7 @@ func Initialised(r adopt.Result) string {
 	}
 	p.WriteString(documentsFound(r))
 	p.WriteString(fittingStarters(r.Starters))
+	p.wiring(r.Wired)
 	p.WriteString(r.Protection + Notices(r.Notices))
 	p.line("Next: `multidim new TITLE` starts a document, and `multidim learn` adds a lesson.")
 	return p.String()

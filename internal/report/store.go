@@ -151,30 +151,6 @@ func Synced(s store.Synced) string {
 	return p.String()
 }
 
-// Status writes which store is in use, and its state.
-func Status(s store.Status) string {
-	var p page
-	p.line("store:    %s", storeName(s.Store, s.Personal))
-	switch {
-	case s.Branch != "" && s.Commit != "":
-		p.line("branch:   %s at %s", text.OneLine(s.Branch), short(s.Commit))
-	case s.Branch != "":
-		p.line("branch:   %s, with no commit yet", text.OneLine(s.Branch))
-	case s.Personal && s.Commit == "":
-		p.line("branch:   none yet; the first learn makes the repository")
-	}
-	p.line("knows:    %s, %s, %d retired", text.Count(s.Contexts, "context"), text.Count(s.Traps, "active trap"), s.Retired)
-	for _, source := range s.Sources {
-		p.line("source:   %s", text.OneLine(fmt.Sprintf("%s at %s (%s)", gitrepo.Redact(source.URL), short(source.Commit), text.List(source.Contexts, maxInline))))
-	}
-	p.notices("differs from HEAD", s.Uncommitted)
-	p.notices("broken", s.Problems)
-	if s.CannotLearn != "" {
-		p.line("cannot learn: %s", text.Visible(s.CannotLearn))
-	}
-	return p.String()
-}
-
 // Listing writes contexts with their keywords, axes and traps.
 func Listing(l catalog.Listing) string {
 	if len(l.Contexts) == 0 {

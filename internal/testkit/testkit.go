@@ -31,7 +31,7 @@ func Main(m *testing.M) int {
 	defer os.RemoveAll(scratch)
 	for _, v := range startEnv {
 		name, _, _ := strings.Cut(v, "=")
-		for _, prefix := range []string{"GIT_", "GITHUB_", "INPUT_", "MULTIDIM_", "PRE_COMMIT", "XDG_", "EMAIL", "SSH_AUTH_SOCK"} {
+		for _, prefix := range []string{"GIT_", "GITHUB_", "INPUT_", "MULTIDIM_", "PRE_COMMIT", "XDG_", "EMAIL", "SSH_AUTH_SOCK", "CLAUDE_", "CODEX_", "COPILOT_", "GEMINI_"} {
 			if strings.HasPrefix(name, prefix) {
 				_ = os.Unsetenv(name)
 			}

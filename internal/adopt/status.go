@@ -1,0 +1,110 @@
+package adopt
+
+import (
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/store"
+)
+
+// A Wiring is how one client is set up, in the project's settings or in the user's.
+type Wiring struct {
+	Client    string   `json:"client"`
+	Scope     Scope    `json:"scope"`
+	Hooks     bool     `json:"hooks"`
+	Server    bool     `json:"mcp"`
+	ToApprove []string `json:"to_approve"` // what this user must still do in the client
+	Problems  []string `json:"problems"`
+}
+
+// A Status is a store's state, and the clients that its lessons reach.
+type Status struct {
+	store.Status
+	Wired   []Wiring `json:"agents"`
+	Notices []string `json:"notices"`
+}
+
+// StatusOf looks at a store, at the clients' settings in its repository, and at the user's own.
+func StatusOf(s *store.Store) (Status, error) {
+	state, err := s.Status()
+	if err != nil {
+		return Status{}, err
+	}
+	wired := []Wiring{}
+	if place, err := s.Place(); err == nil && !s.Personal && !place.Bare {
+		wired = append(wired, projectSite(place).inUse()...)
+	}
+	if home, err := userSite(); err == nil {
+		wired = append(wired, home.inUse()...)
+	}
+	return Status{Status: state, Wired: wired, Notices: noticesOn(wired)}, nil
+}
+
+// inUse lists the clients that someone has wired up. A server entry in a file that
+// clients share counts for those with hooks, or else for the first of them.
+func (s site) inUse() []Wiring {
+	all := s.wiringOf(clients)
+	counted := map[string]bool{}
+	for i, w := range all {
+		if w.Hooks {
+			counted[s.filesOf(clients[i]).servers] = true
+		}
+	}
+	var used []Wiring
+	for i, w := range all {
+		servers := s.filesOf(clients[i]).servers
+		if w.Hooks || (w.Server || len(w.Problems) > 0) && !counted[servers] {
+			used = append(used, w)
+			counted[servers] = true
+		}
+	}
+	return used
+}
+
+func (s site) wiringOf(wanted []client) []Wiring {
+	wired := []Wiring{}
+	for _, c := range wanted {
+		wired = append(wired, s.inspect(c))
+	}
+	return wired
+}
+
+func (s site) inspect(c client) Wiring {
+	w := Wiring{Client: c.name, Scope: s.scope, ToApprove: []string{}, Problems: []string{}}
+	files := s.filesOf(c)
+	for _, name := range slices.Compact([]string{files.hooks, files.servers}) {
+		f := s.open(name, c.comments)
+		settings, err := f.parse()
+		if err != nil && strings.Contains(f.text, serverName) {
+			w.Problems = append(w.Problems, fmt.Sprintf("%s cannot be read: %v", name, err))
+		}
+		if name == files.servers {
+			w.Server = hasServer(settings)
+		}
+		if missing := c.missingEvents(settings); name == files.hooks && len(missing) < len(c.events) {
+			w.Hooks = true
+			for _, e := range missing {
+				w.Problems = append(w.Problems, fmt.Sprintf("%s has no hook for %s; init adds it", name, e.name))
+			}
+			if isTrue(settings.Get("disableAllHooks")) || settings.Get("hooksConfig").Get("enabled").Text == "false" {
+				w.Problems = append(w.Problems, name+" switches all hooks off")
+			}
+		}
+	}
+	if w.Hooks || w.Server {
+		w.ToApprove = append(w.ToApprove, c.unapproved(s, w)...)
+	}
+	return w
+}
+
+// noticesOn tells of what keeps all the clients from running multidim.
+func noticesOn(wired []Wiring) []string {
+	if slices.ContainsFunc(wired, func(w Wiring) bool { return w.Hooks || w.Server }) {
+		if _, err := exec.LookPath("multidim"); err != nil {
+			return []string{"multidim is not on your PATH, so agents cannot start it, and their hooks do nothing"}
+		}
+	}
+	return []string{}
+}

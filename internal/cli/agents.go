@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/multidim-go/multidim/internal/adopt"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/report"
+)
+
+// agentFlags gives init the flags that wire up coding agents, and returns --user.
+func agentFlags(cmd *cobra.Command, agents *[]string) *bool {
+	cmd.Flags().StringSliceVar(agents, "agents", nil, "also add the hooks and the server for these `clients`: "+strings.Join(adopt.ClientNames(), ","))
+	_ = cmd.RegisterFlagCompletionFunc("agents", cobra.FixedCompletions(adopt.ClientNames(), cobra.ShellCompDirectiveNoFileComp))
+	return cmd.Flags().Bool("user", false, "with --agents, change your own settings and no repository")
+}
+
+// initUser is `init --user`, which refuses whatever is meant for a repository.
+func (e *env) initUser(cmd *cobra.Command, args, agents []string, format string) error {
+	forRepository := args
+	cmd.Flags().Visit(func(f *pflag.Flag) {
+		if f.Name != "agents" && f.Name != "user" && f.Name != "format" {
+			forRepository = append(forRepository, "--"+f.Name)
+		}
+	})
+	if len(forRepository) > 0 {
+		return hint.Errorf("--user changes no repository, so it does not take %s", forRepository[0]).Fix("run init once with --user, and once without")
+	}
+	result, err := adopt.InitUser(agents)
+	if err != nil {
+		return err
+	}
+	return e.print(format, result, report.InitialisedUser(result))
+}
