@@ -6,3 +6,4 @@
   # multidim.toml says which files are documents, and the base which of them changed.
   pass_filenames: false
   always_run: true
+  verbose: true # or a warning, which lets the commit pass, would not be shown

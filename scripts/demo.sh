@@ -7,7 +7,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 unset MULTIDIM_REPO GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
-export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 GIT_PAGER=cat
+export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 GIT_PAGER=cat MULTIDIM_MCP_HOME="$work/.git/personal"
 
 say() { printf '\n== %s\n' "$*"; }
 
@@ -17,7 +17,7 @@ run() {
   shift
   printf '$ multidim'
   for argument in "$@"; do
-    case $argument in *' '*) printf ' "%s"' "$argument" ;; *) printf ' %s' "$argument" ;; esac
+    case $argument in *[' *\\']*) printf " '%s'" "$argument" ;; *) printf ' %s' "$argument" ;; esac
   done
   echo
   "$binary" "$@" || got=$?
@@ -27,12 +27,46 @@ run() {
   fi
 }
 
+commit() { git add --all && git commit --quiet --message "$1"; }
+nodes() { printf 'resource "aws_eks_node_group" "live" {\n  desired_size   = 60\n  instance_types = ["%s"]\n}\n' "$1" >cluster.tf; }
+
+git init --quiet --initial-branch=main
+git config user.name Demo
+git config user.email demo@example.com
+nodes r5.large
+commit "Run the cluster"
+
+say "An incident: one line replaces all 60 nodes at once, and the cluster goes down"
+nodes r5.xlarge
+commit "Use larger nodes"
+cause=$(git rev-parse --short HEAD)
+git show --format='%h %s' --unified=0 | grep -v '^[di@]'
+
+say "The lesson is one commit, and is tried on history first"
+run 0 init
+run 0 learn --id node-replacement --path '*.tf' --touches 'instance_types\s*=' --caused-by "$cause" \
+  --statement "Changing the instance type replaced all 60 nodes at once, and took the cluster down." \
+  --question "How many nodes does this replace at once, and where do their pods go?" \
+  --advice "Add a second node group, then drain the first." --evidence figure
+
+say "Months later, a change repeats the mistake, and gets the question"
+git switch --quiet --create cheaper-nodes
+nodes r6a.xlarge
+run 1 check --changed
+
+say "A hollow answer is refused"
+run 1 answer node-replacement "It should be fine."
+
+say "A real one goes into the change, where the reviewer sees it"
+run 0 answer node-replacement "Three at a time, onto a second node group."
+commit "Use cheaper nodes"
+run 0 check --changed
+
+say "The report shows what each lesson asked, and what was answered"
+run 0 report
+
+say "Decisions get a frame to think in"
 subject="Should we migrate the billing service from MySQL to PostgreSQL?"
-
-say "Make a store"
-run 0 init .
-
-say "Ask for a frame"
 run 0 analyze --depth core "$subject"
 
 say "A hollow analysis is rejected"
@@ -51,12 +85,10 @@ say "A frame that was edited to ask for less is refused"
 } >tampered.json
 run 1 check tampered.json | sed -n '1p; /FRAME_TAMPERED/{N;N;p;}'
 
-say "A lesson is one commit"
+say "A lesson can be about decisions too"
 run 0 learn --context decision --id billing-cutover --severity high --trigger cutover,migration \
   --statement "A billing cutover without a rehearsed rollback cost four hours of outage." \
   --question "When was the rollback last rehearsed, and how long did it take?"
-echo '$ git show'
-git show --format='%h %s'
 
 say "From now on it cannot be skipped"
 run 1 check

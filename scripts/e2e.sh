@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the real action.yml under act, for one passing and one failing change.
+# Runs the real action.yml under act, on changes that pass and that fail.
 # It needs act, unshare and ip. act opens a socket towards a public address to
 # choose its defaults, so it runs only where there is no network but loopback.
 set -euo pipefail
@@ -31,7 +31,9 @@ cd "$work/repo"
 git init --quiet --initial-branch=main
 (cd "$source" && cp -r action.yml go.mod go.sum action cmd contexts internal "$work/repo")
 printf 'format = 1\ncontexts = "lessons"\n' >multidim.toml
-mkdir -p .github/workflows docs/adr
+mkdir -p .github/workflows docs/adr lessons/ops/traps
+printf 'statement = "A new instance type replaced every node."\npaths = ["*.tf"]\ntouches = ["instance_types"]\n' >lessons/ops/traps/nodes.toml
+echo 'instance_types = ["small"]' >cluster.tf
 cat >.github/workflows/gate.yml <<'WORKFLOW'
 on: pull_request
 jobs:
@@ -48,11 +50,15 @@ WORKFLOW
 git add --all
 git commit --quiet --message Base
 
-# change STATUS BINARY CONSEQUENCES EXPECTED
-change() {
+# record CONSEQUENCES starts a change that adds a design document.
+record() {
   git switch --quiet --force-create feature main
   mkdir -p docs/adr
-  printf '# Queues\n## Context\nJobs are lost.\n## Decision\nUse a table.\n## Consequences\n%s\n' "$3" >docs/adr/1.md
+  printf '# Queues\n## Context\nJobs are lost.\n## Decision\nUse a table.\n## Consequences\n%s\n' "$1" >docs/adr/1.md
+}
+
+# pull_request STATUS BINARY EXPECTED commits the change, and runs the workflow on its merge.
+pull_request() {
   git add --all
   git commit --quiet --message Change
   git switch --quiet --force-create merge main
@@ -62,14 +68,23 @@ change() {
   XDG_CACHE_HOME="$work/act" XDG_CONFIG_HOME="$work/act" act pull_request --eventpath "$work/event.json" -P ubuntu-latest=-self-hosted --action-offline-mode \
     --no-cache-server --cache-server-addr 127.0.0.1 --artifact-server-addr 127.0.0.1 --container-daemon-socket - -s GITHUB_TOKEN=dummy \
     --local-repository "actions/cache@v6=$work/cache" --env "ORIGIN=$PWD" --env "BINARY=$2" --env "GOCACHE=$gocache" >"$work/log" 2>&1 || status=$?
-  if [ "$status" != "$1" ] || ! grep -q "$4" "$work/log"; then
+  if [ "$status" != "$1" ] || ! grep -q "$3" "$work/log"; then
     cat "$work/log"
-    echo "e2e: wanted status $1 and \"$4\", got status $status" >&2
+    echo "e2e: wanted status $1 and \"$3\", got status $status" >&2
     exit 1
   fi
-  echo "ok: status $status, $4"
+  echo "ok: status $status, $3"
 }
 
 gocache=$(go env GOCACHE)
-change 0 "" "Writes double." "verdict=ACCEPT checked=1"
-change 1 "$binary" "TBD" "docs/adr/1.md:6: REJECT PLACEHOLDER_TEXT"
+record "Writes double."
+pull_request 0 "" "verdict=ACCEPT checked=1"
+record "TBD"
+pull_request 1 "$binary" "docs/adr/1.md:6: REJECT PLACEHOLDER_TEXT"
+
+git switch --quiet --force-create feature main
+echo 'instance_types = ["large"]' >cluster.tf
+pull_request 1 "$binary" "cluster.tf:1: REJECT TRAP_UNANSWERED"
+git switch --quiet feature
+"$binary" answer nodes "Three nodes at a time, onto a second group." >/dev/null
+pull_request 0 "$binary" "answer: Three nodes at a time"

@@ -34,7 +34,7 @@ func keeps(t *testing.T, at string, was, now any) {
 	case map[string]any:
 		fields, _ := now.(map[string]any)
 		for name, value := range was {
-			if _, isText := fields[name].(string); !isText || !slices.Contains([]string{"message", "fix", "when"}, name) {
+			if _, isText := fields[name].(string); !isText || !slices.Contains([]string{"message", "fix", "when", "questions_to_add"}, name) {
 				keeps(t, at+"."+name, value, fields[name])
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/source"
@@ -45,10 +46,46 @@ func (p past) proveCauses(files []*catalog.File, causes []string) error {
 		}
 		if !fires {
 			return hint.Errorf("lesson %s does not fire on commit %s, so it would not have stopped the incident; nothing was written", text.Quote(f.Trap.ID), commit.Short()).
-				Fix("compare its paths and patterns with `git show --first-parent %s`. A line that was edited needs touches: adds and removes fire only when the number of matching lines changes", commit.Short())
+				Fix("%s", p.whyMissed(*f.Trap, commit))
 		}
 	}
 	return nil
+}
+
+// A remedy quotes this many of a commit's files or lines, and this many characters of a line.
+const shownOfCommit, shownOfLine = 4, 100
+
+// whyMissed tries wider forms of a lesson on the commit, to say which part of it is too narrow.
+func (p past) whyMissed(trap catalog.Trap, commit gitrepo.Hash) string {
+	if !trap.OnCode() {
+		return "only paths and line patterns fire on code, and triggers on a design document that the commit wrote; add one of those, or name the commit in source"
+	}
+	top, err := source.Commit(p.Place.Repo, commit)
+	if err != nil {
+		return hint.Of(err)
+	}
+	defer top.Close()
+	placesOf := func(keys catalog.CodeKeys, shown func(check.Place) string) string {
+		lessons := gate.NewCodeLessons([]*catalog.Matcher{catalog.NewMatcher(&catalog.Trap{CodeKeys: keys})}, p.Settings, p.Place.Folder)
+		var all []string
+		for past, err := range top.History(commit, 1) {
+			fired, _, _ := lessons.Fire(past.Change)
+			for i := 0; err == nil && len(fired) > 0 && i < len(fired[0].Places); i++ {
+				all = append(all, shown(fired[0].Places[i]))
+			}
+		}
+		return text.List(all, shownOfCommit)
+	}
+	file := func(place check.Place) string { return text.OneLine(place.Path) }
+	line := func(place check.Place) string { return "`" + text.Clip(place.Text, shownOfLine) + "`" }
+	if placesOf(catalog.CodeKeys{Paths: trap.Paths}, file) == "" {
+		return "its paths take none of the files that the commit changed: " + cmp.Or(placesOf(catalog.CodeKeys{}, file), "all are outside the store's scope, or ignored") +
+			`. A pattern with a slash starts at the repository's top, unless it starts with "**/"`
+	}
+	if matched := placesOf(catalog.CodeKeys{Paths: trap.Paths, Touches: slices.Concat(trap.Adds, trap.Removes)}, line); len(trap.Adds)+len(trap.Removes) > 0 && matched != "" {
+		return "use touches: adds fires only on more matching lines and removes on fewer, and the commit did otherwise with " + matched
+	}
+	return "no pattern matches a line that the commit changed, such as " + cmp.Or(placesOf(catalog.CodeKeys{Paths: trap.Paths, Touches: []string{`\w`}}, line), "none: it only moved them")
 }
 
 func (p past) firesOn(f *catalog.File, commit gitrepo.Hash) (bool, error) {

@@ -44,6 +44,7 @@ type Trial struct {
 	DocumentsSeen int      `json:"documents_seen"`
 	Documents     []string `json:"documents"`
 	Noisy         bool     `json:"noisy"`
+	Stops         string   `json:"fires_on_cause,omitempty"` // the commit, if the learn gave one
 }
 
 // Learn tries a lesson on history, and then commits it. It refuses one that
@@ -67,7 +68,7 @@ func Learn(s *store.Store, lesson catalog.Lesson, o LearnOptions) (learned Learn
 		learned.Learned, err = s.Learn(lesson, o.Branch)
 	}
 	if err == nil {
-		learned.try(past)
+		learned.try(past, causes)
 	}
 	return learned, err
 }
@@ -100,7 +101,7 @@ func pastOf(s *store.Store, o LearnOptions) past {
 }
 
 // try adds a trial for each trap that the learn made, or changed in what it fires on. With DryRun it tries all that were named.
-func (l *Learned) try(p past) {
+func (l *Learned) try(p past, causes []string) {
 	traps := check.Keep(l.Files, func(f *catalog.File) bool {
 		return f.Trap != nil && f.Trap.Active && (l.DryRun || slices.ContainsFunc(l.Changes, func(c catalog.Change) bool { return c.Name == f.Trap.ID }))
 	})
@@ -129,11 +130,14 @@ func (l *Learned) try(p past) {
 		if len(f.Trap.Triggers) > 0 {
 			trial.DocumentsSeen = documents.Seen
 		}
+		if slices.Contains(causes, f.Trap.CausedBy) {
+			trial.Stops = f.Trap.CausedBy
+		}
 		trial.Noisy = IsNoisy(len(trial.Commits), trial.CommitsSeen, len(trial.Documents), trial.DocumentsSeen)
 		if trial.Noisy {
 			l.Notices = append(l.Notices, fmt.Sprintf("lesson %s would be noisy: it fires on more than 5%% of the commits or 3%% of the documents; narrow it, or make its severity low", text.Quote(trial.Trap)))
 		}
-		if trial.CommitsSeen+trial.DocumentsSeen > 0 {
+		if trial.CommitsSeen+trial.DocumentsSeen > 0 || trial.Stops != "" {
 			l.Trials = append(l.Trials, trial)
 		}
 	}

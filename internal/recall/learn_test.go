@@ -42,7 +42,7 @@ func TestALessonIsTriedOnHistory(t *testing.T) {
 	testkit.Contains(t, learn(t, r, 0, "--trigger", "cutover", "--question", "When?", "--dry-run"), "would question 1 of 1 document", "docs/adr/1.md")
 	testkit.Equal(t, "what a dry run left", r.Head()+r.Status(), head)
 
-	testkit.Contains(t, learn(t, r, 0, "--adds", `DROP\s+TABLE [a-z]{1,9}`, "--caused-by", cause[:8]), "must upgrade", "questioned 1 of the last 4")
+	testkit.Contains(t, learn(t, r, 0, "--adds", `DROP\s+TABLE [a-z]{1,9}`, "--caused-by", cause[:8]), "must upgrade", "fires on commit "+cause[:10], "questioned 1 of the last 4")
 	testkit.Equal(t, "the file", r.Read("contexts/generic/traps/drop.toml"),
 		"statement = \"A table was lost.\"\nadds = ['DROP\\s+TABLE [a-z]{1,9}']\ncaused_by = \""+cause+"\"\n")
 	out := learn(t, r, 0, "--path", "*.sql", "--owner", "dba")
@@ -53,8 +53,9 @@ func TestALessonIsTriedOnHistory(t *testing.T) {
 func TestALessonThatMissesItsCauseIsRefused(t *testing.T) {
 	r, harmless, cause, _ := incidents(t)
 	head := r.Head()
-	testkit.Contains(t, learn(t, r, 2, "--adds", "DROP TABLE", "--caused-by", harmless), "does not fire on commit "+harmless[:10])
-	testkit.Contains(t, learn(t, r, 2, "--adds", "DROP TABLE", "--path", "*.tf", "--caused-by", cause), "does not fire")
+	testkit.Contains(t, learn(t, r, 2, "--adds", "DROP TABLE", "--caused-by", harmless), "does not fire on commit "+harmless[:10], "`SELECT 1;`")
+	testkit.Contains(t, learn(t, r, 2, "--removes", "DROP TABLE", "--caused-by", cause), "use touches", "`DROP TABLE a;`")
+	testkit.Contains(t, learn(t, r, 2, "--adds", "DROP TABLE", "--path", "*.tf", "--caused-by", cause), "does not fire", "none of the files that the commit changed: b.sql")
 	testkit.Contains(t, learn(t, r, 2, "--adds", "DROP TABLE", "--caused-by", strings.Repeat("a", 40)), "names no commit")
 	testkit.Equal(t, "what a refusal left", r.Head()+r.Status(), head)
 	learn(t, r, 0, "--trigger", "cutover", "--question", "When?", "--caused-by", harmless)

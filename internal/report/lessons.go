@@ -62,6 +62,9 @@ func Answered(a gate.Answered) string {
 // trials writes what lessons would have asked in the past.
 func (p *page) trials(trials []recall.Trial) {
 	for _, t := range trials {
+		if t.Stops != "" {
+			p.line("Lesson %s fires on commit %s, which caused the incident.", text.OneLine(t.Trap), short(t.Stops))
+		}
 		if t.CommitsSeen > 0 {
 			p.line("Lesson %s would have questioned %d of the last %s.", text.OneLine(t.Trap), len(t.Commits), text.Count(t.CommitsSeen, "commit"))
 		}

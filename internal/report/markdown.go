@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -89,7 +90,7 @@ func Summary(r *gate.Result, command string, branch Branch) string {
 	for _, f := range files {
 		rows, findings = append(rows, row(f)), append(findings, findingEntries(f)...)
 		if f.Questions != "" {
-			questions = append(questions, "\n"+code(f.RepoPath)+"\n\n"+fenced("markdown", f.Questions))
+			questions = append(questions, "\n"+code(f.RepoPath)+"\n\n"+fenced(strings.TrimPrefix(path.Ext(f.RepoPath), "."), f.Questions))
 		}
 		settle = append(settle, toSettle(f)...)
 	}
