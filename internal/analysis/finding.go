@@ -93,6 +93,9 @@ func SortByLine(findings []Finding) {
 // ones. Accept switches a code off.
 type Policy map[Code]Verdict
 
+// IsOff reports whether the team has switched a code off.
+func (p Policy) IsOff(code Code) bool { return p[code] == Accept }
+
 // Apply returns findings as the policy has them.
 func (p Policy) Apply(findings []Finding) []Finding {
 	kept := make([]Finding, 0, len(findings))

@@ -22,7 +22,7 @@ func Explain(e analysis.Rule) string {
 	indent := func(s string) string {
 		return strings.ReplaceAll("    "+strings.ReplaceAll(s, "\n", "\n    "), "\n    \n", "\n\n")
 	}
-	p.line("%s (%s)\n%s\nFix: %s", e.Code, e.Verdict, e.When, e.Fix)
+	p.line("%s (%s)\n%s\nFix: %s\nThat verdict is the default; [rules] in multidim.toml can change it.", e.Code, e.Verdict, e.When, e.Fix)
 	if e.Setting != "" {
 		p.line("\n%s", e.Setting)
 	}

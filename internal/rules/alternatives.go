@@ -58,7 +58,7 @@ func findCopiedAlternatives(p *pass) {
 	if h := p.primary(); h != nil {
 		primary = h.entries[analysis.Statement]
 	}
-	options := p.openTexts(analysis.Alternatives, analysis.Statement)
+	options := p.unclaimedTexts(analysis.Alternatives, analysis.Statement)
 	for i, option := range options {
 		_, toEarlier := closest(option, options[:i])
 		if _, toPrimary := closest(option, primary); toPrimary >= toEarlier {
@@ -71,7 +71,7 @@ func findCopiedAlternatives(p *pass) {
 
 // countAlternatives leaves out only the copies. An item with another fault counts, so that it is reported once.
 func countAlternatives(p *pass) {
-	options, ideas := p.openTexts(analysis.Alternatives, analysis.Statement), map[string]bool{}
+	options, ideas := p.unclaimedTexts(analysis.Alternatives, analysis.Statement), map[string]bool{}
 	for _, option := range options {
 		ideas[option.idea.Key] = true
 	}

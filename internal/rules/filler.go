@@ -42,16 +42,16 @@ func findFiller(p *pass) {
 func checkFiller(p *pass, section string) {
 	var sum substance.Result
 	var firstFiller, firstVague *entry
-	openContent := 0
+	unclaimedContent := 0
 	for _, e := range p.entries {
 		if e.item.section.Name != section {
 			continue
 		}
 		sum.Content += e.substance.Content
-		if !p.isOpen(e) {
+		if !p.isUnclaimed(e) {
 			continue
 		}
-		openContent += e.substance.Content
+		unclaimedContent += e.substance.Content
 		if len(sum.Filler) == 0 {
 			firstFiller = e
 		}
@@ -68,7 +68,7 @@ func checkFiller(p *pass, section string) {
 		f := p.report(genericPhrasePresent, section, firstFiller.item.id, firstFiller.Value,
 			"%s has filler in %d of %d sentences: %s", section, n, n+sum.Content, text.Quote(sum.Filler[0]))
 		f.Anchor = match.Key(sum.Filler[0])
-	case len(sum.Vague)*2 > openContent: // this only warns, since a vague sentence's one specific word may be the point
+	case len(sum.Vague)*2 > unclaimedContent: // this only warns, since a vague sentence's one specific word may be the point
 		f := p.report(genericPhrasePresent, section, firstVague.item.id, firstVague.Value,
 			"%s says little that is specific: %s", section, text.Quote(sum.Vague[0]))
 		f.Anchor = match.Key(sum.Vague[0])

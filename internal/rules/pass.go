@@ -16,19 +16,23 @@ type pass struct {
 	faults  []*fault
 }
 
-// A fault is a finding, with the text that it is about, if it is about one.
+// A fault is a finding while the rules run. One that reportText made claims its entry from the rules that yield to this one.
 type fault struct {
 	analysis.Finding
 	entry *entry
 }
 
-// isOpen reports whether the rule may judge e: no more specific rule does.
-func (p *pass) isOpen(e *entry) bool { return !e.reserved && !p.yielded[e] }
+// isUnclaimed reports whether the rule may judge e: no more specific rule does.
+func (p *pass) isUnclaimed(e *entry) bool { return !e.reserved && !p.yielded[e] }
 
-// openTexts returns the open entries of one field, across a section.
-func (p *pass) openTexts(section, field string) []*entry {
+// unclaimedTexts returns the entries of one field, across a section, that the rule may judge.
+// The names of sections and fields are in analysis.Sections.
+func (p *pass) unclaimedTexts(section, field string) []*entry {
+	if s, _ := analysis.SectionNamed(section); !slices.Contains(s.Fields, field) {
+		panic(fmt.Sprintf("a rule asks for field %q of section %q, which has %q", field, section, s.Fields)) // the rule's own examples find this
+	}
 	return slices.DeleteFunc(slices.Clone(p.entries), func(e *entry) bool {
-		return e.item.section.Name != section || e.field != field || !p.isOpen(e)
+		return e.item.section.Name != section || e.field != field || !p.isUnclaimed(e)
 	})
 }
 

@@ -17,7 +17,7 @@ func init() {
 
 func findPlaceholders(p *pass) {
 	for _, e := range p.entries {
-		if standIn := e.substance.StandIn; standIn != "" && p.isOpen(e) {
+		if standIn := e.substance.StandIn; standIn != "" && p.isUnclaimed(e) {
 			p.reportText(analysis.PlaceholderText, e, "%s is %s: %s", e.name(), standIn, text.Quote(e.Text))
 		}
 	}

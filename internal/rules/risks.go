@@ -52,7 +52,7 @@ The cutover overruns its two-hour window on Saturday.`,
 }
 
 func findCopiedEffects(p *pass) {
-	for _, second := range p.openTexts(analysis.SecondOrderRisks, analysis.SecondOrderEffect) {
+	for _, second := range p.unclaimedTexts(analysis.SecondOrderRisks, analysis.SecondOrderEffect) {
 		reportCopy(p, second, second.item.entries[analysis.FirstOrderEffect], secondOrderRepeatsFirst, secondOrderSimilarToFirst)
 	}
 }
@@ -65,7 +65,7 @@ func findCopiedRisks(p *pass) {
 	}
 	for _, premortem := range p.items[analysis.Premortem] {
 		for _, e := range everyText(premortem) {
-			if p.isOpen(e) {
+			if p.isUnclaimed(e) {
 				reportCopy(p, e, risks, premortemCopiesRisks, premortemSimilarToRisks)
 			}
 		}

@@ -21,14 +21,15 @@ type rule struct {
 	when, fix string // a sentence, and a remedy in lower case
 
 	// Two examples, which a test runs. A line of three dots stands for the lines that count up between its neighbours.
-	form, setting    string
+	form             string // one of the forms below
+	setting          string // a sentence on what else the examples assume, if anything
 	failing, passing string
 
 	// run judges an analysis in the frame's own sections, and runProse a document in a team's
 	// template. A rule has neither if a related rule's function, or another package, reports its code.
 	run, runProse func(*pass)
 
-	// yieldsTo names more specific rules. A text that their functions report is not open to this one.
+	// yieldsTo names more specific rules. A text that they report with reportText is claimed, and this rule leaves it alone.
 	yieldsTo []analysis.Code
 }
 
@@ -107,7 +108,7 @@ func (j judgment) faultsOf(r rule) []*fault {
 		}
 		for _, f := range j.faultsOf(other) {
 			// A code that the team has switched off must not hide the text from the other rules.
-			if j.work.frame.Policy[f.Code] != analysis.Accept {
+			if !j.work.frame.Policy.IsOff(f.Code) {
 				p.yielded[f.entry] = true
 			}
 		}

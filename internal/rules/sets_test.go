@@ -31,14 +31,13 @@ func fromFields(t *testing.T, f []string) testkit.Sections {
 	return sections
 }
 
-// TestWrittenSets guards what the rules reach on each set. The goal is that 95% of honest analyses
-// get no finding at all, and 80% of hollow ones get one. Run it with -v for the figures.
+// TestWrittenSets fails if the rules do worse on a set than they have done. Run it with -v for the figures.
 func TestWrittenSets(t *testing.T) {
 	for _, set := range []writtenSet{
-		{"second.txt", 70, 2, 92},
-		{"terse.txt", 113, 19, 211},
-		{"fresh-a.txt", 28, 0, 47},
-		{"fresh-b.txt", 29, 0, 40},
+		{name: "second.txt", minClean: 70, maxRejected: 2, minFlagged: 92},
+		{name: "terse.txt", minClean: 113, maxRejected: 19, minFlagged: 211},
+		{name: "fresh-a.txt", minClean: 28, maxRejected: 0, minFlagged: 47},
+		{name: "fresh-b.txt", minClean: 29, maxRejected: 0, minFlagged: 40},
 	} {
 		t.Run(set.name, set.score)
 	}
@@ -67,6 +66,7 @@ func (s writtenSet) score(t *testing.T) {
 			t.Logf("false alarm on %s\n%s", fields[0], found)
 		}
 	}
+	var missed []string
 	for i, line := range hollow {
 		fields := strings.Split(honest[i%len(honest)], " | ")
 		before := findings(fields)
@@ -77,11 +77,14 @@ func (s writtenSet) score(t *testing.T) {
 		if after := findings(fields); after != before && after != "" {
 			flagged++
 		} else {
-			t.Logf("missed %s", line)
+			missed = append(missed, line)
 		}
 	}
 	t.Logf("%d of %d honest analyses are clean and %d rejected, and %d of %d hollow ones are flagged", clean, len(honest), rejected, flagged, len(hollow))
-	if clean < s.minClean || rejected > s.maxRejected || flagged < s.minFlagged {
-		t.Fail()
+	if clean < s.minClean || rejected > s.maxRejected {
+		t.Errorf("at least %d must be clean and at most %d rejected: look for your rule's code among the false alarms above, and narrow the rule", s.minClean, s.maxRejected)
+	}
+	if flagged < s.minFlagged {
+		t.Errorf("at least %d must be flagged; these were missed:\n%s", s.minFlagged, strings.Join(missed, "\n"))
 	}
 }

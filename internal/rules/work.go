@@ -51,6 +51,7 @@ func readWork(f *frame.Frame, a analysis.Analysis) *work {
 	for _, s := range f.Sections() {
 		switch v := w.section(s); {
 		case s.Name == analysis.TrapAnswers || v.Empty() || v.Kind != kindOf(s) || sizeOf(s, v) > limitOf(s.Name).most:
+			// The rules on lessons, on shapes and on sizes read such a section themselves.
 		case s.IsList():
 			for i, member := range w.members(s.Name) {
 				w.add(newItem(s, i+1, member))
