@@ -14,8 +14,6 @@ import (
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
-func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
-
 var hooksFiles = []string{".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json", ".github/hooks/multidim.json", ".cursor/hooks.json"}
 
 // wire runs init for the clients, and returns its notices.
