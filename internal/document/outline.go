@@ -32,7 +32,24 @@ type span struct {
 type outline struct {
 	markup.Document
 	headings []span
-	title    *markup.Block // the first heading, unless it opens a section of some template
+	title    *markup.Block   // the first heading, unless it opens a section of some template
+	stems    map[string]bool // of all names of all headings, once a template has asked
+}
+
+// mayOpenWith reports whether any heading has this word. Most of a template's names can be dropped by their first.
+func (o *outline) mayOpenWith(stem string) bool {
+	if o.stems == nil {
+		o.stems = map[string]bool{}
+		for i := range o.headings {
+			t := &o.headings[i].title
+			for _, name := range slices.Concat([][]string{t.whole}, t.asides, t.english) {
+				for _, stem := range name {
+					o.stems[stem] = true
+				}
+			}
+		}
+	}
+	return o.stems[stem]
 }
 
 func newOutline(parsed markup.Document, templates []catalog.Template) *outline {
@@ -121,7 +138,7 @@ func sectionsOf(t catalog.Template) []catalog.TemplateSection {
 func (o *outline) candidates(sections []catalog.TemplateSection, least fit, translate bool) [][]span {
 	found, names, fits := make([][]span, len(sections)), make([][][]string, len(sections)), make([]fit, len(sections))
 	for i, s := range sections {
-		names[i] = namesOf(s.Headings...)
+		names[i] = slices.DeleteFunc(namesOf(s.Headings...), func(name []string) bool { return len(name) == 0 || !o.mayOpenWith(name[0]) })
 	}
 	next := len(o.Blocks) // the position of the next heading, where a run-in section ends
 	for _, sp := range slices.Backward(o.headings) {

@@ -33,6 +33,8 @@ func documentsFound(r adopt.Result) string {
 		}
 	}
 	switch {
+	case !r.Searched && r.Found == 0:
+		p.line("`multidim init --documents` looks for them, and learns their template.")
 	case !r.Searched:
 	case len(r.Kinds) > 0:
 		p.line("All of this is in multidim.toml, for you to edit.")
