@@ -258,13 +258,26 @@ func DiffSettings(before, after []byte) []Change {
 			narrows := holds(line, "documents.paths") && !slices.ContainsFunc(old, func(l string) bool { return holds(l, "documents.") }) ||
 				holds(line, "scope") && !slices.ContainsFunc(old, func(l string) bool { return holds(l, "scope") })
 			loosens := holds(line, "waivable", "contexts", "ignore", "answers", "documents.exclude", "documents.records_only", "documents.lenient") || holds(line, "rules.") && !strings.HasSuffix(line, "'reject'")
-			c.add([]detail{{line + " added", narrows || loosens}})
+			c.add([]detail{{line + " added", narrows || loosens || before != nil && requiresLess(line)}})
 		}
 	}
 	if c.Action == Changed && len(c.Details) == 0 {
 		return nil
 	}
 	return []Change{c}
+}
+
+// requiresLess reports whether a new line of the settings names the free template, or stops a built-in one from requiring a section.
+func requiresLess(line string) bool {
+	for _, t := range builtInTemplates() {
+		for _, s := range t.Sections {
+			key := "templates." + t.Name + ".sections." + s.Name
+			if s.Required && (line == key+".expected 'true'" || line == key+".required 'false'") {
+				return true
+			}
+		}
+	}
+	return line == "documents.template '"+Free+"'"
 }
 
 // settingLines flattens settings to one line for each value.
