@@ -1,12 +1,13 @@
 package cli
 
 import (
-	"io"
+	"cmp"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/document"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/hint"
@@ -33,10 +34,10 @@ asks for is refused, with exit status 1. A TEXT of - is read from stdin.`,
 		o.Dir, o.Repo = e.dir, e.repo
 		answer := strings.Join(args[1:], " ")
 		if answer == "-" {
-			data, _ := io.ReadAll(io.LimitReader(e.stdin, document.MaxSize)) // far past the limit of an answer
+			data, readErr := disk.ReadAll(e.stdin, document.MaxSize)
 			given, err := text.Decode(data)
-			if err != nil {
-				return hint.Errorf("the answer cannot be read: %w", err).Fix("send it as UTF-8 text")
+			if err := cmp.Or(readErr, err); err != nil {
+				return hint.Errorf("the answer cannot be read: %w", err).Fix("send a few sentences of UTF-8 text")
 			}
 			answer = given.Text
 		}

@@ -2,8 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -12,6 +12,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/document"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/recall"
@@ -203,8 +204,8 @@ func (e *env) readLessonFile(name string) (value.Value, error) {
 		defer f.Close()
 		in = f
 	}
-	data, err := io.ReadAll(io.LimitReader(in, document.MaxSize+1))
-	if len(data) > document.MaxSize {
+	data, err := disk.ReadAll(in, document.MaxSize)
+	if errors.Is(err, disk.ErrTooLarge) {
 		return value.Value{}, hint.Errorf("%s is larger than 4 MiB", name).Fix("split it into several lessons")
 	}
 	source, decodeErr := text.Decode(data)

@@ -17,7 +17,12 @@ func ReadAtMost(fsys fs.FS, name string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, limit+1))
+	return ReadAll(f, limit)
+}
+
+// ReadAll is ReadAtMost for a stream.
+func ReadAll(r io.Reader, limit int64) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, limit+1))
 	if int64(len(data)) > limit {
 		size := fmt.Sprint(limit>>10, " KiB")
 		if limit >= 1<<20 {
