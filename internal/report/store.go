@@ -148,6 +148,7 @@ func Synced(s store.Synced) string {
 		p.changes(s.Sent, maxListed)
 	}
 	p.line("Branch %s is in step with %s.", text.OneLine(s.Branch), text.OneLine(s.Remote))
+	p.labelled("", "notice", s.Upgrade)
 	return p.String()
 }
 

@@ -30,29 +30,53 @@ func (s *Store) Add(url, ref string, contexts []string, terminal io.Writer) (Bro
 		return Brought{}, err
 	}
 	known := sourceOf(snapshot.Settings, gitrepo.Redact(url))
-	copied, err := gitrepo.FetchCopy(url, cmp.Or(ref, known.Ref), terminal)
+	known.Ref = cmp.Or(ref, known.Ref)
+	f, err := fetchSource(url, known, terminal)
 	if err != nil {
 		return Brought{}, err
 	}
-	defer copied.Remove()
-	theirs, err := loadCopy(copied, copied.Commit)
-	if err != nil {
-		return Brought{}, hint.Errorf("the store at %s cannot be read: %w", known.URL, err).Fix("ask its owners to mend it, or name an earlier --ref")
-	}
+	defer f.Remove()
 	var brought Brought
 	brought.Written, err = s.commit("", func(d *draft) error {
-		a := adding{draft: d, theirs: theirs, source: sourceOf(d.catalog.Settings, known.URL), notices: []string{}}
-		if gitrepo.IsHash(a.source.Commit) {
-			// The commit is gone if their history was rewritten.
-			if earlier, err := loadCopy(copied, gitrepo.Hash(a.source.Commit)); err == nil {
-				a.earlier = ownFiles(earlier)
-			}
-		}
-		err := a.plan(contexts, copied)
+		a := f.addTo(d)
+		err := a.plan(contexts, f.Copy)
 		brought.Notices = a.notices
 		return err
 	})
 	return brought, err
+}
+
+// fetched is a copy of a source, with its store as it is now.
+type fetched struct {
+	*gitrepo.Copy
+	url    string // as the settings have it
+	theirs *catalog.Catalog
+}
+
+// fetchSource fetches a source from address, which may hold a password. The caller removes the copy.
+func fetchSource(address string, source catalog.Source, terminal io.Writer) (*fetched, error) {
+	copied, err := gitrepo.FetchCopy(address, source.Ref, terminal)
+	if err != nil {
+		return nil, err
+	}
+	theirs, err := loadCopy(copied, copied.Commit)
+	if err != nil {
+		copied.Remove()
+		return nil, hint.Errorf("the store at %s cannot be read: %w", source.URL, err).Fix("ask its owners to mend it, or name an earlier --ref")
+	}
+	return &fetched{copied, source.URL, theirs}, nil
+}
+
+// addTo starts to plan an add of the source in a draft.
+func (f *fetched) addTo(d *draft) *adding {
+	a := &adding{draft: d, theirs: f.theirs, source: sourceOf(d.catalog.Settings, f.url), notices: []string{}}
+	if gitrepo.IsHash(a.source.Commit) {
+		// The commit is gone if their history was rewritten.
+		if earlier, err := loadCopy(f.Copy, gitrepo.Hash(a.source.Commit)); err == nil {
+			a.earlier = ownFiles(earlier)
+		}
+	}
+	return a
 }
 
 func sourceOf(settings catalog.Settings, url string) catalog.Source {
@@ -80,6 +104,12 @@ type adding struct {
 	earlier map[string][]*catalog.File // their files at the last add, by context; nil if that is not known
 	ideas   map[string]*catalog.File   // our traps
 	notices []string
+
+	// An update of every source merges the files that were edited here, where an add of one leaves them alone.
+	merges     bool
+	keepsLocal bool // a conflict is only a notice
+	movedOn    bool // they changed a file that we take, whether or not that changes ours
+	conflicts  []string
 }
 
 func (a *adding) notice(format string, args ...any) {
@@ -130,14 +160,18 @@ func (a *adding) plan(asked []string, copied *gitrepo.Copy) error {
 		}
 		a.place(is, name, now[name])
 	}
+	take := a.planFile
+	if a.merges {
+		take = a.mergeFile
+	}
 	// Removals come first, so that a trap which moved does not clash with itself.
 	for _, name := range slices.Sorted(maps.Keys(was)) {
 		if there := a.theirs.File(was[name].Path); is[name] == nil && (there == nil || there.Problem == nil) {
-			a.planFile(name, was[name], nil)
+			take(name, was[name], nil)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(is)) {
-		a.planFile(name, was[name], is[name])
+		take(name, was[name], is[name])
 	}
 	a.noteSource(catalog.Source{URL: a.source.URL, Ref: copied.Ref, Commit: string(copied.Commit), Contexts: wanted})
 	return nil
@@ -155,7 +189,7 @@ func (a *adding) place(at map[string]*catalog.File, context string, files []*cat
 }
 
 func (a *adding) noteSource(source catalog.Source) {
-	if len(a.edits) == 0 && source.Ref == a.source.Ref && slices.Equal(source.Contexts, a.source.Contexts) && a.earlier != nil {
+	if len(a.edits) == 0 && !a.movedOn && source.Ref == a.source.Ref && slices.Equal(source.Contexts, a.source.Contexts) && a.earlier != nil {
 		return // their other commits are no news here
 	}
 	settings := a.catalog.Settings

@@ -86,7 +86,7 @@ func (s *Store) commit(branch string, plan func(*draft) error) (Written, error) 
 		if err != nil {
 			return gitrepo.Edit{}, err
 		}
-		if !s.Personal && slices.ContainsFunc(written.Changes, bringsNewKeys) && !d.catalog.UsesNewKeys() {
+		if !s.Personal && d.bringsNewKeys(written.Changes) {
 			written.Upgrade = catalog.UpgradeNotice
 		}
 		edit := gitrepo.Edit{Message: message(d.subject, written.Changes)}
@@ -104,7 +104,18 @@ func (s *Store) commit(branch string, plan func(*draft) error) (Written, error) 
 	return written, err
 }
 
-func bringsNewKeys(c catalog.Change) bool { return c.Trap != nil && c.Trap.UsesNewKeys() }
+// bringsNewKeys reports whether the draft, which makes these changes, is the first to write a key that the first release refuses.
+func (d *draft) bringsNewKeys(changes []catalog.Change) bool {
+	inTrap := func(c catalog.Change) bool { return c.Trap != nil && c.Trap.UsesNewKeys() }
+	inSettings := func(f gitrepo.File) bool {
+		if f.Path != catalog.SettingsFile {
+			return false
+		}
+		settings, err := catalog.ParseSettings(f.Data)
+		return err == nil && settings.UsesNewKeys()
+	}
+	return (slices.ContainsFunc(changes, inTrap) || slices.ContainsFunc(d.edits, inSettings)) && !d.catalog.UsesNewKeys()
+}
 
 // newDraft reads the store from the working tree if the base is checked out, and else from the base.
 func (s *Store) newDraft(place Place, base gitrepo.Base) (*draft, error) {
