@@ -38,6 +38,8 @@ type Finding struct {
 	Incident string `json:"last_time,omitempty"`
 	Guidance string `json:"advice,omitempty"`
 
+	LastAnswer *LastAnswer `json:"last_answer,omitempty"`
+
 	// The rest of the range that starts on Line. Columns count characters from 1,
 	// and EndColumn is the first one past the range. What a rule leaves at 0,
 	// check fills in from the file: the text of the lines, less their indent.
@@ -47,6 +49,29 @@ type Finding struct {
 
 	// Anchor is the item's text, if its id was not written but counted.
 	Anchor string `json:"-"`
+}
+
+// A LastAnswer is what was last said to a lesson, for other work. It is a reminder, and answers nothing.
+type LastAnswer struct {
+	Text string `json:"answer"`
+	Path string `json:"answered_in"`    // from the working directory
+	Date string `json:"date,omitempty"` // as 2026-05-03, if its file gives one
+}
+
+// Where names the answer's file, and its date if it has one.
+func (a *LastAnswer) Where() string {
+	if a.Date == "" {
+		return a.Path
+	}
+	return a.Path + ", " + a.Date
+}
+
+// String is the answer with where it stands, or "" if there is none.
+func (a *LastAnswer) String() string {
+	if a == nil {
+		return ""
+	}
+	return `"` + a.Text + `" (` + a.Where() + ")"
 }
 
 // At starts a finding of this code, with its usual verdict and remedy.
@@ -119,6 +144,9 @@ func (f Finding) Explained() []string {
 	}
 	if f.Guidance != "" {
 		lines = append(lines, f.Guidance)
+	}
+	if f.LastAnswer != nil {
+		lines = append(lines, "Last answer, from elsewhere: "+f.LastAnswer.String())
 	}
 	return append(lines, "Fix: "+f.Fix)
 }

@@ -25,14 +25,19 @@ func Run(o Options) (*Result, error) {
 		return nil, err
 	}
 	defer p.Files.Close()
-	names, err := p.Documents(o.Paths)
+	return p.Check(o.Paths, o.Fix)
+}
+
+// Check judges the documents that the given paths stand for, or all.
+func (p *Project) Check(given []string, fix bool) (*Result, error) {
+	names, err := p.Documents(given)
 	if err != nil {
 		return nil, err
 	}
 	if len(names) == 0 {
-		p.Notices = append(p.Notices, p.NothingMatches(o.Paths))
+		p.Notices = append(p.Notices, p.NothingMatches(given))
 	}
-	files, err := p.JudgeAll(names, o.Fix, nil)
+	files, err := p.JudgeAll(names, fix, nil)
 	return p.result(files), err
 }
 

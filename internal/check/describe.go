@@ -25,6 +25,7 @@ func (judged Judgment) describe(f File, findings []analysis.Finding) File {
 	content := ""
 	if judged.Document != nil {
 		f.Template, content = judged.Document.Template, judged.Document.Source.Text
+		f.HasLessons = judged.Document.HasLessons()
 	}
 	f.Existing = len(judged.Findings) - len(Keep(findings, func(f analysis.Finding) bool { return f.Code != analysis.DuplicateNumber }))
 	f.SetFindings(findings, content)

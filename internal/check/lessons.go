@@ -44,6 +44,8 @@ type Lesson struct {
 	PlacesOmitted int              `json:"places_omitted,omitempty"`
 	MoreAnswers   []MoreAnswer     `json:"more_answers,omitempty"` // on code: those for other files
 
+	LastAnswer *analysis.LastAnswer `json:"last_answer,omitempty"` // of an unanswered one
+
 	RepoPath string `json:"-"` // Path, from the top of the repository
 }
 

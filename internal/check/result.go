@@ -42,6 +42,8 @@ type File struct {
 	RepoPath string         `json:"-"` // from the top of the repository
 	Quotes   map[int]string `json:"-"` // the lines that findings point to
 	Lessons  []Lesson       `json:"-"`
+
+	HasLessons bool `json:"-"` // it has a section for answers, whether or not it is asked any now
 }
 
 // An Exemption is an answer that says a lesson does not apply.

@@ -97,6 +97,14 @@ func (pg *page) answers(f *frame.Frame) value.Value {
 	return list
 }
 
+// HasLessons reports whether the document has a section for answers to lessons.
+func (d *Document) HasLessons() bool {
+	if d.page == nil {
+		return d.sections.Get(analysis.TrapAnswers).Kind != value.Null
+	}
+	return len(d.page.spans[analysis.TrapAnswers]) > 0
+}
+
 // Unasked returns the frame's traps that a design document has no subheading for.
 func (d *Document) Unasked(f *frame.Frame) []frame.Trap {
 	if d.page == nil {

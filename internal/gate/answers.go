@@ -26,6 +26,10 @@ type AnswerFile struct {
 
 // AnswerFiles reads every answer in a store's folder, by name.
 func AnswerFiles(files *source.Tree, settings catalog.Settings) []AnswerFile {
+	return readAnswerFiles(files, answerNames(files, settings))
+}
+
+func answerNames(files *source.Tree, settings catalog.Settings) []string {
 	var names []string
 	_ = fs.WalkDir(files, settings.AnswersFolder(), func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() && isAnswerName(name, settings) {
@@ -33,7 +37,7 @@ func AnswerFiles(files *source.Tree, settings catalog.Settings) []AnswerFile {
 		}
 		return nil // a folder that is not there holds no answers
 	})
-	return readAnswerFiles(files, names)
+	return names
 }
 
 func isAnswerName(name string, settings catalog.Settings) bool {

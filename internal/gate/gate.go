@@ -67,14 +67,33 @@ func Run(o Options) (*Result, error) {
 	lessons, code, open := g.ask(fired, documents.answers)
 	checked := check.NewResult(slices.Concat(documents.files, code, g.after.StoreFiles(g.review.problems, nil)), g.after.Notices)
 	checked.Lessons = slices.Insert(checked.Lessons, 0, lessons...)
+	inBase := &check.Project{Rules: g.after.Rules, Files: g.baseFiles, Dir: g.after.Dir}
+	AddLastAnswers(checked, inBase, AllDocuments(inBase))
 	return &Result{*checked, string(g.base), g.review.changes, questioned, open, len(g.whole.Edits)}, err
 }
 
 func judgeEverything(o Options) (*Result, error) {
-	checked, err := check.Run(o.Options)
+	p, err := check.Open(o.Options)
 	if err != nil {
 		return nil, err
 	}
+	defer p.Files.Close()
+	checked, err := p.Check(o.Paths, o.Fix)
+	if err != nil {
+		return nil, err
+	}
+	documents := AllDocuments(p)
+	if len(o.Paths) == 0 { // all were parsed just now, so few need a second look
+		documents = func() (names []string) {
+			for _, f := range checked.Files {
+				if f.HasLessons {
+					names = append(names, p.NameOf(f.Path))
+				}
+			}
+			return names
+		}
+	}
+	AddLastAnswers(checked, p, documents)
 	return &Result{Result: *checked}, nil
 }
 

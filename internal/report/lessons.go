@@ -17,6 +17,9 @@ import (
 
 var stateWords = map[check.State]string{check.Answered: "answered", check.NotApplicable: "said not to apply", check.Unanswered: "unanswered", check.Suggested: "suggested"}
 
+// lastAnswerLabel marks an answer that was given for other work, so that nobody takes it for this one's.
+const lastAnswerLabel = "last answer, from elsewhere"
+
 // answers writes the lessons that a change has answered. The others are findings.
 func (p *page) answers(lessons []check.Lesson) {
 	for _, l := range lessons {
@@ -103,6 +106,9 @@ func lessonRows(r *gate.Result, branch Branch) []string {
 		}
 		for _, more := range l.MoreAnswers {
 			talk += "<br>" + answerIn(more.Answer, more.AnsweredIn)
+		}
+		if l.LastAnswer != nil {
+			talk += "<br>**Last answer, from elsewhere:** " + answerIn(l.LastAnswer.Text, l.LastAnswer.Where())
 		}
 		if l.Advice != "" {
 			talk += "<br>**Advice:** " + prose(l.Advice)

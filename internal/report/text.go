@@ -78,6 +78,7 @@ func (p *page) findings(files []check.File, c Colours) {
 			if finding.Guidance != "" {
 				p.line("  %s", finding.Guidance)
 			}
+			p.labelled("  ", c.paint("36", lastAnswerLabel), finding.LastAnswer.String())
 			if finding.Waived != "" {
 				p.line("  %s %s", c.paint("36", "waived:"), text.OneLine(finding.Waived))
 			} else {
