@@ -10,6 +10,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/document"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/recall"
 	"github.com/multidim-go/multidim/internal/store"
 )
 
@@ -36,6 +37,7 @@ func (e *env) analyzeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		e.notify(recall.PersonalNotices(s, snapshot.Catalog, store.PersonalIfAny(), f.Subject))
 		if *format != "markdown" {
 			return e.print(*format, f, f.Grid())
 		}

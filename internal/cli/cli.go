@@ -44,6 +44,7 @@ type env struct {
 	version        string
 	dir            string
 	repo           string
+	personal       bool // use the personal store, wherever the command is run
 	stdin          io.Reader
 	stdout, stderr io.Writer
 }
@@ -77,6 +78,9 @@ func Main(version string, args []string, stdin io.Reader, stdout, stderr io.Writ
 	}
 	return int(failure)
 }
+
+// takePersonal lists the commands that keep a store, and so can keep the personal one.
+var takePersonal = []string{"learn", "contexts", "log", "diff", "revert", "lint", "status", "add", "sync"}
 
 func (e *env) root() *cobra.Command {
 	root := &cobra.Command{
@@ -114,7 +118,7 @@ Exit status: 0 passed, 1 findings, 2 could not do the job.`,
 		commands []*cobra.Command
 	}{
 		{"Set up:", []*cobra.Command{e.initCommand(), e.serveCommand(), e.hookCommand(), e.actionCommand(), e.statusCommand()}},
-		{"Think and check:", []*cobra.Command{e.analyzeCommand(), e.newCommand(), e.checkCommand(), e.answerCommand(), e.explainCommand()}},
+		{"Think and check:", []*cobra.Command{e.lessonsCommand(), e.analyzeCommand(), e.newCommand(), e.checkCommand(), e.answerCommand(), e.explainCommand()}},
 		{"Keep lessons:", []*cobra.Command{e.learnCommand(), e.contextsCommand(), e.reportCommand(), e.lintCommand(), e.logCommand(), e.diffCommand(), e.revertCommand()}},
 		{"Share them:", []*cobra.Command{e.addCommand(), e.syncCommand(), e.importCommand()}},
 	} {
@@ -122,6 +126,9 @@ Exit status: 0 passed, 1 findings, 2 could not do the job.`,
 		for _, cmd := range group.commands {
 			cmd.GroupID = group.title
 			root.AddCommand(cmd)
+			if slices.Contains(takePersonal, cmd.Name()) {
+				cmd.Flags().BoolVar(&e.personal, "personal", false, "use your personal store, whose lessons remind you in every repository")
+			}
 		}
 	}
 	root.InitDefaultCompletionCmd()
@@ -199,10 +206,20 @@ func (e *env) print(format string, data any, asText string) error {
 
 func (e *env) notify(notices []string) { fmt.Fprint(e.stderr, report.Notices(notices)) }
 
+func (e *env) findStore() (*store.Store, error) {
+	switch {
+	case !e.personal:
+		return store.Find(e.repo, e.dir)
+	case e.repo != "":
+		return nil, hint.Errorf("--personal and --repo name two stores").Fix("leave one of them out")
+	}
+	return store.Personal()
+}
+
 // withStore runs a command on the store, once that has been recovered or imported if need be.
 func (e *env) withStore(run func(s *store.Store, args []string) error) func(*cobra.Command, []string) error {
 	return func(_ *cobra.Command, args []string) error {
-		s, err := store.Find(e.repo, e.dir)
+		s, err := e.findStore()
 		if err != nil {
 			return err
 		}
@@ -241,7 +258,7 @@ func (e *env) terminal() io.Writer {
 // completeNames offers the store's contexts, and with traps their ids too.
 func (e *env) completeNames(traps bool) cobra.CompletionFunc {
 	return func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
-		s, err := store.Find(e.repo, e.dir)
+		s, err := e.findStore()
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveError
 		}

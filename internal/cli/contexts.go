@@ -15,7 +15,8 @@ func (e *env) contextsCommand() *cobra.Command {
 		Use:   "contexts [NAME]",
 		Short: "List the contexts, with their axes and traps",
 		Example: `  multidim contexts decision
-  multidim contexts --query rollback`,
+  multidim contexts --query rollback
+  multidim contexts --personal`,
 		Args:              arguments(0, 1),
 		ValidArgsFunction: e.completeNames(false),
 	}

@@ -67,6 +67,7 @@ questioned; --dry-run says only that.`,
     --statement "A cutover without a rehearsed rollback cost four hours." \
     --question "When was the rollback last rehearsed, and how long did it take?"
   multidim learn --id billing-cutover --retire
+  multidim learn --personal --statement "npm rewrote the pnpm lock file." --command "npm install"
   multidim learn --context databases --keyword postgres,vacuum
   multidim learn --file lesson.json --branch lessons/cutover`,
 		Args: arguments(0, 0),
@@ -102,11 +103,20 @@ questioned; --dry-run says only that.`,
 		if err := r.Close(); err != nil {
 			return hint.Errorf("%s %s", nameOfField(*file, err), err.Reason).Fix("%s", err.Remedy)
 		}
+		if o.Personal && !s.Personal { // as the file asks
+			e.personal = true
+			s, err = e.findStore()
+			if err != nil {
+				return err
+			}
+			s.RecoverAndImport()
+			e.notify(s.Greeting())
+		}
 		o.Branch, o.DryRun = cmp.Or(*branch, o.Branch), o.DryRun || *dryRun
 		o.Dir, o.Documents, o.Terminal = e.dir, true, e.terminal()
 		learned, err := recall.Learn(s, lesson, o)
 		if err != nil && *file == "" && len(learned.Refused) > 0 {
-			asFlags := strings.NewReplacer("traps[0] ", "the trap ", "mandatory_question", "--question", "needs statement", "needs --statement", "and triggers", "and --trigger", "lacks triggers", "lacks --trigger", "lacks statement", "lacks --statement",
+			asFlags := strings.NewReplacer("set personal to true", "add --personal", "traps[0] ", "the trap ", "mandatory_question", "--question", "needs statement", "needs --statement", "and triggers", "and --trigger", "lacks triggers", "lacks --trigger", "lacks statement", "lacks --statement",
 				"only statement, and one of paths, adds, removes, touches and commands", "only --statement, and one of --path, --adds, --removes, --touches and --command")
 			return hint.Errorf("%s", asFlags.Replace(err.Error())).Fix("%s", asFlags.Replace(hint.Of(err)))
 		} else if err != nil {

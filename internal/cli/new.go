@@ -9,6 +9,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/scaffold"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -42,6 +43,7 @@ the template of the records that are already there.`,
 		}
 		if *format == "text" {
 			fmt.Fprintf(e.stderr, "It asks %s so far. Write the decision, then run `multidim check`.\n", text.Count(len(started.Traps), "lesson"))
+			fmt.Fprint(e.stderr, report.Reminders(started.Applying))
 		}
 		return nil
 	}

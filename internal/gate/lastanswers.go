@@ -123,7 +123,9 @@ func documentsNaming(p *check.Project, traps []frame.Trap, names []string) [][]n
 
 // latestInDocuments goes by the documents' dates, and by their numbers where one has none.
 func latestInDocuments(documents []namingDocument, trap frame.Trap) *analysis.LastAnswer {
-	slices.SortFunc(documents, func(a, b namingDocument) int { return cmp.Or(strings.Compare(b.date, a.date), byNumbers(b.name, a.name)) })
+	slices.SortFunc(documents, func(a, b namingDocument) int {
+		return cmp.Or(strings.Compare(b.date, a.date), byNumbers(b.name, a.name))
+	})
 	dated := check.Keep(documents, func(d namingDocument) bool { return d.date != "" })
 	latest, undated := firstAnswer(dated, trap), firstAnswer(documents[len(dated):], trap)
 	if latest == nil || undated != nil && byNumbers(undated.Path, latest.Path) > 0 {

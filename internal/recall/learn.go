@@ -18,6 +18,7 @@ import (
 type LearnOptions struct {
 	Dir       string // the working directory, in whose repository a personal lesson is tried
 	Branch    string
+	Personal  bool // the caller is to learn in the personal store
 	DryRun    bool // try the lesson, and write nothing
 	Documents bool // try it on the documents too, which means reading them all
 	Terminal  io.Writer
@@ -25,8 +26,8 @@ type LearnOptions struct {
 
 // ReadLearnOptions reads those arguments of a learn that are not the lesson.
 func ReadLearnOptions(r *value.Reader) LearnOptions {
-	dryRun := r.Bool("dry_run")
-	return LearnOptions{Branch: strings.TrimSpace(r.String("branch")), DryRun: dryRun != nil && *dryRun}
+	dryRun, personal := r.Bool("dry_run"), r.Bool("personal")
+	return LearnOptions{Branch: strings.TrimSpace(r.String("branch")), DryRun: dryRun != nil && *dryRun, Personal: personal != nil && *personal}
 }
 
 // Learned is a learn, and what its lessons would have asked had they been there all along.
@@ -69,6 +70,8 @@ func Learn(s *store.Store, lesson catalog.Lesson, o LearnOptions) (learned Learn
 	}
 	if err == nil {
 		learned.try(past, causes)
+	} else if len(learned.Refused) > 0 && !s.Personal {
+		err = pointToPersonal(err, lesson)
 	}
 	return learned, err
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/multidim-go/multidim/internal/document"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/recall"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -35,6 +36,8 @@ type Started struct {
 	Template string   `json:"template"`
 	Traps    []string `json:"trap_ids"`
 	Judged   bool     `json:"judged"` // the store's paths take it
+
+	recall.Applying // its lessons with their last answers, and the related decisions
 }
 
 // project adds the steps of starting a document to a check.Project.
@@ -84,6 +87,7 @@ func New(o check.Options, d Draft) (Started, error) {
 	for _, trap := range f.Traps {
 		started.Traps = append(started.Traps, trap.ID)
 	}
+	started.Applying = recall.ForNewDocument(p.Project, d.Title, f.Traps)
 	return started, p.create(name, content)
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/document"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/recall"
 	"github.com/multidim-go/multidim/internal/value"
 )
 
@@ -36,14 +37,21 @@ func (s *Server) analyze(request frame.Request, format string) (reply, error) {
 		return reply{}, err
 	}
 	f, err := frame.Build(snapshot.Catalog, request)
-	switch {
-	case err != nil:
+	if err != nil {
 		return reply{}, err
-	case format == "v2":
-		return reply{data: f}, nil
-	case format == "markdown":
-		native, err := snapshot.Settings.Template(catalog.Native)
-		return reply{text: document.Scaffold("", f, native)}, err
 	}
-	return reply{text: f.Grid()}, nil
+	r := reply{notices: boundedNotices(recall.PersonalNotices(s.Store, snapshot.Catalog, s.personal, f.Subject))}
+	switch format {
+	case "v2":
+		r.data = f
+	case "markdown":
+		native, err := snapshot.Settings.Template(catalog.Native)
+		if err != nil {
+			return reply{}, err
+		}
+		r.text = document.Scaffold("", f, native)
+	default:
+		r.text = f.Grid()
+	}
+	return r, nil
 }

@@ -25,6 +25,7 @@ func everything(t *testing.T, repo testkit.Repo, extra string) map[string]string
 	testkit.Contains(t, call("validate", args{"frame": decode(t, frame.structured), "analysis": args{}}).first, "SECTION_MISSING")
 	call("validate", args{"frame": frame.first, "analysis": args{extra: extra, "facts": []args{{"fact_id": extra}}}})
 	call("contexts", args{"context": "ops"})
+	call("lessons", args{"task": subject})
 	call("history", nil)
 	call("check", args{"content": "# A cutover\n## Context\nJobs are lost.\n## Decision\nUse a table.\n## Consequences\nTBD " + extra})
 	learned := call("learn", args{"context": "ops", "traps": []args{{"statement": "Disks fill. " + extra, "mandatory_question": "Which disk?", "triggers": []string{"disk"}}}})

@@ -8,23 +8,29 @@ import (
 )
 
 var contextsTool = tool{
-	name:  "multidim_contexts",
-	title: "List contexts and lessons",
-	description: "Call this to see what the store knows: each context with its description, keywords, axes, sub-lenses and traps. " +
-		"Use it before multidim_learn, to find the right context and to see whether the lesson is there already.",
+	name:        "multidim_contexts",
+	title:       "List contexts and lessons",
+	description: "Call this to list the store's contexts and traps, as before multidim_learn: to find the right context, and whether the lesson is there already.",
 	schema: `{"type":"object","properties":{
 "context":{"type":"string","description":"List only this context."},
 "query":{"type":"string","description":"List only the contexts and traps that hold all of these words."},
-"cursor":{"type":"string","description":"The next_cursor of the previous reply, for the next page of the same listing."}}}`,
+"personal":{"type":"boolean","description":"List the user's own store."},
+"cursor":{"type":"string","description":"The next_cursor of the previous page."}}}`,
 	read: func(s *Server, args *value.Reader) func() (reply, error) {
 		query := catalog.Query{Context: args.String("context"), Words: args.String("query"), Cursor: args.String("cursor"), Budget: replyBudget}
+		personal := args.Bool("personal")
 		return func() (reply, error) {
-			snapshot, err := s.Store.Snapshot()
+			listed, err := s.storeFor(personal != nil && *personal)
+			if err != nil {
+				return reply{}, err
+			}
+			snapshot, err := listed.Snapshot()
 			if err != nil {
 				return reply{}, err
 			}
 			listing, err := snapshot.List(query)
-			return reply{text: report.Listing(listing) + "\nStore: " + text.OneLine(s.Store.Name()), data: storeListing{s.Store.Root, s.Store.Personal, listing}}, err
+			return reply{report.Listing(listing) + "\nStore: " + text.OneLine(listed.Name()), storeListing{listed.Root, listed.Personal, listing},
+				boundedNotices(append(listed.Greeting(), snapshot.Notices...))}, err
 		}
 	},
 }

@@ -16,20 +16,23 @@ import (
 
 const (
 	analyzing = "Think a subject through with the team's lessons, and validate the result"
-	learning  = "Turn an incident into a lesson that cannot be skipped"
+	learning  = "Turn an incident into a lesson on the code that caused it, tried on history first"
 )
 
-const analyzePrompt = `Think the subject below through. Look up the facts first. Then write the sections, and call multidim_validate with the frame {"subject": %q, "depth": %q, "frame_id": %q}. Redo only what it rejects. End by telling me the conclusion, what it rests on, and what is still unknown.
+const analyzePrompt = `Think the subject below through. Look up the facts first, and call multidim_lessons with the subject as its task, for related earlier decisions. Then write the sections, and call multidim_validate with the frame {"subject": %q, "depth": %q, "frame_id": %q}. Redo only what it rejects. End by telling me the conclusion, what it rests on, and what is still unknown.
 
 %s`
 
-const incidentPrompt = `Turn this incident into one lesson for the team.
+const incidentPrompt = `Turn this incident into one lesson for the team, which will question the next change like the one that caused it.
 
 1. Call multidim_contexts with a query, to see whether the lesson is there already. If it is, improve that trap by its id.
-2. Write the statement: what happened and what it cost, in one sentence, without names of people or secrets.
-3. Write the one question that would have prevented it. It must ask for a fact (when, which, how long), so that "yes" is no answer.
-4. Choose two to four narrow triggers: words that the next risky subject will hold and an ordinary one will not. Give examples of both in fires_on and quiet_on.
-5. Show me the lesson, and when I agree, call multidim_learn.
+2. Find the commit that caused it (git log -S, git blame, or what was reverted), and read its diff. That commit is caused_by.
+3. Tie the lesson to that code: paths for the kind of file, and one narrow Go regexp for the risky line, in touches, or in adds or removes if editing such a line is safe. If a shell command did the harm, give commands. Use triggers only for words in a plan or a design document. Give real lines in fires_on, and harmless look-alikes in quiet_on.
+4. Write the statement: what happened and what it cost, in one sentence, without names of people or secrets. Write the one question that would have prevented it: it must ask for a fact (when, which, how many), so that "yes" is no answer. Add advice on what to do instead, and the source.
+5. Call multidim_learn with dry_run true. It refuses a lesson that misses caused_by, and lists the past commits that it would have questioned. If it is noisy, or those commits were harmless, narrow it and try again.
+6. Show me the lesson and that list. When I agree, call multidim_learn again without dry_run.
+
+If no commit caused it, leave caused_by out, and tell me so.
 
 The incident:
 %s`

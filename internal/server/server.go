@@ -22,19 +22,35 @@ import (
 	"github.com/multidim-go/multidim/internal/value"
 )
 
-const instructions = `multidim holds this team's lessons and checks an analysis against them. It calls no model: you do the thinking.
-Use it before a decision, a design or a risky change:
-1. multidim_analyze with the subject and format "v2". The frame gives questions to think with and the lessons (traps) that apply.
-2. Look up the facts, then fill in every required section, with an answer to each trap.
-3. multidim_validate, with {subject, depth, frame_id} as the frame. Redo only what was rejected, for at most max_validation_rounds; then tell the user what is left.
-4. Learn sparingly: multidim_learn is for a mistake that cost something and could recur, with narrow triggers.
-For a design document, write the decision, then check it with multidim_check: the pull request will see the same.`
+// instructions open with the one line that matters, since some clients show no more.
+const instructions = `Call multidim_lessons before you start a task, edit files or run a risky command: it returns this team's lessons that apply, and is short when none does.
+A lesson is a mistake that was paid for once, with a question that the pull request must answer. multidim calls no model: you do the thinking.
+1. Before the work: multidim_lessons with the task, the paths or the command. Follow the advice, and read the related decisions, above all a rejected one.
+2. Before you finish: multidim_lessons with no arguments, for the lessons that your change sets off.
+3. Answer each unanswered one with multidim_answer, and commit the file that it writes. Give facts that you have looked up, or "Does not apply, because ...". If you do not know, ask the user; never make an answer up or copy the last one. Personal and suggested lessons need no answer.
+For a design document, write the decision, then check it with multidim_check: the pull request will see the same.
+For a decision that is costly to get wrong: multidim_analyze with format "v2", fill in every required section, then multidim_validate with {subject, depth, frame_id} as the frame. Redo only what was rejected, for at most max_validation_rounds; then tell the user what is left.
+Learn sparingly: multidim_learn is for a mistake that cost something and could recur. Tie it to code (paths with a line pattern, or commands), give caused_by, and try it with dry_run first. Set personal for a habit of this user alone.`
 
 // A Server serves one store.
 type Server struct {
 	Store   *store.Store // with ReadOnly set, the tools that write are hidden
 	Dir     string       // the working directory
 	Version string
+
+	personal *store.Store // the user's own, which may be Store itself; nil if there is no place for one
+}
+
+// storeFor returns the store that is served, or the personal one if a call asks for that.
+func (s *Server) storeFor(personal bool) (*store.Store, error) {
+	switch {
+	case !personal:
+		return s.Store, nil
+	case s.personal == nil:
+		return store.Personal() // which says why there is none
+	}
+	s.personal.RecoverAndImport()
+	return s.personal, nil
 }
 
 // A tool is one row of the server's table.
@@ -47,7 +63,7 @@ type tool struct {
 	read func(s *Server, args *value.Reader) func() (reply, error)
 }
 
-var tools = []tool{analyzeTool, validateTool, learnTool, contextsTool, checkTool, answerTool, historyTool, revertTool}
+var tools = []tool{lessonsTool, analyzeTool, validateTool, learnTool, contextsTool, checkTool, answerTool, historyTool, revertTool}
 
 // A reply is a tool's answer. Each half is complete without the other.
 type reply struct {
@@ -58,6 +74,13 @@ type reply struct {
 
 // Serve answers requests until in ends. Only JSON-RPC goes to out.
 func (s *Server) Serve(ctx context.Context, in io.Reader, out, logs io.Writer) error {
+	s.personal = s.Store
+	if !s.Store.Personal {
+		s.personal = store.PersonalIfAny()
+	}
+	if s.personal != nil {
+		s.personal.ReadOnly = s.Store.ReadOnly
+	}
 	replies, hooks := &replyWriter{out: out}, &mcpserver.Hooks{}
 	hooks.AddAfterSubscriptionsListen(replies.acknowledge)
 	hooks.AddBeforeAny(func(_ context.Context, _ any, method mcp.MCPMethod, _ any) {
@@ -98,7 +121,8 @@ func (s *Server) handler(t tool) mcpserver.ToolHandlerFunc {
 		r, err := s.call(t, string(request.Params.RawArguments))
 		notices := r.notices
 		if snapshot, err := s.Store.Snapshot(); err == nil {
-			notices = slices.Concat(notices, boundedNotices(s.Store.Greeting()), boundedNotices(snapshot.Notices))
+			unsaid := slices.DeleteFunc(boundedNotices(snapshot.Notices), func(notice string) bool { return slices.Contains(notices, notice) })
+			notices = slices.Concat(notices, boundedNotices(s.Store.Greeting()), unsaid)
 		}
 		if err != nil {
 			r = reply{text: hint.Text(err)}

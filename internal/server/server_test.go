@@ -176,7 +176,7 @@ func TestEverySchemaSuitsStrictClients(t *testing.T) {
 	}
 	readOnly, err := connect(t, testkit.NewStore(t).Dir, "--read-only").ListTools(t.Context(), nil)
 	testkit.Must(t, err)
-	testkit.Equal(t, "tools", fmt.Sprint(len(list.Tools), len(readOnly.Tools)), "8 5")
+	testkit.Equal(t, "tools", fmt.Sprint(len(list.Tools), len(readOnly.Tools)), "9 6")
 }
 
 func TestPromptsAndResources(t *testing.T) {

@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/store"
+)
+
+func (e *env) lessonsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "lessons [TASK]",
+		Short: "Say which lessons apply to a task, a file or a command",
+		Long: `Print the lessons that apply to what you are about to do, the team's and your personal
+ones, and the earlier decisions that are close to the task. With no arguments, print
+those that your current change sets off, and whether each is answered.
+
+It judges nothing: the exit status is 0 whatever applies.`,
+		Example: `  multidim lessons "Move billing to PostgreSQL"
+  multidim lessons --path terraform/cluster.tf --command "terraform apply -auto-approve"
+  multidim lessons`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	var work recall.Work
+	cmd.Flags().StringArrayVar(&work.Paths, "path", nil, "a `file` or folder that you are about to edit; may be repeated")
+	cmd.Flags().StringArrayVar(&work.Commands, "command", nil, "a shell command `line` that you are about to run; it is not run; may be repeated")
+	format := formatFlag(cmd)
+	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
+		work.Dir, work.Task = e.dir, strings.Join(args, " ")
+		applying, err := recall.Lessons(s, store.PersonalIfAny(), work)
+		if err != nil {
+			return err
+		}
+		if *format == "text" {
+			e.notify(applying.Notices)
+		}
+		return e.print(*format, applying, report.Applying(applying))
+	})
+	return cmd
+}

@@ -1,0 +1,67 @@
+package recall
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/source"
+	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// filesToEdit returns the files that the work's paths stand for, from the top of their repository.
+// A file need not exist yet, and a folder stands for the files that are in it.
+func (a *asking) filesToEdit() (names []string) {
+	if len(a.Paths) == 0 {
+		return nil
+	}
+	// A store that was named with --repo may lie outside the repository that is worked in.
+	tops := []*source.Tree{a.project.Files.Top()}
+	if repo, err := gitrepo.Open(a.Dir); err == nil && repo.Root != tops[0].Dir {
+		tops = append(tops, source.Working(repo.Root, repo))
+	}
+	for _, given := range a.Paths {
+		top, name := locate(given, a.Dir, tops)
+		if top == nil {
+			a.project.Notices = append(a.project.Notices, fmt.Sprintf("%s lies outside %s, so no lesson was tried on it", text.Quote(given), tops[0].Dir))
+		} else if info, err := top.Lstat(name); err != nil || !info.IsDir() {
+			names = append(names, name)
+		} else {
+			for entry, err := range top.List(name) {
+				if err == nil {
+					names = append(names, entry.Name)
+				}
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// locate returns the repository that holds a path, and its name there. A relative path starts at dir.
+// If nothing lies there, it may start at the repository's top: agents write both.
+func locate(given, dir string, tops []*source.Tree) (*source.Tree, string) {
+	given = filepath.Clean(given)
+	from := func(start string) string { // a link keeps its own name
+		return filepath.Join(store.Absolute(filepath.Dir(given), start), filepath.Base(given))
+	}
+	exists := func(name string) bool {
+		_, err := os.Lstat(name)
+		return err == nil
+	}
+	tries := []string{from(dir), from(tops[0].Dir)}
+	if !exists(tries[0]) && (exists(tries[1]) || !exists(filepath.Dir(tries[0])) && exists(filepath.Dir(tries[1]))) {
+		slices.Reverse(tries)
+	}
+	for _, absolute := range tries {
+		for _, top := range tops {
+			if name, err := filepath.Rel(top.Dir, absolute); err == nil && filepath.IsLocal(name) {
+				return top, filepath.ToSlash(name)
+			}
+		}
+	}
+	return nil, ""
+}

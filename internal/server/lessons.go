@@ -1,0 +1,32 @@
+package server
+
+import (
+	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/value"
+)
+
+var lessonsTool = tool{
+	name:  "multidim_lessons",
+	title: "Get the lessons that apply",
+	description: "Call this before you start a task, edit a file or run a risky command. It is cheap: only the lessons that apply, and related past decisions. " +
+		"With no arguments: those that the current change sets off, and whether each is answered.",
+	schema: `{"type":"object","properties":{
+"task":{"type":"string","description":"What you are about to do, in a sentence."},
+"paths":{"type":"array","items":{"type":"string"},"description":"Files or folders that you will edit."},
+"command":{"type":"string","description":"A shell command that you will run."}}}`,
+	read: func(s *Server, args *value.Reader) func() (reply, error) {
+		work := recall.Work{Dir: s.Dir, Task: args.String("task"), Paths: args.Strings("paths"), Commands: []string{args.String("command")}}
+		return func() (reply, error) {
+			applying, err := recall.Lessons(s.Store, s.personal, work)
+			if err != nil {
+				return reply{}, err
+			}
+			shown := fitting(applying.Lessons, replyBudget)
+			applying.Lessons, applying.LessonsOmitted = shown, len(applying.Lessons)-len(shown)
+			notices := boundedNotices(applying.Notices)
+			applying.Notices = []string{} // the reply puts them back, with the store's
+			return reply{report.Applying(applying), applying, notices}, nil
+		}
+	},
+}
