@@ -1,0 +1,42 @@
+package starter_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/starter"
+	"github.com/multidim-go/multidim/internal/testkit"
+)
+
+// A lesson's own examples are lines and commands, so they cannot show which files it reads.
+func TestLessonsReadTheFilesThatMatter(t *testing.T) {
+	lessons := map[string]*catalog.Matcher{}
+	for _, name := range starter.Names {
+		for _, f := range starter.Read(name)[1:] {
+			lessons[f.Trap.ID] = catalog.NewMatcher(f.Trap)
+		}
+	}
+	for id, files := range map[string]struct{ read, skipped string }{
+		"sql-drop-column": {
+			"db/002.sql migrations/7_add_share/migration.sql db/migrate/2026_remove_age.rb shop/migrations/0004_auto.py",
+			"migrations/7/down.sql db/7.down.sql db/7_add_age.sql db/schema.sql testdata/x.sql"},
+		"sql-blocking-index": {"db/3_add_index.sql migrations/3_order_indexes/up.sql", "db/3_orders.sql db/3_index.down.sql"},
+		"sql-drop-index":     {"db/4_drop_old_index.sql db/migrate/4_remove_age_index.rb", "db/4_add_index.sql"},
+		"terraform-in-place-upgrade": {
+			"envs/production/rds.tfvars live/eu/db/terragrunt.hcl prod.tfvars db-prod.tf prod_db.tf",
+			"envs/staging/rds.tfvars products.tf main.tf"},
+		"terraform-no-way-back":      {"main.tf modules/db/main.tf", "infra-staging/main.tf examples/basic/main.tf"},
+		"kubernetes-floating-image":  {"apps/web/deployment.yaml values.yml", ".github/workflows/ci.yml docker-compose.yml overlays/dev/web.yaml"},
+		"actions-privileged-trigger": {".github/workflows/label.yml", "docs/label.yml"},
+		"actions-cancelled-deploy":   {".github/workflows/deploy-web.yaml", ".github/workflows/test.yml"},
+		"shell-piped-installer":      {"install.sh images/Dockerfile.web", ".devcontainer/Dockerfile README.md"},
+	} {
+		for name := range strings.FieldsSeq(files.read) {
+			testkit.Equal(t, id+" reads "+name, lessons[id].Paths.Takes(name), true)
+		}
+		for name := range strings.FieldsSeq(files.skipped) {
+			testkit.Equal(t, id+" reads "+name, lessons[id].Paths.Takes(name), false)
+		}
+	}
+}
