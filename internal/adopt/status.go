@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/store"
 )
 
@@ -27,19 +28,29 @@ type Status struct {
 }
 
 // StatusOf looks at a store, at the clients' settings in its repository, and at the user's own.
-func StatusOf(s *store.Store) (Status, error) {
+// With the personal store, the repository is the one around dir, whose store may lie further down.
+func StatusOf(s *store.Store, dir string) (Status, error) {
 	state, err := s.Status()
 	if err != nil {
 		return Status{}, err
 	}
 	wired := []Wiring{}
-	if place, err := s.Place(); err == nil && !s.Personal && !place.Bare {
-		wired = append(wired, projectSite(place).inUse()...)
+	if !s.Personal {
+		dir = s.Root
 	}
-	if home, err := userSite(); err == nil {
+	notices := []string{}
+	home, homeErr := userSite()
+	// Where the home folder is a repository, its settings are the user's.
+	if repo, err := gitrepo.Open(store.Absolute(dir, "")); err == nil && !repo.Bare && repo.Root != store.Absolute(home.home, "") {
+		wired = append(wired, projectSite(store.Place{Repo: repo}).inUse()...)
+		if served := ServedFolder(repo.Root); served != "" && s.Personal {
+			notices = append(notices, "agents here use the store in "+served+"; other commands need --repo to find it")
+		}
+	}
+	if homeErr == nil {
 		wired = append(wired, home.inUse()...)
 	}
-	return Status{Status: state, Wired: wired, Notices: noticesOn(wired)}, nil
+	return Status{Status: state, Wired: wired, Notices: append(notices, noticesOn(wired)...)}, nil
 }
 
 // inUse lists the clients that someone has wired up. A server entry in a file that

@@ -84,13 +84,21 @@ func wired(t *testing.T, repo testkit.Repo) string {
 	t.Helper()
 	s, err := store.Find("", repo.Dir)
 	testkit.Must(t, err)
-	status, err := adopt.StatusOf(s)
+	status, err := adopt.StatusOf(s, repo.Dir)
 	testkit.Must(t, err)
 	var lines []string
 	for _, w := range status.Wired {
 		lines = append(lines, fmt.Sprintf("%s %s hooks=%t mcp=%t %v %v", w.Client, w.Scope, w.Hooks, w.Server, w.ToApprove, w.Problems))
 	}
 	return strings.Join(lines, "\n")
+}
+
+func TestStatusAboveAStoreFindsTheProjectsClients(t *testing.T) {
+	newHome(t)
+	repo := testkit.NewRepo(t)
+	_, err := adopt.Init(adopt.Options{Dir: repo.Dir, Folder: "docs", Agents: []string{"gemini"}})
+	testkit.Must(t, err)
+	testkit.Contains(t, wired(t, repo), "gemini project hooks=true mcp=true")
 }
 
 func TestStatusListsOnlyWhatIsWired(t *testing.T) {

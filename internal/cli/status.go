@@ -20,7 +20,7 @@ them. It also clears up after a multidim that was killed while it committed.`,
 	}
 	format := formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, _ []string) error {
-		status, err := adopt.StatusOf(s)
+		status, err := adopt.StatusOf(s, e.dir)
 		if err != nil {
 			return err
 		}
