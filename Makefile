@@ -1,7 +1,7 @@
 BINARY := bin/multidim$(shell go env GOEXE)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 
-.PHONY: build demo test lint e2e fuzz bench dist
+.PHONY: build demo test lint e2e e2e-agents fuzz bench dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags "-X main.version=$(VERSION)" -o $(BINARY) ./cmd/multidim
@@ -23,6 +23,10 @@ lint:
 # The real action.yml under act, offline. Linux only.
 e2e: build
 	bash scripts/e2e.sh $(BINARY)
+
+# The hooks in four real coding agents, offline, with a scripted model. Linux only. ONLY=word picks a client or a scene.
+e2e-agents: build
+	python3 -B scripts/agents/e2e.py $(BINARY) $(ONLY)
 
 # Each fuzz target for FUZZTIME. `make test` runs their seeds.
 FUZZTIME ?= 20s
