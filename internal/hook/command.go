@@ -80,7 +80,7 @@ func (t *turn) isAnswered(fired lesson) bool {
 	if len(names) == 0 {
 		return false
 	}
-	own, err := l.ownWork(s, sieve{}, nil, names)
+	own, err := t.sieve(l, s).ownWork(nil, names)
 	// During a merge nobody's work can be told apart, and the command may be the one that ends it.
 	return err != nil || l.repo.Busy() != "" || slices.ContainsFunc(names, func(name string) bool { return own.files[name] })
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/source"
@@ -85,37 +86,45 @@ func (t *turn) firedByEdit(l *layer, paths []string) ([]lesson, error) {
 	}
 	defer head.Close()
 	fired, _, err := l.codeLessons().Fire(source.CompareFiles(head, source.Working(l.repo.Root, l.repo), names))
-	fired = check.Keep(t.sieve(l, s).firings(fired), func(f gate.Firing) bool {
+	fired = check.Keep(fired, func(f gate.Firing) bool {
 		return !t.session.claimed(t.session.said(), lesson{Trap: f.Trap}.key())
 	})
-	switch {
-	case err != nil || l.repo.Busy() != "":
+	if err != nil || len(fired) == 0 && !l.hasDocumentAmong(paths) || l.repo.Busy() != "" {
 		return nil, err
-	case l.takesAnswers() && (len(fired) > 0 || l.hasDocumentAmong(paths)):
-		return t.openIn(l, s, names)
-	case len(fired) > 0:
-		ignored, _ := l.repo.Ignored(names)
-		return t.lessonsIn(l, fired, check.Keep(names, func(name string) bool { return !slices.Contains(ignored, name) })), nil
 	}
-	return nil, nil
+	v := t.sieve(l, s)
+	if l.takesAnswers() && v.noted != nil { // where there was no time for a note, there is none for the gate
+		return t.openIn(v, names)
+	}
+	ignored, _ := l.repo.Ignored(names)
+	return t.lessonsIn(l, v.firings(fired), check.Keep(names, func(name string) bool { return !slices.Contains(ignored, name) })), nil
 }
 
 func (l *layer) hasDocumentAmong(paths []string) bool {
-	return l.TrapCount() > 0 && slices.ContainsFunc(namesIn(l.store.Root, paths), check.SelectionOf(l.Settings).Takes)
+	return l.takesAnswers() && slices.ContainsFunc(namesIn(l.store.Root, paths), check.SelectionOf(l.Settings).Takes)
 }
 
 // openIn returns the lessons that the gate asks of the agent's work in the named files.
-func (t *turn) openIn(l *layer, s start, names []string) ([]lesson, error) {
-	open, err := t.openWork(l, s)
+func (t *turn) openIn(v sieve, names []string) ([]lesson, error) {
+	l := v.layer
+	open, err := v.openWork()
 	lessons := t.lessonsIn(l, open.code, names)
-	for _, f := range open.documents {
+	edited := check.Keep(open.documents, func(f check.File) bool { return slices.Contains(names, f.RepoPath) })
+	if err != nil || len(edited) == 0 {
+		return lessons, err
+	}
+	all, err := readLessons(l.store, filepath.Join(t.session.cache, lessonsCache), func(*catalog.Trap) bool { return true })
+	if err != nil {
+		return lessons, err
+	}
+	for _, f := range edited {
 		for _, finding := range f.Findings {
-			if file := l.TrapFile(finding.Item); file != nil && finding.Code == analysis.TrapUnanswered && slices.Contains(names, f.RepoPath) {
+			if file := all.TrapFile(finding.Item); file != nil && finding.Code == analysis.TrapUnanswered {
 				lessons = append(lessons, lesson{Trap: file.Trap, layer: l, cause: t.shown(l, f.RepoPath) + inDocumentRemedy, inProse: true})
 			}
 		}
 	}
-	return lessons, err
+	return lessons, nil
 }
 
 // lessonsIn returns the lessons that fired in the named files.

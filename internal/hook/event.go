@@ -52,8 +52,9 @@ type input struct {
 	Dir          string   `json:"cwd"`
 	Roots        []string `json:"workspace_roots"`
 
-	Source string `json:"source"`
-	Prompt string `json:"prompt"`
+	Source  string `json:"source"`
+	Trigger string `json:"trigger"`
+	Prompt  string `json:"prompt"`
 
 	Tool      string    `json:"tool_name"`
 	CamelTool string    `json:"toolName"`
@@ -150,6 +151,8 @@ func (e *event) fill(in input) {
 	switch {
 	case e.moment == sessionStart && (in.Source == "compact" || in.Source == "clear"):
 		e.moment = compaction
+	case e.name == "PreCompress" && in.Trigger == "auto":
+		e.moment = unknown // Gemini sends it on every turn, whether or not it compresses
 	case e.moment == prompt:
 		e.text = in.Prompt
 	case e.moment == beforeTool && tool == planTool:

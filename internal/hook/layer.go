@@ -20,12 +20,24 @@ type layer struct {
 }
 
 // openLayer only reads. A lesson that is broken is left out.
-func openLayer(s *store.Store, repo *gitrepo.Repo) (*layer, error) {
-	snapshot, err := s.Current()
-	if err != nil {
-		return nil, err
+func (t *turn) openLayer(s *store.Store, repo *gitrepo.Repo) (*layer, error) {
+	lessons, err := readLessons(s, filepath.Join(t.session.cache, lessonsCache), func(trap *catalog.Trap) bool {
+		return s.Personal || t.mayFire(trap) // a first event notes what the personal lessons on code fire on
+	})
+	return &layer{lessons, s, repo}, err
+}
+
+// mayFire spares an event the work of preparing lessons that it does not match by itself.
+func (t *turn) mayFire(trap *catalog.Trap) bool {
+	switch t.moment {
+	case prompt, plan:
+		return len(trap.Triggers) > 0
+	case command:
+		return len(trap.Commands) > 0
+	case edit:
+		return trap.OnCode()
 	}
-	return &layer{snapshot.Written, s, repo}, nil
+	return false
 }
 
 // worktreeOf returns the repository whose working tree holds dir, or nil.
@@ -50,7 +62,7 @@ func (t *turn) teamStore(dirs ...string) *store.Store {
 // A store that cannot be read is left out, and is an error only if no other is left.
 func (t *turn) layers(team *store.Store, dir string) (layers []*layer, err error) {
 	add := func(s *store.Store, watched string) {
-		l, openErr := openLayer(s, worktreeOf(watched))
+		l, openErr := t.openLayer(s, worktreeOf(watched))
 		if openErr == nil {
 			layers = append(layers, l)
 		}

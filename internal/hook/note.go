@@ -1,11 +1,16 @@
 package hook
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/disk"
+	"github.com/multidim-go/multidim/internal/document"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/source"
@@ -21,19 +26,43 @@ type start struct {
 	Store    string
 	Personal bool
 	Commit   gitrepo.Hash
-	Reflog   string
 	Answers  []string // the files of answers that were there
 	Late     bool     // the first event was an edit, which the note therefore holds too
 }
 
-// A note counts what fired already, by file and then by mark.
-type note map[string]map[string]int
+// A note is other people's work, as the session found it. It holds only hashes, so no code is kept in the cache.
+type note struct {
+	Reflog      string          // where the session's commits begin
+	Fired       map[string]int  // how often each mark was there, in each file
+	Uncommitted map[string]bool // the versions of the files that differed from HEAD; a lesson that comes later may fire on those
+}
 
-func (n note) add(file, mark string) {
-	if n[file] == nil {
-		n[file] = map[string]int{}
+func (n *note) add(file, mark string) { n.Fired[fileFor(file, mark)]++ }
+
+// maxVersions is how many uncommitted files are read for a note. More than that is a build's output.
+const maxVersions = 1000
+
+// versionOf tells apart the contents of a file of the worktree. All that cannot be read are the same.
+func (l *layer) versionOf(file string) string {
+	data, _ := disk.ReadAtMost(source.Working(l.repo.Root, l.repo), file, document.MaxSize)
+	return fileFor(file, string(data))
+}
+
+// takeNote looks at the worktree before the agent has worked in it.
+func (l *layer) takeNote(s start) (*note, error) {
+	n := &note{Fired: map[string]int{}, Uncommitted: map[string]bool{}}
+	if !l.takesAnswers() && len(l.OnCode()) == 0 {
+		return n, nil
 	}
-	n[file][fileFor(mark)]++ // hashed, so that no line of code is kept in the cache
+	n.Reflog = l.repo.ReflogMark()
+	listing := sync.OnceValues(l.repo.Uncommitted)
+	go func() { _, _ = listing() }() // git lists them while the gate runs
+	firingErr := l.noteFirings(s, n)
+	uncommitted, listErr := listing()
+	for _, file := range slices.Sorted(maps.Keys(uncommitted))[:min(len(uncommitted), maxVersions)] {
+		n.Uncommitted[l.versionOf(file)] = true
+	}
+	return n, cmp.Or(firingErr, listErr)
 }
 
 // placeMark goes by a line's text, since its number moves.
@@ -52,25 +81,26 @@ func (t *turn) begin(l *layer) (start, error) {
 	}
 	head, _ := l.repo.Head()
 	s.Commit, s.Answers = head.Commit, l.answerNames()
-	if l.takesAnswers() {
-		s.Reflog = l.repo.ReflogMark()
-	}
 	// The start is saved first: if git is too slow for the note, only this one event waits for it.
 	first, err := t.session.save(startsFolder, l.key(), s)
 	if !first {
 		return s, err
 	}
 	t.session.expireOthers()
-	already := note{}
-	// A first event that is a stop comes after all the work, and a note would excuse it.
-	if t.moment != stop && l.noteFirings(s, already) != nil {
+	already := &note{}
+	if t.moment == stop { // it comes after all the work, which a full note would excuse
+		already.Reflog = l.repo.ReflogMark()
+	} else {
+		already, err = l.takeNote(s)
+	}
+	if err != nil {
 		return s, nil //nolint:nilerr // without a note, only the files that the agent's tools edit are asked about
 	}
 	_, err = t.session.save(notesFolder, l.key(), already)
 	return s, err
 }
 
-func (l *layer) noteFirings(s start, already note) error {
+func (l *layer) noteFirings(s start, already *note) error {
 	var fired []gate.Firing
 	if l.takesAnswers() {
 		result, err := l.judge(s)
@@ -85,7 +115,7 @@ func (l *layer) noteFirings(s start, already note) error {
 				already.add(f.RepoPath, findingMark(finding))
 			}
 		}
-	} else if len(l.OnCode()) > 0 {
+	} else {
 		head, err := source.Commit(l.repo, s.Commit)
 		if err != nil {
 			return err
@@ -107,32 +137,31 @@ func (l *layer) noteFirings(s start, already note) error {
 
 // A sieve lets through what was not noted when the session began.
 type sieve struct {
-	noted  note // nil if there was no time to take one
-	late   bool
-	edited func(file string) bool
+	layer   *layer
+	session *session
+	noted   *note // nil if there was no time to take one
+	start   start
 }
 
 func (t *turn) sieve(l *layer, s start) sieve {
-	v := sieve{late: s.Late, edited: func(file string) bool { return t.session.claimed(editedFolder, filepath.Join(l.repo.Root, file)) }}
+	v := sieve{layer: l, session: t.session, start: s}
 	t.session.load(notesFolder, l.key(), &v.noted)
 	return v
 }
 
 // fresh returns the items of one file that were not noted. A line that was there once and is now there twice is fresh once.
 func fresh[T any](v sieve, file string, items []T, markOf func(T) string) []T {
-	if (v.noted == nil || v.late) && v.edited(file) {
+	if (v.noted == nil || v.start.Late) && v.session.claimed(editedFolder, filepath.Join(v.layer.repo.Root, file)) {
 		return items
-	} else if v.noted == nil {
+	}
+	if v.noted == nil || len(v.noted.Uncommitted) > 0 && v.noted.Uncommitted[v.layer.versionOf(file)] {
 		return nil
 	}
-	left := maps.Clone(v.noted[file])
+	seen := map[string]int{}
 	return check.Keep(items, func(item T) bool {
-		mark := fileFor(markOf(item))
-		if left[mark] == 0 {
-			return true
-		}
-		left[mark]--
-		return false
+		key := fileFor(file, markOf(item))
+		seen[key]++
+		return seen[key] > v.noted.Fired[key]
 	})
 }
 

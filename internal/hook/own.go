@@ -7,6 +7,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
+	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/source"
 )
 
@@ -43,12 +44,12 @@ type openWork struct {
 }
 
 // openWork judges the change, and leaves out other people's part in it.
-func (t *turn) openWork(l *layer, s start) (openWork, error) {
-	result, err := l.judge(s)
+func (v sieve) openWork() (openWork, error) {
+	result, err := v.layer.judge(v.start)
 	if err != nil {
 		return openWork{}, err
 	}
-	v, open := t.sieve(l, s), openWork{rejecting: map[string]bool{}}
+	open := openWork{rejecting: map[string]bool{}}
 	var names []string
 	for _, question := range result.Open {
 		open.code = append(open.code, question.Firing)
@@ -70,7 +71,7 @@ func (t *turn) openWork(l *layer, s start) (openWork, error) {
 	if len(open.code)+len(open.documents) == 0 {
 		return open, nil
 	}
-	own, err := l.ownWork(s, v, open.code, names)
+	own, err := v.ownWork(open.code, names)
 	for i := range open.code {
 		open.code[i].Places = own.places(open.code[i])
 	}
@@ -89,14 +90,15 @@ func matchersOf(fired []gate.Firing) []*catalog.Matcher {
 
 // ownWork is what the agent's changes touch and set off.
 type ownWork struct {
-	files    map[string]bool
-	inFile   map[[2]string]bool // a lesson, and a file where it fired
-	withLine map[string]bool    // the marks of the lines that fired
+	files   map[string]bool
+	lines   map[[2]string]bool // a file, and the mark of a line that fired there
+	anew    map[string]bool    // the marks of those lines that were not noted
+	lessons map[[2]string]bool // a file, and a lesson that such a line set off there
 }
 
 // ownWork looks at the commits that the session made, and at what is uncommitted in the named files.
-func (l *layer) ownWork(s start, v sieve, open []gate.Firing, names []string) (ownWork, error) {
-	own := ownWork{map[string]bool{}, map[[2]string]bool{}, map[string]bool{}}
+func (v sieve) ownWork(open []gate.Firing, names []string) (ownWork, error) {
+	l, own := v.layer, ownWork{map[string]bool{}, map[[2]string]bool{}, map[string]bool{}, map[[2]string]bool{}}
 	head, err := l.headTree()
 	if err != nil {
 		return own, err
@@ -106,20 +108,28 @@ func (l *layer) ownWork(s start, v sieve, open []gate.Firing, names []string) (o
 	if l.repo.Busy() == "" { // during a merge or a rebase, other people's work lies uncommitted
 		changes = append(changes, source.CompareFiles(head, source.Working(l.repo.Root, l.repo), names))
 	}
-	for _, made := range l.repo.MadeSince(s.Reflog) {
-		before, beforeErr := head.At(made.From)
-		after, afterErr := head.At(made.To)
-		if cmp.Or(beforeErr, afterErr) == nil {
-			change, _ := source.Compare(before, after) // a commit that cannot be read is nobody's
-			changes = append(changes, change)
-		}
+	if v.noted != nil {
+		changes = append(changes, changesOf(l.repo.MadeSince(v.noted.Reflog), head)...)
 	}
 	lessons := gate.NewCodeLessons(matchersOf(open), l.Settings, l.folder())
 	for _, change := range changes {
-		fired, _, _ := lessons.Fire(change)
-		own.add(change, v.firings(fired))
+		fired, _, _ := lessons.Fire(change) // what cannot be read is nobody's
+		own.add(change, fired, v.firings(fired))
 	}
 	return own, nil
+}
+
+func changesOf(commits []gitrepo.Made, head *source.Tree) []source.Change {
+	var changes []source.Change
+	for _, made := range commits {
+		before, beforeErr := head.At(made.From)
+		after, afterErr := head.At(made.To)
+		if cmp.Or(beforeErr, afterErr) == nil {
+			change, _ := source.Compare(before, after) // what cannot be read is nobody's
+			changes = append(changes, change)
+		}
+	}
+	return changes
 }
 
 func (l *layer) headTree() (*source.Tree, error) {
@@ -130,29 +140,35 @@ func (l *layer) headTree() (*source.Tree, error) {
 	return source.Commit(l.repo, head.Commit)
 }
 
-func (own ownWork) add(change source.Change, fired []gate.Firing) {
+func (own ownWork) add(change source.Change, fired, notNoted []gate.Firing) {
 	for _, e := range change.Edits {
 		own.files[e.Name] = true
 	}
 	for _, f := range fired {
 		for _, place := range f.Places {
-			own.inFile[[2]string{f.Trap.ID, place.Path}] = true
-			own.withLine[placeMark(f.Trap.ID, place)] = place.Text != ""
+			own.lines[[2]string{place.Path, placeMark(f.Trap.ID, place)}] = true
+		}
+	}
+	for _, f := range notNoted {
+		for _, place := range f.Places {
+			own.anew[placeMark(f.Trap.ID, place)] = place.Text != ""
+			own.lessons[[2]string{place.Path, f.Trap.ID}] = true
 		}
 	}
 }
 
-// places returns those of a firing that are the agent's: its very lines, in
-// whichever of its files they are now, or else lines that it has edited since it wrote them.
+// places returns those of a firing that are the agent's: its very lines, in whichever of
+// its files they are now. Where it set the lesson off and no such line is left, it has edited them since.
 func (own ownWork) places(f gate.Firing) []check.Place {
+	isOwnLine := func(p check.Place) bool {
+		mark := placeMark(f.Trap.ID, p)
+		return own.lines[[2]string{p.Path, mark}] || own.files[p.Path] && own.anew[mark]
+	}
 	hasOwnLine := map[string]bool{}
-	for _, p := range f.Places {
-		hasOwnLine[p.Path] = hasOwnLine[p.Path] || own.files[p.Path] && own.withLine[placeMark(f.Trap.ID, p)]
+	for _, p := range check.Keep(f.Places, isOwnLine) {
+		hasOwnLine[p.Path] = true
 	}
 	return check.Keep(f.Places, func(p check.Place) bool {
-		if hasOwnLine[p.Path] {
-			return own.withLine[placeMark(f.Trap.ID, p)]
-		}
-		return own.inFile[[2]string{f.Trap.ID, p.Path}]
+		return isOwnLine(p) || !hasOwnLine[p.Path] && own.lessons[[2]string{p.Path, f.Trap.ID}]
 	})
 }

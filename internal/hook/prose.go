@@ -13,13 +13,16 @@ import (
 var notTheUsers = text.LazyRegexp(`(?s)<hook_context>.*?</hook_context>|<system-reminder>.*?</system-reminder>|` +
 	`<task-notification>.*?</task-notification>|\Q` + signature + `\E.*?(?:\n\r?\n|$)`)
 
+// maxPrompt is how many bytes of a prompt are read. What goes past that is a pasted file.
+const maxPrompt = 1 << 20
+
 // onPrompt says the lessons that the user's words trigger.
 func (t *turn) onPrompt() (reply, error) {
 	layers, err := t.layersBeforeWork()
 	if len(layers) == 0 {
 		return reply{}, err
 	}
-	words := catalog.Text{Titles: []analysis.Passage{{Text: notTheUsers().ReplaceAllString(t.text, "\n\n")}}}
+	words := catalog.Text{Titles: []analysis.Passage{{Text: notTheUsers().ReplaceAllString(t.text[:min(len(t.text), maxPrompt)], "\n\n")}}}
 	var fired []lesson
 	for _, l := range layers {
 		asked, _ := l.Fire(words)

@@ -20,9 +20,16 @@ import (
 // of the user's cache. A file is made once and never changed, and of the events
 // that try at the same time one succeeds. So there is no lock to wait for.
 type session struct {
+	cache string // multidim's part of the user's cache folder
 	dir   string
 	agent string
 }
+
+// The folders of the cache.
+const (
+	sessionsCache = "sessions"
+	lessonsCache  = "lessons"
+)
 
 // The folders of a session.
 const (
@@ -45,7 +52,8 @@ func openSession(e event) (*session, error) {
 	}
 	// Events without an id are taken for one session a day in each folder.
 	id := cmp.Or(e.sessionID, e.dir+time.Now().Format(time.DateOnly))
-	s := &session{filepath.Join(cache, "multidim", "sessions", fileFor(id)), e.agentID}
+	cache = filepath.Join(cache, "multidim")
+	s := &session{cache, filepath.Join(cache, sessionsCache, fileFor(id)), e.agentID}
 	now := time.Now()
 	_ = os.Chtimes(s.dir, now, now) // the folder is made only once there is something to remember
 	return s, nil
@@ -140,9 +148,13 @@ func (s *session) timed(r reply, heard bool) reply {
 	return r
 }
 
-// expireOthers removes the sessions that nobody has used for long.
+// expireOthers removes the sessions that nobody has used for long, and parsed stores of that age.
 func (s *session) expireOthers() {
-	folder := filepath.Dir(s.dir)
+	expire(filepath.Join(s.cache, sessionsCache))
+	expire(filepath.Join(s.cache, lessonsCache))
+}
+
+func expire(folder string) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keepFor {

@@ -26,7 +26,7 @@ func (t *turn) onStop() (reply, error) {
 		if repo == nil {
 			continue
 		}
-		l, err := openLayer(s, repo)
+		l, err := t.openLayer(s, repo)
 		if err == nil {
 			var found rejections
 			found, err = t.newRejections(l)
@@ -78,7 +78,15 @@ func (t *turn) newRejections(l *layer) (rejections, error) {
 	if err != nil {
 		return found, err
 	}
-	open, err := t.openWork(l, s)
+	v := t.sieve(l, s)
+	if v.noted == nil {
+		// git was too slow for the note. If it is too slow for a stop as well, the claim stays, and no later stop waits.
+		if !t.session.claim(askedFolder, l.key()) {
+			return found, nil
+		}
+		defer t.session.release(askedFolder, l.key())
+	}
+	open, err := v.openWork()
 	for _, f := range open.code {
 		if !open.rejecting[f.Trap.ID] {
 			continue

@@ -36,7 +36,7 @@ const (
 	stopHeld             = "The work of this session would be rejected on its pull request. The stop is held once for this."
 
 	planRemedy       = `A plan answers under a heading "## Lessons", with "### ID" and the facts of this case, or "Does not apply, because ...", for each.`
-	commandRemedy    = "The answer is a step of its own, before the command."
+	commandRemedy    = "It is a step of its own, before the command; an answer from an earlier session does not count."
 	stopRemedy       = "`multidim check --changed` lists all that is open."
 	inDocumentRemedy = ", whose Lessons section is where the answer goes"
 )

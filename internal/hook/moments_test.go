@@ -1,0 +1,203 @@
+package hook
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/multidim-go/multidim/internal/testkit"
+)
+
+const biggerNodes = "instance_types = [\"m7\"]\n"
+
+func TestALessonIsSaidOnceToEachAgentAndAgainAfterCompaction(t *testing.T) {
+	a := newAgent(t)
+	a.start("startup")
+	a.quiet(a.prompt("Rename a helper"))
+	a.says(a.prompt("Resize the node groups"), "nodes (medium)", "replaced all 60 nodes", "How many nodes", "Add a second node group")
+	a.quiet(a.prompt("Resize the node groups"))
+	a.quiet(a.edit("main.tf", biggerNodes))
+	a.start("resume")
+	a.quiet(a.prompt("Resize the node groups"))
+	a.says(a.with("agent_id", "explorer").edit("main.tf", biggerNodes), "nodes")
+	a.says(a.with("session_id", "two").prompt("Resize the node groups"), "nodes")
+	a.start("compact")
+	a.says(a.edit("main.tf", biggerNodes), "nodes")
+	a.quiet(a.with("agent_id", "explorer").edit("main.tf", biggerNodes))
+}
+
+func TestAPromptOfOurOwnTextIsQuiet(t *testing.T) {
+	a := newAgent(t)
+	a.start("startup")
+	a.Write("main.tf", biggerNodes)
+	reason := strings.TrimPrefix(a.stop(), "hold: ")
+	testkit.Contains(t, reason, "node group")
+	other := a.with("session_id", "two")
+	for _, prompt := range []string{reason, "Stop hook feedback:\n" + reason, "<hook_context>a node group</hook_context>\n\nGo on"} {
+		other.quiet(other.prompt(prompt))
+	}
+	other.says(other.prompt(reason+"\n\nThen add a node group"), "nodes")
+}
+
+func TestAMessageIsShortAndTheGravestComeFirst(t *testing.T) {
+	var files []string
+	for i, severity := range []string{"low", "medium", "high", "low", "high"} {
+		long := strings.Repeat("Ünïcode \\u001b[31m words\\n\\n", 500)
+		files = append(files, lessonFile(fmt.Sprint("l", i)), fmt.Sprintf(
+			"statement = \"%d %s\"\nmandatory_question = \"%[2]s\"\nadvice = \"%[2]s\"\ntriggers = [\"billing\"]\npaths = [\"*.go\"]\nseverity = %q\n", i, long, severity))
+	}
+	a := newAgent(t, files...)
+	a.start("startup")
+	first := a.prompt("billing")
+	testkit.Equal(t, "the first three", shapeOf(fmt.Appendf(nil, "%q", strings.TrimPrefix(first, "say: "))), "l2+l4+l1")
+	second := a.edit("a.go", "package a\n")
+	a.says(second, "- l0 ", "- l3 ", "multidim answer")
+	for _, reply := range []string{first, second, a.stop()} {
+		_, message, _ := strings.Cut(reply, ": ")
+		if n := utf8.RuneCountInString(message); n > maxMessage || n < maxMessage/2 {
+			t.Errorf("%d characters in: %s", n, message)
+		}
+		testkit.Lacks(t, message, "\x1b", "\n\n")
+	}
+}
+
+func TestAPlanIsSentBackOnce(t *testing.T) {
+	a := newAgent(t, lessonFile("billing"), testkit.Trap("Billing was charged twice.", "billing"))
+	const plan = "# Plan\n\n1. Replace the node group.\n2. Run the tests.\n"
+	a.quiet(a.plan("# Plan\n\nRename a helper.\n"))
+	a.quiet(a.plan(plan + "\n## Lessons\n\n### nodes\n\n" + realAnswer + "\n"))
+	a.holds(a.plan(plan+"\n## Lessons\n\n### nodes\n\nTBD\n"), "How many nodes", "## Lessons")
+	a.says(a.plan(plan+"3. Pause billing.\n"), "billing")
+	a.quiet(a.plan(plan))
+	other := a.with("session_id", "two")
+	other.holds(other.plan("Replace the node group, without a heading."), "nodes")
+}
+
+func TestCommandsBySeverity(t *testing.T) {
+	a := newAgent(t, lessonFile("low"), commandLesson("npm install", "low"), lessonFile("medium"), commandLesson("git push --force", "medium"),
+		lessonFile("high"), commandLesson("terraform apply", "high"))
+	a.start("startup")
+	a.quiet(a.run(`echo "git push --force"`))
+	a.says(a.run("npm install"), "low (low)")
+	a.quiet(a.run("npm install left-pad"))
+
+	a.holds(a.run("git push --force"), "goes through if it is run again")
+	a.quiet(a.run("git  push --force"))
+	a.holds(a.run("git push --force origin main"))
+	a.holds(a.with("agent_id", "worker").run("git push --force"))
+
+	a.holds(a.run("cd infra && sudo terraform apply"), "`multidim answer high")
+	a.holds(a.run("cd infra && sudo terraform apply"))
+	a.Write(".answers/high/hollow.toml", "answer = \"Yes.\"\n")
+	a.holds(a.run("terraform apply"))
+	a.answer("high", realAnswer)
+	a.quiet(a.run("terraform apply"))
+	a.Commit()
+	a.start("compact")
+	a.quiet(a.with("agent_id", "worker").run("terraform apply"))
+	a.holds(a.with("session_id", "tomorrow").run("terraform apply"))
+}
+
+func TestAnAnswerThatArrivesDoesNotFreeACommand(t *testing.T) {
+	origin := newAgent(t, lessonFile("high"), commandLesson("terraform apply", "high"))
+	a := origin.in(testkit.Clone(t, origin.Dir))
+	a.start("startup")
+	origin.answer("high", realAnswer)
+	origin.Commit()
+	a.Git("pull", "--quiet")
+	a.holds(a.run("terraform apply"))
+}
+
+func TestAHighCommandIsHeldOnceWhereNoAnswerCanBeWritten(t *testing.T) {
+	a := newAgent(t).in(testkit.Folder(t))
+	a.Write("multidim.toml", "format = 1\n", lessonFile("high"), commandLesson("terraform apply", "high"))
+	a.holds(a.run("terraform apply"))
+	a.quiet(a.run("terraform apply"))
+	a.quiet(a.stop())
+}
+
+func TestAnEditSaysWhatTheGateWillAsk(t *testing.T) {
+	a := newAgent(t, ".gitignore", "scratch/\n", "old.sql", drop, "kept.sql", drop)
+	a.start("startup")
+	a.quiet(a.edit("notes.txt", drop))
+	a.quiet(a.edit("scratch/try.sql", drop))
+	a.quiet(a.edit("vendor/theirs.sql", drop))
+	a.quiet(a.edit("kept.sql", "-- a comment\n"+drop))
+	a.Git("rm", "--quiet", "old.sql")
+	a.quiet(a.edit("moved.sql", drop))
+	a.says(a.edit("main.tf", biggerNodes), "main.tf:1 `instance_types = [\"m7\"]`", "Advice: Add a second", "`multidim answer nodes")
+	a.answer("nodes", realAnswer)
+	a.start("compact")
+	a.quiet(a.edit("main.tf", "instance_types = [\"m8\"]\n"))
+	a.quiet(a.stop())
+}
+
+func TestARelativePathStartsAtTheEventsFolder(t *testing.T) {
+	a := newAgent(t, "db/keep", "")
+	a.Write("db/1.sql", drop)
+	a.says(a.in(a.Sub("db")).send("PostToolUse", object{"tool_name": "Write", "tool_input": object{"file_path": "../db/1.sql"}}), "by 1.sql:1")
+}
+
+func TestTheStoreIsTheOneAboveTheFile(t *testing.T) {
+	a := newAgent(t)
+	outside := a.in(testkit.NewRepo(t))
+	outside.start("startup")
+	a.Write("1.sql", drop)
+	outside.says(outside.send("PostToolUse", object{"tool_name": "Write", "tool_input": object{"file_path": a.Path("1.sql")}}), "drop", "answer --repo")
+	outside.holds(outside.stop(), "drop")
+}
+
+const hollowRecord = "# Queues\n\n## Context\n\nTBD\n\n## Decision\n\nWe add a node group.\n\n## Consequences\n\nWrites double.\n"
+
+func TestAStopIsHeldOnceForEachNewRejection(t *testing.T) {
+	a := newAgent(t, lessonFile("mild"), "statement = \"A note went stale.\"\npaths = [\"*.txt\"]\nseverity = \"low\"\n")
+	a.start("startup")
+	a.Write("notes.txt", "only warns\n")
+	a.quiet(a.stop())
+	a.Write("1.sql", drop)
+	a.holds(a.stop(), "drop", "1.sql:1")
+	a.start("compact")
+	a.quiet(a.stop())
+	a.Write("2.sql", drop)
+	a.holds(a.stop(), "2.sql:1")
+	a.says(a.edit("docs/adr/0001-queues.md", hollowRecord), "nodes", "Lessons section")
+	a.holds(a.stop(), "docs/adr/0001-queues.md has 2 rejections", "TRAP_UNANSWERED")
+	a.quiet(a.stop())
+}
+
+func TestStopsAreNotHeldWithoutEnd(t *testing.T) {
+	a := newAgent(t)
+	a.start("startup")
+	for i := range maxRounds + 1 {
+		a.Write(fmt.Sprint(i, ".sql"), drop)
+		testkit.Equal(t, fmt.Sprint("round ", i), a.with("stop_hook_active", i > 0).stop() != "", i < maxRounds)
+	}
+	a.Write("next.sql", drop)
+	a.holds(a.stop())
+}
+
+func TestPersonalLessons(t *testing.T) {
+	team := newAgent(t)
+	team.personal.Write("multidim.toml", "format = 1\n", lessonFile("npm"), commandLesson("npm install", "high"),
+		lessonFile("billing"), testkit.Trap("Billing was charged twice.", "billing"),
+		lessonFile("print"), "statement = \"A print reached production.\"\nadds = ['console\\.log']\nseverity = \"high\"\n")
+	plain := testkit.NewRepo(t)
+	plain.Commit("a.js", "")
+	for name, r := range map[string]testkit.Repo{"team": team.Repo, "no store": plain, "no commit": testkit.NewRepo(t), "no repository": testkit.Folder(t)} {
+		a := team.in(r).with("session_id", name)
+		a.Write("old.js", "console.log(1)\n")
+		a.start("startup")
+		a.says(a.prompt("Fix billing"), "billing (medium; personal")
+		a.quiet(a.plan("# Fix billing\n"))
+		a.holds(a.run("npm install"), "npm (high; personal")
+		a.quiet(a.run("npm install"))
+		a.Write("old.js", "console.log(1)\nreturn\n")
+		a.quiet(a.send("PostToolUse", object{"tool_name": "Edit", "tool_input": object{"file_path": "old.js", "new_string": "return"}}))
+		said := a.edit("a.js", "console.log(2)\n")
+		a.says(said, "print (high; personal", "a.js:1")
+		testkit.Lacks(t, said, "multidim answer")
+		a.quiet(a.stop())
+	}
+	testkit.Equal(t, "the personal store became a repository", team.personal.Has(".git"), false)
+}
