@@ -34,7 +34,7 @@ var conventions = []struct{ folder, pattern, template string }{
 
 var (
 	// recordFolder is the name of a folder that holds records, and likelyFolder of one that may hold other things.
-	recordFolder = text.LazyRegexp(`(?i)(?:^|[-_ .])(?:m?adrs?|decisions?|décisions|decisiones|decis[oõ]es|entscheidungen|rfcs?|rfds?|proposals?|enhancements)(?:[-_ .](?:records?|logs?|docs?))?$`)
+	recordFolder = text.LazyRegexp(`(?i)(?:^|[-_ .])(?:m?adrs?|d[eé]cision(?:e?s)?|decis[oõ]es|entscheidungen|rfcs?|rfds?|proposals?|enhancements)(?:[-_ .](?:records?|logs?|docs?))?$`)
 	likelyFolder = text.LazyRegexp(`(?i)(?:^|[-_ .])(?:designs?|specs?|plans)(?:[-_ .]?(?:docs?|documents|notes))?$`)
 
 	// stageFolder sorts records by their status. Those beside each other hold one kind of record.
