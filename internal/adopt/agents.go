@@ -91,7 +91,7 @@ func (e *editing) wire(wanted []client) {
 // save hands each changed file to write, and notes the ones that were left alone.
 func (e *editing) save(write func(name string, data []byte) error) {
 	for _, f := range e.files {
-		if f.err == nil && f.text != f.original {
+		if f.err == nil && (f.text != f.original || f.wasUTF16) {
 			f.err = write(f.name, f.saved())
 			if f.err == nil && f.wasUTF16 {
 				e.notices = append(e.notices, f.name+" was saved as UTF-16, which agents cannot read, and is now UTF-8")
@@ -109,6 +109,16 @@ func leftAlone(name string, err error) string {
 		remedy = "mend it"
 	}
 	return fmt.Sprintf("%s was left alone: %v; %s, then run this again", name, err, remedy)
+}
+
+// checkAgents refuses a mistake in --agents before anything is made. In
+// "--agents claude codex", the second name would be taken for the store's folder.
+func (o Options) checkAgents() error {
+	if o.Agents != nil && slices.Contains(ClientNames(), o.Folder) {
+		return hint.Errorf("%s would be the store's folder, and no agent", o.Folder).Fix("part agents with commas and no space, or write ./%s for the folder", o.Folder)
+	}
+	_, err := clientsNamed(o.Agents)
+	return err
 }
 
 // planAgents adds the hooks and the server of the named clients, and for --mcp the server alone.

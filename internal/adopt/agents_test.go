@@ -206,3 +206,32 @@ func TestAnUnknownClientLeavesNothingBehind(t *testing.T) {
 		testkit.Equal(t, "no folder is made", os.IsNotExist(err), true)
 	}
 }
+
+func TestAClientAfterASpaceIsNotTakenForAFolder(t *testing.T) {
+	repo := testkit.NewRepo(t)
+	_, err := adopt.Init(adopt.Options{Dir: repo.Dir, Folder: "codex", Agents: []string{"claude"}})
+	testkit.Contains(t, hint.Of(err), "commas")
+	testkit.Equal(t, "a folder is made", repo.Has("codex"), false)
+}
+
+func TestWiredSettingsThatWereSavedAsUTF16AreMended(t *testing.T) {
+	const name = ".gemini/settings.json"
+	repo := testkit.NewStore(t)
+	wire(t, repo, "gemini")
+	clean := repo.Read(name)
+	repo.Commit(name, testkit.AsSaved(clean)["UTF-16BE"])
+	testkit.Contains(t, wired(t, repo), "is saved as UTF-16")
+	wire(t, repo, "gemini")
+	testkit.Equal(t, "content", repo.Read(name), clean)
+}
+
+func TestACheckoutThatTurnsLineEndsKeepsThem(t *testing.T) {
+	const name = ".claude/settings.json"
+	repo := testkit.NewStore(t)
+	repo.Git("config", "core.autocrlf", "true")
+	repo.Commit(name, testkit.AsSaved(teamSettings)["CRLF"])
+	wire(t, repo, "claude")
+	testkit.Contains(t, repo.Read(name), "\"SessionStart\": [\r\n")
+	testkit.Lacks(t, repo.Git("show", "HEAD:"+name), "\r")
+	testkit.Equal(t, "status", repo.Git("status", "--short"), "")
+}

@@ -53,7 +53,7 @@ type adoption struct {
 
 // Init makes a store, and a repository around it if there is none.
 func Init(o Options) (Result, error) {
-	if _, err := clientsNamed(o.Agents); err != nil {
+	if err := o.checkAgents(); err != nil {
 		return Result{}, err
 	}
 	s, created, err := store.At(o.root())

@@ -91,6 +91,9 @@ func (s site) inspect(c client) Wiring {
 		if err != nil && strings.Contains(f.text, serverName) {
 			w.Problems = append(w.Problems, fmt.Sprintf("%s cannot be read: %v", name, err))
 		}
+		if err == nil && f.wasUTF16 && strings.Contains(f.text, serverName) {
+			w.Problems = append(w.Problems, name+" is saved as UTF-16, which agents cannot read; init makes it UTF-8")
+		}
 		if name == files.servers {
 			w.Server = hasServer(settings)
 		}
