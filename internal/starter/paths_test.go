@@ -19,7 +19,7 @@ func TestLessonsReadTheFilesThatMatter(t *testing.T) {
 	}
 	for id, files := range map[string]struct{ read, skipped string }{
 		"sql-drop-column": {
-			"db/002.sql migrations/7_add_share/migration.sql db/migrate/2026_remove_age.rb shop/migrations/0004_auto.py",
+			"db/002.sql db/8_drop_address.sql db/9_remove_created_at.sql migrations/7_add_share/migration.sql db/migrate/2026_remove_age.rb shop/migrations/0004_auto.py",
 			"migrations/7/down.sql db/7.down.sql db/7_add_age.sql db/schema.sql testdata/x.sql"},
 		"sql-blocking-index": {"db/3_add_index.sql migrations/3_order_indexes/up.sql", "db/3_orders.sql db/3_index.down.sql"},
 		"sql-drop-index":     {"db/4_drop_old_index.sql db/migrate/4_remove_age_index.rb", "db/4_add_index.sql"},
