@@ -32,7 +32,8 @@ It prints nothing unless a lesson applies, and always exits 0.`,
 	}
 	// A client takes any other exit status for an order to stop the agent.
 	complain := func(_ *cobra.Command, err error) error {
-		if err != nil {
+		// Gemini takes stderr for the reply when stdout is empty, and for one that allows.
+		if err != nil && (cmd.Flags().Arg(0) != "gemini" || isTerminal(e.stderr)) {
 			fmt.Fprintln(e.stderr, "multidim:", text.OneLine(gitrepo.Redact(hint.Text(err))))
 		}
 		return nil

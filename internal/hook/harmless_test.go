@@ -215,3 +215,11 @@ func FuzzEvent(f *testing.F) {
 		}
 	})
 }
+
+func TestAFailureIsExplainedExceptToGemini(t *testing.T) {
+	dir := testkit.Folder(t).Dir
+	out, _ := testkit.Run(t, dir, nil, "hook", "claude")
+	testkit.Contains(t, out, "stdin holds no event")
+	out, _ = testkit.Run(t, dir, nil, "hook", "gemini")
+	testkit.Equal(t, "what Gemini would take for a reply", out, "")
+}

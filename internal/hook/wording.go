@@ -108,6 +108,7 @@ func documentEntry(path string, findings []analysis.Finding) entry {
 const (
 	maxTitle   = 160 // characters; a real id or path is far shorter
 	maxClosing = 500
+	indent     = "  "
 	cutStep    = 20 // by which the longest lines are shortened, until the message fits
 )
 
@@ -116,19 +117,22 @@ func compose(opening string, entries []entry, closing string) string {
 	if more := len(entries) - maxLessons; more > 0 {
 		entries, closing = entries[:maxLessons], fmt.Sprintf("%d more are not shown. %s", more, closing)
 	}
-	for width := maxMessage; ; width -= cutStep {
-		lines := []string{signature + " " + opening}
-		for _, e := range entries {
-			lines = append(lines, "- "+text.Clip(e.title, maxTitle))
-			for _, line := range e.lines {
-				lines = append(lines, "  "+text.Clip(text.Cut(line, 2*maxMessage), width))
-			}
-		}
-		message := strings.TrimSpace(strings.Join(append(lines, text.Clip(closing, maxClosing)), "\n"))
-		if utf8.RuneCountInString(message) <= maxMessage || width <= cutStep {
-			return message
+	lines := []string{signature + " " + opening}
+	for _, e := range entries {
+		lines = append(lines, "- "+text.Clip(e.title, maxTitle))
+		for _, line := range e.lines {
+			lines = append(lines, indent+text.Clip(line, maxMessage))
 		}
 	}
+	lines = append(lines, text.Clip(closing, maxClosing))
+	for width := maxMessage; width > 0 && utf8.RuneCountInString(strings.Join(lines, "\n")) > maxMessage; width -= cutStep {
+		for i, line := range lines {
+			if strings.HasPrefix(line, indent) {
+				lines[i] = text.Cut(line, width)
+			}
+		}
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
 // howToAnswer names the command that answers the lessons, or returns "" if none of them takes it.
