@@ -1,11 +1,13 @@
 package hook
 
 import (
+	"errors"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
@@ -31,7 +33,9 @@ func (t *turn) onCommand() (reply, error) {
 			case f.Trap.Severity == catalog.Low:
 				mild = append(mild, fired)
 			case f.Trap.Severity == catalog.High && l.takesAnswers():
-				untilAnswered = append(untilAnswered, fired)
+				if t.session.claim(t.session.said(), fired.key(), line) || fired.canBeAnswered() {
+					untilAnswered = append(untilAnswered, fired)
+				}
 			case t.session.claim(t.session.said(), fired.key(), line):
 				once = append(once, fired)
 			}
@@ -44,6 +48,14 @@ func (t *turn) onCommand() (reply, error) {
 		return t.hold(commandHeldOnce, once, ""), nil
 	}
 	return t.tell(aboutCommand, t.unsaid(mild)), nil
+}
+
+// canBeAnswered asks the gate, with an answer that it must refuse. It may not know the lesson,
+// as when git ignores the store, or have no base. Holding on would then lock the agent out.
+func (l lesson) canBeAnswered() bool {
+	root := l.layer.store.Root
+	_, err := gate.Answer(gate.Options{Options: check.Options{Dir: root, Repo: root}}, l.ID, "", time.Time{})
+	return errors.Is(err, gate.ErrRefused)
 }
 
 // answerNames lists the files in the folder of answers, from the store's root.

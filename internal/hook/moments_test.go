@@ -115,6 +115,19 @@ func TestAHighCommandIsHeldOnceWhereNoAnswerCanBeWritten(t *testing.T) {
 	a.holds(a.run("terraform apply"))
 	a.quiet(a.run("terraform apply"))
 	a.quiet(a.stop())
+
+	// With no merge base, the gate cannot take an answer.
+	orphan := newAgent(t, lessonFile("high"), commandLesson("terraform apply", "high"))
+	orphan.Git("checkout", "--quiet", "--orphan", "pages")
+	orphan.Commit("page.txt", "")
+	orphan.holds(orphan.run("terraform apply"))
+	orphan.quiet(orphan.run("terraform apply"))
+}
+
+func TestInANestedRepositoryTheAnswerNamesTheStore(t *testing.T) {
+	a := newAgent(t, lessonFile("high"), commandLesson("terraform apply", "high"))
+	a.Git("init", "--quiet", "module")
+	a.holds(a.in(a.Sub("module")).run("terraform apply"), "multidim answer --repo")
 }
 
 func TestAnEditSaysWhatTheGateWillAsk(t *testing.T) {

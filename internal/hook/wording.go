@@ -146,10 +146,16 @@ func (t *turn) howToAnswer(lessons []lesson) string {
 		id = gitrepo.ShellWord(text.OneLine(lessons[0].ID))
 	}
 	command, tool := fmt.Sprintf("`multidim answer %s \"...\"`", id), " or the tool multidim_answer"
-	if here := t.teamStore(t.dir); here == nil || here.Root != l.store.Root || t.namedStore != "" {
+	if !t.isHere(l) {
 		command, tool = fmt.Sprintf("`multidim answer --repo %s %s \"...\"`", gitrepo.ShellWord(l.store.Root), id), ""
 	}
 	return command + tool + ` records an answer for the reviewer: the facts of this case, or "Does not apply, because ...".`
+}
+
+// isHere reports whether a command in the agent's working directory would find the layer's store and judge its repository.
+func (t *turn) isHere(l *layer) bool {
+	s, repo := t.teamStore(t.dir), worktreeOf(t.dir)
+	return t.namedStore == "" && s != nil && s.Root == l.store.Root && repo != nil && repo.Root == l.repo.Root
 }
 
 // shown returns a file of a layer's worktree as the agent would name it.
