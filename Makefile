@@ -1,7 +1,7 @@
 BINARY := bin/multidim$(shell go env GOEXE)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 
-.PHONY: build demo test lint e2e e2e-agents fuzz bench dist
+.PHONY: build demo test lint e2e e2e-agents fuzz bench adoption dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags "-X main.version=$(VERSION)" -o $(BINARY) ./cmd/multidim
@@ -40,6 +40,10 @@ fuzz:
 # DOCS=folder adds the rows on documents; ONLY=word picks rows.
 bench: build
 	go run ./bench -binary $(BINARY) -docs "$(DOCS)" -only "$(ONLY)"
+
+# How init and check fare on the repositories of bench/repositories.tsv, cloned into CLONES.
+adoption: build
+	go run ./bench -binary $(BINARY) -clones "$(or $(CLONES),.tools/clones)"
 
 dist:
 	bash scripts/dist.sh $(VERSION)

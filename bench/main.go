@@ -24,12 +24,17 @@ func main() {
 	binary := flag.String("binary", "bin/multidim", "the binary to measure")
 	docs := flag.String("docs", "", "a folder of Markdown design documents")
 	only := flag.String("only", "", "run only the rows whose name holds this")
+	clones := flag.String("clones", "", "measure accuracy on the repositories in this folder, and not speed")
 	flag.Parse()
 	b := &bench{binary: must(filepath.Abs(*binary)), docs: *docs, work: must(os.MkdirTemp("", "multidim-bench-"))}
 	defer os.RemoveAll(b.work)
 	config := filepath.Join(b.work, "gitconfig")
 	write(config, "[user]\nname = Bench\nemail = bench@example.com\n[gc]\nauto = 0\n")
 	check(os.Setenv("GIT_CONFIG_GLOBAL", config))
+	if *clones != "" {
+		b.adoption(*clones)
+		return
+	}
 
 	fmt.Println("| Work | multidim | Beside | Ratio | Target |\n| --- | --- | --- | --- | --- |")
 	for _, r := range []struct {
