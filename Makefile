@@ -1,7 +1,7 @@
 BINARY := bin/multidim$(shell go env GOEXE)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 
-.PHONY: build demo test lint e2e e2e-agents fuzz bench adoption dist
+.PHONY: build demo test lint e2e e2e-agents fuzz bench adoption related dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags "-X main.version=$(VERSION)" -o $(BINARY) ./cmd/multidim
@@ -41,9 +41,11 @@ fuzz:
 bench: build
 	go run ./bench -binary $(BINARY) -docs "$(DOCS)" -only "$(ONLY)"
 
-# How init and check fare on the repositories of bench/repositories.tsv, cloned into CLONES.
-adoption: build
-	go run ./bench -binary $(BINARY) -clones "$(or $(CLONES),.tools/clones)"
+# Accuracy on public repositories, which are cloned into CLONES: of init and check on those
+# of bench/repositories.tsv, and of related decisions on those of bench/superseding.tsv.
+CLONES ?= .tools/clones
+adoption related: build
+	go run ./bench -binary $(BINARY) -accuracy $@ -clones "$(CLONES)"
 
 dist:
 	bash scripts/dist.sh $(VERSION)

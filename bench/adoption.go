@@ -6,11 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/multidim-go/multidim/internal/markup"
 )
@@ -21,42 +18,29 @@ var repositories string
 // hollowedCopies is how many of a repository's passing documents are hollowed.
 const hollowedCopies = 20
 
-// adoption plays a team that runs init, and then writes the later half of its
-// documents. Each repository is a clone in clones, as OWNER+NAME/repo.
+// adoption plays a team that runs init, and then writes the later half of its documents.
 func (b *bench) adoption(clones string) {
 	fmt.Println("| Repository | Later documents | Found | Rejected | Emptied, rejected | Dented, flagged |\n| --- | --- | --- | --- | --- | --- |")
 	var sums [4]float64
-	rows := strings.Split(strings.TrimSpace(repositories), "\n")[1:]
-	for _, row := range rows {
-		fields := strings.Split(row, "\t")
-		clone := must(filepath.Abs(filepath.Join(clones, strings.Replace(fields[0], "/", "+", 1), "repo")))
-		if _, err := os.Stat(clone); err != nil {
-			check(fmt.Errorf("run: git clone --bare https://github.com/%s %s", fields[0], clone))
-		}
-		later, rates := b.adopt(clone, fields[1], fields[2])
-		fmt.Printf("| %s | %d | %.0f%% | %.0f%% | %.0f%% | %.0f%% |\n", fields[0], later, rates[0], rates[1], rates[2], rates[3])
+	teams := teamsIn(repositories, clones)
+	for _, t := range teams {
+		later, rates := b.adopt(t)
+		fmt.Printf("| %s | %d | %.0f%% | %.0f%% | %.0f%% | %.0f%% |\n", t.name, later, rates[0], rates[1], rates[2], rates[3])
 		for i := range sums {
-			sums[i] += rates[i] / float64(len(rows))
+			sums[i] += rates[i] / float64(len(teams))
 		}
 	}
 	fmt.Printf("| **Mean** | | **%.0f%%** | **%.0f%%** | **%.0f%%** | **%.0f%%** |\n", sums[0], sums[1], sums[2], sums[3])
 }
 
-var noRecord = regexp.MustCompile(`(?i)template|(readme|index)\.\w+$`)
-
 // adopt returns how many documents came later, and the four rates in percent.
-func (b *bench) adopt(clone, commit, pattern string) (int, [4]float64) {
-	dir := must(os.MkdirTemp(b.work, "team"))
+func (b *bench) adopt(t team) (int, [4]float64) {
+	dir, names := b.checkOut(t)
 	defer os.RemoveAll(dir)
-	run(dir, "git", "clone", "--quiet", "--shared", "--no-checkout", clone, ".")
-	run(dir, "git", "sparse-checkout", "set", "--no-cone", "*.md", "*.rst", "*.adoc", ".adr-dir")
-	run(dir, "git", "switch", "--quiet", "--create", "adoption", commit)
-	names := slices.DeleteFunc(must(doublestar.Glob(os.DirFS(dir), pattern)), noRecord.MatchString)
-	slices.Sort(names)
 	later := names[len(names)/2:]
 	run(dir, "git", append([]string{"--literal-pathspecs", "rm", "--quiet", "--"}, later...)...)
 	run(dir, b.binary, "init")
-	run(dir, "git", append([]string{"--literal-pathspecs", "checkout", commit, "--"}, later...)...)
+	run(dir, "git", append([]string{"--literal-pathspecs", "checkout", t.commit, "--"}, later...)...)
 
 	asWritten := b.judged(dir)
 	found := slices.DeleteFunc(slices.Clone(later), func(name string) bool { return asWritten[name].Verdict == "" })
@@ -64,7 +48,7 @@ func (b *bench) adopt(clone, commit, pattern string) (int, [4]float64) {
 	sample := passing[:min(len(passing), hollowedCopies)]
 	caught := func(longestOnly bool, isCaught func(was, is verdict) bool) float64 {
 		for _, name := range sample {
-			write(filepath.Join(dir, name), hollowed(name, run(dir, "git", "show", commit+":"+name), longestOnly))
+			write(filepath.Join(dir, name), hollowed(name, run(dir, "git", "show", t.commit+":"+name), longestOnly))
 		}
 		now := b.judged(dir)
 		return percent(len(slices.DeleteFunc(slices.Clone(sample), func(name string) bool { return !isCaught(asWritten[name], now[name]) })), len(sample))
@@ -73,8 +57,6 @@ func (b *bench) adopt(clone, commit, pattern string) (int, [4]float64) {
 		caught(false, func(_, is verdict) bool { return is.Verdict == "REJECT" }),
 		caught(true, func(was, is verdict) bool { return len(is.Findings) > len(was.Findings) })}
 }
-
-func percent(part, whole int) float64 { return 100 * float64(part) / float64(max(whole, 1)) }
 
 type verdict struct {
 	Path, Verdict string

@@ -24,15 +24,21 @@ func main() {
 	binary := flag.String("binary", "bin/multidim", "the binary to measure")
 	docs := flag.String("docs", "", "a folder of Markdown design documents")
 	only := flag.String("only", "", "run only the rows whose name holds this")
-	clones := flag.String("clones", "", "measure accuracy on the repositories in this folder, and not speed")
+	accuracy := flag.String("accuracy", "", "measure this, adoption or related, and not speed")
+	clones := flag.String("clones", ".tools/clones", "the folder of the public repositories that accuracy is measured on")
 	flag.Parse()
 	b := &bench{binary: must(filepath.Abs(*binary)), docs: *docs, work: must(os.MkdirTemp("", "multidim-bench-"))}
 	defer os.RemoveAll(b.work)
 	config := filepath.Join(b.work, "gitconfig")
 	write(config, "[user]\nname = Bench\nemail = bench@example.com\n[gc]\nauto = 0\n")
 	check(os.Setenv("GIT_CONFIG_GLOBAL", config))
-	if *clones != "" {
+	check(os.Setenv("MULTIDIM_MCP_HOME", filepath.Join(b.work, "personal")))
+	switch *accuracy {
+	case "adoption":
 		b.adoption(*clones)
+		return
+	case "related":
+		b.related(*clones)
 		return
 	}
 

@@ -33,7 +33,7 @@ const (
 	titleWeight  = 8 * saturation // mentions that a word in the title is worth: it counts nearly in full
 	bodyShare    = 1.0 / 3        // of its score that a document keeps if the task has no word of its title
 
-	// closeFrom is the score from which a document is close. About one unrelated task in eight reaches it.
+	// closeFrom is the score from which a document is close. About one unrelated task in seven reaches it.
 	closeFrom = 0.25
 
 	// A document is also close if it is one of very few that discuss what most of the task is about. That is how
