@@ -55,11 +55,15 @@ func Answer(o Options, id, answer string, now time.Time) (Answered, error) {
 		return Answered{}, err
 	}
 	result := Answered{Trap: trap.ID, Question: a.Question, Answer: a.Text, Notices: []string{}}
-	if i := slices.IndexFunc(fired, func(f Firing) bool { return f.Trap == trap }); i >= 0 {
+	i := slices.IndexFunc(fired, func(f Firing) bool { return f.Trap == trap })
+	switch {
+	case i >= 0:
 		a.Files = fired[i].Files()
-	} else if trap.OnCode() {
+	case !trap.Active:
+		result.Notices = append(result.Notices, "this lesson is retired, and needs no answer")
+	case trap.OnCode():
 		result.Notices = append(result.Notices, "the change does not set this lesson off yet, so the answer names no files and holds for any")
-	} else if len(trap.Commands) == 0 {
+	case len(trap.Commands) == 0:
 		result.Notices = append(result.Notices, "this lesson is asked of documents, and a document must answer it in its own Lessons section")
 	}
 	if len(a.Bytes()) > catalog.MaxFileSize {
@@ -77,7 +81,7 @@ func Answer(o Options, id, answer string, now time.Time) (Answered, error) {
 func (g *gate) trapToAnswer(id string) (*catalog.Trap, error) {
 	if !g.change.After.OnDisk() || !g.hasStore {
 		return nil, hint.Errorf("there is no working tree with a store here to write an answer in").
-			Fix("run it in a checkout that has a multidim.toml; a personal lesson needs no answer")
+			Fix("run it in a checkout that has a multidim.toml, or name that file's folder with --repo; a personal lesson needs no answer")
 	}
 	for _, c := range []*catalog.Catalog{g.after.Catalog, g.addedOrNone()} {
 		if f := c.TrapFile(id); f != nil {
@@ -106,12 +110,19 @@ func (g *gate) refuse(trap *catalog.Trap, answer string) error {
 
 // write makes the answer's file, unless the change has that very answer already.
 func (g *gate) write(trap *catalog.Trap, a catalog.Answer) (string, error) {
-	for _, o := range g.offersFor(asked(trap), g.addedAnswers()) {
-		if o.Text == a.Text && slices.Equal(o.Files, a.Files) {
+	for _, o := range g.offersFor(asked(trap), g.changedAnswers()) {
+		if o.why == "" && o.Text == a.Text && slices.Equal(o.Files, a.Files) {
 			return o.in, nil
 		}
 	}
 	name := path.Join(g.settings().AnswersOf(trap.ID), a.FileName())
+	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+		_, err := g.change.After.ReadLink(folder)
+		if err == nil {
+			return "", hint.Errorf("%s is a link, so an answer below it would not count; nothing was written", text.OneLine(g.after.Shown(folder))).
+				Fix("make it a real folder, or name one with the setting `answers` in multidim.toml")
+		}
+	}
 	if err := disk.Create(g.change.After.Dir, name, a.Bytes()); err != nil && !errors.Is(err, fs.ErrExist) {
 		return "", hint.Errorf("cannot write %s: %s", text.OneLine(g.after.Shown(name)), disk.Reason(err)).Fix("check that the disk has room and that you may write there")
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/multidim-go/multidim/internal/parallel"
 	"github.com/multidim-go/multidim/internal/rules"
 	"github.com/multidim-go/multidim/internal/source"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 // An AnswerFile is a file in the folder of answers. It has a Problem if it is broken.
@@ -22,6 +23,8 @@ type AnswerFile struct {
 	catalog.Answer
 	Name    string // from the store's root
 	Problem *catalog.Problem
+
+	old bool // the change only edits it
 }
 
 // AnswerFiles reads every answer in a store's folder, by name.
@@ -57,21 +60,42 @@ func readAnswerFiles(files *source.Tree, names []string) []AnswerFile {
 	})
 }
 
-// addedAnswers reads the answer files that the change adds, and names those that can answer nothing.
-func (g *gate) addedAnswers() []AnswerFile {
+// changedAnswers reads the answer files that the change adds or edits, and names the broken ones.
+func (g *gate) changedAnswers() []AnswerFile {
 	var names []string
+	var old []bool
 	for _, e := range g.change.Edits {
-		if e.Was == source.Absent && e.Is == source.File && isAnswerName(e.Name, g.settings()) {
-			names = append(names, e.Name)
+		if e.Is == source.File && isAnswerName(e.Name, g.settings()) {
+			names, old = append(names, e.Name), append(old, e.Was != source.Absent)
 		}
 	}
-	added := readAnswerFiles(g.change.After, names)
-	for _, f := range added {
+	files := readAnswerFiles(g.change.After, names)
+	for i, f := range files {
+		files[i].old = old[i]
 		if f.Problem != nil {
 			g.after.Notices = append(g.after.Notices, fmt.Sprintf("this answer is broken, and does not count: %v; %s", f.Problem, f.Problem.Fix))
 		}
 	}
-	return added
+	return files
+}
+
+// noticeStrays names the files that the change adds among the answers, but where or how no lesson reads them.
+func (g *gate) noticeStrays() {
+	settings, traps := g.settings(), slices.Concat(g.after.Catalog.Files(), g.addedOrNone().Files())
+	var strays []string
+	for _, e := range g.change.Edits {
+		if e.Was != source.Absent || !source.Within(e.Name, settings.AnswersFolder()) {
+			continue
+		}
+		answers := func(f *catalog.File) bool { return f.Trap != nil && settings.IsAnswerTo(f.Trap.ID, e.Name) }
+		if e.Is != source.File || !isAnswerName(e.Name, settings) || !slices.ContainsFunc(traps, answers) {
+			strays = append(strays, g.after.Shown(e.Name))
+		}
+	}
+	if len(strays) > 0 {
+		g.after.Notices = append(g.after.Notices, fmt.Sprintf("no lesson reads %s; an answer is a .toml file in a folder that is named after its lesson's id",
+			text.OneLine(text.List(strays, check.MaxPlaces))))
+	}
 }
 
 // An offer is an answer that the change gives to one lesson on code, in a file or in a document.
@@ -81,13 +105,20 @@ type offer struct {
 	why string // it does not count; "" if it does
 }
 
-const isCopy = "is answered with a copy of an earlier answer"
+const (
+	isCopy = "is answered with a copy of an earlier answer"
+	isEdit = "has no answer of its own, only an edit of an earlier one"
+)
 
-// offersFor returns what the added files say to a trap, and whether each counts.
-func (g *gate) offersFor(trap frame.Trap, added []AnswerFile) []offer {
+// offersFor returns what the files say to a trap, and whether each counts.
+func (g *gate) offersFor(trap frame.Trap, files []AnswerFile) []offer {
 	var offers []offer
-	for _, f := range added {
-		if f.Problem == nil && g.settings().IsAnswerTo(trap.ID, f.Name) {
+	for _, f := range files {
+		switch {
+		case f.Problem != nil || !g.settings().IsAnswerTo(trap.ID, f.Name):
+		case f.old:
+			offers = append(offers, offer{catalog.Answer{Text: f.Text}, f.Name, isEdit})
+		default:
 			offers = append(offers, offer{f.Answer, f.Name, g.whyNoAnswer(trap, f.Text)})
 		}
 	}

@@ -60,10 +60,10 @@ func asked(trap *catalog.Trap) frame.Trap { return frame.NewTrap(catalog.Firing{
 
 // ask puts the fired lessons to the change. inDocuments holds what each changed document says to each of them.
 func (g *gate) ask(fired []Firing, inDocuments map[string][]check.Answer) (lessons []check.Lesson, files []check.File, open []Open) {
-	added, byPath := g.addedAnswers(), map[string]*check.File{}
+	answers, byPath := g.changedAnswers(), map[string]*check.File{}
 	for i, firing := range fired {
 		trap := asked(firing.Trap)
-		offers := g.offersFor(trap, added)
+		offers := g.offersFor(trap, answers)
 		for _, name := range slices.Sorted(maps.Keys(inDocuments)) {
 			if answer := inDocuments[name][i]; answer.Why != rules.NoAnswer {
 				offers = append(offers, offer{catalog.Answer{Text: answer.Text}, name, cmp.Or(answer.Why, g.whyNoAnswer(trap, answer.Text))})
@@ -86,6 +86,9 @@ func (g *gate) ask(fired []Firing, inDocuments map[string][]check.Answer) (lesso
 		f := byPath[place.Path]
 		f.Findings, f.Quotes[place.Line] = append(f.Findings, g.unanswered(trap, left, offers)...), place.Text
 	}
+	if len(open) > 0 {
+		g.noticeStrays()
+	}
 	for _, f := range byPath {
 		analysis.SortByLine(f.Findings)
 		f.Verdict = analysis.VerdictOf(f.Findings)
@@ -93,7 +96,7 @@ func (g *gate) ask(fired []Firing, inDocuments map[string][]check.Answer) (lesso
 			files = append(files, *f)
 		}
 	}
-	return append(lessons, g.answeredCommands(fired, added)...), files, open
+	return append(lessons, g.answeredCommands(fired, answers)...), files, open
 }
 
 // codeFile starts the entry of a result for a path from the repository's top.
@@ -118,8 +121,8 @@ func (g *gate) lessonAt(trap frame.Trap, places []check.Place, answers []offer, 
 }
 
 // answeredCommands shows the reviewer the answers that were given for a command, which leaves no trace in the change.
-func (g *gate) answeredCommands(fired []Firing, added []AnswerFile) []check.Lesson {
-	if len(added) == 0 {
+func (g *gate) answeredCommands(fired []Firing, answers []AnswerFile) []check.Lesson {
+	if len(answers) == 0 {
 		return nil
 	}
 	var lessons []check.Lesson
@@ -128,7 +131,7 @@ func (g *gate) answeredCommands(fired []Firing, added []AnswerFile) []check.Less
 			continue
 		}
 		trap := asked(f.Trap)
-		if sound := check.Keep(g.offersFor(trap, added), func(o offer) bool { return o.why == "" }); len(sound) > 0 {
+		if sound := check.Keep(g.offersFor(trap, answers), func(o offer) bool { return o.why == "" }); len(sound) > 0 {
 			sound[0].Files = nil
 			lessons = append(lessons, g.lessonAt(trap, []check.Place{{Path: g.change.After.FromTop(sound[0].in), Line: 1}}, sound, true))
 		}
@@ -149,8 +152,12 @@ func (g *gate) unanswered(trap frame.Trap, left []check.Place, offers []offer) [
 	}
 	trap.Line = left[0].Line
 	f := rules.Unanswered(trap, why, cause)
-	f.Fix = fmt.Sprintf("run `multidim answer %s \"...\"` and commit the file that it writes; give the facts of this case, or \"Does not apply, because ...\"",
-		gitrepo.ShellWord(text.OneLine(trap.ID)))
+	command := "multidim answer " + gitrepo.ShellWord(text.OneLine(trap.ID)) + ` "..."`
+	folder := g.change.After.FromTop(".")
+	if folder != "." {
+		command += " --repo " + gitrepo.ShellWord(text.OneLine(folder)) // the change may lie anywhere in the repository
+	}
+	f.Fix = "run `" + command + "` and commit the file that it writes; give the facts of this case, or \"Does not apply, because ...\""
 	findings := g.settings().Rules.Apply([]analysis.Finding{f})
 	for i := 0; g.CodeOnlyWarns && i < len(findings); i++ {
 		findings[i].Verdict = analysis.Warning

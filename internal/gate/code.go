@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -60,8 +59,14 @@ func (l *CodeLessons) Watches(name string) bool {
 
 // isStoreFile also knows the lessons and answers of the repository's other stores, which quote the very lines that they are about.
 func (l *CodeLessons) isStoreFile(name string) bool {
-	return strings.EqualFold(path.Ext(name), ".toml") && (source.Within(name, l.contexts) || source.Within(name, l.answers) ||
-		path.Base(name) == catalog.SettingsFile || path.Base(path.Dir(name)) == "traps" || strings.Contains("/"+name, "/"+catalog.DefaultAnswers+"/"))
+	if !strings.EqualFold(path.Ext(name), ".toml") {
+		return false
+	}
+	folder := path.Dir(name)
+	contexts := path.Base(path.Dir(path.Dir(folder))) // if it is a lesson
+	isLesson := path.Base(folder) == "traps" && (contexts == path.Base(l.contexts) || contexts == catalog.DefaultSettings().Contexts)
+	return isLesson || source.Within(name, l.contexts) || source.Within(name, l.answers) ||
+		path.Base(name) == catalog.SettingsFile || strings.Contains("/"+name, "/"+catalog.DefaultAnswers+"/")
 }
 
 // A Firing is a lesson, and the places in a change that set it off, by path.
@@ -124,13 +129,28 @@ func differingLines(e source.Edit, contents source.Contents) (*editedLines, stri
 	} else if contents.Err != nil {
 		return nil, disk.Reason(contents.Err)
 	}
-	before, beforeErr := text.Decode(contents.Before)
-	after, afterErr := text.Decode(contents.After)
+	before, wasText := textOf(contents.Before)
+	after, isText := textOf(contents.After)
 	switch {
-	case cmp.Or(beforeErr, afterErr) == nil:
-		return newEditedLines(e, before.Text, after.Text), ""
-	case before.Text+after.Text != "":
+	case wasText && isText:
+		return newEditedLines(e, before, after), ""
+	case before+after != "":
 		return nil, "text on one side of the change, and binary on the other"
 	}
 	return nil, ""
+}
+
+// sniffedByGit is how far git looks for a zero byte before it takes a file for text.
+const sniffedByGit = 8000
+
+// textOf decodes a file. Whatever git shows a reviewer as text counts as text, even with stray control characters.
+func textOf(data []byte) (content string, isText bool) {
+	decoded, err := text.Decode(data)
+	if err == nil {
+		return decoded.Text, true
+	}
+	if slices.Contains(data[:min(len(data), sniffedByGit)], 0) {
+		return "", false
+	}
+	return strings.ReplaceAll(strings.ToValidUTF8(strings.TrimPrefix(string(data), "\ufeff"), "\ufffd"), "\r\n", "\n"), true
 }

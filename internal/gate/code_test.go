@@ -67,6 +67,10 @@ func TestWhenALessonFires(t *testing.T) {
 		{"saved again as UTF-16", writes("a.sql", drop), writes("a.sql", utf16(drop)), "paths a.sql:1", ""},
 		{"binary", writes(), writes("a.sql", "\x00\x00\x00\x01"+drop), "paths a.sql:1", ""},
 		{"made binary", writes("a.sql", other), writes("a.sql", other+drop+"\x00"), "paths a.sql:1", "binary on the other"},
+		{"a zero byte that git does not see", writes(), writes("a.sql", drop+strings.Repeat(other, 900)+"\x00"), "adds a.sql:1, paths a.sql:1, touches a.sql:1", ""},
+		{"control characters", writes(), writes("a.sql", drop+strings.Repeat("\x01", 200)), "adds a.sql:1, paths a.sql:1, touches a.sql:1", ""},
+		{"a file takes a submodule's place", nested("a.sql", "x", ""), steps(func(r testkit.Repo) { _ = os.RemoveAll(r.Path("a.sql")) }, writes("a.sql", drop)),
+			"adds a.sql:1, paths a.sql:1, touches a.sql:1", ""},
 		{"huge", writes(), writes("a.sql", huge+drop), "paths a.sql:1", "a.sql: too large"},
 		{"huge, among many", many(""), steps(many(drop), writes("a.sql", huge+drop)), "adds m00.sql:2, paths a.sql:1, touches m00.sql:2", "a.sql: too large"},
 		{"a link", writes("a.txt", drop), links("a.sql", "a.txt"), "paths a.sql:1", ""},
@@ -121,9 +125,12 @@ func TestAChangeCannotEscapeALesson(t *testing.T) {
 		{"it sets scope", has(), drops("multidim.toml", `scope = ["db"]`), analysis.Reject, unanswered},
 		{"it marks the file binary", has(), drops(".gitattributes", "*.sql binary linguist-generated export-ignore"), analysis.Reject, unanswered},
 		{"it hides the file among the answers", has(), writes(".answers/a.sql", drop), analysis.Reject, unanswered},
+		{"its folder is named like a store's", writes(dropPath, "statement = \"Lost.\"\npaths = ['snmp']"), writes("snmp/traps/a.toml", ""), analysis.Reject, "snmp/traps/a.toml:1"},
 		{"it brings the lesson itself", writes(), drops(dropPath, dropAdds), analysis.Reject, unanswered},
 		{"an old answer is there", has(answerPath, answer(said)), drops(), analysis.Reject, unanswered},
-		{"it edits an old answer", has(answerPath, answer(said)), drops(answerPath, answer("Nobody reads table a.")), analysis.Reject, unanswered},
+		{"it edits an old answer", has(answerPath, answer(said)), drops(answerPath, answer("Nobody reads table a.")), analysis.Reject, "only an edit of an earlier one, in " + answerPath},
+		{"the answer's folder is misspelt", has(), drops(".answers/dorp/a.toml", answer(said)), analysis.Reject, "no lesson reads .answers/dorp/a.toml"},
+		{"the answer is no TOML file", has(), drops(".answers/drop/a.md", said), analysis.Reject, "no lesson reads .answers/drop/a.md"},
 		{"it moves an old answer", has(answerPath, answer(said)), steps(moves(answerPath, ".answers/drop/b.toml"), drops()), analysis.Reject, copied},
 		{"it copies and respells one", has(".answers/other/a.toml", answer(said)), drops(answerPath, answer(strings.ToUpper(said)+"!", "time = 2026-12-01")), analysis.Reject, copied},
 		{"it copies one from a document", has(first, inDocument), drops(answerPath, answer(said)), analysis.Reject, copied},
@@ -211,4 +218,42 @@ func TestTheSummaryLinksToANewAnswer(t *testing.T) {
 	testkit.Contains(t, summary, "[Answer it here](https://github.com/fork/shop/new/fix/a%29b?filename=.answers%2Fdrop%2F0001-01-01-",
 		"&value=answer%20%3D%20%22%22%0A", "files%20%3D%20%5B%22a%20%281%29.sql%22%5D", "**Owner:** @\u2060acme/db", "Dropping a table lost the invoices.")
 	testkit.Lacks(t, summary, "<b>")
+}
+
+func TestASparseCheckoutGetsTheVerdictOfItsCommit(t *testing.T) {
+	r := testkit.NewStore(t)
+	base := r.Commit(dropPath, dropAdds+`evidence = ["file"]`, "runbooks/restore.md", "")
+	r.Commit("db/a.sql", drop, answerPath, answer("It is restored by runbooks/restore.md."), first, hollow)
+	r.Git("sparse-checkout", "set", "db")
+	testkit.Equal(t, "the working tree and the commit", report.JSON(judge(t, r, base, ""), true), report.JSON(judge(t, r, base, "HEAD"), true))
+}
+
+func TestTheFixNamesAStoreThatLiesFurtherDown(t *testing.T) {
+	r := testkit.NewRepo(t)
+	r.Commit("ops/multidim.toml", "", "ops/"+dropPath, dropAdds)
+	r.Write("db/a.sql", drop)
+	out, _ := testkit.Run(t, r.Path("ops"), nil, "check", "--changed")
+	testkit.Contains(t, out, "`multidim answer drop \"...\" --repo ops`")
+	for _, from := range []string{".", "db", "ops"} {
+		out, status := testkit.Run(t, r.Path(from), nil, "answer", "drop", said, "--repo", "ops")
+		testkit.Equal(t, out, status, 0)
+	}
+}
+
+func TestNoAnswerIsWrittenThroughALink(t *testing.T) {
+	r := testkit.NewStore(t)
+	r.Link(".answers", "why")
+	r.Commit(dropPath, dropAdds, "why/README.md", "")
+	out, status := testkit.Run(t, r.Dir, nil, "answer", "drop", said)
+	testkit.Contains(t, out, ".answers is a link", "the setting `answers`")
+	testkit.Equal(t, "status and leavings", fmt.Sprint(status, r.Status()), "2")
+}
+
+func TestWithoutADefaultBranchTheCheckSaysHowLittleItJudged(t *testing.T) {
+	r := testkit.NewStore(t)
+	r.Git("branch", "--move", "develop")
+	r.Git("switch", "--quiet", "--create", "feature")
+	r.Commit(dropPath, dropAdds, "a.sql", drop)
+	out, _ := testkit.Run(t, r.Dir, nil, "check", "--changed")
+	testkit.Contains(t, out, "no default branch was found", "--base")
 }

@@ -75,6 +75,9 @@ func (g *gate) findCommits() error {
 	if g.Changed {
 		base, _ := g.repo.DefaultBase()
 		g.Base = string(cmp.Or(base, head.Commit))
+		if base == "" {
+			g.notices = append(g.notices, "no default branch was found, so only what is uncommitted was judged; name the branch with --base")
+		}
 	}
 	if g.tip == "" {
 		_, err := g.repo.Resolve("HEAD") // it says that there is no commit

@@ -8,17 +8,16 @@ import (
 
 // A Change is a file that differs between two trees. An empty hash is no file.
 type Change struct {
-	Path      string
-	Old, New  Hash
-	Link      bool // it is now a symbolic link
-	WasLink   bool
-	Submodule bool // it is one, or was
+	Path                    string
+	Old, New                Hash
+	WasLink, Link           bool
+	WasSubmodule, Submodule bool
 }
 
 // Changes lists the files that differ in other. It reads only the folders that do.
 func (t *Tree) Changes(other *Tree) ([]Change, error) {
 	changes, err := t.ChangesAndSubmodules(other)
-	return slices.DeleteFunc(changes, func(c Change) bool { return c.Submodule }), err
+	return slices.DeleteFunc(changes, func(c Change) bool { return c.WasSubmodule || c.Submodule }), err
 }
 
 // ChangesAndSubmodules is Changes, with an entry for each submodule that differs.
@@ -55,7 +54,7 @@ func (db *objects) compare(prefix string, oldTree, newTree Hash, changes *[]Chan
 			}
 		default:
 			*changes = append(*changes, Change{Path: prefix + either.name, Old: old.hash(), New: now.hash(),
-				Link: now.mode == modeLink, WasLink: old.mode == modeLink, Submodule: old.mode == modeSubmodule || now.mode == modeSubmodule})
+				Link: now.mode == modeLink, WasLink: old.mode == modeLink, WasSubmodule: old.mode == modeSubmodule, Submodule: now.mode == modeSubmodule})
 		}
 	}
 	return nil

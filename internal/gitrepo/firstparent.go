@@ -81,7 +81,7 @@ func (r *Repo) askForChanges(steps []Step) error {
 		} else if i+1 < len(parts) {
 			i++
 			steps[at].Changes = append(steps[at].Changes, Change{Path: parts[i], Old: hashOrNone(raw[2]), New: hashOrNone(raw[3]),
-				WasLink: raw[0] == modeLink, Link: raw[1] == modeLink, Submodule: raw[0] == modeSubmodule || raw[1] == modeSubmodule})
+				WasLink: raw[0] == modeLink, Link: raw[1] == modeLink, WasSubmodule: raw[0] == modeSubmodule, Submodule: raw[1] == modeSubmodule})
 		}
 	}
 	return err

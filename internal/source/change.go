@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
@@ -39,7 +40,7 @@ func editsOf(changes []gitrepo.Change) []Edit {
 	var edits []Edit
 	for _, c := range changes {
 		if c.Old != c.New || c.Link != c.WasLink {
-			edits = append(edits, Edit{c.Path, committedKind(c.Old, c.WasLink, c.Submodule), committedKind(c.New, c.Link, c.Submodule), c.Old, c.New})
+			edits = append(edits, Edit{c.Path, committedKind(c.Old, c.WasLink, c.WasSubmodule), committedKind(c.New, c.Link, c.Submodule), c.Old, c.New})
 		}
 	}
 	slices.SortFunc(edits, byName)
@@ -88,6 +89,9 @@ func compareWorking(before, working *Tree) (Change, error) {
 		}
 	}
 	after := *working
+	if working.repo.IsSparse() {
+		after.entries, after.folders = newSparse(working.entries, atHead.entries, uncommitted), new(sync.Map)
+	}
 	after.tracked = func(name string) bool {
 		_, err := atHead.entries.Lstat(name)
 		return holders[name] || err == nil
