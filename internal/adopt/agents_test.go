@@ -190,11 +190,11 @@ func TestTheServedFolderIsReadFromAnyClientsEntry(t *testing.T) {
 		repo := testkit.NewRepo(t)
 		_, err := adopt.Init(adopt.Options{Dir: repo.Dir, Folder: "docs", Agents: []string{client}})
 		testkit.Must(t, err)
-		testkit.Equal(t, client, adopt.ServedFolder(repo.Dir), repo.Path("docs"))
+		testkit.Equal(t, client, adopt.ServedStore(repo.Dir).Root, repo.Path("docs"))
 	}
 	outside := testkit.Folder(t)
 	outside.Write(".mcp.json", `{"mcpServers": {"multidim": {"args": ["serve", "--repo", "../other"]}}}`)
-	testkit.Equal(t, "a folder outside the repository", adopt.ServedFolder(outside.Dir), "")
+	testkit.Equal(t, "a folder outside the repository", adopt.ServedStore(outside.Dir), nil)
 }
 
 func TestAnUnknownClientLeavesNothingBehind(t *testing.T) {

@@ -42,7 +42,7 @@ const (
 	wholeTreeSeconds = 30 // a session's start and a stop look at every changed file
 )
 
-// The shell is matched after a tool as well as before it, since it too changes files and branches.
+// The shell is matched after a tool as well as before it, since a command may lead into another store.
 var clients = []client{{
 	name:    "claude",
 	project: settingsFiles{".claude/settings.json", ClientPath},
@@ -76,7 +76,7 @@ var clients = []client{{
 	events: []event{
 		{"SessionStart", "", wholeTreeSeconds},
 		{"BeforeAgent", "", oneFileSeconds},
-		{"BeforeTool", "^(run_shell_command|exit_plan_mode)$", oneFileSeconds},
+		{"BeforeTool", "^run_shell_command$", oneFileSeconds},
 		{"AfterTool", "^(write_file|replace|run_shell_command)$", oneFileSeconds},
 		{"PreCompress", "manual", oneFileSeconds}, // with "auto" it comes on every turn, compressed or not
 		{"AfterAgent", "", wholeTreeSeconds},

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/value"
 )
 
@@ -96,23 +98,29 @@ func addCodexServer(f *settingsFile, s site) error {
 	return nil
 }
 
-// ServedFolder returns the folder of the repository at top that its clients' server
-// entries name as the store, or "". A hook's command names none, so this is how
-// it finds a store that lies below the folder where the agent works.
-func ServedFolder(top string) string {
+// ServedStore returns the store that the server entries of dir's repository name, or nil. A hook's
+// command names none, so this is how it finds a store that does not lie above the agent's work.
+func ServedStore(dir string) *store.Store {
+	repo, err := gitrepo.Open(dir)
+	if err != nil || repo.Bare {
+		return nil
+	}
 	for _, c := range clients {
-		settings := notes(filepath.Join(top, c.project.servers))
+		settings := notes(filepath.Join(repo.Root, c.project.servers))
 		arguments := slices.Concat(settings.Get("mcpServers").Get(serverName).Get("args").Items, settings.Get("mcp_servers").Get(serverName).Get("args").Items)
 		flag := slices.IndexFunc(arguments, func(v value.Value) bool { return v.Text == "--repo" })
 		if flag < 0 || flag == len(arguments)-1 {
 			continue
 		}
 		folder := strings.Replace(arguments[flag+1].Text, cursorsFolder, ".", 1)
-		if filepath.IsLocal(folder) && filepath.Clean(folder) != "." {
-			return filepath.Join(top, folder)
+		if !filepath.IsLocal(folder) || filepath.Clean(folder) == "." {
+			continue
+		}
+		if s, _, err := store.NewSearch(folder, repo.Root).OnDisk(); err == nil {
+			return s
 		}
 	}
-	return ""
+	return nil
 }
 
 // quoted writes s as a string of JSON, which YAML reads too.

@@ -43,8 +43,8 @@ func StatusOf(s *store.Store, dir string) (Status, error) {
 	// Where the home folder is a repository, its settings are the user's.
 	if repo, err := gitrepo.Open(store.Absolute(dir, "")); err == nil && !repo.Bare && repo.Root != store.Absolute(home.home, "") {
 		wired = append(wired, projectSite(store.Place{Repo: repo}).inUse()...)
-		if served := ServedFolder(repo.Root); served != "" && s.Personal {
-			notices = append(notices, "agents here use the store in "+served+"; other commands need --repo to find it")
+		if served := ServedStore(repo.Root); served != nil && s.Personal {
+			notices = append(notices, "agents here use the store in "+served.Root+"; other commands need --repo to find it")
 		}
 	}
 	if homeErr == nil {

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/multidim-go/multidim/internal/adopt"
 	"github.com/multidim-go/multidim/internal/recall"
 	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/store"
@@ -30,6 +32,9 @@ It judges nothing: the exit status is 0 whatever applies.`,
 	format := formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
 		work.Dir, work.Task = e.dir, strings.Join(args, " ")
+		if s.Personal {
+			s = cmp.Or(adopt.ServedStore(e.dir), s)
+		}
 		applying, err := recall.Lessons(s, store.PersonalIfAny(), work)
 		if err != nil {
 			return err

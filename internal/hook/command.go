@@ -79,6 +79,9 @@ func (l *layer) answerNames() []string {
 // session. One that was there at the start, or came with a pull, is about another day.
 func (t *turn) isAnswered(fired lesson) bool {
 	l := fired.layer
+	if t.session.claimed(answeredFolder, l.key(), fired.key()) { // the file may have stayed on another branch
+		return true
+	}
 	s, _ := t.begin(l)
 	files := source.Working(l.store.Root, l.repo)
 	asked := rules.Lesson{Statement: fired.Statement, Question: fired.Question, Filler: l.Settings.Filler,
@@ -93,6 +96,10 @@ func (t *turn) isAnswered(fired lesson) bool {
 		return false
 	}
 	own, err := t.sieve(l, s).ownWork(nil, names)
+	if slices.ContainsFunc(names, func(name string) bool { return own.files[name] }) {
+		t.session.claim(answeredFolder, l.key(), fired.key())
+		return true
+	}
 	// During a merge nobody's work can be told apart, and the command may be the one that ends it.
-	return err != nil || l.repo.Busy() != "" || slices.ContainsFunc(names, func(name string) bool { return own.files[name] })
+	return err != nil || l.isMerging()
 }

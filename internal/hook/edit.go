@@ -89,7 +89,7 @@ func (t *turn) firedByEdit(l *layer, paths []string) ([]lesson, error) {
 	fired = check.Keep(fired, func(f gate.Firing) bool {
 		return !t.session.claimed(t.session.said(), lesson{Trap: f.Trap}.key())
 	})
-	if err != nil || len(fired) == 0 && !l.hasDocumentAmong(paths) || l.repo.Busy() != "" {
+	if err != nil || len(fired) == 0 && !l.hasDocumentAmong(paths) || l.isMerging() {
 		return nil, err
 	}
 	v := t.sieve(l, s)

@@ -108,6 +108,8 @@ func (t *turn) reply() (reply, error) {
 		return t.onPlan()
 	case command:
 		return t.onCommand()
+	case afterTool:
+		return reply{}, t.arrive()
 	case edit:
 		return t.onEdit()
 	case stop:
@@ -119,4 +121,12 @@ func (t *turn) reply() (reply, error) {
 func (t *turn) start() error {
 	_, err := t.layersBeforeWork()
 	return err
+}
+
+// arrive takes the note where a tool has brought the agent to a store: by a change of folder, a switch or a pull.
+func (t *turn) arrive() error {
+	if s := t.teamStore(t.dir); s == nil || t.session.claimed(startsFolder, s.Root) {
+		return nil
+	}
+	return t.start()
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/multidim-go/multidim/internal/adopt"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/gitrepo"
@@ -48,10 +49,15 @@ func worktreeOf(dir string) *gitrepo.Repo {
 	return nil
 }
 
-// teamStore returns the store above the first of the folders that has one, or nil.
+// teamStore returns the store of the first of the folders that has one, or nil.
+// That is the one above it, or else the one that its repository serves to agents.
 func (t *turn) teamStore(dirs ...string) *store.Store {
 	for _, dir := range dirs {
-		if s, found, err := store.NewSearch(t.namedStore, dir).OnDisk(); found && err == nil {
+		s, found, err := store.NewSearch(t.namedStore, dir).OnDisk()
+		if err == nil && !found {
+			s = adopt.ServedStore(dir)
+		}
+		if err == nil && s != nil {
 			return s
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/multidim-go/multidim/internal/adopt"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
@@ -97,6 +98,8 @@ func TestCommandsBySeverity(t *testing.T) {
 	a.start("compact")
 	a.quiet(a.with("agent_id", "worker").run("terraform apply"))
 	a.holds(a.with("session_id", "tomorrow").run("terraform apply"))
+	a.Git("switch", "--quiet", "--detach", "HEAD~")
+	a.quiet(a.run("terraform apply"))
 }
 
 func TestAnAnswerThatArrivesDoesNotFreeACommand(t *testing.T) {
@@ -159,6 +162,31 @@ func TestTheStoreIsTheOneAboveTheFile(t *testing.T) {
 	a.Write("1.sql", drop)
 	outside.says(outside.send("PostToolUse", object{"tool_name": "Write", "tool_input": object{"file_path": a.Path("1.sql")}}), "drop", "answer --repo")
 	outside.holds(outside.stop(), "drop")
+}
+
+func TestAStoreInAFolderIsFoundThroughTheServersEntry(t *testing.T) {
+	a := newAgent(t).in(testkit.NewRepo(t))
+	a.Commit("lessons/multidim.toml", "format = 1\n", "lessons/"+lessonFile("drop"), dropLesson, "lessons/"+lessonFile("nodes"), nodeLesson,
+		"lessons/"+lessonFile("apply"), commandLesson("terraform apply", "high"))
+	_, err := adopt.Init(adopt.Options{Dir: a.Dir, Folder: "lessons", Agents: []string{"claude"}})
+	testkit.Must(t, err)
+	a.start("startup")
+	a.says(a.prompt("Resize the node group"), "nodes")
+	a.holds(a.run("terraform apply"), "multidim answer --repo", "multidim_answer")
+	a.says(a.edit("db/1.sql", drop), "db/1.sql:1")
+	a.holds(a.stop(), "db/1.sql:1", "multidim check --repo")
+}
+
+// The client's server stays in the worktree where it started, and would write the answer there.
+func TestInAnotherWorktreeOnlyTheCommandAnswers(t *testing.T) {
+	a := newAgent(t, lessonFile("apply"), commandLesson("terraform apply", "high"))
+	a.start("startup")
+	a.holds(a.run("terraform apply"), "multidim_answer")
+	second := a.in(testkit.Folder(t))
+	a.Git("worktree", "add", "--quiet", "-b", "second", second.Dir)
+	held := second.run("terraform apply")
+	second.holds(held, "`multidim answer apply")
+	testkit.Lacks(t, held, "multidim_answer")
 }
 
 const hollowRecord = "# Queues\n\n## Context\n\nTBD\n\n## Decision\n\nWe add a node group.\n\n## Consequences\n\nWrites double.\n"

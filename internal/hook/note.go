@@ -28,6 +28,7 @@ type start struct {
 	Commit   gitrepo.Hash
 	Answers  []string // the files of answers that were there
 	Late     bool     // the first event was an edit, which the note therefore holds too
+	Served   bool     // the client started here, so its MCP server writes answers to this worktree
 }
 
 // A note is other people's work, as the session found it. It holds only hashes, so no code is kept in the cache.
@@ -75,7 +76,7 @@ func placeMark(id string, place check.Place) string {
 
 // begin returns where the session began in a layer. The first event there notes it.
 func (t *turn) begin(l *layer) (start, error) {
-	s := start{Store: l.store.Root, Personal: l.store.Personal, Late: t.moment == edit}
+	s := start{Store: l.store.Root, Personal: l.store.Personal, Late: t.moment == edit, Served: t.moment == sessionStart}
 	if l.repo == nil || t.session.load(startsFolder, l.key(), &s) {
 		return s, nil
 	}

@@ -105,7 +105,7 @@ func (v sieve) ownWork(open []gate.Firing, names []string) (ownWork, error) {
 	}
 	defer head.Close()
 	var changes []source.Change
-	if l.repo.Busy() == "" { // during a merge or a rebase, other people's work lies uncommitted
+	if !l.isMerging() {
 		changes = append(changes, source.CompareFiles(head, source.Working(l.repo.Root, l.repo), names))
 	}
 	if v.noted != nil {
@@ -117,6 +117,12 @@ func (v sieve) ownWork(open []gate.Firing, names []string) (ownWork, error) {
 		own.add(change, fired, v.firings(fired))
 	}
 	return own, nil
+}
+
+// isMerging reports whether other people's work lies uncommitted, as during a merge or a rebase.
+func (l *layer) isMerging() bool {
+	busy := l.repo.Busy()
+	return busy != "" && busy != "bisect"
 }
 
 func changesOf(commits []gitrepo.Made, head *source.Tree) []source.Change {

@@ -174,3 +174,32 @@ func TestALineThatArrivesBesideANotedOneIsNotAsked(t *testing.T) {
 	testkit.Contains(t, a.Read("shared.sql"), drop, theirDrop)
 	a.quiet(a.stop())
 }
+
+func TestWorkThatLiesWhereACommandLeadsIsNotAsked(t *testing.T) {
+	for name, travel := range map[string]func(a agent){
+		"a change of folder": func(a agent) { a.in(testkit.Folder(t)).start("startup") },
+		"a switch that brings the store": func(a agent) {
+			a.Git("switch", "--quiet", "--orphan", "empty")
+			a.start("startup")
+			a.Git("switch", "--quiet", "main")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := newAgent(t)
+			a.Write("theirs.sql", theirDrop)
+			travel(a)
+			a.quiet(a.send("PostToolUse", object{"tool_name": "Bash"}))
+			a.quiet(a.stop())
+			a.Write("mine.sql", drop)
+			a.holds(a.stop(), "mine.sql")
+		})
+	}
+}
+
+func TestAForgottenBisectSilencesNothing(t *testing.T) {
+	a := newAgent(t)
+	a.Git("bisect", "start")
+	a.start("startup")
+	a.says(a.edit("mine.sql", drop), "mine.sql")
+	a.holds(a.stop(), "mine.sql")
+}

@@ -35,6 +35,7 @@ const (
 const (
 	saidFolder      = "said"      // what a model has been told; compaction empties it
 	askedFolder     = "asked"     // the rejections that held a stop, and the lessons that sent a plan back
+	answeredFolder  = "answered"  // the high lessons whose commands go through
 	roundsFolder    = "rounds"    // the stops that were held in a row
 	startsFolder    = "starts"    // for each store, where the session began
 	notesFolder     = "notes"     // and what fired there already

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -20,6 +21,7 @@ func (t *turn) onStop() (reply, error) {
 	}
 	var lessons []lesson
 	var documents []entry
+	var remedy string
 	var failure error
 	for _, s := range t.storesWorkedIn() {
 		repo := worktreeOf(s.Root)
@@ -31,6 +33,9 @@ func (t *turn) onStop() (reply, error) {
 			var found rejections
 			found, err = t.newRejections(l)
 			lessons, documents = append(lessons, found.lessons...), append(documents, found.documents...)
+			if len(found.lessons)+len(found.documents) > 0 {
+				remedy = fmt.Sprintf(stopRemedy, t.repoFlag(l))
+			}
 		}
 		failure = cmp.Or(failure, err)
 	}
@@ -38,7 +43,7 @@ func (t *turn) onStop() (reply, error) {
 		return reply{}, failure
 	}
 	entries := append(t.entriesToHold(lessons), documents...)
-	return reply{compose(stopHeld, entries, t.howToAnswer(lessons)+" "+stopRemedy), true}, nil
+	return reply{compose(stopHeld, entries, t.howToAnswer(lessons)+" "+remedy), true}, nil
 }
 
 func (t *turn) claimRound() bool {

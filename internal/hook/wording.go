@@ -12,6 +12,7 @@ import (
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -36,8 +37,8 @@ const (
 	stopHeld             = "The work of this session would be rejected on its pull request. The stop is held once for this."
 
 	planRemedy       = `A plan answers under a heading "## Lessons", with "### ID" and the facts of this case, or "Does not apply, because ...", for each.`
-	commandRemedy    = "It is a step of its own, before the command; an answer from an earlier session does not count."
-	stopRemedy       = "`multidim check --changed` lists all that is open."
+	commandRemedy    = "It is a step of its own, before the command; an answer from an earlier session does not count, even if it is given again."
+	stopRemedy       = "`multidim check%s --changed` lists all that is open."
 	inDocumentRemedy = ", whose Lessons section is where the answer goes"
 )
 
@@ -145,17 +146,21 @@ func (t *turn) howToAnswer(lessons []lesson) string {
 	if len(lessons) == 1 {
 		id = gitrepo.ShellWord(text.OneLine(lessons[0].ID))
 	}
-	command, tool := fmt.Sprintf("`multidim answer %s \"...\"`", id), " or the tool multidim_answer"
-	if !t.isHere(l) {
-		command, tool = fmt.Sprintf("`multidim answer --repo %s %s \"...\"`", gitrepo.ShellWord(l.store.Root), id), ""
+	var tool string
+	if s, _ := t.begin(l); s.Served {
+		tool = " or the tool multidim_answer"
 	}
-	return command + tool + ` records an answer for the reviewer: the facts of this case, or "Does not apply, because ...".`
+	return fmt.Sprintf("`multidim answer%s %s \"...\"`%s", t.repoFlag(l), id, tool) +
+		` records an answer for the reviewer: the facts of this case, or "Does not apply, because ...".`
 }
 
-// isHere reports whether a command in the agent's working directory would find the layer's store and judge its repository.
-func (t *turn) isHere(l *layer) bool {
-	s, repo := t.teamStore(t.dir), worktreeOf(t.dir)
-	return t.namedStore == "" && s != nil && s.Root == l.store.Root && repo != nil && repo.Root == l.repo.Root
+// repoFlag returns what a command in the agent's working directory needs to find the layer's store and judge its repository.
+func (t *turn) repoFlag(l *layer) string {
+	s, found, _ := store.NewSearch("", t.dir).OnDisk()
+	if repo := worktreeOf(t.dir); found && s.Root == l.store.Root && repo != nil && repo.Root == l.repo.Root {
+		return ""
+	}
+	return " --repo " + gitrepo.ShellWord(l.store.Root)
 }
 
 // shown returns a file of a layer's worktree as the agent would name it.
