@@ -75,32 +75,44 @@ func valueAfter(field string, labels words) string {
 
 // columnOf returns a field that a table at the top of the document has in its header.
 func (pg *page) columnOf(labels words) value.Value {
-	if cells := pg.column(pg.top(), labels); len(cells) > 0 {
+	if cells := pg.column(pg.topHeaders(), labels); len(cells) > 0 {
 		return cells[0]
 	}
 	return value.Value{}
 }
 
-// column returns the cells below a label in the header of one of these blocks' tables.
-// If the table lists fields down its first column, it returns the cell beside the label.
-func (pg *page) column(blocks []*markup.Block, labels words) (found []value.Value) {
-	for i, b := range blocks {
-		if b.Kind != markup.Row || i > 0 && blocks[i-1].Kind == markup.Row && blocks[i-1].EndLine >= b.Line-2 {
-			continue
-		}
-		header, line := pg.headerAbove(b)
-		at := slices.IndexFunc(header, labels.has)
+func (pg *page) topHeaders() []*markup.Block {
+	return pg.headersBetween(0, pg.lineBelow(span{end: len(pg.top())}))
+}
+
+// headersBetween returns those of the tables that start from one line on, and above another.
+func (o *outline) headersBetween(from, below int) []*markup.Block {
+	position := func(line int) int {
+		at, _ := slices.BinarySearchFunc(o.Headers, line, func(h *markup.Block, line int) int { return h.Line - line })
+		return at
+	}
+	return o.Headers[position(from):position(max(from, below))]
+}
+
+// column returns the cells below a label in one of these headers. If the
+// header is itself a field, it returns what stands beside the label.
+func (pg *page) column(headers []*markup.Block, labels words) []value.Value {
+	for _, header := range headers[:min(len(headers), topBlocks)] {
+		cells := header.Cells()
+		at := slices.IndexFunc(cells, labels.has)
 		if at < 0 {
+			if field, _ := fieldIn(header.Text(), labels); field != "" {
+				return []value.Value{value.Text(field, header.Line)}
+			}
 			continue
 		}
-		if at == 0 && len(header) == 2 && !fieldLabels.has(header[1]) && (fieldLabels.has(cellsOf(b.Text())[0]) || stageOf(header[1]) != unknown) {
-			return []value.Value{value.Text(header[1], line)}
+		rows := pg.rowsBelow(header)
+		if at == 0 && isField(cells, rows) {
+			return []value.Value{value.Text(cells[1], header.Line)}
 		}
-		for _, row := range blocks[i:] {
-			if row.Kind != markup.Row {
-				break
-			}
-			if cells := pg.cellsIn(row, len(header)); at < len(cells) {
+		var found []value.Value
+		for _, row := range rows {
+			if cells := row.Cells(); at < len(cells) {
 				found = append(found, value.Text(cells[at], row.Line))
 			}
 		}
@@ -109,54 +121,22 @@ func (pg *page) column(blocks []*markup.Block, labels words) (found []value.Valu
 	return nil
 }
 
-// cellsIn returns the cells of a row of that many columns. A block lacks the empty ones at its start, so they are put back.
-func (pg *page) cellsIn(row *markup.Block, columns int) []string {
-	cells := cellsOf(row.Text())
-	written := strings.ReplaceAll(pg.sourceLine(row.Line), " ", "")
-	empty := len(written) - len(strings.TrimLeft(written, "|")) - 1
-	return append(make([]string, max(0, min(empty, columns-len(cells)))), cells...)
+func (o *outline) rowsBelow(header *markup.Block) (rows []*markup.Block) {
+	for _, b := range o.Blocks {
+		if b.Header == header {
+			rows = append(rows, b)
+		}
+	}
+	return rows
+}
+
+// isField reports whether a header is a label and its value, as in a table that lists fields down its first column.
+func isField(header []string, rows []*markup.Block) bool {
+	if len(header) != 2 || fieldLabels.has(header[1]) {
+		return false
+	}
+	return len(rows) == 0 || stageOf(header[1]) != unknown || slices.ContainsFunc(rows, func(row *markup.Block) bool { return fieldLabels.has(row.Cells()[0]) })
 }
 
 // fieldLabels are what stands beside or below a status in a table of a document's fields.
-var fieldLabels = wordSet("date, author, authors, owner, deciders, created, updated, last updated, status, title, version, reviewers")
-
-// headerAbove returns the cells of the header above a table's first row, which is no block of its own, and its line.
-func (pg *page) headerAbove(row *markup.Block) ([]string, int) {
-	line := row.Line - 2 // a rule or an empty line lies between them, in every syntax
-	if header := pg.sourceLine(line); strings.Contains(header, "|") {
-		return cellsOf(strings.Trim(header, "|> \t")), line
-	}
-	var html string
-	for line = row.Line; line > max(0, row.Line-maxHeaderLines) && !strings.Contains(html, "<table"); line-- {
-		html = pg.sourceLine(line) + html
-	}
-	var cells []string
-	for _, cell := range headerCell().FindAllStringSubmatch(html, -1) {
-		cells = append(cells, cell[1])
-	}
-	return cells, line + 1
-}
-
-// maxHeaderLines is how far above its first row an HTML table may begin, with a line for each cell.
-const maxHeaderLines = 20
-
-var headerCell = text.LazyRegexp(`<th\b[^>]*>(?:\s*<[^/>]*>)*([^<]*)`)
-
-func cellsOf(row string) []string {
-	cells := strings.Split(row, "|")
-	for i := range cells {
-		cells[i] = strings.Trim(cells[i], "*_` \t")
-	}
-	return cells
-}
-
-// sourceLine returns a line as it is written, or "" if there is none of that number.
-func (pg *page) sourceLine(number int) string {
-	if pg.lines == nil {
-		pg.lines = strings.Split(pg.source, "\n")
-	}
-	if number < 1 || number > len(pg.lines) {
-		return ""
-	}
-	return pg.lines[number-1]
-}
+var fieldLabels = wordSet("date, author, authors, owner, deciders, created, updated, last updated, status, title, version, reviewers, supersedes, superseded by")

@@ -19,8 +19,6 @@ type page struct {
 	syntax    markup.Syntax
 	blank     Blank
 	titleLine int
-	source    string
-	lines     []string // of the source, once one is asked for
 }
 
 func (d *Document) readPage(name string, syntax markup.Syntax, o Options) *Fault {
@@ -32,7 +30,7 @@ func (d *Document) readPage(name string, syntax markup.Syntax, o Options) *Fault
 	if fault != nil {
 		return fault
 	}
-	outline, pg := newOutline(parsed, o.Templates), &page{syntax: syntax, blank: o.Blank, source: d.Source.Text}
+	outline, pg := newOutline(parsed, o.Templates), &page{syntax: syntax, blank: o.Blank}
 	pg.mapping = outline.through(cmp.Or(o.Template, asked), o.Templates)
 	if pg.mapping == nil {
 		pg.mapping, fault = outline.mapTo(fallbackTemplate(o.Templates)), noTemplateFits(outline, o.Templates)

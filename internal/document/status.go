@@ -31,7 +31,7 @@ func (pg *page) status() string {
 		}
 	}
 	if section, ok := pg.statusSection(); ok {
-		return current(pg.statusEntries(section))
+		return current(pg.statusEntries(pg.content(section), pg.headersBetween(section.head.Line, pg.lineBelow(section))))
 	}
 	top := pg.top()
 	for i, b := range top {
@@ -44,25 +44,25 @@ func (pg *page) status() string {
 			if end >= 0 {
 				options = options[:end]
 			}
-			return current(pg.statusEntries(options))
+			return current(pg.statusEntries(options, nil))
 		}
 	}
-	return current(textsOf(pg.column(top, statusLabels)))
+	return current(textsOf(pg.column(pg.topHeaders(), statusLabels)))
 }
 
-func (pg *page) statusSection() ([]*markup.Block, bool) {
+func (pg *page) statusSection() (span, bool) {
 	if spans := pg.spans[catalog.StatusSection]; len(spans) > 0 && (spans[0].fit > partial || spans[0].start <= topBlocks && !strings.Contains(text.Lower(spans[0].head.Text()), "quo")) {
-		return pg.content(spans[0]), true
+		return spans[0], true
 	}
 	for _, sp := range pg.headings {
 		if sp.start > topBlocks {
 			break
 		}
 		if sp.level < runInLevel && sp.head != pg.title && statusLabels.has(sp.head.Text()) {
-			return pg.content(sp), true
+			return sp, true
 		}
 	}
-	return nil, false
+	return span{}, false
 }
 
 // statusField returns what a badge or a "Status:" line in the block says.
@@ -83,16 +83,19 @@ func statusField(b *markup.Block) string {
 }
 
 // statusEntries returns what a Status section says, one entry for each line of a history, less the boxes that are not ticked.
-func (pg *page) statusEntries(section []*markup.Block) (entries []string) {
+func (pg *page) statusEntries(section, headers []*markup.Block) (entries []string) {
 	section = section[:min(len(section), maxStatusEntries)]
-	if cells := pg.column(section, statusLabels); len(cells) > 0 {
+	if cells := pg.column(headers, statusLabels); len(cells) > 0 {
 		return textsOf(cells)
+	}
+	if len(section) == 0 {
+		section = headers[:min(len(headers), 1)] // a table of one row, which serves as a frame
 	}
 	for _, b := range section {
 		if status := statusField(b); status != "" {
 			return []string{status}
 		}
-		if b.Kind == markup.Code || b.OpensItem && isUnticked(pg.sourceLine(b.Line)) {
+		if b.Kind == markup.Code || b.Unticked {
 			continue
 		}
 		for i, line := range strings.Split(text.Clip(b.Text(), maxStatusEntries*maxStatus), "\n") {

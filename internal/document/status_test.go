@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/multidim-go/multidim/internal/document"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
@@ -78,9 +79,29 @@ func TestTheTitleIsFoundBesideAnID(t *testing.T) {
 		"# ADR-001\n\n## Title\n\nWeekend cutover", "# Title\n\nWeekend cutover", "## 1. Title\n\nWeekend cutover", "# 0001\n\n**Title:** Weekend cutover",
 		"# ADR 1\n\n- Date: today\n- Title: Weekend cutover", "# Architecture Decision Record\n\n## Title: Weekend cutover", "# ADR-001\n\n## Titel\n\nWeekend cutover",
 		"# ADR-001\n\n| Field | Value |\n|--|--|\n| Title | Weekend cutover |", "# ADR-001\n\n| Title | Date |\n|--|--|\n| Weekend cutover | today |",
-		"# ADR-001\n\n## Weekend cutover", "---\ntitle: ADR-001\n---\n# Weekend cutover", "# Weekend cutover\n\n## Title\n\nAnother",
+		"# ADR-001\n\n| Title | Weekend cutover |\n|-|-|", "# ADR-001\n\n## Weekend cutover", "---\ntitle: ADR-001\n---\n# Weekend cutover", "# Weekend cutover\n\n## Title\n\nAnother",
 	} {
 		d := read(t, strings.Replace(record("Stay."), "# Billing", opening, 1))
 		testkit.Equal(t, opening, d.Claim.Request.Subject, "Weekend cutover")
+	}
+}
+
+func TestAStatusInATableIsReadInEverySyntax(t *testing.T) {
+	for content, name := range map[string]string{
+		atTop("| Status | Draft |\n|-|-|"):                                "1.md",
+		atTop("| Status: Draft | Date: today |\n|-|-|"):                   "1.md",
+		atTop("| Date | [Status](s.md) |\n|-|-|\n| today | Draft |"):      "1.md",
+		atTop("| Status | Draft |\n|-|-|\n\n| A | B |\n|-|-|\n| a | b |"): "1.md",
+		underStatus("| Draft |\n|-|"):                                     "1.md",
+
+		"= A\n\n[%header,cols=2]\n|===\n|Date\n|Status\n\n|\n|Draft\n|===\n":                       "1.adoc",
+		"= A\n\n== Status\n\n* [ ] Accepted\n* [x] Draft\n":                                        "1.adoc",
+		"===== ======\nDate  Status\n===== ======\ntoday Draft\n===== ======\n":                    "1.rst",
+		"+---+--------+\n| A | Status |\n+===+========+\n|   | Draft  |\n+---+--------+\n":         "1.rst",
+		".. list-table::\n   :header-rows: 1\n\n   * - A\n     - Status\n   * - a\n     - Draft\n": "1.rst",
+		".. csv-table::\n   :header: Date, Status\n\n   today, Draft\n":                            "1.rst",
+	} {
+		d, _ := document.Read(name, []byte(content), builtIn)
+		testkit.Equal(t, content, d.Status, "Draft")
 	}
 }

@@ -27,7 +27,7 @@ func (asciidoc) Parse(source string) (doc Document, err error) {
 	r := &asciidocReader{attributes: map[string]string{}}
 	r.builder = builder{doc: Document{Metadata: matter.fields}, plain: r.plainText, boldMarks: []string{"**", "*"}, err: matterErr}
 	r.body(splitLines(plainSpaces(matter.body)), place{})
-	return r.doc, r.err
+	return r.finish()
 }
 
 var (
@@ -241,9 +241,10 @@ func (r *asciidocReader) item(lines []line, list *adocList, at place) int {
 	}
 	list.markers = append(list.markers, marker)
 	taken := paragraphLength(lines, true)
+	r.unticked = strings.Contains(strings.TrimSuffix(lines[0].text, rest), "[ ]")
 	lines[0].text, r.opensItem = rest, true
 	r.paragraph(lines[:taken], list.place(at, lines[0].number))
-	r.opensItem = false
+	r.opensItem, r.unticked = false, false
 	return taken
 }
 

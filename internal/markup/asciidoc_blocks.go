@@ -66,6 +66,7 @@ func (r *asciidocReader) table(lines []line, separator string, at place) {
 	if separator == "|" && strings.Contains(r.options, "format=csv") {
 		separator = ","
 	}
+	r.tableHeader = nil
 	cells := r.cells(lines, separator)
 	width := declaredColumns(r.options)
 	if width == 0 {
@@ -81,9 +82,7 @@ func (r *asciidocReader) table(lines []line, separator string, at place) {
 			filled += cells[len(row)].columns
 			row = append(row, strings.Join(cells[len(row)].parts, " "))
 		}
-		if !isHeader {
-			r.addRow(row, cells[0].first, cells[len(row)-1].last, at)
-		}
+		r.addRow(row, cells[0].first, cells[len(row)-1].last, at, isHeader)
 		cells = cells[len(row):]
 	}
 }

@@ -104,10 +104,12 @@ func (p place) inList(lineNumber int) place {
 // A builder collects what the readers of AsciiDoc and reStructuredText find.
 type builder struct {
 	blockCounter
+	tableHeaders
 	doc       Document
 	plain     func(string) string // strips the syntax's inline markup
 	boldMarks []string
 	opensItem bool // the next block is the first of a list item
+	unticked  bool // and starts with an empty checkbox
 	topLine   int  // of the anchors and attributes that wait for the next block
 	expanded  int  // how many bytes the document's own variables have added
 	err       error
@@ -121,8 +123,8 @@ func (r *builder) add(b Block, lines []line) {
 	}
 	r.count(lines[0].number)
 	b.source, b.Line, b.EndLine = joinLines(lines), lines[0].number, max(b.EndLine, lines[len(lines)-1].number)
-	b.OpensItem, b.topLine = r.opensItem, r.topLine
-	r.opensItem, r.topLine = false, 0
+	b.OpensItem, b.Unticked, b.topLine = r.opensItem, r.unticked, r.topLine
+	r.opensItem, r.unticked, r.topLine = false, false, 0
 	if b.Kind != Code {
 		b.toPlain = r.plain
 		b.readLabel(r.boldMarks...)
@@ -146,12 +148,25 @@ func (r *builder) addImage(address string, lineNumber int, at place) {
 	r.opensItem, r.topLine = false, 0
 }
 
-// addRow adds a row of a table, unless its cells are empty.
-func (r *builder) addRow(cells []string, first, last int, at place) {
+// addRow adds a row of a table or its header, unless its cells are empty.
+func (r *builder) addRow(cells []string, first, last int, at place, isHeader bool) {
 	for i, cell := range cells {
 		cells[i] = strings.Join(strings.Fields(cell), " ")
 	}
-	r.add(Block{Kind: Row, Depth: at.depth, EndLine: last}, []line{{text: strings.Trim(strings.Join(cells, " | "), "| "), number: first}})
+	b, row := Block{Kind: Row, Depth: at.depth, Line: first, EndLine: last}, strings.Join(cells, " | ")
+	if isHeader {
+		r.count(first)
+		r.addHeader(b, row, r.plain)
+		return
+	}
+	b.Header, row = r.tableHeader, b.trimCells(row)
+	r.add(b, []line{{text: row, number: first}})
+}
+
+// finish returns the document that was read.
+func (r *builder) finish() (Document, error) {
+	r.doc.Headers = r.headers
+	return r.doc, r.err
 }
 
 // markTop notes a line that belongs to the next block.

@@ -35,6 +35,7 @@ type markdownReader struct {
 	hider
 	blockCounter
 	htmlState
+	tableHeaders
 	mdx        bool
 	captions   []line // of the boxes that lie below the last block
 	blocks     []*Block
@@ -56,7 +57,7 @@ func (m markdown) Parse(source string) (doc Document, err error) {
 	r.context.Set(readerKey, r)
 	r.walk(blockParser().Parse(gmtext.NewReader([]byte(r.source)), parser.WithContext(r.context)), 0)
 	r.addCaptions(math.MaxInt)
-	return Document{Metadata: matter.fields, Blocks: r.withoutUnusedFootnotes(), Comments: r.comments}, matterErr
+	return Document{Metadata: matter.fields, Blocks: r.withoutUnusedFootnotes(), Headers: r.headers, Comments: r.comments}, matterErr
 }
 
 // plainSpaces replaces the spaces that keyboards type and Markdown does not know, and drops those without width.
@@ -255,12 +256,21 @@ func (r *markdownReader) paragraph(source string, line, depth int) {
 			addText(i)
 			inTable = false
 		case inTable:
-			r.add(Block{Kind: Row, Line: line + i, Depth: depth}, strings.Trim(s, "| "))
+			r.addRow(Block{Line: line + i, Depth: depth}, withoutBorders(s))
 			start = i + 1
 		case i > start && strings.Contains(s, "|") && tableRule().MatchString(s):
-			addText(i - 1) // the line above the rule is the header
+			addText(i - 1)
+			r.addHeader(Block{Kind: Row, Line: line + i - 1, Depth: depth}, withoutBorders(lines[i-1]), r.plain)
 			start, inTable = i+1, true
 		}
 	}
 	addText(len(lines))
+}
+
+func withoutBorders(row string) string { return strings.TrimSuffix(strings.TrimPrefix(row, "|"), "|") }
+
+// addRow adds cells that have bars between them.
+func (r *markdownReader) addRow(b Block, row string) {
+	b.Kind, b.Header, row = Row, r.tableHeader, b.trimCells(row)
+	r.add(b, row)
 }

@@ -9,7 +9,7 @@ import (
 
 var (
 	// structureTag matches a tag that parts HTML into blocks, with its slash and its name.
-	structureTag = text.LazyRegexp(`(?i)<(/?)(h[1-6]|summary|legend|caption|details|ul|ol|li|dt|dd|tr|p|div)(?:[ \t\n][^<>]*)?>`)
+	structureTag = text.LazyRegexp(`(?i)<(/?)(h[1-6]|summary|legend|caption|details|ul|ol|li|dt|dd|table|tr|p|div)(?:[ \t\n][^<>]*)?>`)
 	cellStart    = text.LazyRegexp(`(?i)<t[dh](?:\s[^<>]*)?>`)
 	titleClass   = text.LazyRegexp(`(?i)class=["'][^"']*(?:admonition|alert|callout)-(?:title|head)`)
 )
@@ -79,6 +79,8 @@ func (r *markdownReader) htmlTag(name string, closes bool, line int) {
 		r.lists++
 	case name == "li" || name == "dt" || name == "tr": // a row that is read as several blocks is still one item
 		r.opensItem = !closes
+	case name == "table":
+		r.tableHeader = nil
 	case name == "details" && !closes:
 		r.foldTop = line
 	}
@@ -122,9 +124,12 @@ func (r *markdownReader) htmlBlock(b Block, name, inner string) {
 	switch {
 	case name == "tr":
 		r.opensItem = false
-		if strings.Contains(strings.ToLower(inner), "<td") { // or else it is the header
+		row := strings.Join(cellStart().Split(strings.NewReplacer("</td>", "", "</th>", "").Replace(inner), -1)[1:], " | ")
+		if strings.Contains(strings.ToLower(inner), "<td") {
+			r.addRow(b, row)
+		} else {
 			b.Kind = Row
-			r.add(b, strings.Join(cellStart().Split(strings.NewReplacer("</td>", "", "</th>", "").Replace(inner), -1)[1:], " | "))
+			r.addHeader(b, row, r.plain)
 		}
 		return
 	case name[0] == 'h':

@@ -38,7 +38,7 @@ func isHTMLElement(name string) bool { return slices.Contains(htmlElements, stri
 
 // readInline fills in what a block's inline markup says, as far as that is quick.
 func (r *markdownReader) readInline(b *Block) {
-	b.toPlain = r.plain
+	b.toPlain, b.Unticked = r.plain, strings.HasPrefix(b.source, "[ ] ")
 	if strings.Contains(b.source, "![") || strings.Contains(b.source, "<img") {
 		for _, m := range image().FindAllStringSubmatch(withoutCode(b.source[:min(len(b.source), longestMarkedUp)]), -1) {
 			b.Images = append(b.Images, m[1]+m[2])

@@ -44,6 +44,7 @@ const CaptionLevel = MaxLevel + 2
 type Document struct {
 	Metadata value.Value // the front matter, attributes or fields, with its keys in lower case
 	Blocks   []*Block
+	Headers  []*Block // the row that heads each table. It says nothing itself, so it is not among the Blocks
 	Comments []Comment
 
 	adornments []adornment // of reStructuredText's headings, by level
@@ -73,6 +74,8 @@ type Block struct {
 	Level         int      // of a heading, from 1
 	Depth         int      // how many lists it lies in
 	OpensItem     bool     // it is the first block of a list item
+	Unticked      bool     // it starts with an empty checkbox, which is not in its text
+	Header        *Block   // of a row's table, or nil
 	Images        []string // the address of each image; "" for one that is given elsewhere
 	BoldLead      string   // the bold text that it starts with
 
@@ -84,6 +87,8 @@ type Block struct {
 	toPlain    func(string) string // strips inline markup
 	afterLabel *Block
 	topLine    int
+
+	emptyBefore, emptyAfter uint8 // the empty cells at either end of a row
 }
 
 // TopLine is the first line of the markup that belongs to a block, such as an

@@ -40,7 +40,7 @@ func (rst) Parse(source string) (doc Document, err error) {
 		}
 	}
 	r.body(lines, place{})
-	return r.doc, r.err
+	return r.finish()
 }
 
 var (

@@ -86,7 +86,7 @@ func (r *rstReader) directive(name string, lines []line, at place) {
 	case name == "list-table":
 		r.listTable(content, options["header-rows"], at)
 	case name == "csv-table":
-		r.csvTable(content, options["header-rows"], at)
+		r.csvTable(content, line{text: options["header"], number: argument.number}, options["header-rows"], at)
 	case name == "todo":
 		r.hanging(lines, strings.TrimSpace("TODO: "+argument.text), at)
 	case slices.Contains(admonitions, name):

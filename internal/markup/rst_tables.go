@@ -17,6 +17,7 @@ var (
 type tableRow struct {
 	cells       [][]string
 	first, last int
+	isHeader    bool
 }
 
 func (row *tableRow) put(column int, part string, lineNumber int) {
@@ -35,7 +36,9 @@ func (r *rstReader) endRow(row *tableRow, at place) {
 	for i, parts := range row.cells {
 		cells[i] = strings.Join(parts, " ")
 	}
-	r.addRow(cells, row.first, row.last, at)
+	if row.first > 0 {
+		r.addRow(cells, row.first, row.last, at, row.isHeader)
+	}
 	*row = tableRow{}
 }
 
@@ -53,11 +56,13 @@ func (r *rstReader) table(lines []line, at place) int {
 func (r *rstReader) gridTable(lines []line, at place) int {
 	var row tableRow
 	headerEnd := slices.IndexFunc(lines[:len(lines)-1], func(l line) bool { return strings.HasPrefix(l.text, "+=") })
-	for _, l := range lines[headerEnd+1:] {
+	r.tableHeader = nil
+	for i, l := range lines {
 		if l.text[0] == '+' {
 			r.endRow(&row, at)
 			continue
 		}
+		row.isHeader = i < headerEnd
 		for column, part := range strings.SplitN(strings.Trim(l.text, "|"), "|", maxColumns) {
 			row.put(column, part, l.number)
 		}
@@ -65,9 +70,6 @@ func (r *rstReader) gridTable(lines []line, at place) int {
 	r.endRow(&row, at)
 	return len(lines)
 }
-
-// maxColumns is more than a page has room for. Further cells are read as part of the last.
-const maxColumns = 50
 
 // simpleTable reads columns below runs of "=". It ends at the rule that a blank line follows.
 func (r *rstReader) simpleTable(lines []line, at place) int {
@@ -94,13 +96,15 @@ func (r *rstReader) simpleTable(lines []line, at place) int {
 		}
 	}
 	var row tableRow
-	for _, l := range lines[min(bodyStart, end):end] {
+	r.tableHeader = nil
+	for i, l := range lines[:end] {
 		if strings.Trim(l.text, "=- ") == "" {
 			continue
 		}
-		if l.indent < starts[1] {
+		if l.indent < starts[1] || i == bodyStart {
 			r.endRow(&row, at)
 		}
+		row.isHeader = i < bodyStart
 		position := l.indent
 		for word := range strings.SplitSeq(l.text, " ") {
 			if word != "" {
@@ -117,10 +121,11 @@ func (r *rstReader) simpleTable(lines []line, at place) int {
 // listTable reads a list of rows, each of which is a list of cells.
 func (r *rstReader) listTable(lines []line, headerRows string, at place) {
 	skipped, _ := strconv.Atoi(headerRows)
+	r.tableHeader = nil
 	for len(lines) > 0 {
 		own := lines[:1+indented(lines[1:], lines[0].indent)]
 		own[0].text = own[0].text[len(rstBullet().FindString(own[0].text)):]
-		var row tableRow
+		row := tableRow{isHeader: skipped > 0}
 		for _, l := range own {
 			marker := rstBullet().FindString(l.text)
 			if marker != "" {
@@ -129,18 +134,21 @@ func (r *rstReader) listTable(lines []line, headerRows string, at place) {
 				row.put(max(0, len(row.cells)-1), l.text, l.number)
 			}
 		}
-		if skipped <= 0 {
-			r.endRow(&row, at)
-		}
+		r.endRow(&row, at)
 		lines, skipped = lines[len(own):], skipped-1
 	}
 }
 
 var csvCell = text.LazyRegexp(`"(?:[^"]|"")*"|[^,"\s][^,]*`)
 
-func (r *rstReader) csvTable(lines []line, headerRows string, at place) {
+// csvTable reads lines of cells between commas. An option may give one more, which is the header.
+func (r *rstReader) csvTable(lines []line, header line, headerRows string, at place) {
 	skipped, _ := strconv.Atoi(headerRows)
-	for _, l := range lines[min(max(0, skipped), len(lines)):] {
+	if isFilled(header) {
+		lines, skipped = slices.Concat([]line{header}, lines), skipped+1
+	}
+	r.tableHeader = nil
+	for n, l := range lines {
 		cells := []string{l.text}
 		if found := csvCell().FindAllString(l.text, maxColumns); len(found) < maxColumns {
 			cells = found
@@ -148,6 +156,6 @@ func (r *rstReader) csvTable(lines []line, headerRows string, at place) {
 		for i, cell := range cells {
 			cells[i] = strings.Trim(cell, `"`)
 		}
-		r.addRow(cells, l.number, l.number, at)
+		r.addRow(cells, l.number, l.number, at, n < skipped)
 	}
 }

@@ -126,7 +126,7 @@ func FuzzEverySyntaxKeepsBlocksInOrderWithinTheFile(f *testing.F) {
 				if b.Line < previous || b.TopLine() > b.Line || b.EndLine < b.Line || b.EndLine > 1+strings.Count(source, "\n") {
 					t.Fatalf("%s: %q takes lines %d-%d, after line %d", name, b.Text(), b.Line, b.EndLine, previous)
 				}
-				b.Text()
+				b.Cells()
 				previous = b.Line
 			}
 			if err == nil && len(doc.Blocks) > 0 && doc.Blocks[0].Kind == markup.Heading {

@@ -1,0 +1,38 @@
+package markup
+
+import "strings"
+
+// Cells returns the text of each cell of a row, the empty ones too.
+func (b *Block) Cells() []string {
+	cells := make([]string, b.emptyBefore)
+	for cell := range strings.SplitSeq(b.Text(), "|") {
+		cells = append(cells, strings.Trim(cell, "` \t"))
+	}
+	return append(cells, make([]string, b.emptyAfter)...)
+}
+
+// maxColumns is more than a page has room for. Further cells are read as part of the last.
+const maxColumns = 50
+
+// trimCells returns cells with bars between them, less the empty ones at either end, which it counts.
+func (b *Block) trimCells(row string) string {
+	filled := strings.Trim(row, "| \t")
+	before, after, _ := strings.Cut(row, filled)
+	b.emptyBefore, b.emptyAfter = uint8(min(maxColumns, strings.Count(before, "|"))), uint8(min(maxColumns, strings.Count(after, "|")))
+	return filled
+}
+
+// tableHeaders collects the header of each table.
+type tableHeaders struct {
+	headers     []*Block
+	tableHeader *Block // of the table that is being read, or nil
+}
+
+// addHeader makes a row the header of those that follow.
+func (t *tableHeaders) addHeader(b Block, row string, toPlain func(string) string) {
+	b.source, b.toPlain, b.EndLine = b.trimCells(row), toPlain, max(b.Line, b.EndLine)
+	t.tableHeader = nil
+	if b.source != "" {
+		t.tableHeader, t.headers = &b, append(t.headers, &b)
+	}
+}
