@@ -235,3 +235,14 @@ func TestACheckoutThatTurnsLineEndsKeepsThem(t *testing.T) {
 	testkit.Lacks(t, repo.Git("show", "HEAD:"+name), "\r")
 	testkit.Equal(t, "status", repo.Git("status", "--short"), "")
 }
+
+// Copilot reads one file of a project's servers, and one form in it.
+func TestNoServerIsHiddenFromCopilot(t *testing.T) {
+	const bare = `{"mine": {"command": "true"}}`
+	for _, file := range [][2]string{{".mcp.json", bare}, {".github/mcp.json", bare}, {".github/mcp.json", `{"mcpServers": ` + bare + `}`}} {
+		repo := testkit.NewStore(t)
+		repo.Commit(file[0], file[1])
+		testkit.Contains(t, wire(t, repo, "claude", "copilot"), ".mcp.json was left alone", "from Copilot")
+		testkit.Lacks(t, repo.Git("show", "--name-only", "--format="), "mcp.json")
+	}
+}

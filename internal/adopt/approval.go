@@ -41,6 +41,9 @@ func trustFolder(command string) string {
 	return "start `" + command + "` in this repository, and trust the folder"
 }
 
+// claudesLocalPath holds one person's settings for a repository, which lie over the team's.
+const claudesLocalPath = ".claude/settings.local.json"
+
 func unapprovedInClaude(s site, found Wiring) (steps []string) {
 	if s.scope == User {
 		return nil
@@ -55,7 +58,7 @@ func unapprovedInClaude(s site, found Wiring) (steps []string) {
 			slices.ContainsFunc(settings.Get("enabledMcpjsonServers").Items, func(v value.Value) bool { return v.Text == serverName })
 	}
 	settings := []value.Value{projects.Get(filepath.ToSlash(s.root)), notes(own.hooks),
-		notes(filepath.Join(s.root, ".claude", "settings.json")), notes(filepath.Join(s.root, ".claude", "settings.local.json"))}
+		notes(filepath.Join(s.root, ".claude", "settings.json")), notes(filepath.Join(s.root, claudesLocalPath))}
 	if found.Server && !slices.ContainsFunc(settings, allowsServer) {
 		steps = append(steps, "allow the multidim server when Claude Code asks")
 	}

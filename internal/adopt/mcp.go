@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -45,7 +46,27 @@ func serverEntry(folder string) string {
 	return `{"command": "multidim", "args": [` + strings.Join(arguments, ", ") + `]}`
 }
 
-func addJSONServer(f *settingsFile, s site) error { return addServerEntry(f, s.folder) }
+// copilotsOtherPath is where Copilot looks for a project's servers if ClientPath does not exist.
+const copilotsOtherPath = ".github/mcp.json"
+
+func addJSONServer(f *settingsFile, s site) error {
+	if f.name == ClientPath && f.text == "" {
+		if other, _ := s.open(copilotsOtherPath, true).parse(); len(other.Get("mcpServers").Fields) > 0 || hasBareServers(other) {
+			return hint.Errorf("it would hide the servers in %s from Copilot", copilotsOtherPath).Fix("run `git mv %s %s`, and commit", copilotsOtherPath, ClientPath)
+		}
+	}
+	if settings, _ := f.parse(); f.name == ClientPath && hasBareServers(settings) {
+		return hint.Errorf("its servers are not under mcpServers, and that key would hide them from Copilot").Fix(`put them under "mcpServers", and commit`)
+	}
+	return addServerEntry(f, s.folder)
+}
+
+// hasBareServers reports whether settings list their servers at the top, which Copilot reads only in the absence of mcpServers.
+func hasBareServers(settings value.Value) bool {
+	return !slices.Contains(settings.Names(), "mcpServers") && slices.ContainsFunc(settings.Fields, func(f value.Field) bool {
+		return f.Value.Get("command").Kind == value.String || f.Value.Get("url").Kind == value.String
+	})
+}
 
 // addCursorServer names a project's folder, since Cursor does not start a server there. The user's
 // own entry names none, because a repository that is named gets commits without having opted in.

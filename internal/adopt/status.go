@@ -1,13 +1,16 @@
 package adopt
 
 import (
+	"cmp"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // A Wiring is how one client is set up, in the project's settings or in the user's.
@@ -102,15 +105,38 @@ func (s site) inspect(c client) Wiring {
 			for _, e := range missing {
 				w.Problems = append(w.Problems, fmt.Sprintf("%s has no hook for %s; init adds it", name, e.name))
 			}
-			if isTrue(settings.Get("disableAllHooks")) || settings.Get("hooksConfig").Get("enabled").Text == "false" {
-				w.Problems = append(w.Problems, name+" switches all hooks off")
-			}
+			w.Problems = append(w.Problems, s.switchedOff(c)...)
 		}
 	}
 	if w.Hooks || w.Server {
 		w.ToApprove = append(w.ToApprove, c.unapproved(s, w)...)
 	}
 	return w
+}
+
+// switchedOff names the settings that keep a client from running the hooks. The file nearest to the work decides.
+func (s site) switchedOff(c client) (problems []string) {
+	var names []string
+	if s.scope == Project {
+		if c.name == "claude" {
+			names = append(names, filepath.Join(s.root, claudesLocalPath))
+		}
+		names = append(names, filepath.Join(s.root, c.project.hooks), filepath.Join(s.root, c.project.servers))
+	}
+	own, decided := c.user(s.home), false
+	for _, name := range slices.Compact(append(names, own.hooks, own.servers)) {
+		settings := notes(name)
+		disable, config := settings.Get("disableAllHooks"), settings.Get("hooksConfig")
+		enable := cmp.Or(config.Get("enabled").Text, settings.Get("features").Get("hooks").Text)
+		if !decided && (isTrue(disable) || enable == "false") {
+			problems = append(problems, name+" switches all hooks off")
+		}
+		decided = decided || disable.Kind == value.Bool || enable != ""
+		if slices.ContainsFunc(config.Get("disabled").Items, func(v value.Value) bool { return v.Text == serverName }) {
+			problems = append(problems, name+" switches multidim's hooks off")
+		}
+	}
+	return problems
 }
 
 // noticesOn tells of what keeps all the clients from running multidim.

@@ -131,3 +131,15 @@ func TestStatusDropsWhatTheUserHasApproved(t *testing.T) {
 	home.Write(".codex/config.toml", codex+approval("post_tool_use"))
 	testkit.Equal(t, "clients with nothing left", strings.Count(wired(t, repo), "hooks=true mcp=true [] []"), 4)
 }
+
+func TestStatusNamesTheFileThatSwitchesHooksOff(t *testing.T) {
+	home, repo := newHome(t), testkit.NewStore(t)
+	wire(t, repo, "claude", "codex", "gemini")
+	home.Write(".claude/settings.json", `{"disableAllHooks": true}`, ".codex/config.toml", "[features]\nhooks = false\n",
+		".gemini/settings.json", `{"hooksConfig": {"disabled": ["multidim"]}}`)
+	testkit.Contains(t, wired(t, repo), home.Path(".claude/settings.json")+" switches all", "config.toml switches all", "switches multidim's hooks off")
+	repo.Write(".claude/settings.local.json", `{"disableAllHooks": false}`)
+	testkit.Lacks(t, wired(t, repo), "json switches all")
+	repo.Write(".claude/settings.local.json", `{"disableAllHooks": true}`)
+	testkit.Contains(t, wired(t, repo), "settings.local.json switches all")
+}
