@@ -34,7 +34,9 @@ func (p *Project) Check(given []string, fix bool) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(names) == 0 {
+	if len(names) == 0 && len(given) == 0 && p.WatchesOnlyCode() {
+		p.Notices = append(p.Notices, "this judged no code, and there are no design documents; `multidim check --changed` asks the lessons of your change")
+	} else if len(names) == 0 {
 		p.Notices = append(p.Notices, p.NothingMatches(given))
 	}
 	files, err := p.JudgeAll(names, fix, nil)

@@ -159,6 +159,11 @@ func (p *Project) Shown(name string) string {
 	return filepath.ToSlash(shown)
 }
 
+// WatchesOnlyCode reports whether the store has lessons on code and names no documents, so that it may well have none.
+func (p *Project) WatchesOnlyCode() bool {
+	return len(p.Catalog.Settings.Documents) == 0 && len(p.Catalog.OnCode()) > 0
+}
+
 // NothingMatches is the notice for paths that take no document. With none given, it names those of the settings.
 func (p *Project) NothingMatches(given []string) string {
 	if len(given) == 0 {

@@ -18,6 +18,7 @@ func (e *env) checkCommand() *cobra.Command {
 		Use:   "check [PATH...]",
 		Short: "Judge a change, or design documents",
 		Long: `Judge the named files and folders, or every document that multidim.toml names.
+That judges no code.
 
 With --changed or --base it judges a change as the pull request will, by the base's
 rules and the traps that the change adds. Its code must answer the lessons that it
@@ -31,7 +32,7 @@ sets off, and its documents answer only for what the change makes worse.`,
 	cmd.Flags().StringVar(&o.Base, "base", "", "judge only what changed since the merge base with this `revision`")
 	cmd.Flags().BoolVar(&o.Changed, "changed", false, "judge your work so far as the pull request will: against the default branch")
 	cmd.Flags().StringVar(&o.Rev, "rev", "", "judge this `revision`, not the working tree")
-	cmd.Flags().BoolVar(&o.Fix, "fix", false, "add the missing lessons' questions to Markdown documents")
+	cmd.Flags().BoolVar(&o.Fix, "fix", false, "add the missing lessons' questions to the documents")
 	preCommit := cmd.Flags().Bool("pre-commit", false, "judge what a pre-commit hook is run on: the commit being made, a range, or all files")
 	template := templateFlag(cmd, "read all Markdown with this `template` (default: as multidim.toml says, else auto)")
 	failOn := choiceFlag(cmd, "fail-on", check.FailOn[0], "the verdict that makes the exit status 1", check.FailOn...)
@@ -61,6 +62,9 @@ sets off, and its documents answer only for what the change makes worse.`,
 			written = report.GitHub(result)
 		case "text":
 			written = report.Inert(report.Text(result, e.colours()))
+			if o.Changed {
+				written = report.Compared(result) + written
+			}
 		}
 		if err := e.print(*format, result, written); err != nil || !result.Fails(*failOn) {
 			return err

@@ -86,13 +86,14 @@ func (e *env) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "multidim",
 		Short: "Make a team's lessons impossible to skip",
-		Long: `multidim keeps a team's lessons in git, asks them of every design that they concern,
-and rejects an analysis or a design document that is hollow. It calls no model.
+		Long: `multidim keeps a team's lessons in git, asks them of every change and design that
+they concern, and rejects a design document that is hollow. It calls no model.
 
 Exit status: 0 passed, 1 findings, 2 could not do the job.`,
 		Example: `  multidim init
-  multidim new "Move billing to PostgreSQL"
-  multidim check`,
+  multidim learn --id drop-column --statement "A dropped column lost data." --adds 'DROP COLUMN'
+  multidim check --changed
+  multidim answer drop-column "No release since 4.2 reads it."`,
 		Version: e.version, SilenceErrors: true, SilenceUsage: true,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {

@@ -14,6 +14,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/document"
+	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/recall"
 	"github.com/multidim-go/multidim/internal/report"
@@ -121,6 +122,9 @@ questioned; --dry-run says only that.`,
 			return hint.Errorf("%s", asFlags.Replace(err.Error())).Fix("%s", asFlags.Replace(hint.Of(err)))
 		} else if err != nil {
 			return err
+		}
+		if _, err := gitrepo.Open(e.dir); err == nil && s.Personal && !e.personal && !strings.HasPrefix(e.dir, s.Root) {
+			learned.Notices = append(learned.Notices, "this repository has no multidim.toml, so the lesson is yours alone, and `check` does not ask it; for the team, run `multidim init` and learn it again")
 		}
 		return e.print(*format, learned, report.Learned(learned)+report.Notices(learned.Notices))
 	})

@@ -42,7 +42,7 @@ the template of the records that are already there.`,
 			e.notify([]string{"the store's paths do not take this file; add it under [[documents]] in multidim.toml"})
 		}
 		if *format == "text" {
-			fmt.Fprintf(e.stderr, "It asks %s so far. Write the decision, then run `multidim check`.\n", text.Count(len(started.Traps), "lesson"))
+			fmt.Fprintf(e.stderr, "It asks %s so far, by the triggers in its title. Fill it in, then run `multidim check`.\n", text.Count(len(started.Traps), "lesson"))
 			fmt.Fprint(e.stderr, report.Reminders(started.Applying))
 		}
 		return nil

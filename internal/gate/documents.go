@@ -42,8 +42,8 @@ func editedDocuments(change source.Change, after *check.Project, given []string)
 		})
 		wasDocument = wasAmong(set.before, given)
 	} else if !anyDocument {
-		// A team that names no documents, and has lessons on code, is not told on every change that it has none.
-		anyDocument = len(after.Catalog.Settings.Documents) == 0 && len(after.Catalog.OnCode()) > 0 || keepsADocument(set.before, after)
+		// A team that has only lessons on code is not told on every change that it has no documents.
+		anyDocument = after.WatchesOnlyCode() || keepsADocument(set.before, after)
 	}
 	if notice := after.NothingMatches(given); !anyDocument && !slices.Contains(after.Notices, notice) {
 		after.Notices = append(after.Notices, notice)

@@ -34,9 +34,8 @@ type Result struct {
 	Changes    []catalog.Change `json:"store_changes,omitempty"`
 	Questioned []Questioned     `json:"questioned,omitempty"`
 
-	Open []Open `json:"-"`
-
-	edits int // files that the change touches
+	Open  []Open `json:"-"`
+	Edits int    `json:"-"` // files that the change touches
 }
 
 // Questioned lists the untouched documents that a new trap fires on.

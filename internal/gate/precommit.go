@@ -13,7 +13,7 @@ func RunForPreCommit(o Options) (*Result, error) {
 	result, err := Run(o)
 	// The framework does not say that it was given --all-files. But only git sets
 	// this variable, and outside a commit an empty change can mean nothing else.
-	if err == nil && result.Base != "" && result.edits == 0 && os.Getenv("GIT_INDEX_FILE") == "" {
+	if err == nil && result.Base != "" && result.Edits == 0 && os.Getenv("GIT_INDEX_FILE") == "" {
 		return judgeEverything(o)
 	}
 	return result, err

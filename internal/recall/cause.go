@@ -2,6 +2,7 @@ package recall
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/catalog"
@@ -50,6 +51,22 @@ func (p past) proveCauses(files []*catalog.File, causes []string) error {
 		}
 	}
 	return nil
+}
+
+// lostCause returns a notice if an update has narrowed a lesson past the commit that caused it.
+// That is no refusal, since the code may have moved since. A commit that this clone lacks is no fault.
+func (p past) lostCause(f *catalog.File) []string {
+	if f.Trap.CausedBy == "" {
+		return nil
+	}
+	commit, err := p.Place.Resolve(f.Trap.CausedBy)
+	if err != nil {
+		return nil
+	}
+	if fires, err := p.firesOn(f, commit); fires || err != nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("lesson %s now misses commit %s, which caused the incident: %s", text.Quote(f.Trap.ID), commit.Short(), p.whyMissed(*f.Trap, commit))}
 }
 
 // A remedy quotes this many of a commit's files or lines, and this many characters of a line.

@@ -43,7 +43,7 @@ func (r *Report) addFlags(replay Replay, project *check.Project) error {
 			u.flagWavedOff(setAside)
 		}
 		if u.mayBeDead() && !slices.ContainsFunc(watched, match.NewPaths(u.Trap.Paths).Takes) {
-			u.flag(Dead, "Its paths match no file, and it never fired. Correct them with --path, or else", "--retire")
+			u.flag(Dead, "Its paths match no file, and it never fired. Unless such files are still to come, correct them with --path, or else", "--retire")
 		}
 	}
 	return err

@@ -135,6 +135,8 @@ func (l *Learned) try(p past, causes []string) {
 		}
 		if slices.Contains(causes, f.Trap.CausedBy) {
 			trial.Stops = f.Trap.CausedBy
+		} else {
+			l.Notices = append(l.Notices, p.lostCause(f)...)
 		}
 		trial.Noisy = IsNoisy(len(trial.Commits), trial.CommitsSeen, len(trial.Documents), trial.DocumentsSeen)
 		if trial.Noisy {

@@ -23,6 +23,6 @@ func Initialised(r adopt.Result) string {
 	p.WriteString(fittingStarters(r.Starters))
 	p.wiring(r.Wired)
 	p.WriteString(r.Protection + Notices(r.Notices))
-	p.line("Next: `multidim new TITLE` starts a document, and `multidim learn` adds a lesson.")
+	p.line("Next: `multidim learn` adds a lesson, and `multidim check --changed` asks it of your change.")
 	return p.String()
 }

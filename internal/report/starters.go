@@ -20,6 +20,7 @@ func StartersAdded(b store.Brought) string {
 		}
 	}
 	p.line("They are ordinary files, and yours to edit or retire.")
+	p.line("To ask no needless question, some watch only files with telling names; `multidim contexts PACK` shows what each watches.")
 	p.labelled("", "notice", b.Upgrade)
 	return p.String() + Notices(b.Notices)
 }

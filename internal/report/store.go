@@ -94,6 +94,7 @@ func Learned(l recall.Learned) string {
 		if len(l.Changes) == 0 {
 			p.line("  nothing")
 		}
+		p.outcomes(l.Changes)
 		p.refusals(l.Refused)
 		p.trials(l.Trials)
 		return p.String()
@@ -111,8 +112,21 @@ func Learned(l recall.Learned) string {
 	}
 	p.refusals(l.Refused)
 	p.WriteString(written(l.Written, "All of it was known already"))
+	p.outcomes(l.Changes)
 	p.trials(l.Trials)
 	return p.String()
+}
+
+// outcomes says where each new lesson lies, and all that now sets off each changed one, since an update keeps the keys that it does not name.
+func (p *page) outcomes(changes []catalog.Change) {
+	for _, c := range changes[:min(len(changes), maxListed)] {
+		switch {
+		case c.Trap != nil && c.Action == catalog.Added:
+			p.line("The file of %s is %s.", text.OneLine(c.Name), text.Clip(c.Path, maxName))
+		case c.Trap != nil && c.Action == catalog.Changed && c.Trap.OnCode():
+			p.line("With that, %s fires on: %s. `learn --clear KEY` removes a key.", text.OneLine(c.Name), text.Clip(c.Trap.FiresOnWhat(), maxProse))
+		}
+	}
 }
 
 func (p *page) refusals(traps []catalog.RefusedTrap) {

@@ -117,6 +117,17 @@ func Text(r *gate.Result, c Colours) string {
 	return p.String()
 }
 
+// Compared says what --changed took for the change, since the user named no base.
+func Compared(r *gate.Result) string {
+	switch {
+	case r.Base == "":
+		return ""
+	case r.Edits == 0:
+		return fmt.Sprintf("Nothing differs from the default branch (%s). To judge commits that are on it, name an earlier one: --base HEAD~1\n", short(r.Base))
+	}
+	return fmt.Sprintf("Judging the change to %s since the default branch (%s).\n", text.Count(r.Edits, "file"), short(r.Base))
+}
+
 // Tally says how many documents were judged, and how they fared.
 func Tally(r *gate.Result) string {
 	noun := "document"

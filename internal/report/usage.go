@@ -28,7 +28,7 @@ func sparkline(counts []int) string {
 
 func usageScope(r *recall.Report) string {
 	scope := fmt.Sprintf("%s, tried on %s", text.Count(len(r.Lessons), "lesson"), text.Count(r.CommitsSeen, "commit"))
-	if len(r.Months) > 0 {
+	if len(r.Months) > 1 {
 		scope += fmt.Sprintf(" (one bar for each month from %s to %s)", r.Months[0], r.Months[len(r.Months)-1])
 	}
 	flagged := len(check.Keep(r.Lessons, func(u *recall.Usage) bool { return len(u.Flags) > 0 }))
