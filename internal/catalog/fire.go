@@ -24,7 +24,7 @@ type Firing struct {
 	Triggers []string // all that the title and the decision hold
 }
 
-// The thresholds between the tiers. docs/figures.md says how they were measured.
+// The thresholds between the tiers. docs/lessons.md says how they were measured.
 const (
 	shortDocument  = 150  // words; whatever so short a decision mentions is what it is about
 	askedFrom      = 0.28 // the weight from which a document dwells on a trap
