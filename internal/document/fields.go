@@ -87,11 +87,9 @@ func (pg *page) topHeaders() []*markup.Block {
 
 // headersBetween returns those of the tables that start from one line on, and above another.
 func (o *outline) headersBetween(from, below int) []*markup.Block {
-	position := func(line int) int {
-		at, _ := slices.BinarySearchFunc(o.Headers, line, func(h *markup.Block, line int) int { return h.Line - line })
-		return at
-	}
-	return o.Headers[position(from):position(max(from, below))]
+	first, _ := slices.BinarySearchFunc(o.Headers, from, startsFrom)
+	count, _ := slices.BinarySearchFunc(o.Headers[first:], below, startsFrom)
+	return o.Headers[first : first+count]
 }
 
 // column returns the cells below a label in one of these headers. If the

@@ -25,24 +25,77 @@ var (
 	enumerated = text.LazyRegexp(`^(?:\(?\w[.):]\s|\pL+ \w[.):]|[•‣◦–—])`)
 )
 
-// withListedLabels returns the outline of a document that has a list or a table in
-// place of headings. The label of each outermost item and of each row serves as one.
+// withListedLabels returns the outline of a document that has a list, a table or lines
+// in place of headings. The label of each outermost item, row and line serves as one.
 func (o *outline) withListedLabels() *outline {
-	listed := &outline{Document: o.Document, headings: slices.Clone(o.headings), title: o.title}
-	for i, b := range o.Blocks {
+	parsed := o.Document
+	parsed.Blocks = o.labelledBlocks()
+	listed := newOutline(parsed, nil)
+	listed.title = o.title
+	for i, b := range listed.Blocks {
 		isItem := b.Kind == markup.Paragraph && b.OpensItem && b.Depth == 1
-		hasBoldLead := b.Kind == markup.Paragraph && b.Depth == 0 && b.Label == "" && b.BoldLead != ""
-		if !isItem && !hasBoldLead && b.Kind != markup.Row {
+		isLine := b.Kind == markup.Paragraph && b.Depth == 0 && b.Label == ""
+		if !isItem && !isLine && b.Kind != markup.Row {
 			continue
 		}
-		if label, rest := splitLabel(b); label != "" && len(label) <= maxRunInLabel {
-			sp := span{title: readTitle(label), head: b, level: runInLevel, start: i + 1, end: len(o.Blocks)}
+		label, rest := splitLabel(b)
+		if label != "" && len(label) <= maxRunInLabel {
+			sp := span{title: readTitle(label), head: b, level: runInLevel, start: i + 1, end: len(listed.Blocks)}
 			sp.afterLabel = func() string { return rest }
 			listed.headings = append(listed.headings, sp)
 		}
 	}
 	slices.SortFunc(listed.headings, func(a, b span) int { return a.start - b.start })
 	return listed
+}
+
+// labelledBlocks returns the blocks so that each label starts one: a paragraph is parted
+// at its labelled lines, and a header that holds a sentence is a row like any other.
+func (o *outline) labelledBlocks() []*markup.Block {
+	blocks := make([]*markup.Block, 0, len(o.Blocks))
+	for i, b := range o.Blocks {
+		isFirstRow := b.Header != nil && (i == 0 || o.Blocks[i-1].Header != b.Header)
+		if isFirstRow && holdsSentence(b.Header) {
+			blocks = append(blocks, b.Header)
+		}
+		if b.Kind == markup.Paragraph && b.Depth == 0 && b.EndLine > b.Line && len(b.Images) == 0 && hasInnerLabel(b.Unparsed()) {
+			blocks = append(blocks, partAtLabels(b)...)
+		} else {
+			blocks = append(blocks, b)
+		}
+	}
+	return blocks
+}
+
+func holdsSentence(header *markup.Block) bool {
+	cells := header.Cells()
+	return len(cells) == 2 && !isShortLabel(cells[1])
+}
+
+// hasInnerLabel is a quick test that spares most paragraphs the parsing of their markup.
+func hasInnerLabel(s string) bool {
+	_, below, _ := strings.Cut(s, "\n")
+	return strings.Contains(below, ":") || strings.Contains(below, "：")
+}
+
+func partAtLabels(b *markup.Block) (parts []*markup.Block) {
+	lines, start := strings.Split(b.Text(), "\n"), 0
+	for end := 1; end <= len(lines); end++ {
+		if end < len(lines) && !opensWithLabel(lines[end]) {
+			continue
+		}
+		if start == 0 && end == len(lines) {
+			return []*markup.Block{b}
+		}
+		parts = append(parts, markup.Plain(strings.Join(lines[start:end], "\n"), min(b.Line+start, b.EndLine), min(b.Line+end-1, b.EndLine)))
+		start = end
+	}
+	return parts
+}
+
+func opensWithLabel(line string) bool {
+	_, ok := afterShortLabel(line)
+	return ok && !startsInLowerCase(line)
 }
 
 // splitLabel returns the label that a block starts with, if any, and the text after it.
@@ -63,13 +116,16 @@ func splitLabel(b *markup.Block) (label, rest string) {
 // over nothing, as a template's "Positive:" and "Negative:" do until someone fills them in.
 func withoutIdleLabels(blocks []*markup.Block, i int, section string) string {
 	b := blocks[i]
+	// In these two, a few words alone may be the decision or an option.
+	wordsAreLabel := section != analysis.Synthesis && section != analysis.Alternatives
+	if b.Kind == markup.Row && wordsAreLabel {
+		return withoutIdleCell(b)
+	}
 	if b.Kind != markup.Paragraph {
 		return b.Text()
 	}
-	// In these two, bold words alone may be the decision or an option.
-	boldIsLabel := section != analysis.Synthesis && section != analysis.Alternatives
 	var stand []string // what is left of the block
-	if !boldIsLabel || !isBoldLabel(b) {
+	if !wordsAreLabel || !isBareLabel(b) {
 		for line := range strings.SplitSeq(b.Text(), "\n") {
 			rest, ok := afterShortLabel(line)
 			if !ok {
@@ -94,11 +150,28 @@ func followsLabel(b *markup.Block) bool {
 	}
 	first, _, _ := strings.Cut(b.Text(), "\n")
 	rest, ok := afterShortLabel(first)
-	return b.Kind != markup.Heading && !isBoldLabel(b) && !isUnwritten(b.Text()) && (!ok || !isUnwritten(rest))
+	return b.Kind != markup.Heading && !isBareLabel(b) && !isUnwritten(b.Text()) && (!ok || !isUnwritten(rest))
 }
 
-func isBoldLabel(b *markup.Block) bool {
-	return b.BoldLead != "" && b.Depth == 0 && b.Text() == b.BoldLead && isShortLabel(b.BoldLead) && !strings.HasSuffix(b.BoldLead, ".")
+// withoutIdleCell returns a row's text, less its first cell if that only names what the others have yet to say.
+func withoutIdleCell(row *markup.Block) string {
+	cells := row.Cells()
+	if len(cells) < 2 || cells[0] == "" || !isShortLabel(cells[0]) || slices.ContainsFunc(cells[1:], func(cell string) bool { return !isUnwritten(cell) }) {
+		return row.Text()
+	}
+	return strings.TrimSpace(strings.Join(cells[1:], " "))
+}
+
+// isBareLabel reports whether a block is only a few words that are set off, or the term of a definition. "None" is an answer.
+func isBareLabel(b *markup.Block) bool {
+	isTerm := b.OpensItem && b.Label != "" && b.Text() == b.Label
+	isBold := b.BoldLead != "" && b.Text() == b.BoldLead
+	return b.Depth == 0 && (isTerm || isBold) && isShortLabel(b.Text()) && !strings.HasSuffix(b.Text(), ".") && !isStandIn(b.Text())
+}
+
+func isStandIn(s string) bool {
+	found := substance.NewClassifier("", nil).Classify(s).StandIn
+	return found == substance.BareWord || found == substance.Deferral || substance.Dismisses(s)
 }
 
 func isShortLabel(s string) bool {

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	runInLevel    = markup.MaxLevel + 1 // of a paragraph whose label serves as a heading
-	maxRunInLabel = 60                  // a longer label is a sentence
+	runInLevel    = markup.CaptionLevel + 1 // of a paragraph whose label serves as a heading
+	maxRunInLabel = 60                      // a longer label is a sentence
 )
 
 // A span is a heading and the blocks under it.
@@ -56,7 +56,7 @@ func newOutline(parsed markup.Document, templates []catalog.Template) *outline {
 	o := &outline{Document: parsed}
 	var open []int // the headings whose end is not found yet
 	for i, b := range o.Blocks {
-		sp := span{head: b, level: min(b.Level, markup.MaxLevel), start: i + 1, end: len(o.Blocks)}
+		sp := span{head: b, level: b.Level, start: i + 1, end: len(o.Blocks)}
 		if b.Kind == markup.Heading {
 			for len(open) > 0 && o.headings[open[len(open)-1]].level >= sp.level {
 				o.headings[open[len(open)-1]].end = i
@@ -69,11 +69,22 @@ func newOutline(parsed markup.Document, templates []catalog.Template) *outline {
 			o.headings = append(o.headings, sp)
 		}
 	}
-	if first := slices.IndexFunc(o.headings, func(sp span) bool { return sp.level < runInLevel }); first >= 0 && !opensSection(o.headings[first], templates) {
+	for i := range o.headings {
+		sp := &o.headings[i]
+		if sp.head.FoldEnd > 0 {
+			closed, _ := slices.BinarySearchFunc(o.Blocks, sp.head.FoldEnd, startsFrom)
+			sp.end = max(sp.end, closed)
+		}
+	}
+	first := slices.IndexFunc(o.headings, func(sp span) bool { return sp.level < runInLevel })
+	if first >= 0 && !opensSection(o.headings[first], templates) {
 		o.title = o.headings[first].head
 	}
 	return o
 }
+
+// startsFrom compares a block's first line with another line.
+func startsFrom(b *markup.Block, line int) int { return b.Line - line }
 
 // isRunIn reports whether a paragraph may serve as a heading. One without a colon
 // directly below a heading is that section's content, as "Proposed" under "Status" is.
@@ -172,14 +183,14 @@ func (o *outline) candidates(sections []catalog.TemplateSection, least fit, tran
 type standing int
 
 const (
-	loose   standing = iota // a paragraph's label, or a heading that only holds the name
+	loose   standing = iota // a paragraph's label, a caption, or a heading that only holds the name
 	renamed                 // a heading's second name or translation
 	proper
 )
 
 func (sp span) standing() standing {
 	switch {
-	case sp.fit <= partial || sp.level == runInLevel:
+	case sp.fit <= partial || sp.level > markup.MaxLevel:
 		return loose
 	case sp.naming != ownName:
 		return renamed

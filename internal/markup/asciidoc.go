@@ -31,7 +31,7 @@ func (asciidoc) Parse(source string) (doc Document, err error) {
 }
 
 var (
-	adocHeading   = text.LazyRegexp(`^(={1,6}|#{1,6})[ \t]+(.+?)(?:[ \t]+=+)?$`)
+	adocHeading   = text.LazyRegexp(`^(={1,9}|#{1,6})[ \t]+(.+?)(?:[ \t]+=+)?$`)
 	adocAttribute = text.LazyRegexp(`^:(!?\w[\w -]*!?):(?:[ \t]+(.*))?$`)
 	adocOptions   = text.LazyRegexp(`^\[(?:[\pL\d_.#%{,"'\[].*)?\]$`)
 	adocMacro     = text.LazyRegexp(`^([a-z][a-z0-9]*)::([^\s\[][^\[]*)?\[.*\]$`)
@@ -257,7 +257,7 @@ func (r *asciidocReader) heading(lines []line) int {
 		return 0
 	}
 	if m := adocHeading().FindStringSubmatch(title.text); m != nil {
-		title.text, level = m[2], len(m[1])
+		title.text, level = m[2], min(MaxLevel, len(m[1]))
 	} else if len(lines) > 1 && isRun(lines[1].text, 2) && !isVerbatimStyle(r.style()) && !strings.HasSuffix(title.text, ":") {
 		// Only its length tells an underline from the start of a delimited block.
 		if excess := len(lines[1].text) - utf8.RuneCountInString(title.text); excess >= -1 && excess <= 1 {

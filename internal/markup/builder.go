@@ -128,6 +128,7 @@ func (r *builder) add(b Block, lines []line) {
 	if b.Kind != Code {
 		b.toPlain = r.plain
 		b.readLabel(r.boldMarks...)
+		b.readEmphasis()
 	}
 	r.doc.Blocks = append(r.doc.Blocks, &b)
 }

@@ -86,3 +86,17 @@ func leadingMark(s string, marks []string) string {
 	}
 	return ""
 }
+
+// emphasised matches a few words that are set off as a whole, in italics or with a tag.
+var emphasised = text.LazyRegexp(`^(?:[*_]|<(?:b|strong|u)>)([\pL ]{2,30}:?)(?:[*_]|</\w+>):?$`)
+
+// readEmphasis takes a paragraph of such words for a label, as if they were bold.
+func (b *Block) readEmphasis() {
+	if b.Kind != Paragraph || b.BoldLead != "" || leadingMark(b.source, []string{"*", "_", "<"}) == "" {
+		return
+	}
+	m := emphasised().FindStringSubmatch(b.source)
+	if m != nil {
+		b.BoldLead, b.Label, b.afterLabel = m[1], m[1], nil
+	}
+}

@@ -240,12 +240,12 @@ func (r *markdownReader) paragraph(source string, line, depth int) {
 	}
 	line += strings.Count(strings.TrimSuffix(source, rest), "\n")
 	if !strings.Contains(rest, "|") && !strings.Contains(rest, "[^") {
-		r.add(Block{Line: line, Depth: depth}, rest)
+		r.addText(rest, line, depth)
 		return
 	}
 	lines, start, inTable := strings.Split(rest, "\n"), 0, false
 	addText := func(end int) {
-		r.add(Block{Line: line + start, Depth: depth}, strings.Join(lines[start:end], "\n"))
+		r.addText(strings.Join(lines[start:end], "\n"), line+start, depth)
 		start = end
 	}
 	for i, s := range lines {
@@ -265,6 +265,27 @@ func (r *markdownReader) paragraph(source string, line, depth int) {
 		}
 	}
 	addText(len(lines))
+}
+
+// innerBreak is a line break that is written as a tag, with more text on the same line of the source.
+var innerBreak = text.LazyRegexp(`(?i)(?:<br ?/?> *)+[^\s<]|(?:<br ?/?> *)+<(?:b|strong|a)\b`)
+
+// addText adds a paragraph. Text has no line that the source lacks, so a <br> within a line starts another block.
+func (r *markdownReader) addText(source string, line, depth int) {
+	term, definition, _ := strings.Cut(source, "\n")
+	if strings.HasPrefix(definition, ": ") {
+		source, r.opensItem = strings.TrimSuffix(term, ":")+":\n"+strings.ReplaceAll(definition[len(": "):], "\n: ", "\n"), true
+	}
+	source = strings.TrimPrefix(source, ": ") // a definition that a blank line parts from its term
+	if strings.Contains(source, "<br") && !strings.Contains(source, "`") {
+		for at := innerBreak().FindStringIndex(source); at != nil; at = innerBreak().FindStringIndex(source) {
+			above := source[:at[0]+strings.LastIndexByte(source[at[0]:at[1]-1], '>')+1]
+			r.count(line)
+			r.add(Block{Line: line, Depth: depth}, source[:at[0]])
+			source, line = source[len(above):], line+strings.Count(above, "\n")
+		}
+	}
+	r.add(Block{Line: line, Depth: depth}, source)
 }
 
 func withoutBorders(row string) string { return strings.TrimSuffix(strings.TrimPrefix(row, "|"), "|") }

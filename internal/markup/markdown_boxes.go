@@ -199,6 +199,9 @@ func (u *unwrapper) boxLine(s string, indent int) (rewritten string, ok bool) {
 			return u.title(m[1]+m[2], indentOf(below, markdownTab) <= indentOf(u.source[u.start:], markdownTab)), true
 		}
 	case ':', '/', '@':
+		if u.hideBox(s) {
+			return "", true
+		}
 		if m := fencedBox().FindStringSubmatch(s); m != nil {
 			title := strings.TrimSpace(strings.Join(m[1:], ""))
 			isEmpty := strings.HasSuffix(title, ":::") || isRun(strings.TrimSpace(u.below()), len("::"))
@@ -216,6 +219,23 @@ func (u *unwrapper) boxLine(s string, indent int) (rewritten string, ok bool) {
 		}
 	}
 	return s, false
+}
+
+// hiddenBox opens a box that Quarto, Pandoc and MyST do not show, whatever they render.
+var hiddenBox = text.LazyRegexp(`^:{3,} *\{? *\.?(?:content-hidden|hidden|comment) *\}? *$`)
+
+// hideBox reads such a box as a comment, and reports whether a line opens one.
+func (u *unwrapper) hideBox(s string) bool {
+	if !hiddenBox().MatchString(s) {
+		return false
+	}
+	end := u.find("\n:::", u.end)
+	if end < 0 {
+		return false
+	}
+	u.addComment(u.source[u.end:end])
+	u.hiddenUntil = end
+	return true
 }
 
 func (u *unwrapper) open(b box) {

@@ -16,8 +16,9 @@ var (
 
 // htmlState is what stays open from one block of raw HTML to the next, since a blank line ends only the block.
 type htmlState struct {
-	lists   int // how many <ul> and <ol> are open
-	foldTop int // the line of a <details> whose summary is yet to come
+	lists   int      // how many <ul> and <ol> are open
+	foldTop int      // the line of a <details> whose summary is yet to come
+	folds   []*Block // the caption of each open <details>, or nil
 }
 
 // html reads raw HTML: its headings, captions, list items, table rows and text.
@@ -82,7 +83,13 @@ func (r *markdownReader) htmlTag(name string, closes bool, line int) {
 	case name == "table":
 		r.tableHeader = nil
 	case name == "details" && !closes:
-		r.foldTop = line
+		r.foldTop, r.folds = line, append(r.folds, nil)
+	case name == "details" && len(r.folds) > 0:
+		last := len(r.folds) - 1
+		if r.folds[last] != nil {
+			r.folds[last].FoldEnd = line
+		}
+		r.folds = r.folds[:last]
 	}
 }
 
@@ -144,5 +151,9 @@ func (r *markdownReader) htmlBlock(b Block, name, inner string) {
 	if name == "summary" {
 		b.topLine, r.foldTop = r.foldTop, 0
 	}
+	before := len(r.blocks)
 	r.add(b, inner)
+	if name == "summary" && b.Kind == Heading && len(r.folds) > 0 && len(r.blocks) > before {
+		r.folds[len(r.folds)-1] = r.blocks[len(r.blocks)-1]
+	}
 }

@@ -45,6 +45,7 @@ func (r *markdownReader) readInline(b *Block) {
 		}
 	}
 	b.readLabel("**", "__")
+	b.readEmphasis()
 }
 
 // plain strips the markup inside a block.

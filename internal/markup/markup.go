@@ -36,9 +36,8 @@ type Syntax interface {
 const MaxLevel = 6
 
 // CaptionLevel is the level of the title of a box, a tab or a fold. As a heading
-// it says nothing itself. It lies below every heading that is written as one, and
-// below the level that is left free for a paragraph's Label.
-const CaptionLevel = MaxLevel + 2
+// it says nothing itself. It lies below every heading that is written as one.
+const CaptionLevel = MaxLevel + 1
 
 // A Document is a parsed file. It is not safe for concurrent use.
 type Document struct {
@@ -72,6 +71,7 @@ type Block struct {
 	Kind          Kind
 	Line, EndLine int
 	Level         int      // of a heading, from 1
+	FoldEnd       int      // of a fold's caption: the line that closes the fold, which may hold headings
 	Depth         int      // how many lists it lies in
 	OpensItem     bool     // it is the first block of a list item
 	Unticked      bool     // it starts with an empty checkbox, which is not in its text

@@ -13,6 +13,7 @@ var syntaxes = []struct {
 	{".md", Markdown},
 	{".markdown", Markdown},
 	{".mdx", MDX},
+	{".qmd", Markdown},
 	{".adoc", AsciiDoc},
 	{".asciidoc", AsciiDoc},
 	{".rst", ReStructuredText},

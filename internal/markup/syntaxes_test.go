@@ -52,7 +52,7 @@ func TestSyntaxOf(t *testing.T) {
 	for name, want := range map[string]string{"a/b.MD": "md", "b.markdown": "md", "b.mdx": "mdx", "b.adoc": "adoc", "b.asciidoc": "adoc", "b.Rst": "rst", "b.txt": "", "md": ""} {
 		testkit.Equal(t, name, fmt.Sprintf("%#v", markup.SyntaxOf(name)), fmt.Sprintf("%#v", all[want]))
 	}
-	testkit.Equal(t, "extensions", strings.Join(markup.Extensions(), " "), ".md .markdown .mdx .adoc .asciidoc .rst")
+	testkit.Equal(t, "extensions", strings.Join(markup.Extensions(), " "), ".md .markdown .mdx .qmd .adoc .asciidoc .rst")
 }
 
 func TestEverySyntaxReadsWhatItWritesAsText(t *testing.T) {
