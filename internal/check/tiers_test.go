@@ -47,6 +47,8 @@ func TestAPassingMentionIsOnlyASuggestion(t *testing.T) {
 		{"dwelt on, outside the decision", lesson + `severity = "high"`, longRecord("Jobs", often, other), "suggested"},
 		{"once, outside the decision", lesson, longRecord("Jobs", once, other), ""},
 		{"code does not count", lesson, longRecord("Jobs", "```\n"+often+"\n```", once), "suggested"},
+		{"nor does inline code", lesson, longRecord("Jobs", strings.Repeat("Run `cutover --now` or ``the cutover``. ", 8), once), "suggested"},
+		{"though it sets one off in the decision", lesson + `severity = "high"`, longRecord("Jobs", "", "Run `cutover --now` on Sunday."), "asked"},
 		{"nor do comments", lesson, longRecord("Jobs", "Lost. <!-- "+often+" -->", once), "suggested"},
 		{"nor the template's text", lesson, longRecord("Jobs", strings.Repeat("Say if there is a cutover. ", 9), other+" Say if there is a cutover."), ""},
 		{"nor the Lessons section", lesson, longRecord("Jobs", "", once) + "\n## Lessons\n\n" + often, "suggested"},

@@ -39,7 +39,8 @@ func (pg *page) ownText(b *markup.Block) string {
 	return b.Text()
 }
 
-// body returns all prose but the Lessons section and the template's own headings and sentences.
+// body returns all prose but code, the Lessons section and the template's own headings and sentences.
+// The decision keeps its inline code: one that says `terraform destroy` is about that.
 func (pg *page) body() []analysis.Passage {
 	body := make([]analysis.Passage, 0, len(pg.Blocks))
 	for i := 0; i < len(pg.Blocks); i++ {
@@ -53,9 +54,9 @@ func (pg *page) body() []analysis.Passage {
 			i = max(i, section.end-1)
 		case b.Kind == markup.Code, section.name != "" && b.Kind == markup.Heading && section.rest == "":
 		case len(pg.blank) > 0:
-			body = append(body, analysis.Passage{Text: pg.blank.without(b.Text()), Line: b.Line})
+			body = append(body, analysis.Passage{Text: markup.WithoutCode(pg.blank.without(b.Text())), Line: b.Line})
 		default:
-			body = append(body, analysis.Passage{Text: b.Unparsed(), Line: b.Line})
+			body = append(body, analysis.Passage{Text: markup.WithoutCode(b.Unparsed()), Line: b.Line})
 		}
 	}
 	return body
