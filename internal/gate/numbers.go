@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
@@ -21,12 +22,15 @@ func slotOf(r check.Record) (slot, bool) {
 }
 
 // duplicateNumbers returns a finding for each of the named documents that takes a number
-// which the base branch has today. That may be more than it had when the change began.
+// which the base branch has today, or which another of them takes. The base branch
+// may have more numbers than it had when the change began.
 func (g *gate) duplicateNumbers(names []string, edited *editedSet, after *check.Project) (map[string][]analysis.Finding, error) {
 	base := &check.Project{Rules: after.Rules, Files: g.baseFiles, Dir: after.Dir}
 	holders, listed := map[slot][]check.Record{}, map[string]bool{}
+	added := map[slot][]check.Record{}
 	findings := map[string][]analysis.Finding{}
-	for _, name := range names {
+	// A record comes before its appendices, whose names go on from its own.
+	for _, name := range slices.SortedStableFunc(slices.Values(names), func(a, b string) int { return len(a) - len(b) }) {
 		record := after.Selection.RecordOf(name)
 		taken, counted := slotOf(record)
 		had, _ := slotOf(after.Selection.RecordOf(edited.earlier[name]))
@@ -40,11 +44,15 @@ func (g *gate) duplicateNumbers(names []string, edited *editedSet, after *check.
 			}
 		}
 		staying := check.Keep(holders[taken], func(r check.Record) bool { return exists(after, r.Name) || !exists(edited.before, r.Name) })
-		others := check.Keep(staying, func(r check.Record) bool { return !isSameRecord(record, r) })
-		if len(others) > 0 && len(others) == len(staying) {
-			findings[name] = after.Catalog.Settings.Rules.Apply([]analysis.Finding{analysis.DuplicateNumber.At(analysis.WholeDocument, "", 1,
-				"number %d is taken: the base branch has %s", taken.number, text.OneLine(after.Shown(others[0].Name)))})
+		holder, rivals := "the base branch has", staying
+		if len(staying) == 0 {
+			holder, rivals = "this change also adds", added[taken]
 		}
+		if len(rivals) > 0 && !slices.ContainsFunc(rivals, func(r check.Record) bool { return isSameRecord(record, r) }) {
+			findings[name] = after.Catalog.Settings.Rules.Apply([]analysis.Finding{analysis.DuplicateNumber.At(analysis.WholeDocument, "", 1,
+				"number %d is taken: %s %s", taken.number, holder, text.OneLine(after.Shown(rivals[0].Name)))})
+		}
+		added[taken] = append(added[taken], record)
 	}
 	return findings, nil
 }
