@@ -37,7 +37,15 @@ func (l *learner) derive(name string) (catalog.Template, bool) {
 	if len(required) == 0 {
 		return t, false
 	}
-	t.SubjectFrom = []string{required[0].Name}
+	// Unless a heading is known for the decision, any required one that is not known may hold it.
+	for i, s := range t.Sections {
+		if s.Required && groups[i][0].role == "" {
+			t.SubjectFrom = append(t.SubjectFrom, s.Name)
+		}
+	}
+	if len(t.SubjectFrom) == 0 {
+		t.SubjectFrom = []string{required[0].Name}
+	}
 	for _, wanted := range []role{roleDecision, roleSummary, roleDesign} {
 		if i := slices.IndexFunc(groups, func(group []*usage) bool { return group[0].role == wanted && documentsWith(group)*2 >= group[0].of }); i >= 0 {
 			t.SubjectFrom = []string{t.Sections[i].Name}

@@ -222,3 +222,9 @@ func TestDocumentsLeavesAloneWhatItCannotAddTo(t *testing.T) {
 	testkit.Contains(t, fmt.Sprint(err), "left alone")
 	testkit.Equal(t, "the file", settingsOf(t, repo), inline)
 }
+
+func TestLessonsFireOnEveryHeadingThatMayBeTheDecision(t *testing.T) {
+	repo := repository(t, series("rfcs/%04d-a.md", 1, 6, written("Bakgrund;Beslut;Kostnad")))
+	initIn(t, repo)
+	testkit.Contains(t, settingsOf(t, repo), `subject_from = ["bakgrund", "beslut", "kostnad"]`)
+}
