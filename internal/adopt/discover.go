@@ -54,7 +54,7 @@ const (
 
 // A discovery sorts files into collections.
 type discovery struct {
-	adrDirs     []string // the folders that .adr-dir files name
+	adrDirs     []string // the folders that .adr-dir and its like name
 	blanks      []*file
 	collections []*collection
 	notices     []string

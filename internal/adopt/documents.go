@@ -62,7 +62,7 @@ func findDocuments(s *store.Store) (finding, error) {
 
 func (d *discovery) readADRDirs(p *check.Project, names []string) {
 	for _, name := range names {
-		if path.Base(name) != ".adr-dir" {
+		if !slices.Contains(check.ADRDirFiles, path.Base(name)) {
 			continue
 		}
 		if folder := check.ADRDir(p.Files, path.Dir(name)); folder == "" {

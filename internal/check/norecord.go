@@ -14,7 +14,8 @@ var (
 	// An index may have a language: README.de.md.
 	indexName = text.LazyRegexp(`^(?:0+[-_ ])?(?:_?index|readme)(?:[._-][a-z]{2}(?:[-_][a-z]{2,4})?)?$`)
 
-	paperName = text.LazyRegexp(`^_?(?:toc|nav|navbar|sidebar|changelog|contributing|code[-_]of[-_]conduct|tasks|todo|checklist|` +
+	// Site generators keep their own pages under names that start with an underscore.
+	paperName = text.LazyRegexp(`^_\D*$|^(?:toc|nav|navbar|sidebar|changelog|contributing|code[-_]of[-_]conduct|tasks|todo|checklist|` +
 		`agents|claude|copilot-instructions)(?:\.[a-z]+)?$|\.(?:instructions|prompt|agent|tasks)$`)
 
 	// These are written in capitals. In lower case, each may be the topic of a record.
@@ -26,8 +27,11 @@ var (
 	kindWord = text.LazyRegexp(`^(?:0+|x+|n+|y+|mm|dd|[a-z]{2}|m?adrs?|rfcs?|rfd|[a-z]{1,2}[ei]p|decisions?|records?|architectur(?:e|al)|design|doc|document|proposal|enhancement|` +
 		`spec|plan|short|long|full|minimal|bare|simple|basic|light|default|blank|empty|new|our|nygard|v\d)$`)
 
-	// unnumbered is a name with a gap where its number or its date belongs.
-	unnumbered = text.LazyRegexp(`^(?:[a-z]+[-_])?(?:nnn+|yyyy-?mm-?dd)(?:[-_].*)?$`)
+	// unnumbered is a name with a gap where its number or its date belongs, or with a template's extension.
+	unnumbered = text.LazyRegexp(`^(?:[a-z]+[-_])?(?:nnn+|yyyy-?mm-?dd)(?:[-_].*)?$|^(?:[a-z]+[-_])?(?:xxx+|000+)[-_](?:(?:short|my|your|decision)[-_])?title$|\.tm?pl$`)
+
+	// agentFolder holds what a coding agent is told, such as .cursor/rules.
+	agentFolder = text.LazyRegexp(`(?:^|/)\.[a-z]+/(?:commands|agents|rules|prompts|skills|instructions)/`)
 
 	// numberedFolder is the name of one record's folder. One or two digits alone may number a category.
 	numberedFolder = text.LazyRegexp(`(?i)^(?:[a-z]+[-_ ]?){0,2}\d{3,}(?:$|[-_ .])|^(?:adr|rfc|rfd|dr)[-_ ]?\d`)
@@ -36,7 +40,7 @@ var (
 
 var (
 	vendoredFolders = []string{"vendor", "vendors", "vendored", "_vendor", "node_modules", "bower_components", "third_party", "third-party", "thirdparty", "3rdparty",
-		"site-packages", ".venv", "venv", ".terraform"}
+		"site-packages", ".venv", "venv", ".terraform", "deps", "_deps", "carthage"}
 
 	// recordFolders hold a team's own work, so a "vendor" below one is a topic.
 	recordFolders = []string{"adr", "adrs", "decisions", "design", "rfcs", "proposals"}
@@ -45,8 +49,9 @@ var (
 // MayBeRecord goes by the path. It leaves out indexes, templates, task lists, agents'
 // instructions and what is vendored. The index of a numbered folder is that folder's record.
 func MayBeRecord(name string) bool {
-	switch own := ownName(name); {
-	case IsVendored(name), IsTemplate(name), paperName().MatchString(own), capitalName().MatchString(path.Base(name)):
+	own := ownName(name)
+	switch {
+	case IsVendored(name), IsTemplate(name), paperName().MatchString(own) && !indexName().MatchString(own), capitalName().MatchString(path.Base(name)), agentFolder().MatchString(name):
 		return false
 	case indexName().MatchString(own):
 		return IsIndex(name) && isNumberedFolder(path.Base(path.Dir(name)))
@@ -79,8 +84,10 @@ func numberedOrNone(folder string) string {
 // IsVendored reports whether a file is a dependency's, or a test's input.
 func IsVendored(name string) bool {
 	ours := false
-	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(name)), "/") {
-		if folder == "testdata" || folder == "node_modules" || !ours && slices.Contains(vendoredFolders, folder) {
+	for written := range strings.SplitSeq(path.Dir(name), "/") {
+		folder := strings.ToLower(written)
+		isVendored := slices.Contains(vendoredFolders, folder) || written == "Pods" // in lower case, those are Kubernetes'
+		if folder == "testdata" || folder == "node_modules" || !ours && isVendored {
 			return true
 		}
 		ours = ours || slices.Contains(recordFolders, folder)

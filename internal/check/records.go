@@ -9,6 +9,7 @@ import (
 	"github.com/multidim-go/multidim/internal/markup"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // A Record is where a design document stands among its like.
@@ -77,21 +78,30 @@ func SeriesFolder(folder string) string {
 // IsYear reports whether a folder's name is a year.
 func IsYear(name string) bool { return yearAlone().MatchString(name) }
 
-// maxADRDir is more bytes than any path has.
+// ADRDirFiles are where tools note the folder of records: adr-tools in a line of text, log4brains under a key.
+var ADRDirFiles = []string{".adr-dir", ".log4brains.yml"}
+
+// maxADRDir is more bytes than any of those has.
 const maxADRDir = 8 << 10
 
-// ADRDir returns the folder that adr-tools' file .adr-dir in a folder names, or "".
+// ADRDir returns the folder that one of the ADRDirFiles in a folder names, or "".
 func ADRDir(files *source.Tree, folder string) string {
-	data, err := disk.ReadAtMost(files, path.Join(folder, ".adr-dir"), maxADRDir)
-	if err != nil {
-		return ""
+	for _, name := range ADRDirFiles {
+		data, err := disk.ReadAtMost(files, path.Join(folder, name), maxADRDir)
+		if err != nil {
+			continue
+		}
+		content, _ := text.Decode(data)
+		line, _, _ := strings.Cut(strings.TrimSpace(content.Text), "\n")
+		if path.Ext(name) == ".yml" {
+			settings, _ := value.ParseYAML(content.Text, name)
+			line = settings.Get("project").Get("adrFolder").Text
+		}
+		line = strings.ReplaceAll(strings.TrimSpace(line), `\`, "/")
+		named := path.Join(folder, line)
+		if line != "" && !path.IsAbs(line) && source.IsInside(named) {
+			return named
+		}
 	}
-	content, _ := text.Decode(data)
-	line, _, _ := strings.Cut(strings.TrimSpace(content.Text), "\n")
-	line = strings.ReplaceAll(strings.TrimSpace(line), `\`, "/")
-	named := path.Join(folder, line)
-	if line == "" || path.IsAbs(line) || !source.IsInside(named) {
-		return ""
-	}
-	return named
+	return ""
 }

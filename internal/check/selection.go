@@ -32,11 +32,6 @@ func SelectionOf(settings catalog.Settings) Selection {
 	return settings.Documents
 }
 
-// IsMarkdown goes by the name.
-func IsMarkdown(name string) bool {
-	return slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(path.Ext(name)))
-}
-
 func looksLikeDocument(name string) bool {
 	lower := strings.ToLower(name)
 	return markup.SyntaxOf(name) != nil || strings.HasSuffix(lower, ".analysis.json") || strings.HasSuffix(lower, ".analysis.toml")

@@ -28,13 +28,37 @@ func (p project) folderFor(d Draft) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var folders []string // one for each record
+	var records []check.Record
 	for _, name := range documents {
 		if !document.IsAnalysisFile(name) {
-			folders = append(folders, openFolder(p.Selection.RecordOf(name).Folder, d))
+			records = append(records, p.Selection.RecordOf(name))
 		}
 	}
+	var folders []string // one for each record
+	overtaken := overtakenFolders(records)
+	for _, r := range records {
+		folder := openFolder(r.Folder, d)
+		if overtaken[folder] && folder != p.NameOf(".") {
+			folder = path.Dir(folder)
+		}
+		folders = append(folders, folder)
+	}
 	return cmp.Or(p.nearestFolder(folders, d), mostFrequent(folders), p.emptyFolder()), nil
+}
+
+// overtakenFolders returns those whose numbers the folder above them has counted past. That tells an archive under any name.
+func overtakenFolders(records []check.Record) map[string]bool {
+	numbers := map[string][]int{}
+	for _, r := range records {
+		numbers[r.Folder] = append(numbers[r.Folder], numberOf(r))
+	}
+	overtaken := map[string]bool{}
+	for folder, own := range numbers {
+		above := numbers[path.Dir(folder)]
+		countsAlone := slices.ContainsFunc(own, func(n int) bool { return n > 0 && slices.Contains(above, n) })
+		overtaken[folder] = len(above) > 0 && !countsAlone && slices.Max(own) > 0 && slices.Max(own) < slices.Max(above)
+	}
+	return overtaken
 }
 
 // openFolder returns where a record like those of this folder is started today.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 const (
@@ -88,6 +89,10 @@ func (p project) nextName(at place, d Draft) (name string, number int) {
 	if !numbered {
 		return layout.nameFor(at.folder, own), 0
 	}
+	if endsInNumbers(at.siblings) {
+		number = numberOf(at.siblings[len(at.siblings)-1]) + 1
+		return layout.nameFor(at.folder, fmt.Sprintf("%s%s%0*d", own, last.Prefix[len(last.Prefix)-1:], last.Width, number)), number
+	}
 	if strings.Contains(last.Title, "_") && !strings.Contains(last.Title, "-") {
 		own = strings.ReplaceAll(own, "-", "_")
 	}
@@ -108,6 +113,21 @@ func (p project) nextName(at place, d Draft) (name string, number int) {
 	}
 	return layout.nameFor(at.folder, counted+separator+own), number
 }
+
+// endsInNumbers reports whether each record has a title of its own before its number, as "queues-007" and "fonts-008" do.
+func endsInNumbers(records []check.Record) bool {
+	titles, numbers := map[string]bool{}, map[int]bool{}
+	for _, r := range records {
+		n, _ := check.NumberingOf(r.Own)
+		if n.Title != "" || !n.IsCounted() || !startsTitle().MatchString(n.Prefix) {
+			return false
+		}
+		titles[n.Series()], numbers[n.Number] = true, true
+	}
+	return len(records) > 1 && len(titles) == len(records) && len(numbers) == len(records)
+}
+
+var startsTitle = text.LazyRegexp(`^\p{Ll}.*[-_.]$`)
 
 // lastNumbering returns the numbering of the last record in the series that most of the folder's records are in.
 func lastNumbering(at place) (check.Numbering, bool) {
@@ -204,7 +224,7 @@ func (p project) takenLayout(folder string) (layout, bool) {
 		if inner == "readme" {
 			inner = "README"
 		}
-		for _, extension := range []string{".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc"} {
+		for _, extension := range []string{".md", ".mdx", ".markdown", ".qmd", ".rst", ".adoc", ".asciidoc"} {
 			l := layout{extension, inner}
 			name := l.nameFor(folder, "0001-new")
 			if !p.Selection.Takes(name) {

@@ -20,6 +20,8 @@ func TestNewTakesTheNextNameInTheRightFolder(t *testing.T) {
 		{why: "so do stages", files: "adr/accepted/01-a.md adr/rejected/02-b.md adr/rejected/03-c.md", want: "adr/04-use-redis.md"},
 		{why: "and years", files: "adr/2024/01-a.md adr/2024/02-b.md adr/2025/03-c.md", want: "adr/2026/04-use-redis.md"},
 		{why: "an archive is not written to", files: "adr/03-a.md adr/_Archived/01-b.md adr/_Archived/02-c.md", want: "adr/04-use-redis.md"},
+		{why: "whatever it is called", files: "adr/03-a.md adr/ersetzt/01-b.md adr/ersetzt/02-c.md", want: "adr/04-use-redis.md"},
+		{why: "numbers after the titles", files: "adr/queues-001.md adr/web-fonts-002.md", want: "adr/use-redis-003.md"},
 		{why: "even from inside", from: "adr/deprecated", files: "adr/deprecated/01-a.md", want: "../02-use-redis.md"},
 		{why: "other files set no number", files: "adr/01-a.md adr/s3-layout.svg adr/07-b.png adr/2024-01-02-c.txt", want: "adr/02-use-redis.md"},
 		{why: "nor do stray documents", files: "adr/0001-a.md adr/0002-b.md adr/s3-c.md adr/2025-roadmap.md adr/9999-d.md adr/2024-01-02-minutes.md", want: "adr/0003-use-redis.md"},
@@ -71,6 +73,7 @@ func TestNewFollowsADRDir(t *testing.T) {
 		started := startIn(t, dir.Dir)
 		testkit.Equal(t, content, started.Path+" "+started.Template, "log/0002-use-redis.md nygard")
 	}
+	testkit.Equal(t, "log4brains", startIn(t, project(t, ".log4brains.yml", "project:\n  adrFolder: ./log").Dir).Path, "log/0001-use-redis.md")
 	dir := project(t, ".adr-dir", "log", "web/.adr-dir", "notes", "web/src/a.go", "")
 	testkit.Equal(t, "the nearest", startIn(t, dir.Path("web/src")).Path, "../notes/0001-use-redis.md")
 	testkit.Equal(t, "one that leads out", startIn(t, project(t, ".adr-dir", "../log").Dir).Path, "docs/decisions/0001-use-redis.md")
