@@ -144,7 +144,26 @@ func (m *merger) codeKeys(base, ours, theirs CodeKeys) (merged CodeKeys) {
 	for _, key := range textKeys {
 		*key.of(&merged) = m.wording(key.name, *key.of(&base), *key.of(&ours), *key.of(&theirs))
 	}
+	for _, limit := range limits {
+		meant := mergeValue(m, limit.name, limit.holds(base), limit.holds(ours), limit.holds(theirs))
+		switch got := limit.holds(merged); {
+		case got && !meant:
+			m.conflict("one side removes all %s, and the other adds some", limit.name)
+		case meant && !got:
+			m.conflict("between them, the two sides remove all %s", limit.name)
+		}
+	}
 	return merged
+}
+
+// limits are the keys whose absence means "any". Joining them entry by entry could give what neither side meant.
+var limits = []struct {
+	name  string
+	holds func(CodeKeys) bool
+}{
+	{"paths", CodeKeys.namesFiles},
+	{"line patterns", CodeKeys.hasLinePatterns},
+	{"kinds of evidence", func(k CodeKeys) bool { return len(k.Evidence) > 0 }},
 }
 
 func codeKeyDetails(old, now CodeKeys) []detail {

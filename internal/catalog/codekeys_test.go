@@ -77,3 +77,15 @@ func TestAnExampleIsTriedAsALineAndAsACommand(t *testing.T) {
 	testkit.Equal(t, "sound", errors("fires_on = ['DROP a', 'sudo psql -f x']\nquiet_on = ['-- DROP a', 'echo psql -f']"), "[]")
 	testkit.Contains(t, errors("fires_on = ['drop a']\nquiet_on = ['DROP a', 'psql -f x']"), `no trigger or pattern fires on "drop a"`, `pattern "^DROP" fires`, `command "psql -f" fires`)
 }
+
+func TestAMergeNeverMakesALessonMeanWhatNeitherSideDid(t *testing.T) {
+	for _, c := range []struct{ base, ours, theirs, want string }{
+		{"adds = ['x']\npaths = ['a']", "adds = ['x']", "adds = ['x']\npaths = ['a', 'b']", "one side removes all paths"},
+		{"adds = ['x']\npaths = ['a', 'b']", "adds = ['x']\npaths = ['a']", "adds = ['x']\npaths = ['b']", "remove all paths"},
+		{"paths = ['a']\nadds = ['x', 'y']", "paths = ['a']\nadds = ['x']", "paths = ['a']\nadds = ['y']", "remove all line patterns"},
+		{"paths = ['a']\nevidence = ['file', 'link']", "paths = ['a']\nevidence = ['file']", "paths = ['a']\nevidence = ['link']", "remove all kinds of evidence"},
+	} {
+		_, conflicts := catalog.Merge("contexts", codeTrapPath, []byte(lost+c.base), []byte(lost+c.ours), []byte(lost+c.theirs))
+		testkit.Contains(t, fmt.Sprint(conflicts), c.want)
+	}
+}

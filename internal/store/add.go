@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/match"
@@ -73,10 +74,48 @@ func (f *fetched) addTo(d *draft) *adding {
 	if gitrepo.IsHash(a.source.Commit) {
 		// The commit is gone if their history was rewritten.
 		if earlier, err := loadCopy(f.Copy, gitrepo.Hash(a.source.Commit)); err == nil {
-			a.earlier = ownFiles(earlier)
+			a.earlier = ownFiles(earlier.With(a.lastSound(f.Copy, earlier)))
 		}
 	}
 	return a
+}
+
+// maxLookBack is how many of a source's commits are searched for a sound version of a file.
+const maxLookBack = 1000
+
+// lastSound returns the last sound version of each file that was broken in their store at
+// the last add. That add passed it over, so ours stems from the version before.
+func (a *adding) lastSound(copied *gitrepo.Copy, earlier *catalog.Catalog) (sound []*catalog.File) {
+	broken := map[string]bool{}
+	for _, f := range earlier.Files() {
+		if f.Problem != nil {
+			broken[f.Path] = true
+		}
+	}
+	if len(broken) == 0 {
+		return nil
+	}
+	commit := gitrepo.Hash(a.source.Commit)
+	tree, err := copied.Tree(commit)
+	if err != nil {
+		return nil
+	}
+	defer tree.Close()
+	for step := range tree.FirstParents(commit, maxLookBack) {
+		for _, change := range step.Changes {
+			if !broken[change.Path] {
+				continue
+			}
+			parent, _ := tree.At(step.Parent()) // it was read to find the changes
+			data, err := disk.ReadAtMost(parent, change.Path, catalog.MaxFileSize)
+			f := catalog.ParseFile(earlier.Settings.Contexts, change.Path, data)
+			broken[change.Path] = err == nil && f.Problem != nil
+			if err == nil && f.Problem == nil && (f.Trap == nil || a.catalog.TrapFile(f.Trap.ID) != nil) {
+				sound = append(sound, f)
+			}
+		}
+	}
+	return sound
 }
 
 func sourceOf(settings catalog.Settings, url string) catalog.Source {
@@ -163,6 +202,7 @@ func (a *adding) plan(asked []string, copied *gitrepo.Copy) error {
 	take := a.planFile
 	if a.merges {
 		take = a.mergeFile
+		a.followMoves(was, is)
 	}
 	// Removals come first, so that a trap which moved does not clash with itself.
 	for _, name := range slices.Sorted(maps.Keys(was)) {
@@ -232,6 +272,8 @@ func (a *adding) planFile(name string, before, now *catalog.File) {
 		}
 	case ours == nil:
 		a.notice("%s was deleted here, and stays deleted", name)
+	case before == nil:
+		a.notice("%s differs from theirs, and was left alone, since no version that both had is known", name)
 	default:
 		a.notice("%s was edited here, and was left alone", name)
 	}

@@ -5,12 +5,14 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -167,6 +169,36 @@ func (u *Updated) disagreement() error {
 	}
 	return hint.Errorf("this store and its sources disagree; nothing was changed:\n%s", strings.Join(lines, "\n")).
 		Fix("make your side agree and add again, or keep those files as they are here with `multidim add --keep-local`")
+}
+
+// followMoves enters both versions of a trap that either side moved to another context under its path
+// here, so that the edits of both still meet. One that only they touched is left to move as theirs did.
+func (a *adding) followMoves(was, is map[string]*catalog.File) {
+	pathNow := map[string]string{}
+	for name, f := range is {
+		if f.Trap != nil {
+			pathNow[f.Trap.ID] = name
+		}
+	}
+	for _, from := range slices.Sorted(maps.Keys(was)) {
+		before := was[from]
+		if before.Trap == nil || sameText(a.current(from), before) {
+			continue
+		}
+		here, to := from, pathNow[before.Trap.ID]
+		ours := a.catalog.TrapFile(before.Trap.ID)
+		// The id alone may be that of another lesson, which kept theirs out.
+		if ours != nil && match.Key(ours.Trap.Statement) == match.Key(before.Trap.Statement) {
+			here = ours.Path
+		}
+		now := is[to]
+		if now == nil || path.Base(here) != path.Base(to) || here != to && is[here] != nil || here != from && was[here] != nil {
+			continue
+		}
+		delete(was, from)
+		delete(is, to)
+		was[here], is[here] = before, now
+	}
 }
 
 // mergeFile takes into one file what they changed between the last add and now.

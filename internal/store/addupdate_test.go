@@ -141,3 +141,42 @@ func TestASourceWrittenByHandIsFoundFromTheStoresFolder(t *testing.T) {
 	testkit.Equal(t, "known", knows(t, open(t, r)), "[] [a]")
 	testkit.Equal(t, "sources", strings.Count(r.Read("multidim.toml"), "[[sources]]"), 1)
 }
+
+func TestAnEditArrivesThoughItsFileWasBrokenAtTheLastAdd(t *testing.T) {
+	r, source, _ := subscribed(t)
+	edit(t, r, catalog.TrapChange{ID: "a", Question: "Ours, when?"})
+	sound := source.Read(trapA)
+	source.Commit(trapA, sound+"sevrity = 1\n")
+	source.Commit(trapA, sound+"sevrity = 2\n", "contexts/db/traps/c.toml", testkit.Trap("Lesson c.", "x"))
+	testkit.Contains(t, fmt.Sprint(update(t, r, store.UpdateOptions{}).Notices), "broken there")
+	source.Commit(trapA, sound+"owner = \"dba\"\n")
+	update(t, r, store.UpdateOptions{})
+	testkit.Contains(t, r.Read(trapA), "Ours, when?", "dba")
+}
+
+func TestEditsMeetWhicheverSideMovedTheTrap(t *testing.T) {
+	const moved = "contexts/ops/traps/a.toml"
+	move := func(r testkit.Repo) {
+		r.Write(moved, r.Read(trapA))
+		r.Git("rm", "--quiet", trapA)
+		r.Commit()
+	}
+	for _, mover := range []string{"ours", "theirs"} {
+		r, source, _ := subscribed(t)
+		edit(t, r, catalog.TrapChange{ID: "a", Question: "Ours, when?"})
+		move(map[string]testkit.Repo{"ours": r, "theirs": source}[mover])
+		for _, severity := range []catalog.Severity{catalog.High, catalog.Low} {
+			learn(t, source, catalog.Lesson{Context: map[string]string{"ours": "db", "theirs": "ops"}[mover], Traps: []catalog.TrapChange{{ID: "a", Severity: severity}}})
+			update(t, r, store.UpdateOptions{})
+			merged := trapIn(t, r, "a")
+			testkit.Equal(t, mover, merged.Question+string(merged.Severity), "Ours, when?"+string(severity))
+		}
+	}
+
+	r, source, _ := subscribed(t)
+	r.Git("rm", "--quiet", trapA)
+	r.Commit()
+	move(source)
+	update(t, r, store.UpdateOptions{})
+	testkit.Equal(t, "what was deleted here came back", r.Has(moved), false)
+}
