@@ -143,7 +143,7 @@ func TestAChangeCannotEscapeALesson(t *testing.T) {
 
 		{"it adds an answer", has(), drops(answerPath, answer(said)), analysis.Accept, "lesson drop is answered in " + answerPath + "\n  question: Why is it safe here?\n  answer: " + said},
 		{"the answer was saved on Windows", has(), drops(answerPath, utf16(answer(said, "files = ['.\\a.sql']\r\n"))), analysis.Accept, "0 unanswered"},
-		{"two answers cover it", has(), drops("b.sql", "DROP TABLE b;", answerPath, answer(said, `files = ["a.sql"]`), ".answers/drop/b.toml", answer("Nobody reads b.", `files = ["b.sql"]`)), analysis.Accept, ""},
+		{"two answers cover it", has(), drops("b.sql", "DROP TABLE b;", answerPath, answer(said, `files = ["a.sql"]`), ".answers/drop/b.toml", answer("Nobody reads b.", `files = ["b.sql"]`)), analysis.Accept, "answer, in .answers/drop/b.toml: Nobody reads b."},
 		{"a document answers", has(), drops(first, inDocument), analysis.Accept, "answered in " + first},
 		{"the answers lie elsewhere", has("multidim.toml", `answers = "docs/why"`), drops("docs/why/drop/a.toml", answer(said)), analysis.Accept, ""},
 		{"a low lesson only warns", writes(dropPath, dropAdds+`severity = "low"`), drops(), analysis.Warning, "WARNING TRAP_UNANSWERED"},
@@ -256,4 +256,11 @@ func TestWithoutADefaultBranchTheCheckSaysHowLittleItJudged(t *testing.T) {
 	r.Commit(dropPath, dropAdds, "a.sql", drop)
 	out, _ := testkit.Run(t, r.Dir, nil, "check", "--changed")
 	testkit.Contains(t, out, "no default branch was found", "--base")
+}
+
+func TestAnAnswerIsShownBeforeTheFirstCommit(t *testing.T) {
+	r := testkit.NewRepo(t)
+	r.Write("multidim.toml", "", dropPath, dropAdds, "a.sql", drop, answerPath, answer(said))
+	out, _ := testkit.Run(t, r.Dir, nil, "check", "--changed")
+	testkit.Contains(t, out, "answer: "+said)
 }

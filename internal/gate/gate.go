@@ -34,8 +34,9 @@ type Result struct {
 	Changes    []catalog.Change `json:"store_changes,omitempty"`
 	Questioned []Questioned     `json:"questioned,omitempty"`
 
-	Open  []Open `json:"-"`
-	Edits int    `json:"-"` // files that the change touches
+	Open     []Open `json:"-"`
+	IsChange bool   `json:"-"` // also before the first commit, when there is no Base
+	Edits    int    `json:"-"` // files that the change touches
 }
 
 // Questioned lists the untouched documents that a new trap fires on.
@@ -68,7 +69,7 @@ func Run(o Options) (*Result, error) {
 	checked.Lessons = slices.Insert(checked.Lessons, 0, lessons...)
 	inBase := &check.Project{Rules: g.after.Rules, Files: g.baseFiles, Dir: g.after.Dir}
 	AddLastAnswers(checked, inBase, AllDocuments(inBase))
-	return &Result{*checked, string(g.base), g.review.changes, questioned, open, len(g.whole.Edits)}, err
+	return &Result{*checked, string(g.base), g.review.changes, questioned, open, true, len(g.whole.Edits)}, err
 }
 
 func judgeEverything(o Options) (*Result, error) {

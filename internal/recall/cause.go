@@ -95,8 +95,12 @@ func (p past) whyMissed(trap catalog.Trap, commit gitrepo.Hash) string {
 	}
 	file := func(place check.Place) string { return text.OneLine(place.Path) }
 	line := func(place check.Place) string { return "`" + text.Clip(place.Text, shownOfLine) + "`" }
+	changed := placesOf(catalog.CodeKeys{}, file)
+	if changed == "" {
+		return "the commit changes no file that the store watches; check the hash, and the settings scope and ignore"
+	}
 	if placesOf(catalog.CodeKeys{Paths: trap.Paths}, file) == "" {
-		return "its paths take none of the files that the commit changed: " + cmp.Or(placesOf(catalog.CodeKeys{}, file), "all are outside the store's scope, or ignored") +
+		return "its paths take none of the files that the commit changed: " + changed +
 			`. A pattern with a slash starts at the repository's top, unless it starts with "**/"`
 	}
 	if matched := placesOf(catalog.CodeKeys{Paths: trap.Paths, Touches: slices.Concat(trap.Adds, trap.Removes)}, line); len(trap.Adds)+len(trap.Removes) > 0 && matched != "" {

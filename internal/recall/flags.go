@@ -43,10 +43,18 @@ func (r *Report) addFlags(replay Replay, project *check.Project) error {
 			u.flagWavedOff(setAside)
 		}
 		if u.mayBeDead() && !slices.ContainsFunc(watched, match.NewPaths(u.Trap.Paths).Takes) {
-			u.flag(Dead, "Its paths match no file, and it never fired. Unless such files are still to come, correct them with --path, or else", "--retire")
+			u.flag(Dead, "Its paths match no file, and it never fired. Unless such files are still to come, correct them with --path, or else", u.offCode())
 		}
 	}
 	return err
+}
+
+// offCode returns the arguments that keep a lesson from code, and leave it to its triggers and commands if it has any.
+func (u *Usage) offCode() string {
+	if len(u.Trap.Triggers)+len(u.Trap.Commands) == 0 {
+		return "--retire"
+	}
+	return "--clear paths,adds,removes,touches,fires_on" // an example of a line would no longer hold
 }
 
 // mayBeDead leaves out a lesson that was answered, since it must have fired before the commits that were seen.

@@ -57,6 +57,7 @@ func TestALessonThatMissesItsCauseIsRefused(t *testing.T) {
 	testkit.Contains(t, learn(t, r, 2, "--removes", "DROP TABLE", "--caused-by", cause), "use touches", "`DROP TABLE a;`")
 	testkit.Contains(t, learn(t, r, 2, "--adds", "DROP TABLE", "--path", "*.tf", "--caused-by", cause), "does not fire", "none of the files that the commit changed: b.sql")
 	testkit.Contains(t, learn(t, r, 2, "--adds", "DROP TABLE", "--caused-by", strings.Repeat("a", 40)), "names no commit")
+	testkit.Contains(t, learn(t, r, 2, "--adds", "DROP TABLE", "--caused-by", harmless+"~1"), "changes no file that the store watches")
 	testkit.Equal(t, "what a refusal left", r.Head()+r.Status(), head)
 	learn(t, r, 0, "--trigger", "cutover", "--question", "When?", "--caused-by", harmless)
 }

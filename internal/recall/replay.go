@@ -15,6 +15,7 @@ import (
 	"github.com/multidim-go/multidim/internal/parallel"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 // DefaultCommits is how far a replay looks back: months of a team's work, in about a second.
@@ -87,11 +88,11 @@ func (r Replay) Run(matchers []*catalog.Matcher) (History, error) {
 		}
 	}
 	if err := cmp.Or(history.add(lessons, pending), err); err != nil {
-		history.Notices = append(history.Notices, fmt.Sprintf("only %d commits could be replayed: %v", history.Seen, err))
+		history.Notices = append(history.Notices, fmt.Sprintf("only %s could be replayed: %v", text.Count(history.Seen, "commit"), err))
 		return history, nil
 	}
 	if history.Seen < r.Commits && r.Place.Shallow() {
-		history.Notices = append(history.Notices, fmt.Sprintf("this clone is shallow, so only %d commits could be replayed; `git fetch --unshallow` brings the rest", history.Seen))
+		history.Notices = append(history.Notices, fmt.Sprintf("this clone is shallow, so only %s could be replayed; `git fetch --unshallow` brings the rest", text.Count(history.Seen, "commit")))
 	}
 	return history, nil
 }

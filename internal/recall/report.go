@@ -88,6 +88,9 @@ func NewReport(s *store.Store, o ReportOptions) (*Report, error) {
 		r.Lessons = append(r.Lessons, &Usage{ID: f.Trap.ID, Statement: f.Trap.Statement, Question: f.Trap.Question, Owner: f.Trap.Owner, Retired: !f.Trap.Active,
 			Commits: []string{}, Documents: []string{}, Answers: []PastAnswer{}, Flags: []Flag{}, Mends: []Mend{}, Trap: f.Trap})
 	}
+	if s.Personal {
+		r.Notices = append(r.Notices, "no multidim.toml was found here, so these are your personal lessons; name a team's store with --repo")
+	}
 	past.Commits = o.Commits
 	r.addAnswerFiles(project)
 	if err := cmp.Or(r.addCommits(past.Replay), r.addDocuments(project, catalog.New(past.Settings, files))); err != nil {

@@ -105,3 +105,20 @@ func TestAShallowCloneSaysHowLittleItSaw(t *testing.T) {
 	report, _ := reportOn(t, testkit.Clone(t, r.URL(), "--depth=1"))
 	testkit.Contains(t, fmt.Sprint(report.CommitsSeen, report.Notices), "0 [this clone is shallow, so only 0 commits")
 }
+
+func TestMendingADeadLessonKeepsItsCommands(t *testing.T) {
+	r := testkit.NewStore(t)
+	r.Commit(lessonFile("drop", "paths = ['*.sql']\nadds = ['DROP']\ncommands = ['dropdb']\nfires_on = ['DROP a']")...)
+	_, lessons := reportOn(t, r)
+	out, status := testkit.Run(t, r.Dir, nil, strings.Fields(lessons["drop"].Mends[0].Command)[1:]...)
+	testkit.Equal(t, out, status, 0)
+	_, lessons = reportOn(t, r)
+	testkit.Equal(t, "lessons, and flags", fmt.Sprint(len(lessons), lessons["drop"].Flags), "1 []")
+}
+
+func TestAReportOnPersonalLessonsSaysSo(t *testing.T) {
+	r := testkit.NewRepo(t)
+	r.Commit("ops/multidim.toml", "")
+	report, _ := reportOn(t, r)
+	testkit.Contains(t, fmt.Sprint(report.Notices), "personal lessons", "--repo")
+}

@@ -26,6 +26,9 @@ func (p *page) answers(lessons []check.Lesson) {
 		if l.Answer != "" {
 			p.line("%s:%d: lesson %s is %s in %s", text.OneLine(l.Path), l.Line, text.OneLine(l.Trap), stateWords[l.State], text.OneLine(l.AnsweredIn))
 			p.labelled("  ", "question", l.Question, "answer", l.Answer)
+			for _, more := range l.MoreAnswers {
+				p.labelled("  ", "answer, in "+text.OneLine(more.AnsweredIn), more.Answer)
+			}
 		}
 	}
 }
@@ -118,8 +121,10 @@ func lessonRows(r *gate.Result, branch Branch) []string {
 	return rows
 }
 
+const maxAnswerShown = 2 * maxProse
+
 func answerIn(answer, file string) string {
-	return escape(answer, 2*maxProse) + " (in " + code(file) + ")"
+	return escape(answer, maxAnswerShown) + " (in " + code(file) + ")"
 }
 
 func placesOf(l check.Lesson) string {

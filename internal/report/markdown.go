@@ -27,7 +27,7 @@ const (
 // escaper shows text as it is. The invisible joiner breaks what GitHub would
 // turn into a link, a mention or an emoji even when it is escaped.
 var escaper = strings.NewReplacer(
-	"&", "&amp;", "<", "&lt;", ">", "&gt;", "|", "&#124;", `\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "~", `\~`, "$", `\$`,
+	"&", "&amp;", "<", "&lt;", ">", "&gt;", "|", "&vert;", `\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "~", `\~`, "$", `\$`,
 	"[", `\[`, "]", `\]`, "#", `\#`, "@", "@\u2060", ": ", ": ", ":", ":\u2060", "www.", "www\u2060.", "WWW.", "WWW\u2060.")
 
 // ourCommand matches an escaped `multidim check` in one of our messages, to show it as code again.

@@ -101,7 +101,7 @@ func (p *page) notices(label string, notices []string) {
 func Text(r *gate.Result, c Colours) string {
 	var p page
 	p.findings(r.Files, c)
-	if r.Base != "" {
+	if r.IsChange {
 		p.answers(r.Lessons)
 	}
 	p.suggestions(r.Lessons)

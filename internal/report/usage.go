@@ -110,7 +110,7 @@ func UsageMarkdown(r *recall.Report) string {
 			sparkline(u.ByMonth), len(u.Commits), len(u.Documents), answerCount(u), strings.Join(flags, "<br>")))
 		heading := fmt.Sprintf("\n%s: **%s**\n\n", code(u.ID), prose(strings.TrimSpace(u.Question)))
 		for _, a := range shownAnswers(r, u) {
-			answers, heading = append(answers, heading+"- "+answerIn(a.Text, a.Path)), ""
+			answers, heading = append(answers, heading+"- "+code(a.Path)+": "+escape(a.Text, maxAnswerShown)), ""
 		}
 		for i := 0; i < len(u.Firings) && len(r.Lessons) == 1; i++ {
 			firings = append(firings, fmt.Sprintf("- %s %s", u.Firings[i].Hash, escape(u.Firings[i].Subject, maxName)))
