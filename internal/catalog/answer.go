@@ -53,9 +53,8 @@ func readTime(r *value.Reader, key string) time.Time {
 
 // Covers reports whether the answer was given for a firing in that file.
 func (a Answer) Covers(name string) bool {
-	return len(a.Files) == 0 || slices.ContainsFunc(a.Files, func(given string) bool {
-		return given == strings.ToValidUTF8(name, "\ufffd") || tidyPath(given) == strings.TrimSpace(name)
-	})
+	return len(a.Files) == 0 || slices.Contains(a.Files, strings.ToValidUTF8(name, "\ufffd")) ||
+		slices.ContainsFunc(a.Files, func(given string) bool { return tidyPath(given) == strings.TrimSpace(name) })
 }
 
 // Bytes returns the answer's file.

@@ -2,10 +2,14 @@ package gate
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
@@ -13,6 +17,7 @@ import (
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/rules"
+	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -33,9 +38,16 @@ func (f Firing) Files() []string {
 
 // fire returns the lessons on code that the change sets off. During a merge, those are the ones that it sets off against both parents.
 func (g *gate) fire() ([]Firing, error) {
-	lessons := NewCodeLessons(append(g.after.Catalog.OnCode(), g.addedOrNone().OnCode()...), g.settings(), g.change.After.FromTop("."))
+	matchers := append(g.after.Catalog.OnCode(), g.addedOrNone().OnCode()...)
+	lessons := NewCodeLessons(matchers, g.settings(), g.change.After.FromTop("."))
+	if len(matchers) > 0 {
+		g.noticeMissingScope()
+	}
 	fired, notices, err := lessons.Fire(g.whole)
 	g.after.Notices = append(g.after.Notices, notices...)
+	if len(fired) > 0 && err == nil && g.start != g.base {
+		fired, err = g.fireWithoutMerged(lessons, fired)
+	}
 	if g.merged == nil || err != nil {
 		return fired, err
 	}
@@ -47,6 +59,33 @@ func (g *gate) fire() ([]Firing, error) {
 		})
 	}
 	return check.Keep(fired, func(f Firing) bool { return len(f.Places) > 0 }), err
+}
+
+// fireWithoutMerged fires again without the files that the base has just as the change
+// leaves them, as it does once a branch's earlier commits were squashed into it.
+func (g *gate) fireWithoutMerged(lessons *CodeLessons, fired []Firing) ([]Firing, error) {
+	sinceBase, err := source.Compare(g.baseFiles.Top(), g.whole.After)
+	rest := g.whole
+	rest.Edits = check.Keep(rest.Edits, func(e source.Edit) bool {
+		_, differs := slices.BinarySearchFunc(sinceBase.Edits, e, func(a, b source.Edit) int { return strings.Compare(a.Name, b.Name) })
+		return differs
+	})
+	if err == nil && len(rest.Edits) < len(g.whole.Edits) {
+		fired, _, err = lessons.Fire(rest)
+	}
+	return fired, err
+}
+
+// noticeMissingScope names the folders of the scope that are not there. A slip or a rename would otherwise switch the lessons off unseen.
+func (g *gate) noticeMissingScope() {
+	for _, pattern := range scopePatterns(g.settings(), g.change.After.FromTop(".")) {
+		name := path.Clean(strings.TrimLeft(pattern, "/"))
+		_, err := g.whole.After.Lstat(name)
+		if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `!*?[{\`) {
+			g.after.Notices = append(g.after.Notices, fmt.Sprintf("the setting scope names %s, which is not there, so no lesson fires in it; "+
+				"name the folder from the repository's top in multidim.toml", text.Quote(name)))
+		}
+	}
 }
 
 func (g *gate) addedOrNone() *catalog.Catalog {

@@ -32,6 +32,16 @@ func NewCodeLessons(matchers []*catalog.Matcher, settings catalog.Settings, fold
 	if ignore == nil {
 		ignore = catalog.DefaultIgnore
 	}
+	return &CodeLessons{
+		byLines: check.Keep(matchers, (*catalog.Matcher).ReadsLines),
+		byPaths: check.Keep(matchers, func(m *catalog.Matcher) bool { return !m.ReadsLines() }),
+		scope:   match.NewPaths(scopePatterns(settings, folder)), ignore: match.NewPaths(ignore), ignores: len(ignore) > 0,
+		contexts: path.Join(folder, settings.Contexts), answers: path.Join(folder, settings.AnswersFolder()),
+	}
+}
+
+// scopePatterns returns the scope of the store in folder as patterns from the repository's top.
+func scopePatterns(settings catalog.Settings, folder string) []string {
 	var scope []string
 	for _, written := range settings.Scope {
 		name, negated := strings.CutPrefix(written, "!")
@@ -44,12 +54,7 @@ func NewCodeLessons(matchers []*catalog.Matcher, settings catalog.Settings, fold
 		}
 		scope = append(scope, name)
 	}
-	return &CodeLessons{
-		byLines: check.Keep(matchers, (*catalog.Matcher).ReadsLines),
-		byPaths: check.Keep(matchers, func(m *catalog.Matcher) bool { return !m.ReadsLines() }),
-		scope:   match.NewPaths(scope), ignore: match.NewPaths(ignore), ignores: len(ignore) > 0,
-		contexts: path.Join(folder, settings.Contexts), answers: path.Join(folder, settings.AnswersFolder()),
-	}
+	return scope
 }
 
 // Watches reports whether a change to the file at name, from the repository's top, can set any lesson off.

@@ -123,6 +123,7 @@ func TestAChangeCannotEscapeALesson(t *testing.T) {
 		{"it lowers the lesson", has(), drops(dropPath, dropAdds+`severity = "low"`), analysis.Reject, unanswered},
 		{"it sets ignore", has(), drops("multidim.toml", `ignore = ["*.sql"]`), analysis.Reject, "ignore '*.sql' added (weakened)"},
 		{"it sets scope", has(), drops("multidim.toml", `scope = ["db"]`), analysis.Reject, unanswered},
+		{"it moves the scope's folder", has("multidim.toml", `scope = ["db"]`, "db/a.sql", other), moves("db", "data"), analysis.Accept, `scope names "db", which is not there`},
 		{"it marks the file binary", has(), drops(".gitattributes", "*.sql binary linguist-generated export-ignore"), analysis.Reject, unanswered},
 		{"it hides the file among the answers", has(), writes(".answers/a.sql", drop), analysis.Reject, unanswered},
 		{"its folder is named like a store's", writes(dropPath, "statement = \"Lost.\"\npaths = ['snmp']"), writes("snmp/traps/a.toml", ""), analysis.Reject, "snmp/traps/a.toml:1"},
@@ -263,4 +264,28 @@ func TestAnAnswerIsShownBeforeTheFirstCommit(t *testing.T) {
 	r.Write("multidim.toml", "", dropPath, dropAdds, "a.sql", drop, answerPath, answer(said))
 	out, _ := testkit.Run(t, r.Dir, nil, "check", "--changed")
 	testkit.Contains(t, out, "answer: "+said)
+}
+
+func TestWhatWasSquashedIntoTheBaseIsNotAskedAgain(t *testing.T) {
+	r := testkit.NewStore(t)
+	r.Commit(dropPath, dropAdds)
+	r.Git("switch", "--quiet", "--create", "feature")
+	r.Commit("a.sql", drop, answerPath, answer(said))
+	r.Git("switch", "--quiet", "main")
+	r.Commit("a.sql", drop, answerPath, answer(said), "other.txt", "")
+	r.Git("switch", "--quiet", "feature")
+	for _, rev := range []string{"", "HEAD"} {
+		testkit.Equal(t, "as it was merged", judge(t, r, "main", rev).Verdict, analysis.Accept)
+	}
+	r.Write("a.sql", drop+"DROP TABLE b;")
+	testkit.Equal(t, "with more, uncommitted", judge(t, r, "main", "").Verdict, analysis.Reject)
+	testkit.Equal(t, "with more", judge(t, r, "main", r.Commit()).Verdict, analysis.Reject)
+}
+
+func TestAFloodOfMatchingLinesIsNotKeptAndStillFires(t *testing.T) {
+	r := testkit.NewStore(t)
+	r.Commit(dropPath, dropAdds, "same.sql", drop+drop+drop, "z.sql", drop+drop+drop)
+	r.Write("a.sql", strings.Repeat(drop, 250_000), "same.sql", strings.Repeat("DROP TABLE b;\n", 3), "z.sql", strings.Repeat("DROP TABLE b;\n", 4))
+	open := judgeBothWays(t, r).Open[0]
+	testkit.Equal(t, "files, and few places", fmt.Sprint(open.Files(), len(open.Places) < 10), "[a.sql z.sql] true")
 }

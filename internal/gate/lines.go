@@ -105,17 +105,38 @@ type fileHits struct {
 	whole         bool
 	content       uint64
 	before, after []*hit
+	settled       bool // its lines cancel with no other file's
+}
+
+// settle cancels the lines within the file, and keeps only as many of the rest as tell which side has more.
+func (f *fileHits) settle() {
+	cancel([]*fileHits{f})
+	before, after := len(f.before), len(f.after)
+	f.before = slices.Clone(f.before[:min(before, min(after, 1)+max(before-after, 0), 2)])
+	f.after = slices.Clone(f.after[:min(after, min(before, 1)+max(after-before, 0), 2)])
+	f.settled = true
 }
 
 // A tally gathers one lesson's hits, file by file.
-type tally struct{ adds, removes, touches []*fileHits }
+type tally struct {
+	adds, removes, touches []*fileHits
+	hits                   int
+}
+
+// maxHits is how many lines one lesson keeps to look for moves. Past that, memory comes first, and a move may fire.
+const maxHits = 200_000
 
 func (t *tally) count(m *catalog.Matcher, lines *editedLines) {
 	gather := func(files *[]*fileHits, patterns []*match.LinePattern) {
 		if !slices.ContainsFunc(patterns, func(p *match.LinePattern) bool { return p.MayMatch(lines.all) }) || !m.Paths.Takes(lines.edit.Name) {
 			return
 		}
-		f := &fileHits{lines.edit.Name, isWhole(lines.edit), lines.content, hitsAmong(lines.before, patterns), hitsAmong(lines.after, patterns)}
+		f := &fileHits{name: lines.edit.Name, whole: isWhole(lines.edit), content: lines.content,
+			before: hitsAmong(lines.before, patterns), after: hitsAmong(lines.after, patterns)}
+		t.hits += len(f.before) + len(f.after)
+		if t.hits > maxHits {
+			f.settle()
+		}
 		if len(f.before)+len(f.after) > 0 {
 			*files = append(*files, f)
 		}
@@ -181,10 +202,11 @@ func comparePlaces(a, b check.Place) int {
 // cancel drops the lines that are the same before and after: within a file, and
 // across files if one of the two is added or deleted. The likeliest moves go
 // first, so that what is left is the line that is really new.
-func cancel(files []*fileHits) []*fileHits {
-	if len(files) == 0 {
+func cancel(all []*fileHits) []*fileHits {
+	if len(all) == 0 {
 		return nil
 	}
+	files := check.Keep(all, func(f *fileHits) bool { return !f.settled })
 	whole := check.Keep(files, func(f *fileHits) bool { return f.whole })
 	anywhere := func(*fileHits) uint64 { return 0 }
 	cancelBetween(files, files, func(f *fileHits) uint64 { return maphash.String(seed, f.name) })
@@ -197,22 +219,26 @@ func cancel(files []*fileHits) []*fileHits {
 		isCancelled := func(h *hit) bool { return h.cancelled }
 		f.before, f.after = slices.DeleteFunc(f.before, isCancelled), slices.DeleteFunc(f.after, isCancelled)
 	}
-	return files
+	return all
 }
 
 // cancelBetween pairs lines that left one of the files in from with the same lines in one of to, if both files are of one group.
 func cancelBetween(from, to []*fileHits, groupOf func(*fileHits) uint64) {
 	gone := map[[2]uint64][]*hit{}
 	for _, f := range from {
+		group := groupOf(f)
 		for _, h := range f.before {
-			if key := [2]uint64{groupOf(f), h.words}; !h.cancelled {
+			key := [2]uint64{group, h.words}
+			if !h.cancelled {
 				gone[key] = append(gone[key], h)
 			}
 		}
 	}
-	for _, f := range to {
-		for _, h := range f.after {
-			if key := [2]uint64{groupOf(f), h.words}; !h.cancelled && len(gone[key]) > 0 {
+	for i := 0; i < len(to) && len(gone) > 0; i++ {
+		group := groupOf(to[i])
+		for _, h := range to[i].after {
+			key := [2]uint64{group, h.words}
+			if !h.cancelled && len(gone[key]) > 0 {
 				h.cancelled, gone[key][0].cancelled, gone[key] = true, true, gone[key][1:]
 			}
 		}
