@@ -114,6 +114,10 @@ func leftAlone(name string, err error) string {
 // checkAgents refuses a mistake in --agents before anything is made. In
 // "--agents claude codex", the second name would be taken for the store's folder.
 func (o Options) checkAgents() error {
+	// A store in the home folder would lie above every repository there.
+	if o.Agents != nil && o.root() == store.Absolute("~", o.Dir) {
+		return hint.Errorf("this would make a team's store of your home folder, and commit your agents' settings").Fix("add --user to wire up your own agents, or run this in a repository")
+	}
 	if o.Agents != nil && slices.Contains(ClientNames(), o.Folder) {
 		return hint.Errorf("%s would be the store's folder, and no agent", o.Folder).Fix("part agents with commas and no space, or write ./%s for the folder", o.Folder)
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/multidim-go/multidim/internal/adopt"
+	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
@@ -142,4 +143,11 @@ func TestStatusNamesTheFileThatSwitchesHooksOff(t *testing.T) {
 	testkit.Lacks(t, wired(t, repo), "json switches all")
 	repo.Write(".claude/settings.local.json", `{"disableAllHooks": true}`)
 	testkit.Contains(t, wired(t, repo), "settings.local.json switches all")
+}
+
+func TestForgettingUserMakesNoRepositoryOfTheHome(t *testing.T) {
+	home := newHome(t)
+	_, err := adopt.Init(adopt.Options{Dir: home.Dir, Agents: []string{"claude"}})
+	testkit.Contains(t, hint.Of(err), "--user")
+	testkit.Equal(t, "a repository is made", home.Has(".git"), false)
 }

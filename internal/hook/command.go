@@ -50,12 +50,32 @@ func (t *turn) onCommand() (reply, error) {
 	return t.tell(aboutCommand, t.unsaid(mild)), nil
 }
 
-// canBeAnswered asks the gate, with an answer that it must refuse. It may not know the lesson,
-// as when git ignores the store, or have no base. Holding on would then lock the agent out.
+// canBeAnswered reports whether `multidim answer` would write an answer where isAnswered looks.
+// If not, holding on would lock the agent out.
 func (l lesson) canBeAnswered() bool {
-	root := l.layer.store.Root
+	root, settings := l.layer.store.Root, l.layer.Settings
+	// The gate must refuse an empty answer. It fails otherwise if it has no base, or does not know the lesson.
 	_, err := gate.Answer(gate.Options{Options: check.Options{Dir: root, Repo: root}}, l.ID, "", time.Time{})
-	return errors.Is(err, gate.ErrRefused)
+	if !errors.Is(err, gate.ErrRefused) || l.layer.movedAnswers() {
+		return false
+	}
+	folder := filepath.Join(root, settings.AnswersOf(l.ID))
+	for !exists(folder) && folder != root {
+		folder = filepath.Dir(folder)
+	}
+	return canWriteIn(folder)
+}
+
+// movedAnswers reports whether the default branch, whose settings the gate goes by, keeps its answers in another folder.
+func (l *layer) movedAnswers() bool {
+	base, _ := l.repo.DefaultBase()
+	top, err := source.Commit(l.repo, base)
+	if err != nil {
+		return false
+	}
+	defer top.Close()
+	settings, err := catalog.LoadSettings(top.Folder(l.folder()))
+	return err == nil && settings.AnswersFolder() != l.Settings.AnswersFolder()
 }
 
 // answerNames lists the files in the folder of answers, from the store's root.

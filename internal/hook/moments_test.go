@@ -125,6 +125,14 @@ func TestAHighCommandIsHeldOnceWhereNoAnswerCanBeWritten(t *testing.T) {
 	orphan.Commit("page.txt", "")
 	orphan.holds(orphan.run("terraform apply"))
 	orphan.quiet(orphan.run("terraform apply"))
+
+	// The answer cannot be written, or would go to the folder that the base names.
+	for name, content := range map[string]string{".answers": "no folder", "multidim.toml": "format = 1\nanswers = \"elsewhere\"\n"} {
+		a := newAgent(t, lessonFile("high"), commandLesson("terraform apply", "high"))
+		a.Write(name, content)
+		a.holds(a.run("terraform apply"))
+		a.quiet(a.run("terraform apply"))
+	}
 }
 
 func TestInANestedRepositoryTheAnswerNamesTheStore(t *testing.T) {

@@ -76,7 +76,7 @@ func placeMark(id string, place check.Place) string {
 
 // begin returns where the session began in a layer. The first event there notes it.
 func (t *turn) begin(l *layer) (start, error) {
-	s := start{Store: l.store.Root, Personal: l.store.Personal, Late: t.moment == edit, Served: t.moment == sessionStart}
+	s := start{Store: l.store.Root, Personal: l.store.Personal, Late: t.moment == edit, Served: t.moment == sessionStart || t.moment == compaction}
 	if l.repo == nil || t.session.load(startsFolder, l.key(), &s) {
 		return s, nil
 	}

@@ -12,3 +12,6 @@ func stampOf(path string) stamp {
 	}
 	return stamp{Inode: info.Ino, Size: info.Size, Modified: info.Mtim.Nano(), Changed: info.Ctim.Nano()}
 }
+
+// canWriteIn reports whether a file could be made in a folder, without making one.
+func canWriteIn(folder string) bool { return unix.Access(folder+"/", unix.W_OK) == nil }
