@@ -34,15 +34,36 @@ func (r *Repo) MadeSince(mark string) []Made {
 	}
 	var made []Made
 	for i, move := range moves[:end] {
-		commit, rest, _ := strings.Cut(move, "\t")
-		_, message, _ := strings.Cut(rest, "\t")
-		switch cause, _, _ := strings.Cut(message, ":"); {
+		commit, _, _ := strings.Cut(move, "\t")
+		switch cause := causeOf(move); {
 		case cause == "commit (initial)":
 			made = append(made, Made{To: Hash(commit)})
-		case slices.Contains([]string{"commit", "commit (amend)", "revert"}, cause) && i+1 < len(moves):
+		case slices.Contains([]string{"commit", "commit (amend)", "revert"}, cause) && i+1 < len(moves) && !isInRebase(moves[i+1:]):
 			before, _, _ := strings.Cut(moves[i+1], "\t")
 			made = append(made, Made{Hash(before), Hash(commit)})
 		}
 	}
 	return made
+}
+
+// causeOf returns what moved HEAD, such as "commit (amend)" or "pull --rebase (start)".
+func causeOf(move string) string {
+	_, rest, _ := strings.Cut(move, "\t")
+	_, message, _ := strings.Cut(rest, "\t")
+	cause, _, _ := strings.Cut(message, ":")
+	return cause
+}
+
+// isInRebase reports whether these moves, newest first, leave a rebase under way. A `git commit` there settles
+// a conflict, and holds the work of whoever wrote the rebased commit. A rebase that is quit leaves no trace, so a checkout ends one too.
+func isInRebase(moves []string) bool {
+	for _, move := range moves {
+		switch cause := causeOf(move); {
+		case strings.HasSuffix(cause, "(start)"):
+			return true
+		case strings.HasSuffix(cause, "(finish)"), strings.HasSuffix(cause, "(abort)"), cause == "checkout":
+			return false
+		}
+	}
+	return false
 }

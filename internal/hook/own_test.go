@@ -70,6 +70,24 @@ func TestWhatArrivesIsNeverAsked(t *testing.T) {
 	}
 }
 
+func TestACommitThatSettlesARebaseIsNotTheAgentsWork(t *testing.T) {
+	a := newAgent(t)
+	a.Git("switch", "--quiet", "--create", "theirs")
+	a.Commit("theirs.sql", theirDrop, "notes.txt", "theirs\n")
+	a.Git("switch", "--quiet", "main")
+	a.Commit("notes.txt", "ours\n")
+	a.start("startup")
+	a.Git("switch", "--quiet", "theirs")
+	if _, err := a.Try("rebase", "main"); err == nil {
+		t.Fatal("the rebase met no conflict")
+	}
+	a.Commit("notes.txt", "both\n")
+	a.Git("rebase", "--continue")
+	a.quiet(a.stop())
+	a.Commit("mine.sql", drop)
+	a.holds(a.stop(), "mine.sql:1")
+}
+
 func TestALessonThatArrivesIsNotAskedOfEarlierWork(t *testing.T) {
 	origin := newAgent(t)
 	a := origin.in(testkit.Clone(t, origin.Dir))
