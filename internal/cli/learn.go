@@ -124,7 +124,8 @@ questioned; --dry-run says only that.`,
 			return err
 		}
 		if _, err := gitrepo.Open(e.dir); err == nil && s.Personal && !e.personal && !strings.HasPrefix(e.dir, s.Root) {
-			learned.Notices = append(learned.Notices, "this repository has no multidim.toml, so the lesson is yours alone, and `check` does not ask it; for the team, run `multidim init` and learn it again")
+			learned.Notices = append(learned.Notices, "there is no multidim.toml here or above, so the lesson is yours alone, and `check` does not ask it; "+
+				"for the team, learn it again after `multidim init`, or with --repo if their store is elsewhere")
 		}
 		return e.print(*format, learned, report.Learned(learned)+report.Notices(learned.Notices))
 	})

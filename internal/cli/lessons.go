@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,6 +11,7 @@ import (
 	"github.com/multidim-go/multidim/internal/recall"
 	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 func (e *env) lessonsCommand() *cobra.Command {
@@ -38,6 +40,9 @@ It judges nothing: the exit status is 0 whatever applies.`,
 		applying, err := recall.Lessons(s, store.PersonalIfAny(), work)
 		if err != nil {
 			return err
+		}
+		if _, err := os.Lstat(work.Task); err == nil && strings.ContainsAny(work.Task, "./") {
+			applying.Notices = append(applying.Notices, text.Quote(work.Task)+" was read as a task; for the lessons that watch this file, give it with --path")
 		}
 		if *format == "text" {
 			e.notify(applying.Notices)

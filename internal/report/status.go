@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/adopt"
@@ -66,6 +67,8 @@ func InitialisedUser(r adopt.UserResult) string {
 	}
 	p.wiring(r.Wired)
 	p.notices("notice", r.Notices)
-	p.line("Next: `multidim learn` adds a lesson, and the agent's next session has it.")
+	if slices.ContainsFunc(r.Wired, func(w adopt.Wiring) bool { return w.Hooks }) {
+		p.line("Next: `multidim learn` adds a lesson, and the agent's next session has it.")
+	}
 	return p.String()
 }
