@@ -42,6 +42,8 @@ type Usage struct {
 	ID        string       `json:"trap_id"`
 	Statement string       `json:"statement"`
 	Question  string       `json:"question"`
+	Advice    string       `json:"advice,omitempty"`
+	Source    string       `json:"source,omitempty"`
 	Owner     string       `json:"owner"`
 	Retired   bool         `json:"retired,omitempty"`
 	Commits   []string     `json:"commits"`  // newest first
@@ -85,7 +87,8 @@ func NewReport(s *store.Store, o ReportOptions) (*Report, error) {
 	defer project.Files.Close()
 	r := &Report{Months: []string{}, Lessons: []*Usage{}, Notices: slices.Clone(snapshot.Notices)}
 	for _, f := range files {
-		r.Lessons = append(r.Lessons, &Usage{ID: f.Trap.ID, Statement: f.Trap.Statement, Question: f.Trap.Question, Owner: f.Trap.Owner, Retired: !f.Trap.Active,
+		r.Lessons = append(r.Lessons, &Usage{ID: f.Trap.ID, Statement: f.Trap.Statement, Question: f.Trap.Question,
+			Advice: f.Trap.Advice, Source: f.Trap.Source, Owner: f.Trap.Owner, Retired: !f.Trap.Active,
 			Commits: []string{}, Documents: []string{}, Answers: []PastAnswer{}, Flags: []Flag{}, Mends: []Mend{}, Trap: f.Trap})
 	}
 	if s.Personal {

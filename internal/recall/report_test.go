@@ -122,3 +122,12 @@ func TestAReportOnPersonalLessonsSaysSo(t *testing.T) {
 	report, _ := reportOn(t, r)
 	testkit.Contains(t, fmt.Sprint(report.Notices), "personal lessons", "--repo")
 }
+
+func TestAReportGivesTheAdviceAndTheSource(t *testing.T) {
+	r := testkit.NewStore(t)
+	r.Commit(lessonFile("drop", "adds = ['DROP']\nadvice = 'Rename it first'\nsource = 'INC-77'")...)
+	for _, format := range []string{"text", "json", "markdown"} {
+		out, _ := testkit.Run(t, r.Dir, nil, "report", "--format", format)
+		testkit.Contains(t, out, "Rename it first", "INC-77")
+	}
+}

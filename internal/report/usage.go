@@ -57,7 +57,7 @@ func Usage(r *recall.Report, c Colours) string {
 	p.line("%s", usageScope(r))
 	for _, u := range r.Lessons {
 		p.line("\n%s: %s", c.paint("1", text.OneLine(u.ID)), text.Clip(u.Statement, maxProse))
-		p.labelled("  ", "owner", u.Owner, "asks", u.Question)
+		p.labelled("  ", "source", u.Source, "owner", u.Owner, "asks", u.Question, "advice", u.Advice)
 		p.line("  %s", strings.TrimSpace(fmt.Sprintf("%s %s, %s, %s", sparkline(u.ByMonth), text.Count(len(u.Commits), "commit"), text.Count(len(u.Documents), "document"), answerCount(u))))
 		if len(r.Lessons) == 1 {
 			p.commits(u.Firings, len(u.Firings))
@@ -106,7 +106,14 @@ func UsageMarkdown(r *recall.Report) string {
 			flags = append(flags, "⚠️ `"+string(mend.Flag)+"`")
 			mends = append(mends, fmt.Sprintf("\n%s is `%s`. %s:\n\n%s", code(u.ID), mend.Flag, mend.Reason, fenced("sh", mend.Command)))
 		}
-		rows = append(rows, fmt.Sprintf("| %s<br>%s | %s | %s | %d | %d | %s | %s |", code(u.ID), prose(u.Statement), prose(u.Owner),
+		about := code(u.ID) + "<br>" + prose(u.Statement)
+		if u.Source != "" {
+			about += " (" + prose(u.Source) + ")"
+		}
+		if u.Advice != "" {
+			about += "<br>**Advice:** " + prose(u.Advice)
+		}
+		rows = append(rows, fmt.Sprintf("| %s | %s | %s | %d | %d | %s | %s |", about, prose(u.Owner),
 			sparkline(u.ByMonth), len(u.Commits), len(u.Documents), answerCount(u), strings.Join(flags, "<br>")))
 		heading := fmt.Sprintf("\n%s: **%s**\n\n", code(u.ID), prose(strings.TrimSpace(u.Question)))
 		for _, a := range shownAnswers(r, u) {
