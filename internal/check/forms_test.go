@@ -68,6 +68,9 @@ func TestFramesAroundNothingAreNoContent(t *testing.T) {
 		"Positive\n: TBD\n\nNegative\n: TBD":                     "1.md",
 		"| | |\n|-|-|\n| Positive | |\n| Negative | TBD |":       "1.md",
 		"::: {.content-hidden}\nSay who is paged at night.\n:::": "1.md",
+		"```{comment}\nSay who is paged at night.\n```":          "1.md",
+		"**Risks we accept, and who owns them:**\n\n*":           "1.md",
+		"> :warning: **TBD**":                                    "1.md",
 		"Positive\n  TBD\n\nNegative\n  TBD":                     "1.rst",
 	} {
 		testkit.Contains(t, codesIn(t, name, inForm("%s\n------------\n\n%s\n\n", nothing)), "@consequences")
@@ -75,9 +78,13 @@ func TestFramesAroundNothingAreNoContent(t *testing.T) {
 	testkit.Equal(t, "a filled row", codesIn(t, "1.md", inForm("## %s\n\n%s\n\n", "| | |\n|-|-|\n| Negative | "+oneMoreWrite+" |")), "")
 }
 
-func TestOptionsBetweenLineBreaks(t *testing.T) {
-	options := "# Queues\n\n" + context + "## Considered Options\n\n<p>A table in PostgreSQL<br/>Streams in Redis</p>\n\n" + decision
-	testkit.Equal(t, "findings", codesIn(t, "1.md", options), "")
+func TestOptionsWithinOneParagraph(t *testing.T) {
+	for _, options := range []string{
+		"<p>A table in PostgreSQL<br/>Streams in Redis</p>",
+		"**PostgreSQL.** It costs two more writes for each job, and no server.\n**Redis.** It is one more server to patch, but writes are far cheaper.",
+	} {
+		testkit.Equal(t, options, codesIn(t, "1.md", "# Queues\n\n"+context+"## Considered Options\n\n"+options+"\n\n"+decision), "")
+	}
 }
 
 func TestWhatToolsKeepAmongRecordsIsNone(t *testing.T) {

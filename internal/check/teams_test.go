@@ -24,7 +24,8 @@ func TestHeadingsInOtherLanguages(t *testing.T) {
 		"Kontext;Entscheidung;Konsequenzen", "Contexte et problématique;Décision;Conséquences", "Contexto;Decisión;Consecuencias",
 		"1. Contexto;2. Decisão;3. Consequências", "Контекст;Решение;Последствия", "背景と課題;決定;結果", "一、背景;二、决策;三、后果", "맥락;결정;결과",
 		"背景 (Context);決定 (Decision);結果 (Consequences)", "Context（背景）;Decision（决策）;Consequences（影响）", "Tło [Context];Beslut (Decision);Följder (Consequences)",
-		"Bối cảnh | Context;การตัดสินใจ Decision;Consequences【影响】", "Kontext - Context;Entscheidung / Decision;Folgen",
+		"Bối cảnh | Context;การตัดสินใจ Decision;Consequences【影响】", "Kontekst – Context;Decyzja – Decision;Konsekwencje – Consequences", "１．Context;２．Decision;３．Consequences",
+		"Kontext - Context;Entscheidung / Decision;Folgen",
 	} {
 		content := filled(strings.Split(headings, ";")...)
 		testkit.Equal(t, headings, brief(judged(t, content)), "nygard")

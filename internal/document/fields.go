@@ -67,8 +67,9 @@ func fieldIn(s string, labels words) (string, int) {
 
 func valueAfter(field string, labels words) string {
 	field = strings.TrimLeftFunc(field, isNoLetter)
-	if end := strings.IndexAny(field, ":|："); end > 0 && labels.has(field[:end]) {
-		return strings.Trim(field[end:], ":|： \t")
+	end := strings.IndexAny(field, ":|：–—")
+	if end > 0 && labels.has(field[:end]) {
+		return strings.Trim(field[end:], ":|：–— \t")
 	}
 	return ""
 }
@@ -105,8 +106,8 @@ func (pg *page) column(headers []*markup.Block, labels words) []value.Value {
 			continue
 		}
 		rows := pg.rowsBelow(header)
-		if at == 0 && isField(cells, rows) {
-			return []value.Value{value.Text(cells[1], header.Line)}
+		if at%2 == 0 && len(cells)%2 == 0 && isField(cells[at+1], rows) {
+			return []value.Value{value.Text(cells[at+1], header.Line)}
 		}
 		var found []value.Value
 		for _, row := range rows {
@@ -128,12 +129,12 @@ func (o *outline) rowsBelow(header *markup.Block) (rows []*markup.Block) {
 	return rows
 }
 
-// isField reports whether a header is a label and its value, as in a table that lists fields down its first column.
-func isField(header []string, rows []*markup.Block) bool {
-	if len(header) != 2 || fieldLabels.has(header[1]) {
+// isField reports whether the cell beside a label in a header is its value, as in a table that lists fields down a column.
+func isField(beside string, rows []*markup.Block) bool {
+	if fieldLabels.has(beside) {
 		return false
 	}
-	return len(rows) == 0 || stageOf(header[1]) != unknown || slices.ContainsFunc(rows, func(row *markup.Block) bool { return fieldLabels.has(row.Cells()[0]) })
+	return len(rows) == 0 || stageOf(beside) != unknown || slices.ContainsFunc(rows, func(row *markup.Block) bool { return fieldLabels.has(row.Cells()[0]) })
 }
 
 // fieldLabels are what stands beside or below a status in a table of a document's fields.

@@ -35,7 +35,7 @@ type title struct {
 
 var (
 	aside     = text.LazyRegexp(`\{#[^}]*\}|\([^()]*\)|\[[^\[\]]*\]|:[a-z0-9_+-]+:`)
-	numbering = text.LazyRegexp(`^[^\pL\d]*(?:(?i:section|part|step|chapter) )?(?:\d+(?:\.\d+)*[.):]?|[IVX]+[.):]|[A-Za-z][.)])\s*(?:[-–—] )?`)
+	numbering = text.LazyRegexp(`^[^\pL\p{Nd}]*(?:(?i:section|part|step|chapter) )?(?:\p{Nd}+(?:\.\p{Nd}+)*[.):]?|[IVX]+[.):]|[A-Za-z][.)])\s*(?:[-–—] )?`)
 	leadEnd   = text.LazyRegexp(`\s*[:：]\s*|\s+[-–—]\s+`)
 )
 

@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	maxLabelWords = 4  // more words before a colon say something by themselves
-	maxShortLine  = 50 // bytes; no editor wraps a paragraph that early
+	maxLabelWords = 4   // more words before a colon say something by themselves
+	maxPartedLine = 500 // a record without headings is short, and each part of a paragraph takes time
+	maxShortLine  = 50  // bytes; no editor wraps a paragraph that early
 )
 
 var (
@@ -58,7 +59,7 @@ func (o *outline) labelledBlocks() []*markup.Block {
 		if isFirstRow && holdsSentence(b.Header) {
 			blocks = append(blocks, b.Header)
 		}
-		if b.Kind == markup.Paragraph && b.Depth == 0 && b.EndLine > b.Line && len(b.Images) == 0 && hasInnerLabel(b.Unparsed()) {
+		if b.Kind == markup.Paragraph && b.Depth == 0 && b.EndLine <= maxPartedLine && len(b.Images) == 0 && hasInnerLabel(b.Unparsed()) {
 			blocks = append(blocks, partAtLabels(b)...)
 		} else {
 			blocks = append(blocks, b)
@@ -127,9 +128,9 @@ func withoutIdleLabels(blocks []*markup.Block, i int, section string) string {
 	var stand []string // what is left of the block
 	if !wordsAreLabel || !isBareLabel(b) {
 		for line := range strings.SplitSeq(b.Text(), "\n") {
-			rest, ok := afterShortLabel(line)
+			rest, ok := afterShortLabel(withoutLeadingEmoji(line))
 			if !ok {
-				rest = line
+				rest = withoutLeadingEmoji(line)
 			}
 			if !isUnwritten(rest) {
 				return b.Text()
@@ -141,6 +142,14 @@ func withoutIdleLabels(blocks []*markup.Block, i int, section string) string {
 		return b.Text()
 	}
 	return strings.TrimSpace(strings.Join(stand, "\n"))
+}
+
+// withoutLeadingEmoji drops one that is written by its name, as in ":warning: TBD".
+func withoutLeadingEmoji(line string) string {
+	if !strings.HasPrefix(line, ":") {
+		return line
+	}
+	return strings.TrimPrefix(line, emojiName().FindString(line)+" ")
 }
 
 // followsLabel reports whether b is something for the label above it to stand over.
@@ -166,7 +175,7 @@ func withoutIdleCell(row *markup.Block) string {
 func isBareLabel(b *markup.Block) bool {
 	isTerm := b.OpensItem && b.Label != "" && b.Text() == b.Label
 	isBold := b.BoldLead != "" && b.Text() == b.BoldLead
-	return b.Depth == 0 && (isTerm || isBold) && isShortLabel(b.Text()) && !strings.HasSuffix(b.Text(), ".") && !isStandIn(b.Text())
+	return b.Depth == 0 && (isTerm || isBold) && (isShortLabel(b.Text()) || strings.HasSuffix(b.Text(), ":")) && !strings.HasSuffix(b.Text(), ".") && !isStandIn(b.Text())
 }
 
 func isStandIn(s string) bool {
@@ -192,15 +201,17 @@ func isUnwritten(s string) bool {
 // are enumerated, several of them open with a name, or all are too short to have been wrapped.
 func furtherItems(paragraph string) []string {
 	lines := strings.Split(paragraph, "\n")
-	named, allShort := 0, true
+	named, allShort, allRunIn := 0, true, true
 	for _, line := range lines {
 		if isNamedItem(line) {
 			named++
 		}
 		allShort = allShort && len(line) <= maxShortLine && !startsInLowerCase(line) && !strings.HasSuffix(line, ":")
+		name, _, hasStop := strings.Cut(line, ". ")
+		allRunIn = allRunIn && hasStop && isShortLabel(name) && !startsInLowerCase(line)
 	}
 	return slices.DeleteFunc(lines[1:], func(line string) bool {
-		isItem := enumerated().MatchString(line) || named > 1 && isNamedItem(line) || allShort
+		isItem := enumerated().MatchString(line) || named > 1 && isNamedItem(line) || allShort || allRunIn
 		return !isItem || argument().MatchString(line)
 	})
 }

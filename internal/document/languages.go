@@ -40,7 +40,7 @@ const (
 
 var (
 	// wideSigns are those of Chinese and Japanese text.
-	wideSigns = strings.NewReplacer("（", "(", "）", ")", "［", "[", "］", "]", "【", "[", "】", "]", "／", "/", "｜", "|", "＆", "&", "，", ",")
+	wideSigns = strings.NewReplacer("（", "(", "）", ")", "［", "[", "］", "]", "【", "[", "】", "]", "／", "/", "｜", "|", "＆", "&", "，", ",", "．", ".")
 
 	// otherConjoiners are "and" in the languages of languages.txt, and the signs that stand between two names.
 	otherConjoiners = strings.NewReplacer(" und ", "/", " et ", "/", " y ", "/", " e ", "/", " и ", "/", " 및 ", "/", "と", "/", "与", "/", "和", "/", "、", "/", "・", "/", "|", "/", "·", "/")
@@ -79,7 +79,23 @@ func (t *title) readOtherNames(written, bare string) {
 	if len(t.english) > 0 && t.rest != "" && slices.Equal(stemsOf(t.rest), t.english[0]) {
 		t.rest = "" // "Kontext - Context" says nothing yet
 	}
+	if t.rest != "" && len(t.lead) <= maxExtraWords && !strings.ContainsAny(written, ":：") && isUsualHeading(t.rest) {
+		t.asides, t.rest = append(t.asides, stemsOf(t.rest)), "" // "Decyzja – Decision", in a language that has no list
+	}
 }
+
+// isUsualHeading reports whether s is one of the English headings that have translations.
+func isUsualHeading(s string) bool {
+	return strings.Count(s, " ") < maxExtraWords && usualHeadings()[HeadingKey(s)]
+}
+
+var usualHeadings = sync.OnceValue(func() map[string]bool {
+	keys := map[string]bool{}
+	for _, english := range inEnglish() {
+		keys[strings.Join(english, " ")] = true
+	}
+	return keys
+})
 
 func isOfOtherScript(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }
 

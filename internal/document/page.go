@@ -37,6 +37,9 @@ func (d *Document) readPage(name string, syntax markup.Syntax, o Options) *Fault
 	}
 	titles := pg.titles()
 	subject := subjectOf(titles, name)
+	if len(titles) > 0 && !saysSomething(subject) {
+		titles = append(titles, value.Text(titleInName(name), subject.Line)) // beside "ADR 7", only the file's name tells the topic
+	}
 	pg.titleLine = subject.Line
 	d.page, d.Template, d.Status = pg, pg.template.Name, text.Clip(pg.status(), maxStatus)
 	request := &d.Claim.Request

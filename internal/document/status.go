@@ -20,7 +20,9 @@ const (
 var (
 	statusLabels = wordSet("status, state, current status, decision status, adr status, statut, état, estado, estatus, situação, статус, состояние, ステータス, 状態, 状态, 狀態, 상태")
 	statusBadge  = text.LazyRegexp(`(?i)/badge/status-([\pL_%0-9]+)`)
-	checkbox     = text.LazyRegexp(`^[^\pL\[☐☑☒]*(?:(\[ ?\]|☐)|\[[xX*]\]|☑|☒)`)
+
+	// checkbox matches one in text. Its group is set if it is empty.
+	checkbox = text.LazyRegexp(`(\[ ?\]|\( \)|[☐⬜🔲○])|[\[(][xX*][\])]|[☑☒]`)
 )
 
 // status looks in the metadata, then under a Status heading, then at the top.
@@ -79,7 +81,7 @@ func statusField(b *markup.Block) string {
 		return ""
 	}
 	status, _ := fieldIn(b.Text(), statusLabels)
-	return status
+	return withoutUnticked(status)
 }
 
 // statusEntries returns what a Status section says, one entry for each line of a history, less the boxes that are not ticked.
@@ -99,10 +101,11 @@ func (pg *page) statusEntries(section, headers []*markup.Block) (entries []strin
 			continue
 		}
 		for i, line := range strings.Split(text.Clip(b.Text(), maxStatusEntries*maxStatus), "\n") {
+			line = withoutUnticked(line)
 			first, _ := utf8.DecodeRuneInString(line)
-			if goesOn := i > 0 && len(entries) > 0 && unicode.IsLower(first); goesOn {
+			if i > 0 && len(entries) > 0 && unicode.IsLower(first) {
 				entries[len(entries)-1] += " " + line
-			} else if !text.Blank(line) && !isUnticked(line) {
+			} else if !text.Blank(line) {
 				entries = append(entries, line)
 			}
 		}
@@ -110,12 +113,24 @@ func (pg *page) statusEntries(section, headers []*markup.Block) (entries []strin
 	return entries
 }
 
-func isUnticked(line string) bool {
-	if !strings.ContainsAny(line, "[☐") {
-		return false
+// withoutUnticked returns a line less each empty checkbox and the choice that follows it.
+func withoutUnticked(line string) string {
+	if text.IsASCII(line) && !strings.ContainsAny(line, "[(") {
+		return line
 	}
-	box := checkbox().FindStringSubmatch(line)
-	return box != nil && box[1] != ""
+	line = text.Clip(line, maxStatusEntries*maxStatus)
+	var kept strings.Builder
+	from, isUnticked := 0, false
+	for _, box := range checkbox().FindAllStringSubmatchIndex(line, -1) {
+		if !isUnticked {
+			kept.WriteString(line[from:box[0]])
+		}
+		from, isUnticked = box[1], box[2] >= 0
+	}
+	if !isUnticked {
+		kept.WriteString(line[from:])
+	}
+	return strings.TrimSpace(kept.String())
 }
 
 func textsOf(values []value.Value) (texts []string) {

@@ -28,6 +28,8 @@ func TestAStatusIsReadAsPeopleWriteIt(t *testing.T) {
 			atTop("| Status | Proposed |\n|--|--|\n| Date | 2026-01-02 |"), atTop("| Field | Value |\n|--|--|\n| Status | Draft |"),
 			atTop("| ID | Status |\n|--|--|\n| | Draft |"), atTop("Date: today | Status: Draft | Author: Ann"),
 			atTop("<table>\n<tr><th>Date</th><th><b>Status</b></th></tr>\n<tr><td>today</td><td>Draft</td></tr>\n</table>"),
+			atTop("Status — Draft"), atTop("Status: [x] Draft [ ] Accepted"), underStatus("- ✅ Draft\n- ⬜ Accepted"), underStatus("(x) Draft\n( ) Accepted"),
+			atTop("Status: <s>Accepted</s> Draft"), atTop("| Date | today | Status | Draft |\n|-|-|-|-|\n| Owner | Ann | Team | Web |"),
 			atTop("Status:\n\n- [ ] Accepted\n- [x] Draft"), atTop("**Status**: Draft"), "---\nstate: draft\n---\n" + record("Stay."),
 		},
 		false: {
@@ -37,6 +39,7 @@ func TestAStatusIsReadAsPeopleWriteIt(t *testing.T) {
 			underStatus("Accepted\n\nProposed by Ann"), underStatus("Draft | Accepted | Rejected"), underStatus("Proposed, and rejected in May"),
 			underStatus("| Date | Status |\n|--|--|\n| 2025-01-02 | Draft |\n| 2025-02-03 | Accepted |"),
 			atTop("| Status | Previous |\n|--|--|\n| Accepted | Draft |"), atTop("Order status: draft"), atTop("```\nStatus: draft\n```"),
+			atTop("Status: <del>Draft</del> Accepted"), atTop("Status: [ ] Draft [x] Accepted"),
 			record("Stay.") + "\n## Status quo\n\nDraft invoices are lost.\n",
 		},
 	} {
@@ -79,7 +82,8 @@ func TestTheTitleIsFoundBesideAnID(t *testing.T) {
 		"# ADR-001\n\n## Title\n\nWeekend cutover", "# Title\n\nWeekend cutover", "## 1. Title\n\nWeekend cutover", "# 0001\n\n**Title:** Weekend cutover",
 		"# ADR 1\n\n- Date: today\n- Title: Weekend cutover", "# Architecture Decision Record\n\n## Title: Weekend cutover", "# ADR-001\n\n## Titel\n\nWeekend cutover",
 		"# ADR-001\n\n| Field | Value |\n|--|--|\n| Title | Weekend cutover |", "# ADR-001\n\n| Title | Date |\n|--|--|\n| Weekend cutover | today |",
-		"# ADR-001\n\n| Title | Weekend cutover |\n|-|-|", "# ADR-001\n\n## Weekend cutover", "---\ntitle: ADR-001\n---\n# Weekend cutover", "# Weekend cutover\n\n## Title\n\nAnother",
+		"# ADR-001\n\n| Title | Weekend cutover |\n|-|-|", "# ADR-001\n\n**Subject:** Weekend cutover", "# ADR-001\n\n## Name\n\nWeekend cutover",
+		"## Table of contents\n\n- Context\n\n# Weekend cutover", "# ADR-001\n\n## Weekend cutover", "---\ntitle: ADR-001\n---\n# Weekend cutover", "# Weekend cutover\n\n## Title\n\nAnother",
 	} {
 		d := read(t, strings.Replace(record("Stay."), "# Billing", opening, 1))
 		testkit.Equal(t, opening, d.Claim.Request.Subject, "Weekend cutover")
@@ -103,5 +107,20 @@ func TestAStatusInATableIsReadInEverySyntax(t *testing.T) {
 	} {
 		d, _ := document.Read(name, []byte(content), builtIn)
 		testkit.Equal(t, content, d.Status, "Draft")
+	}
+}
+
+func TestLessonsFireOnATitleBelowABannerOrInTheFilesName(t *testing.T) {
+	for _, c := range []struct {
+		name, opening string
+		want          bool
+	}{
+		{"1.md", "<h1>Acme</h1>\n\n# Weekend cutover", true},
+		{"1-weekend-cutover.md", "# ADR 1", true},
+		{"1-weekend-cutover.md", "# Billing", false},
+		{"1.md", "# Billing\n\n# Goals\n\nFewer jobs.\n\n# Weekend cutover", false},
+	} {
+		d, _ := document.Read(c.name, []byte(strings.Replace(record("Stay."), "# Billing", c.opening, 1)), builtIn)
+		testkit.Equal(t, c.name+" "+c.opening, strings.Contains(matched(d), "cutover"), c.want)
 	}
 }

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +13,9 @@ import (
 
 var (
 	titleLabels = wordSet("title, titel, titre, título, название, заголовок, タイトル, 件名, 标题, 標題, 제목, short title, decision title, adr title")
+
+	// subjectLabels name the title only where nothing else does.
+	subjectLabels = wordSet("subject, name, topic")
 
 	// onlyAnID is a heading that says which record this is, and not what it is about.
 	onlyAnID = text.LazyRegexp(`^\W*(?:(?:\p{Lu}{1,5}[-_ #]*){0,3}\d+|(?i:adr|rfc|(?:architectur(?:e|al) )?decision(?: record)?)[-_ #:]*\d*)\W*$`)
@@ -27,7 +31,7 @@ const maxFieldTitle = 300
 // its first heading, and in a field or a section called Title.
 func (pg *page) titles() (titles []value.Value) {
 	add := func(title value.Value) {
-		if !text.Blank(title.Text) && !titleLabels.has(title.Text) {
+		if !text.Blank(title.Text) && !titleLabels.has(title.Text) && !subjectLabels.has(title.Text) {
 			titles = append(titles, title)
 		}
 	}
@@ -35,11 +39,11 @@ func (pg *page) titles() (titles []value.Value) {
 	if pg.title != nil {
 		add(value.Text(pg.title.Text(), pg.title.Line))
 	}
-	if field := pg.titleField(); len(field.Text) <= maxFieldTitle {
-		add(field)
-	}
+	add(pg.secondTitle())
+	add(pg.titleField(titleLabels))
 	if !slices.ContainsFunc(titles, saysSomething) {
 		add(pg.subtitle())
+		add(pg.titleField(subjectLabels))
 	}
 	return titles
 }
@@ -48,21 +52,50 @@ func saysSomething(title value.Value) bool {
 	return len(title.Text) > maxID || !onlyAnID().MatchString(title.Text)
 }
 
-// titleField returns what follows the label "Title" at the top of the document.
-func (pg *page) titleField() value.Value {
+// secondTitle returns a heading of the first level that stands below a banner or a
+// table of contents, above all sections. Where sections are of that level too, it is one of them.
+func (pg *page) secondTitle() (found value.Value) {
+	inSections := false
+	for _, sp := range pg.headings {
+		_, opens := pg.opened[sp.head]
+		if sp.level == 1 && sp.head != pg.title {
+			if opens || inSections || sp.start > topBlocks || found.Line > 0 {
+				return value.Value{}
+			}
+			found = value.Text(sp.head.Text(), sp.head.Line)
+		}
+		inSections = inSections || opens && sp.level < runInLevel
+	}
+	if !inSections {
+		return value.Value{}
+	}
+	return found
+}
+
+// titleField returns what follows one of the labels at the top of the document, if that is short enough for a title.
+func (pg *page) titleField(labels words) value.Value {
+	field := pg.topField(labels)
+	if len(field.Text) > maxFieldTitle {
+		return value.Value{}
+	}
+	return field
+}
+
+func (pg *page) topField(labels words) value.Value {
 	top := pg.top()
 	for i, b := range top {
-		if b.Kind == markup.Code || !titleLabels.mayBeIn(b.Unparsed()) {
+		if b.Kind == markup.Code || !labels.mayBeIn(b.Unparsed()) {
 			continue
 		}
-		if title, below := fieldIn(b.Text(), titleLabels); title != "" {
-			return value.Text(title, b.Line+below)
+		field, below := fieldIn(b.Text(), labels)
+		if field != "" {
+			return value.Text(field, b.Line+below)
 		}
-		if titleLabels.has(b.Text()) && i+1 < len(top) && top[i+1].Kind == markup.Paragraph {
+		if labels.has(b.Text()) && i+1 < len(top) && top[i+1].Kind == markup.Paragraph {
 			return value.Text(flowed(top[i+1].Text()), top[i+1].Line)
 		}
 	}
-	return pg.columnOf(titleLabels)
+	return pg.columnOf(labels)
 }
 
 // subtitle returns the heading directly below the first, unless it opens a section.
@@ -86,14 +119,20 @@ func subjectOf(titles []value.Value, fileName string) value.Value {
 	if len(titles) > 0 {
 		return titles[max(0, slices.IndexFunc(titles, saysSomething))]
 	}
-	base := strings.TrimSuffix(path.Base(fileName), path.Ext(fileName))
-	if dir := path.Base(path.Dir(fileName)); dir != "." && slices.Contains(namedByFolder, strings.ToLower(base)) {
+	return value.Text(cmp.Or(titleInName(fileName), "untitled"), 1)
+}
+
+// titleInName returns the words of a file's name, or of its folder's, or "".
+func titleInName(fileName string) string {
+	base, dir := strings.TrimSuffix(path.Base(fileName), path.Ext(fileName)), path.Base(path.Dir(fileName))
+	if dir != "." && slices.Contains(namedByFolder, strings.ToLower(base)) {
 		base = dir
 	}
-	if title := strings.NewReplacer("-", " ", "_", " ").Replace(base); !text.Blank(title) {
-		return value.Text(title, 1)
+	title := strings.NewReplacer("-", " ", "_", " ").Replace(base)
+	if text.Blank(title) {
+		return ""
 	}
-	return value.Text("untitled", 1)
+	return title
 }
 
 // namedByFolder are the files whose folder says what they are about.

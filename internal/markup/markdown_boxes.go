@@ -163,6 +163,10 @@ func (u *unwrapper) fenceLine(s, bare string, indent int) string {
 		u.boxes = u.boxes[:i]
 		return ""
 	}
+	if strings.TrimSpace(info) == "{comment}" && bare == s && u.hideUntilLine(fence) {
+		u.open(box{fence, indent, -1})
+		return ""
+	}
 	if strings.ContainsAny(info, "{-d") && bare == s {
 		if m := proseFence().FindStringSubmatch(info); m != nil {
 			u.open(box{fence, indent, -1})
@@ -199,7 +203,7 @@ func (u *unwrapper) boxLine(s string, indent int) (rewritten string, ok bool) {
 			return u.title(m[1]+m[2], indentOf(below, markdownTab) <= indentOf(u.source[u.start:], markdownTab)), true
 		}
 	case ':', '/', '@':
-		if u.hideBox(s) {
+		if hiddenBox().MatchString(s) && u.hideUntilLine(":::") {
 			return "", true
 		}
 		if m := fencedBox().FindStringSubmatch(s); m != nil {
@@ -224,12 +228,9 @@ func (u *unwrapper) boxLine(s string, indent int) (rewritten string, ok bool) {
 // hiddenBox opens a box that Quarto, Pandoc and MyST do not show, whatever they render.
 var hiddenBox = text.LazyRegexp(`^:{3,} *\{? *\.?(?:content-hidden|hidden|comment) *\}? *$`)
 
-// hideBox reads such a box as a comment, and reports whether a line opens one.
-func (u *unwrapper) hideBox(s string) bool {
-	if !hiddenBox().MatchString(s) {
-		return false
-	}
-	end := u.find("\n:::", u.end)
+// hideUntilLine reads the lines below as a comment, up to one that starts with closer. It reports whether there is one.
+func (u *unwrapper) hideUntilLine(closer string) bool {
+	end := u.find("\n"+closer, u.end)
 	if end < 0 {
 		return false
 	}

@@ -25,7 +25,7 @@ var inlineParser = sync.OnceValue(func() parser.Parser {
 })
 
 var (
-	struck   = text.LazyRegexp(`~~[^~]+~~`)
+	struck   = text.LazyRegexp(`~~[^~]+~~|<(?:del|s|strike)>[^<]*</(?:del|s|strike)>`)
 	checkbox = text.LazyRegexp(`^\[[ xX]\] `)
 	image    = text.LazyRegexp(`!\[[^\]]*\](?:\(([^)\s]*))?|<img\s(?:[^<>]*?src=["']?([^"'\s>]*))?`)
 	tagName  = text.LazyRegexp(`^</?(\w+)[\s/>]`)
@@ -46,6 +46,9 @@ func (r *markdownReader) readInline(b *Block) {
 	}
 	b.readLabel("**", "__")
 	b.readEmphasis()
+	if strings.HasPrefix(b.source, "[") {
+		b.source = b.source[len(checkbox().FindString(b.source)):]
+	}
 }
 
 // plain strips the markup inside a block.
@@ -53,8 +56,7 @@ func (r *markdownReader) plain(raw string) string {
 	if !strings.ContainsAny(raw, "*_`[<&\\~") {
 		return raw
 	}
-	raw = checkbox().ReplaceAllString(raw, "")
-	if strings.Contains(raw, "~~") {
+	if strings.Contains(raw, "~~") || strings.Contains(raw, "</del>") || strings.Contains(raw, "</s") {
 		raw = struck().ReplaceAllString(raw, "")
 	}
 	if len(raw) > longestMarkedUp {

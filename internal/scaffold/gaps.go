@@ -10,8 +10,9 @@ import (
 
 var (
 	// gap is where a blank template leaves room for what a tool knows. adr-tools writes DATE,
-	// MADR {YYYY-MM-DD when…}, spec-kit [DATE], and others {{date}}, ${DATE} or <date>.
-	gap = text.LazyRegexp(`(?i:\{\{ *\.?(?:date|status|number)(?::[^{}\n]*)? *\}\}|\$?\{(?:date|status|number)\})|` +
+	// MADR {YYYY-MM-DD when…}, spec-kit [DATE], and others {{date}}, ${DATE}, %DATE%, <%= date %> or <date>.
+	gap = text.LazyRegexp(`(?i:\{\{ *\.?(?:date|status|number)(?::[^{}\n]*)? *\}\}|\$?\{(?:date|status|number)\}|` +
+		`<%=? *(?:tp\.)?(?:date|status|number)\b[^%\n]*%>|%(?:date|status|number)%)|__(?:DATE|STATUS|NUMBER)__|` +
 		`[\[<](?:DATE|STATUS|NUMBER|date)[\]>]|[{\[<]YYYY-MM-DD[^{}\[\]<>\n]*[}\]>]|\$?\b(?:DATE|STATUS|NUMBER|YYYY-MM-DD)\b`)
 
 	// underline and tableRule are the lines below a heading and below a table's header.

@@ -85,6 +85,7 @@ func TestNewFillsTheGapsOfABlank(t *testing.T) {
 		"# ADR-{{number}}: {{title}}\n\n- Date: {{ date }}\n- Status: {{status}}":    {"# ADR-1: Use Redis\n", "- Date: 2026-05-03\n- Status: Proposed\n"},
 		"---\ndate: {YYYY-MM-DD when last updated}\n---\n# T\n\n**Created**: [DATE]": {"date: 2026-05-03\n", "**Created**: 2026-05-03\n"},
 		"# T\n\n**DATE:** DATE\n\nUPDATE the MANDATE.\n\n## STATUS\n\nSTATUS":        {"**DATE:** 2026-05-03\n\nUPDATE the MANDATE.\n\n## STATUS\n\nProposed\n"},
+		"# T\n\nDate: %DATE%, <% tp.date.now() %>\n\nStatus: __STATUS__":             {"Date: 2026-05-03, 2026-05-03\n\nStatus: Proposed\n"},
 		"# T\n\n| STATUS | DATE |\n|--|--|\n| STATUS | DATE |":                       {"| STATUS | DATE |\n|--|--|\n| Proposed | 2026-05-03 |"},
 	} {
 		dir := project(t, "multidim.toml", "[[documents]]\npaths = [\"adr\"]\nblank = \"blank.md\"", "blank.md", opening+"\n\n"+context+decision+consequences)
