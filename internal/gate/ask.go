@@ -191,12 +191,7 @@ func (g *gate) unanswered(trap frame.Trap, left []check.Place, offers []offer) [
 	}
 	trap.Line = left[0].Line
 	f := rules.Unanswered(trap, why, cause)
-	command := "multidim answer " + gitrepo.ShellWord(text.OneLine(trap.ID)) + ` "..."`
-	folder := g.change.After.FromTop(".")
-	if folder != "." {
-		command += " --repo " + gitrepo.ShellWord(text.OneLine(folder)) // the change may lie anywhere in the repository
-	}
-	f.Fix = "run `" + command + "` and commit the file that it writes; give the facts of this case, or \"Does not apply, because ...\""
+	f.Fix = "run `" + AnswerCommand(trap.ID, g.change.After.FromTop(".")) + "` and commit the file that it writes; give the facts of this case, or \"Does not apply, because ...\""
 	findings := g.settings().Rules.Apply([]analysis.Finding{f})
 	for i := 0; g.CodeOnlyWarns && i < len(findings); i++ {
 		findings[i].Verdict = analysis.Warning
@@ -214,4 +209,14 @@ func describe(place check.Place) string {
 		return "removing this line"
 	}
 	return "this line"
+}
+
+// AnswerCommand is the command line that answers a lesson of the store in a folder, which is given
+// from the repository's top. It works anywhere in the repository, since the change may lie anywhere.
+func AnswerCommand(id, folder string) string {
+	command := "multidim answer " + gitrepo.ShellWord(text.OneLine(id)) + ` "..."`
+	if folder != "." {
+		command += " --repo " + gitrepo.ShellWord(text.OneLine(folder))
+	}
+	return command
 }

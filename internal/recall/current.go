@@ -31,7 +31,7 @@ func (a *asking) current() (lessons []Lesson, related []Decision, err error) {
 			trap = f.Trap
 		}
 		lesson := fromCheck(l, trap, firedAt(l.Path, l.Line, l.Places, l.PlacesOmitted))
-		lesson.HowToAnswer = howToAnswerNow(l)
+		lesson.HowToAnswer = a.howToAnswerNow(l)
 		lessons = append(lessons, lesson)
 	}
 	slices.SortStableFunc(lessons, func(a, b Lesson) int { return urgency(a.State) - urgency(b.State) })

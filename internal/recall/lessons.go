@@ -154,7 +154,7 @@ func (a *asking) ahead() (lessons []Lesson, related []Decision, err error) {
 	settings := a.project.Catalog.Settings
 	lessons = a.setOff(a.project.Catalog, settings, files)
 	for i, l := range lessons {
-		lessons[i].HowToAnswer = howToAnswerAhead(l.trap)
+		lessons[i].HowToAnswer = a.howToAnswerAhead(l.trap)
 	}
 	a.addLastAnswers(lessons, documents)
 	settings.Scope = nil // which narrows only the team's lessons

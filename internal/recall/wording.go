@@ -6,7 +6,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -47,8 +47,8 @@ func firedAt(path string, line int, places []check.Place, omitted int) string {
 	return why
 }
 
-func byAnswerFile(id string) string {
-	return fmt.Sprintf("run `multidim answer %s \"...\"` or call multidim_answer, and commit the file that it writes", gitrepo.ShellWord(text.OneLine(id)))
+func (a *asking) byAnswerFile(id string) string {
+	return fmt.Sprintf("run `%s` or call multidim_answer, and commit the file that it writes", gate.AnswerCommand(id, a.project.Files.FromTop(".")))
 }
 
 func byHeading(id string) string {
@@ -56,12 +56,12 @@ func byHeading(id string) string {
 }
 
 // howToAnswerAhead says how a lesson will have to be answered, once the work is done.
-func howToAnswerAhead(trap *catalog.Trap) string {
+func (a *asking) howToAnswerAhead(trap *catalog.Trap) string {
 	var ways []string
 	if trap.OnCode() {
-		ways = append(ways, "once your edit sets it off, "+byAnswerFile(trap.ID))
+		ways = append(ways, "once your edit sets it off, "+a.byAnswerFile(trap.ID))
 	} else if len(trap.Commands) > 0 {
-		ways = append(ways, "before the command, "+byAnswerFile(trap.ID))
+		ways = append(ways, "before the command, "+a.byAnswerFile(trap.ID))
 	}
 	if len(trap.Triggers) > 0 {
 		ways = append(ways, "for a design document, "+byHeading(trap.ID))
@@ -70,12 +70,12 @@ func howToAnswerAhead(trap *catalog.Trap) string {
 }
 
 // howToAnswerNow says how to answer a lesson that the current change sets off, or "" if there is no need.
-func howToAnswerNow(l check.Lesson) string {
+func (a *asking) howToAnswerNow(l check.Lesson) string {
 	switch {
 	case l.State != check.Unanswered:
 		return ""
 	case len(l.Places) > 0:
-		return byAnswerFile(l.Trap)
+		return a.byAnswerFile(l.Trap)
 	}
 	return byHeading(l.Trap) + "; `multidim check --fix` adds the heading"
 }

@@ -35,8 +35,8 @@ var (
 	// beforeReason matches all that leads up to a reason: a conjunction, or failing that a pause.
 	beforeReason = text.LazyRegexp(`(?is)^(?:.*?\b(?:because|since)\b|(?:[\pL ]*?(?:[,:;.(—–\n-]|\bas\b))?)\W*`)
 
-	givesReason = text.LazyRegexp(`(?i)\b(because|since|no|not|never|nothing|none)\b|n't\b`)
-	because     = text.LazyRegexp(`(?i)\b(because|since)\b`)
+	denies  = text.LazyRegexp(`(?i)\b(no|not|never|nothing|none)\b|n't\b`)
+	because = text.LazyRegexp(`(?i)\b(because|since)\b`)
 )
 
 // DoesNotApply reports whether an answer says that its lesson does not apply, with a reason or without.
@@ -88,11 +88,12 @@ func whyHollow(lesson Lesson, answer string) string {
 			return "is answered with the frame's own words"
 		}
 	}
-	// The question's words turned into a statement are a bare yes. A denial tells
-	// something, and so does picking one of two.
+	// The question's words turned into a statement are a bare yes, also after "because".
+	// A denial tells something, and so does picking one of two.
 	asked := substance.TermsOf(question)
 	borrowed := terms.Shared(asked, substance.TermsOf(statement)) == len(terms.Stems)
-	if terms.English && borrowed && !givesReason().MatchString(answer) && !terms.Figure && !asked.Choice {
+	givesReason := because().MatchString(answer) && terms.Shared(asked) < len(terms.Stems)
+	if terms.English && borrowed && !givesReason && !denies().MatchString(answer) && !terms.Figure && !asked.Choice {
 		return "is answered with its own question"
 	}
 	return ""
