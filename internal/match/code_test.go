@@ -7,6 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bmatcuk/doublestar/v4"
+	"pgregory.net/rapid"
+
 	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/testkit"
 	"github.com/multidim-go/multidim/internal/text"
@@ -30,6 +33,20 @@ func TestPaths(t *testing.T) {
 		}
 	}
 	testkit.Contains(t, fmt.Sprint(match.CheckPath("a[b"), match.CheckPath("!../x")), "not closed", "leads out")
+}
+
+// Paths turns most names away by their literals alone. That must never change the answer.
+func TestPathsAgreesWithTheGlobLibrary(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{"a", "b", "ab", ".", "*", "?", "{a,b}", "{,a}", "{a*b,ba}", "{a,{b,ab}}", "[ab]", "{a,[,b]}", `\{`})
+	rapid.Check(t, func(t *rapid.T) {
+		pattern := "x" + strings.Join(rapid.SliceOfN(pieces, 1, 3).Draw(t, "pattern"), "")
+		paths := match.NewPaths([]string{pattern})
+		for _, name := range rapid.SliceOfN(rapid.StringMatching(`x[ab.{]{0,3}`), 30, 30).Draw(t, "names") {
+			if want := doublestar.MatchUnvalidated(pattern, name); paths.Takes(name) != want || paths.Takes("y/"+name+"/z") != want {
+				t.Fatalf("%s on %s is not %t", pattern, name, want)
+			}
+		}
+	})
 }
 
 func TestLinePatternsThatCannotWorkAreRefused(t *testing.T) {

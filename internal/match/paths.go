@@ -18,7 +18,7 @@ type Paths struct{ take, leave []glob }
 type glob struct {
 	pattern  string
 	anchored bool
-	literal  string // the longest run without wildcards, which a matching path must hold
+	needs    [][]string // a matching path holds one literal of each list; most paths are turned away by that alone
 }
 
 // CheckPath says why a pattern is none, or returns nil.
@@ -55,28 +55,67 @@ func newGlob(written string) glob {
 	if g.pattern == "." {
 		g.pattern = "**"
 	}
-	if !strings.ContainsAny(g.pattern, `[{\`) {
-		for run := range strings.FieldsFuncSeq(g.pattern, func(r rune) bool { return r == '*' || r == '?' || r == '/' }) {
-			if len(run) > len(g.literal) {
-				g.literal = run
-			}
-		}
-	}
+	g.needs = needsOf(g.pattern)
 	return g
 }
 
-func (g glob) matches(name string) bool {
-	if !strings.Contains(name, g.literal) {
-		return false
+// needsOf returns the literals of a pattern's plain runs, and of its lists in braces. It gives
+// up at a bracket, an escape or a nested brace, since fewer needs only cost time.
+func needsOf(pattern string) (needs [][]string) {
+	need := func(choices ...string) {
+		for i := range choices {
+			choices[i] = longestLiteral(choices[i])
+		}
+		if !slices.Contains(choices, "") {
+			needs = append(needs, choices)
+		}
 	}
-	for at := name; at != "." && at != "/"; at = path.Dir(at) {
+	if end := strings.IndexAny(pattern, `[\`); end >= 0 {
+		pattern = pattern[:end]
+	}
+	for {
+		plain, rest, _ := strings.Cut(pattern, "{")
+		need(plain)
+		list, rest, closed := strings.Cut(rest, "}")
+		if !closed || strings.Contains(list, "{") {
+			return needs
+		}
+		need(strings.Split(list, ",")...)
+		pattern = rest
+	}
+}
+
+// longestLiteral returns the longest run without a wildcard or a slash.
+func longestLiteral(pattern string) (longest string) {
+	for run := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return r == '*' || r == '?' || r == '/' }) {
+		if len(run) > len(longest) {
+			longest = run
+		}
+	}
+	return longest
+}
+
+func (g glob) mayMatch(name string) bool {
+	for _, choices := range g.needs {
+		if !slices.ContainsFunc(choices, func(literal string) bool { return strings.Contains(name, literal) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// matches tries the file, and then each folder above it.
+func (g glob) matches(name string) bool {
+	for at := name; at != "" && g.mayMatch(at); {
+		slash := strings.LastIndexByte(at, '/')
 		part := at
 		if !g.anchored {
-			part = path.Base(at)
+			part = at[slash+1:]
 		}
-		if doublestar.MatchUnvalidated(g.pattern, part) {
+		if g.mayMatch(part) && doublestar.MatchUnvalidated(g.pattern, part) {
 			return true
 		}
+		at = at[:max(slash, 0)]
 	}
 	return false
 }
