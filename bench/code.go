@@ -93,6 +93,10 @@ func (b *bench) code() {
 	run(dir, "git", "worktree", "add", "--quiet", "--detach", past, "HEAD~1")
 	t = medians(5, quietly(past, b.binary, "report"), quietly(past, "git", "log", "-p", "-500"))
 	row("A replay of those lessons on 500 commits", "ms", t[0], "git log -p", t[1], 2)
+	run(b.work, "git", "clone", "--quiet", "--shared", past, "borrowed")
+	borrowed := filepath.Join(b.work, "borrowed")
+	t = medians(5, quietly(borrowed, b.binary, "report"), quietly(borrowed, "git", "log", "-p", "-500"))
+	row("The same, in a clone that borrows its objects", "ms", t[0], "git log -p", t[1], 2)
 	row("Peak memory of that replay", "MiB", b.medianCost(func() string { return past }, 0, "report").memory, "the limit", 200, 1)
 
 	growthRows("report, at 10,000 answers and 1,000 documents", "a tenth of each", b.reportOn(1000), b.reportOn(100))

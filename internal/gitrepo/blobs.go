@@ -78,7 +78,7 @@ func (r *Repo) startBatch() *batch {
 	go func() {
 		defer close(b.ended)
 		// If git fails, its replies end, and the caller reads the rest in another way.
-		_, _ = r.run(call{args: []string{"-c", batchCache, "cat-file", "--batch"}, stream: &stream{theirIn, theirOut}})
+		_, _ = r.run(call{args: []string{"--no-replace-objects", "-c", batchCache, "cat-file", "--batch"}, stream: &stream{theirIn, theirOut}})
 		_, _ = theirIn.Close(), theirOut.Close()
 	}()
 	return b
@@ -98,24 +98,37 @@ func (b *batch) read(hashes []Hash, limit int64, visit func(i int, data []byte, 
 	// Written meanwhile, or both pipes could fill up.
 	go func() { _, _ = b.requests.WriteString(requests.String()) }()
 	for i := range hashes {
-		var hash string
-		var size int64
-		header, _ := b.replies.ReadString('\n')
-		if _, err := fmt.Sscanf(header, "%s blob %d", &hash, &size); err != nil {
+		o, ok := b.next(limit)
+		if !ok || o.kind != plumbing.BlobObject.String() {
 			return i
 		}
-		if size > limit {
-			if _, err := io.CopyN(io.Discard, b.replies, size+1); err != nil {
-				return i
-			}
-			visit(i, nil, tooLarge(limit))
-			continue
-		}
-		data := make([]byte, size+1) // a line end follows
-		if _, err := io.ReadFull(b.replies, data); err != nil {
-			return i
-		}
-		visit(i, data[:size], nil)
+		visit(i, o.data, o.err)
 	}
 	return len(hashes)
+}
+
+// A reply is one object from a batch.
+type reply struct {
+	kind string
+	size int64
+	data []byte
+	err  error // ErrTooLarge, in place of the data
+}
+
+// next reads one reply. If git gave no object, the batch is of no further use.
+func (b *batch) next(limit int64) (o reply, ok bool) {
+	var hash string
+	header, _ := b.replies.ReadString('\n')
+	if _, err := fmt.Sscanf(header, "%s %s %d", &hash, &o.kind, &o.size); err != nil {
+		return o, false
+	}
+	if o.size > limit {
+		o.err = tooLarge(limit)
+		_, err := io.CopyN(io.Discard, b.replies, o.size+1)
+		return o, err == nil
+	}
+	data := make([]byte, o.size+1) // a line end follows
+	_, err := io.ReadFull(b.replies, data)
+	o.data = data[:o.size]
+	return o, err == nil
 }

@@ -36,6 +36,9 @@ type objects struct {
 
 	idle       []*batch // started once many blobs are asked for
 	blobsAsked int
+
+	prefersGit bool   // for single objects too
+	reader     *batch // that reads those
 }
 
 func (r *Repo) objects() *objects {
@@ -44,7 +47,7 @@ func (r *Repo) objects() *objects {
 		AlternatesFS: osfs.New(filepath.VolumeName(r.commonDir) + string(filepath.Separator)),
 	}
 	storage := filesystem.NewStorageWithOptions(osfs.New(r.commonDir), cache.NewObjectLRU(maxCachedObjects), options)
-	return &objects{repo: r, storage: storage, trees: map[Hash][]entry{}}
+	return &objects{repo: r, storage: storage, trees: map[Hash][]entry{}, prefersGit: r.isSlowForGoGit()}
 }
 
 func (db *objects) close() {
@@ -52,12 +55,19 @@ func (db *objects) close() {
 	for _, b := range db.idle {
 		b.stop()
 	}
+	if db.reader != nil {
+		db.reader.stop()
+	}
+	db.reader, db.prefersGit = nil, false
 }
 
 // read returns a whole object, or ErrTooLarge if it has more than limit bytes.
 func (db *objects) read(kind plumbing.ObjectType, h Hash, limit int64) ([]byte, error) {
 	db.mu.Lock()
 	defer db.mu.Unlock()
+	if o, ok := db.askGit(h, limit); ok && o.kind == kind.String() {
+		return o.data, o.err
+	}
 	data, err := db.readStored(kind, h, limit)
 	if err == nil || errors.Is(err, ErrTooLarge) {
 		return data, err

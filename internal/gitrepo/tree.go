@@ -211,6 +211,9 @@ func (e treeEntry) Info() (fs.FileInfo, error) { return e, nil }
 func (e treeEntry) Size() int64 {
 	e.db.mu.Lock()
 	defer e.db.mu.Unlock()
+	if o, ok := e.db.askGit(e.hash(), 0); ok {
+		return o.size
+	}
 	size, _ := e.db.storage.EncodedObjectSize(e.hash().binary())
 	return size
 }
