@@ -2,14 +2,9 @@ package main
 
 import (
 	"fmt"
-	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"reflect"
-	"slices"
 	"strings"
-	"time"
 )
 
 // mostGrowth is how many times the time and memory a job may take at ten times the size.
@@ -21,34 +16,9 @@ func (b *bench) growth() {
 	growthRows("import of 2,000 contexts", "200", b.importOf(2000), b.importOf(200))
 }
 
-// A cost is processor time in milliseconds, git's included, and peak memory in MiB.
-type cost struct{ cpu, memory float64 }
-
 func growthRows(work, smaller string, large, small cost) {
 	row("Processor time for "+work, "ms", large.cpu, smaller, small.cpu, mostGrowth)
 	row("Peak memory for "+work, "MiB", large.memory, smaller, small.memory, mostGrowth)
-}
-
-// medianCost runs multidim five times, each in the folder that dir returns, and wants that exit status.
-func (b *bench) medianCost(dir func() string, status int, args ...string) cost {
-	var cpu, memory []float64
-	for range 5 {
-		cmd := exec.Command(b.binary, args...)
-		cmd.Dir = dir()
-		if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != status {
-			log.Panicf("multidim %v: %s", args, out)
-		}
-		cpu = append(cpu, float64(cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())/float64(time.Millisecond))
-		memory = append(memory, peakMemory(cmd.ProcessState))
-	}
-	slices.Sort(cpu)
-	slices.Sort(memory)
-	return cost{cpu[len(cpu)/2], memory[len(memory)/2]}
-}
-
-// peakMemory reads Maxrss by name, since Windows has no such field to compile against.
-func peakMemory(state *os.ProcessState) float64 {
-	return float64(reflect.ValueOf(state.SysUsage()).Elem().FieldByName("Maxrss").Int()) / 1024
 }
 
 // logOfTypo searches a history that has one commit for each lesson.

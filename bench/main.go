@@ -26,7 +26,12 @@ func main() {
 	only := flag.String("only", "", "run only the rows whose name holds this")
 	accuracy := flag.String("accuracy", "", "measure this, adoption or related, and not speed")
 	clones := flag.String("clones", ".tools/clones", "the folder of the public repositories that accuracy is measured on")
+	costOnly := flag.Bool("cost", false, "only print the cost of the command that follows")
 	flag.Parse()
+	if *costOnly {
+		printCost(flag.Args())
+		return
+	}
 	b := &bench{binary: must(filepath.Abs(*binary)), docs: *docs, work: must(os.MkdirTemp("", "multidim-bench-"))}
 	defer os.RemoveAll(b.work)
 	config := filepath.Join(b.work, "gitconfig")
