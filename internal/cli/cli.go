@@ -37,7 +37,7 @@ func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 // gcPercent trades memory for time. Parsing makes much garbage and keeps
 // little, and at Go's default a third of a large check goes on collecting it.
 // Any higher, and a server with 10,000 traps nears 100 MiB.
-const gcPercent = 200
+const gcPercent = 170
 
 // env is what every command is handed.
 type env struct {

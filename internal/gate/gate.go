@@ -8,6 +8,7 @@ package gate
 
 import (
 	"io"
+	"maps"
 	"slices"
 	"sync"
 
@@ -82,19 +83,24 @@ func judgeEverything(o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	documents := AllDocuments(p)
-	if len(o.Paths) == 0 { // all were parsed just now, so few need a second look
-		documents = func() (names []string) {
-			for _, f := range checked.Files {
-				if f.HasLessons {
-					names = append(names, p.NameOf(f.Path))
-				}
-			}
-			return names
-		}
-	}
-	AddLastAnswers(checked, p, documents)
+	AddLastAnswers(checked, p, func() []string { return mayHoldAnswers(p, checked, len(o.Paths) == 0) })
 	return &Result{Result: *checked}, nil
+}
+
+// mayHoldAnswers returns the project's documents, less those in which a check has just found no Lessons section.
+func mayHoldAnswers(p *check.Project, checked *check.Result, checkedAll bool) []string {
+	hasLessons := map[string]bool{}
+	for _, f := range checked.Files {
+		hasLessons[p.NameOf(f.Path)] = f.HasLessons
+	}
+	names := slices.Sorted(maps.Keys(hasLessons))
+	if !checkedAll {
+		names = AllDocuments(p)()
+	}
+	return check.Keep(names, func(name string) bool {
+		has, known := hasLessons[name]
+		return has || !known
+	})
 }
 
 // judgedDocuments are those that a change touches.
