@@ -101,13 +101,11 @@ func differingNames(change source.Change, before, after *check.Project) ([]strin
 	}
 	var behindLinks []string
 	if mayReachLinks {
-		for entry, err := range change.Before.List(".") {
-			if err != nil {
-				return nil, err
-			}
-			if entry.Kind == source.File {
-				continue
-			}
+		earlier, err := change.Before.Links()
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range earlier {
 			behindLinks = append(behindLinks, before.Behind(entry)...)
 			if !names[entry.Name] {
 				links[entry.Name] = entry.Kind

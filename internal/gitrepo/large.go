@@ -48,3 +48,22 @@ func (db *objects) askGit(h Hash, limit int64) (reply, bool) {
 	}
 	return o, ok
 }
+
+// Links has git list the links and the submodules below a folder, by their paths from it. That is far
+// quicker than reading each folder of a large repository. If ok is false, the caller must do that.
+func (t *Tree) Links(folder string) (links, submodules []string, ok bool) {
+	below, err := t.Folder(folder)
+	if err != nil || below.root == "" || !HasGit() || !t.db.repo.isSlowForGoGit() {
+		return nil, nil, false
+	}
+	out, err := t.db.repo.run(call{args: []string{"--no-replace-objects", "ls-tree", "-r", "-z", "--full-tree", string(below.root)}})
+	for line := range strings.SplitSeq(out, "\x00") {
+		_, name, _ := strings.Cut(line, "\t")
+		if strings.HasPrefix(line, modeLink) {
+			links = append(links, name)
+		} else if strings.HasPrefix(line, modeSubmodule) {
+			submodules = append(submodules, name)
+		}
+	}
+	return links, submodules, err == nil
+}

@@ -84,6 +84,30 @@ func (t *Tree) List(folder string) iter.Seq2[Entry, error] {
 	}
 }
 
+// Links returns those entries of the whole tree's List that are links or submodules, in no fixed order.
+func (t *Tree) Links() (entries []Entry, err error) {
+	if !t.OnDisk() {
+		if links, submodules, ok := t.commit.Links(t.prefix); ok {
+			for _, name := range links {
+				entries = append(entries, Entry{name, Link})
+			}
+			for _, name := range submodules {
+				entries = append(entries, Entry{name, Submodule})
+			}
+			return entries, nil
+		}
+	}
+	for entry, err := range t.List(".") {
+		if err != nil {
+			return nil, err
+		}
+		if entry.Kind != File {
+			entries = append(entries, entry)
+		}
+	}
+	return entries, nil
+}
+
 // knownToGit maps the working files that git does not ignore to true, and their
 // folders to false. It returns nil if that does not narrow the listing.
 func (t *Tree) knownToGit(folder string) (map[string]bool, error) {
