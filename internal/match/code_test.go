@@ -114,6 +114,7 @@ func TestCommands(t *testing.T) {
 
 func FuzzCommand(f *testing.F) {
 	f.Add("sudo -u")
+	f.Add("$&$\x80")
 	f.Add(strings.Repeat("$(", 1000))
 	f.Add(strings.Repeat("sudo ", 100) + "sh -c 'eval \"${a:-b}\"' <<< x")
 	f.Fuzz(func(t *testing.T, line string) {

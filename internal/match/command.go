@@ -76,15 +76,13 @@ func CallsIn(line string) []Call { return callsIn(line, 0) }
 
 func callsIn(line string, depth int) []Call {
 	var calls []Call
-	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(line[:min(len(line), MaxCommand)])) {
+	// The parser ends by itself at an error. It may yield once more first, so a break here would panic.
+	for statement := range syntax.NewParser().StmtsSeq(strings.NewReader(line[:min(len(line), MaxCommand)])) {
 		if statement != nil {
 			syntax.Walk(statement, func(node syntax.Node) bool {
 				calls = append(calls, callsOf(node, depth)...)
 				return true
 			})
-		}
-		if err != nil {
-			break
 		}
 	}
 	return calls
