@@ -10,6 +10,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -86,7 +87,7 @@ func (s *Store) History(filter Filter) ([]Entry, error) {
 			return nil, err
 		}
 		entry.Changes = slices.DeleteFunc(entry.Changes, func(c catalog.Change) bool {
-			return !filter.accepts(c) && !within(c.Path, only)
+			return !filter.accepts(c) && !source.Within(c.Path, only)
 		})
 		if len(entry.Changes) == 0 {
 			continue
@@ -100,10 +101,6 @@ func (s *Store) History(filter Filter) ([]Entry, error) {
 		return nil, unknown
 	}
 	return entries, nil
-}
-
-func within(name, folder string) bool {
-	return name == folder || strings.HasPrefix(name, folder+"/")
 }
 
 // narrow returns the file or folder that holds what filter asks for, or "" for the whole store.

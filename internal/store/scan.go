@@ -12,6 +12,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/parallel"
+	"github.com/multidim-go/multidim/internal/source"
 )
 
 // watchFrom is the number of files from which looking at each costs more than a reply.
@@ -111,7 +112,7 @@ func (s *scan) updateBelow(fsys fs.FS, from string) (bool, error) {
 	end, _ := slices.BinarySearchFunc(s.files, from+"0", byPath) // "0" follows "/"
 	var found []*catalog.File
 	for _, f := range s.files[start:end] {
-		if !within(f.Path, from) {
+		if !source.Within(f.Path, from) {
 			found = append(found, f)
 		} else if _, stays := slices.BinarySearch(names, f.Path); !stays {
 			delete(s.seen, f.Path)

@@ -13,6 +13,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -87,7 +88,7 @@ func (p Place) syncOnce(x *gitrepo.Exchange, settings catalog.Settings) (Synced,
 		return synced, err
 	}
 	if others := slices.DeleteFunc(outgoing, func(name string) bool {
-		return name == p.path(catalog.SettingsFile) || within(name, p.path(settings.Contexts))
+		return name == p.path(catalog.SettingsFile) || source.Within(name, p.path(settings.Contexts))
 	}); len(others) > 0 {
 		return synced, hint.Errorf("sync never pushes other files, and this branch has unpushed commits to %s", text.OneLine(text.List(others, namesInASentence))).
 			Fix("use `git pull` and `git push` here: lessons travel with the rest")
