@@ -146,7 +146,7 @@ func TestWorkThatIsNotCommittedIsNeverSweptIn(t *testing.T) {
 		"is git-ignored":          func(r testkit.Repo) { r.Commit(".gitignore", ".claude/\n"); r.Write(name, "{}") },
 		"has uncommitted changes": func(r testkit.Repo) { r.Commit(name, `{"a": 1}`); r.Write(name, "{}") },
 		"commit or discard":       func(r testkit.Repo) { r.Write(name, "{}") },
-		"was left alone":          func(r testkit.Repo) { r.Commit("shared.json", "{}"); r.Link(name, "../shared.json") },
+		"was left alone":          func(r testkit.Repo) { r.Commit("team.json", "{}"); r.Link(name, "../team.json") },
 	} {
 		repo := testkit.NewStore(t)
 		prepare(repo)

@@ -123,13 +123,19 @@ questioned; --dry-run says only that.`,
 		} else if err != nil {
 			return err
 		}
-		if _, err := gitrepo.Open(e.dir); err == nil && s.Personal && !e.personal && !strings.HasPrefix(e.dir, s.Root) {
+		if s.Personal && !e.personal && isInAnotherRepository(e.dir, s) {
 			learned.Notices = append(learned.Notices, "there is no multidim.toml here or above, so the lesson is yours alone, and `check` does not ask it; "+
 				"for the team, learn it again after `multidim init`, or with --repo if their store is elsewhere")
 		}
 		return e.print(*format, learned, report.Learned(learned)+report.Notices(learned.Notices))
 	})
 	return cmd
+}
+
+// isInAnotherRepository reports whether dir lies in a repository that is not the store's own.
+func isInAnotherRepository(dir string, s *store.Store) bool {
+	repo, err := gitrepo.Open(dir)
+	return err == nil && repo.Root != s.Root
 }
 
 // nameOfField calls a faulty field what the user called it.

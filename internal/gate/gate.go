@@ -70,7 +70,8 @@ func Run(o Options) (*Result, error) {
 	checked.Lessons = slices.Insert(checked.Lessons, 0, lessons...)
 	inBase := &check.Project{Rules: g.after.Rules, Files: g.baseFiles, Dir: g.after.Dir}
 	AddLastAnswers(checked, inBase, AllDocuments(inBase))
-	return &Result{*checked, string(g.base), g.review.changes, questioned, open, true, len(g.whole.Edits)}, err
+	return &Result{Result: *checked, Base: string(g.base), Changes: g.review.changes, Questioned: questioned,
+		Open: open, IsChange: true, Edits: len(g.whole.Edits)}, err
 }
 
 func judgeEverything(o Options) (*Result, error) {
