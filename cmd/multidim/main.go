@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/multidim-go/multidim/internal/cli"
-	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/interrupt"
 )
 
 // version is set when a release is built.
@@ -13,6 +13,6 @@ var version string
 
 func main() {
 	status := cli.Main(version, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
-	gitrepo.FinishWrites()
+	interrupt.Finish()
 	os.Exit(status)
 }

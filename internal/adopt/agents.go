@@ -89,10 +89,10 @@ func (e *editing) wire(wanted []client) {
 }
 
 // save hands each changed file to write, and notes the ones that were left alone.
-func (e *editing) save(write func(name string, data []byte) error) {
+func (e *editing) save(write func(*settingsFile) error) {
 	for _, f := range e.files {
 		if f.err == nil && (f.text != f.original || f.wasUTF16) {
-			f.err = write(f.name, f.saved())
+			f.err = write(f)
 			if f.err == nil && f.wasUTF16 {
 				e.notices = append(e.notices, f.name+" was saved as UTF-16, which agents cannot read, and is now UTF-8")
 			}
@@ -142,10 +142,10 @@ func (a *adoption) planAgents() error {
 		})
 	}
 	e.wire(wanted)
-	e.save(func(name string, data []byte) error {
-		err := a.place.CanCommit(name)
+	e.save(func(f *settingsFile) error {
+		err := a.place.CanCommit(f.name)
 		if err == nil {
-			a.plan(name, data)
+			a.plan(f.name, f.saved())
 		}
 		return err
 	})

@@ -24,8 +24,10 @@ type settingsFile struct {
 	comments bool // whether its JSON may hold them
 	text     string
 	original string // the text before any edit
+	read     []byte // the file itself; nil if there was none
 
-	hasBOM, isCRLF, wasUTF16 bool
+	lineEnd          string
+	hasBOM, wasUTF16 bool
 
 	err error // why it must be left alone
 }
@@ -40,7 +42,7 @@ func readSettings(name string) ([]byte, error) {
 
 // newSettingsFile takes what a read returned. A file that does not exist is an empty one.
 func newSettingsFile(name string, data []byte, readErr error) *settingsFile {
-	f := &settingsFile{name: name}
+	f := &settingsFile{name: name, read: data, lineEnd: "\n"}
 	if readErr != nil && !errors.Is(readErr, fs.ErrNotExist) {
 		f.err = errors.New(disk.Reason(readErr))
 		return f
@@ -53,20 +55,19 @@ func newSettingsFile(name string, data []byte, readErr error) *settingsFile {
 	f.text, f.hasBOM = strings.CutPrefix(string(data), byteOrderMark)
 	// Mixed line ends stay as they are, since they could not be put back.
 	lines := strings.Count(f.text, "\n")
-	f.isCRLF = lines > 0 && strings.Count(f.text, "\r\n") == lines
-	if f.isCRLF {
-		f.text = strings.ReplaceAll(f.text, "\r\n", "\n")
+	if lines == 0 && strings.Contains(f.text, "\r") {
+		f.lineEnd = "\r"
+	} else if lines > 0 && strings.Count(f.text, "\r\n") == lines {
+		f.lineEnd = "\r\n"
 	}
+	f.text = strings.ReplaceAll(f.text, f.lineEnd, "\n")
 	f.original = f.text
 	return f
 }
 
 // saved returns the text with the file's own line ends and byte order mark.
 func (f *settingsFile) saved() []byte {
-	saved := f.text
-	if f.isCRLF {
-		saved = strings.ReplaceAll(saved, "\n", "\r\n")
-	}
+	saved := strings.ReplaceAll(f.text, "\n", f.lineEnd)
 	if f.hasBOM {
 		saved = byteOrderMark + saved
 	}

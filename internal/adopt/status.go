@@ -41,7 +41,11 @@ func StatusOf(s *store.Store, dir string) (Status, error) {
 	if !s.Personal {
 		dir = s.Root
 	}
-	notices := []string{}
+	notices := append([]string{}, s.Notices()...)
+	if personal := store.PersonalIfAny(); !s.Personal && personal != nil && personal.ImportIsPending() {
+		personal.Prepare()
+		notices = append(notices, personal.Notices()...)
+	}
 	home, homeErr := userSite()
 	// Where the home folder is a repository, its settings are the user's.
 	if repo, err := gitrepo.Open(store.Absolute(dir, "")); err == nil && !repo.Bare && repo.Root != store.Absolute(home.home, "") {

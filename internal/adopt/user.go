@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
@@ -30,37 +31,56 @@ func InitUser(names []string) (UserResult, error) {
 	if err != nil {
 		return UserResult{}, err
 	}
-	e, written := editing{site: home, notices: []string{}}, []string{}
-	e.wire(wanted)
-	e.save(func(name string, data []byte) error {
-		if err := saveUserFile(name, data); err != nil {
-			return hint.Errorf("%s", disk.Reason(err)).Fix("make it a file that you may write")
+	result := UserResult{Files: []string{}}
+	for attempt := 1; ; attempt++ {
+		e := editing{site: home}
+		e.wire(wanted)
+		e.save(result.save)
+		changed := slices.ContainsFunc(e.files, func(f *settingsFile) bool { return errors.Is(f.err, disk.ErrChanged) })
+		if !changed || attempt == maxAttempts {
+			result.Wired = home.wiringOf(wanted)
+			result.Notices = append(append([]string{}, e.notices...), noticesOn(result.Wired)...)
+			return result, nil
 		}
-		written = append(written, name)
-		return nil
-	})
-	wired := home.wiringOf(wanted)
-	return UserResult{Files: written, Wired: wired, Notices: append(e.notices, noticesOn(wired)...)}, nil
+	}
+}
+
+// maxAttempts is how often init starts over because a file changed after it was read. A running
+// client saves its own settings, and two clients' files may be links to one.
+const maxAttempts = 20
+
+func (r *UserResult) save(f *settingsFile) error {
+	err := saveUserFile(f)
+	if errors.Is(err, disk.ErrChanged) {
+		return hint.Errorf("%w", err).Fix("close the agent that keeps saving it")
+	} else if err != nil {
+		return hint.Errorf("%s", disk.Reason(err)).Fix("make it a file that you may write")
+	}
+	r.Files = append(r.Files, f.name)
+	return nil
 }
 
 // saveUserFile writes through a link, since many people keep their settings in a
 // folder of dotfiles. A new file is private, since clients put credentials in theirs.
-func saveUserFile(name string, data []byte) error {
-	target, err := filepath.EvalSymlinks(name)
-	if err == nil {
-		return disk.Edit(filepath.Dir(target), filepath.Base(target), data)
-	} else if !errors.Is(err, fs.ErrNotExist) {
+func saveUserFile(f *settingsFile) error {
+	target, err := filepath.EvalSymlinks(f.name)
+	switch {
+	case err == nil:
+		return disk.Edit(filepath.Dir(target), filepath.Base(target), f.read, f.saved())
+	case !errors.Is(err, fs.ErrNotExist):
 		return err
+	case f.read != nil:
+		return disk.ErrChanged // it was deleted
 	}
-	if _, err := os.Lstat(name); err == nil {
+	if _, err := os.Readlink(f.name); err == nil {
 		return errors.New("it is a link that leads nowhere")
 	}
-	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(f.name), 0o700); err != nil {
 		return err
 	}
-	if err := disk.Create(filepath.Dir(name), filepath.Base(name), data); err != nil {
-		return err
+	err = disk.Create(filepath.Dir(f.name), filepath.Base(f.name), f.saved(), disk.Private)
+	if errors.Is(err, fs.ErrExist) {
+		return disk.ErrChanged
 	}
-	_ = os.Chmod(name, 0o600) // some file systems have no modes
-	return nil
+	return err
 }

@@ -151,3 +151,29 @@ func TestForgettingUserMakesNoRepositoryOfTheHome(t *testing.T) {
 	testkit.Contains(t, hint.Of(err), "--user")
 	testkit.Equal(t, "a repository is made", home.Has(".git"), false)
 }
+
+func TestTwoClientsWhoseFilesAreOneBothGetTheirEntries(t *testing.T) {
+	home := newHome(t)
+	home.Write("dotfiles/agents.json", "{}")
+	home.Link(".claude/settings.json", "../dotfiles/agents.json", ".claude.json", "dotfiles/agents.json", ".gemini/settings.json", "../dotfiles/agents.json")
+	result, err := adopt.InitUser([]string{"claude", "gemini"})
+	testkit.Must(t, err)
+	testkit.Contains(t, home.Read("dotfiles/agents.json"), "multidim hook claude", "multidim hook gemini", "mcpServers")
+	testkit.Lacks(t, fmt.Sprint(result.Notices), "left alone")
+}
+
+func TestSettingsWithOldMacLineEndsStayOneObject(t *testing.T) {
+	for _, last := range []string{"\r", "\n"} {
+		home := newHome(t)
+		home.Write(".gemini/settings.json", "// mine\r{\r  \"a\": 1\r}"+last)
+		_, err := adopt.InitUser([]string{"gemini"})
+		testkit.Must(t, err)
+		saved, hasComment := strings.CutPrefix(home.Read(".gemini/settings.json"), "// mine\r")
+		var settings struct {
+			A     int
+			Hooks map[string]any
+		}
+		testkit.Must(t, json.Unmarshal([]byte(saved), &settings))
+		testkit.Equal(t, "what it holds", fmt.Sprint(hasComment, settings.A, len(settings.Hooks) > 0, strings.Contains(saved, "\n")), fmt.Sprint(true, 1, true, last == "\n"))
+	}
+}

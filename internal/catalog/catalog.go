@@ -202,6 +202,14 @@ func (c *Catalog) contextNames() []string {
 // TrapFile returns the file of the trap with that id, or nil.
 func (c *Catalog) TrapFile(id string) *File { return c.byID[nameKey(id)] }
 
+// TrapSaying returns the file of the trap whose statement is the same idea, or nil.
+func (c *Catalog) TrapSaying(statement string) *File {
+	if statement == "" {
+		return nil
+	}
+	return c.Ideas()[match.Key(statement)]
+}
+
 // Ideas returns the store's traps by the same-idea key of their statements.
 func (c *Catalog) Ideas() map[string]*File {
 	ideas := make(map[string]*File, len(c.byID))

@@ -14,8 +14,8 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/testkit"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
@@ -61,7 +61,7 @@ func TestBuiltInContextsHoldNothingPersonal(t *testing.T) {
 	testkit.Equal(t, "files", len(names), 4)
 	for _, name := range names {
 		data, _ := contexts.Files.ReadFile(name)
-		testkit.Equal(t, name, personal.FindString(string(data))+store.Secret(string(data)), "")
+		testkit.Equal(t, name, personal.FindString(string(data))+text.SecretIn(string(data)), "")
 	}
 }
 

@@ -129,6 +129,9 @@ func (l *learning) updateTrap(old *File, change TrapChange) (*File, error) {
 		change.Triggers = nil
 	}
 	change.applyTo(&trap)
+	if err := l.checkMeant(old, change, trap); err != nil {
+		return nil, err
+	}
 	if trap.neverFires() {
 		return nil, hint.Errorf("triggers %s", neverFires).Fix(neverFiresRemedy)
 	}
@@ -154,6 +157,22 @@ func (l *learning) updateTrap(old *File, change TrapChange) (*File, error) {
 		l.notice("trap %s is retired; set active to true to have it asked again", text.Quote(trap.ID))
 	}
 	return f, nil
+}
+
+// checkMeant refuses to change a trap that was found by its statement, if the learn names another
+// context or another id. It may be meant as a second lesson, and must not cost the team the first.
+func (l *learning) checkMeant(old *File, change TrapChange, now Trap) error {
+	if SameName(change.ID, old.Trap.ID) {
+		return nil
+	}
+	details := trapDetails(old.Trap, &now)
+	weakens := slices.ContainsFunc(details, func(d detail) bool { return d.weakens })
+	if l.elsewhere(old) != nil && len(details) > 0 || change.ID != "" && weakens {
+		context := cmp.Or(l.elsewhere(old), l.context)
+		return hint.Errorf("trap %s in context %s has the same statement, and this would replace what it asks", text.Quote(old.Trap.ID), text.Quote(context.Name)).
+			Fix("to change that trap, give its id, and whole lists with their old entries; for a second lesson, say in the statement what sets it apart")
+	}
+	return nil
 }
 
 // SuggestTrap is the remedy for an id that no trap has.

@@ -74,7 +74,7 @@ func (p *Project) JudgeAll(names []string, fix bool, filter Filter) ([]File, err
 			// An unclosed comment or code fence has swallowed the questions, and would on every run.
 			return judged.describe(p.File(name), findings)
 		}
-		errs[i] = p.edit(name, data)
+		errs[i] = p.edit(name, judged.Document.Source.Bytes(), data)
 		f := fixed.describe(p.File(name), remaining)
 		f.Added = len(traps)
 		return f
@@ -82,15 +82,17 @@ func (p *Project) JudgeAll(names []string, fix bool, filter Filter) ([]File, err
 	return files, cmp.Or(errs...)
 }
 
-func (p *Project) edit(name string, data []byte) error {
+func (p *Project) edit(name string, old, data []byte) error {
 	real := store.Absolute(p.OnDisk(name), "")
-	err := disk.Edit(filepath.Dir(real), filepath.Base(real), data)
+	err := disk.Edit(filepath.Dir(real), filepath.Base(real), old, data)
 	if err == nil {
 		return nil
 	}
 	remedy := "check that the disk has room and that you may write there"
 	if errors.Is(err, disk.ErrReadOnly) {
 		remedy = "make it writable, or paste the questions in yourself"
+	} else if errors.Is(err, disk.ErrChanged) {
+		remedy = "run this again"
 	}
 	return hint.Errorf("cannot fix %s: %s", text.OneLine(p.Shown(name)), disk.Reason(err)).Fix("%s; the file is as it was", remedy)
 }

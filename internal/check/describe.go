@@ -70,7 +70,7 @@ func (f *File) SetFindings(findings []analysis.Finding, content string) {
 			continue
 		}
 		first := lines[finding.Line-1]
-		f.Quotes[finding.Line] = strings.Clone(first[:min(len(first), maxQuote)])
+		f.Quotes[finding.Line] = text.Excerpt(first, maxQuote)
 		finding.EndLine = min(max(finding.EndLine, finding.Line), len(lines))
 		if finding.Column == 0 && strings.TrimSpace(first) != "" {
 			finding.Column = 1 + len(first) - len(strings.TrimLeft(first, " \t"))

@@ -30,6 +30,7 @@ asks for is refused, with exit status 1. A TEXT of - is read from stdin.`,
 	var o gate.Options
 	cmd.Flags().StringVar(&o.Base, "base", "", "the `revision` that the change will be merged into (default: the default branch)")
 	format := formatFlag(cmd)
+	cmd.PreRun = e.recoverFirst
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		o.Dir, o.Repo = e.dir, e.repo
 		answer := strings.Join(args[1:], " ")

@@ -39,6 +39,7 @@ sets off, and its documents answer only for what the change makes worse.`,
 	format := formatFlag(cmd, "sarif", "github")
 	cmd.MarkFlagsMutuallyExclusive("pre-commit", "base", "changed")
 	cmd.MarkFlagsMutuallyExclusive("pre-commit", "rev")
+	cmd.PreRun = e.recoverFirst
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if cmd.Flags().Changed("base") && o.Base == "" {
 			return hint.Errorf("--base is empty").Fix("give a branch or a commit; in CI, see that the variable is set for this kind of run")

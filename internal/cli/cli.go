@@ -70,8 +70,8 @@ func Main(version string, args []string, stdin io.Reader, stdout, stderr io.Writ
 	if status, ok := errors.AsType[exit](err); ok || err == nil {
 		return int(status)
 	}
-	for line := range strings.Lines("multidim: " + hint.Text(err)) {
-		fmt.Fprintln(stderr, strings.TrimRight(text.Printable(gitrepo.Redact(line)), " "))
+	for line := range strings.Lines("multidim: " + text.Mask(hint.Text(err))) {
+		fmt.Fprintln(stderr, strings.TrimRight(text.Printable(line), " "))
 	}
 	if errors.Is(err, gate.ErrRefused) {
 		return int(findings)
@@ -194,10 +194,12 @@ func formatFlag(cmd *cobra.Command, more ...string) *string {
 	return choiceFlag(cmd, "format", "text", "how to print the result", append([]string{"text", "json"}, more...)...)
 }
 
-// print writes data as JSON if that format was asked for, and otherwise the text.
+// print writes data as JSON if that format was asked for, and otherwise the text. Either has its secrets masked.
 func (e *env) print(format string, data any, asText string) error {
 	if format == "json" {
 		asText = report.JSON(data, true)
+	} else if format != "sarif" { // which is JSON too, and so is masked already
+		asText = text.Mask(asText)
 	}
 	if _, err := io.WriteString(e.stdout, asText); err != nil {
 		return hint.Errorf("cannot write the result: %w", err).Fix("check where the output goes")
@@ -205,7 +207,7 @@ func (e *env) print(format string, data any, asText string) error {
 	return nil
 }
 
-func (e *env) notify(notices []string) { fmt.Fprint(e.stderr, report.Notices(notices)) }
+func (e *env) notify(notices []string) { fmt.Fprint(e.stderr, text.Mask(report.Notices(notices))) }
 
 func (e *env) findStore() (*store.Store, error) {
 	switch {
@@ -217,16 +219,30 @@ func (e *env) findStore() (*store.Store, error) {
 	return store.Personal()
 }
 
-// withStore runs a command on the store, once that has been recovered or imported if need be.
+// withStore runs a command on the store, once that has been prepared.
 func (e *env) withStore(run func(s *store.Store, args []string) error) func(*cobra.Command, []string) error {
 	return func(_ *cobra.Command, args []string) error {
-		s, err := e.findStore()
+		s, err := e.preparedStore()
 		if err != nil {
 			return err
 		}
-		s.RecoverAndImport()
-		e.notify(s.Greeting())
+		e.notify(s.Notices())
 		return run(s, args)
+	}
+}
+
+func (e *env) preparedStore() (*store.Store, error) {
+	s, err := e.findStore()
+	if err == nil {
+		s.Prepare()
+	}
+	return s, err
+}
+
+// recoverFirst is for a command that opens no store. It clears up in the repository that the command works in.
+func (e *env) recoverFirst(*cobra.Command, []string) {
+	if repo, err := gitrepo.Open(store.NewSearch(e.repo, e.dir).From); err == nil {
+		e.notify(store.Recover(repo))
 	}
 }
 

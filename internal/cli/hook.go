@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/hook"
 	"github.com/multidim-go/multidim/internal/text"
@@ -34,7 +33,7 @@ It prints nothing unless a lesson applies, and always exits 0.`,
 	complain := func(_ *cobra.Command, err error) error {
 		// Gemini takes stderr for the reply when stdout is empty, and for one that allows.
 		if err != nil && (cmd.Flags().Arg(0) != "gemini" || isTerminal(e.stderr)) {
-			fmt.Fprintln(e.stderr, "multidim:", text.OneLine(gitrepo.Redact(hint.Text(err))))
+			fmt.Fprintln(e.stderr, "multidim:", text.OneLine(text.Mask(hint.Text(err))))
 		}
 		return nil
 	}

@@ -17,6 +17,7 @@ is only read, and whatever cannot be kept as it is gets a notice.`,
 		Args:    arguments(1, 1),
 	}
 	format := formatFlag(cmd)
+	cmd.PreRun = e.recoverFirst
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		s, err := store.Find(e.repo, e.dir) // not withStore, which may import another file first
 		if err != nil {

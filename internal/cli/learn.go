@@ -14,7 +14,6 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/document"
-	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/recall"
 	"github.com/multidim-go/multidim/internal/report"
@@ -104,18 +103,18 @@ questioned; --dry-run says only that.`,
 		if err := r.Close(); err != nil {
 			return hint.Errorf("%s %s", nameOfField(*file, err), err.Reason).Fix("%s", err.Remedy)
 		}
-		if o.Personal && !s.Personal { // as the file asks
-			e.personal = true
-			s, err = e.findStore()
+		e.personal = e.personal || o.Personal
+		if e.personal && !s.Personal { // as the file asks
+			s, err = e.preparedStore()
 			if err != nil {
 				return err
 			}
-			s.RecoverAndImport()
-			e.notify(s.Greeting())
+			e.notify(s.Notices())
 		}
+		o.Personal = e.personal
 		o.Branch, o.DryRun = cmp.Or(*branch, o.Branch), o.DryRun || *dryRun
 		o.Dir, o.Documents, o.Terminal = e.dir, true, e.terminal()
-		learned, err := recall.Learn(s, lesson, o)
+		learned, err := recall.Learn(cmd.Context(), s, lesson, o)
 		if err != nil && *file == "" && len(learned.Refused) > 0 {
 			asFlags := strings.NewReplacer("set personal to true", "add --personal", "traps[0] ", "the trap ", "mandatory_question", "--question", "needs statement", "needs --statement", "and triggers", "and --trigger", "lacks triggers", "lacks --trigger", "lacks statement", "lacks --statement",
 				"only statement, and one of paths, adds, removes, touches and commands", "only --statement, and one of --path, --adds, --removes, --touches and --command")
@@ -123,19 +122,9 @@ questioned; --dry-run says only that.`,
 		} else if err != nil {
 			return err
 		}
-		if s.Personal && !e.personal && isInAnotherRepository(e.dir, s) {
-			learned.Notices = append(learned.Notices, "there is no multidim.toml here or above, so the lesson is yours alone, and `check` does not ask it; "+
-				"for the team, learn it again after `multidim init`, or with --repo if their store is elsewhere")
-		}
 		return e.print(*format, learned, report.Learned(learned)+report.Notices(learned.Notices))
 	})
 	return cmd
-}
-
-// isInAnotherRepository reports whether dir lies in a repository that is not the store's own.
-func isInAnotherRepository(dir string, s *store.Store) bool {
-	repo, err := gitrepo.Open(dir)
-	return err == nil && repo.Root != s.Root
 }
 
 // nameOfField calls a faulty field what the user called it.
@@ -162,8 +151,8 @@ func (e *env) lessonArguments(cmd *cobra.Command, file string, c *catalog.Catalo
 	case len(objects) > 1 || len(objects["traps"].Fields) == 0:
 		return args, hint.Errorf("--context is missing").Fix("name the context that gets the keywords, description or axis")
 	default:
-		name := catalog.Fallback
-		if f := c.TrapFile(objects["traps"].Get(analysis.TrapID).Text); f != nil {
+		name, trap := catalog.Fallback, objects["traps"]
+		if f := cmp.Or(c.TrapFile(trap.Get(analysis.TrapID).Text), c.TrapSaying(trap.Get("statement").Text)); f != nil {
 			name = c.ContextOf(f).Name
 		}
 		args.Set("context", value.Text(name, 0))

@@ -29,6 +29,7 @@ the template of the records that are already there.`,
 	depth := choiceFlag(cmd, "depth", "", "write a native document of this depth", analysis.Depths...)
 	folder := cmd.Flags().String("dir", "", "write it in this `folder` (default: the one with most records, else docs/decisions)")
 	format := formatFlag(cmd)
+	cmd.PreRun = e.recoverFirst
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		started, err := scaffold.New(check.Options{Dir: e.dir, Repo: e.repo, Template: *template},
 			scaffold.Draft{Title: strings.Join(args, " "), Depth: analysis.Depth(*depth), Folder: *folder, Today: time.Now()})
@@ -43,7 +44,7 @@ the template of the records that are already there.`,
 		}
 		if *format == "text" {
 			fmt.Fprintf(e.stderr, "It asks %s so far, by the triggers in its title. Fill it in, then run `multidim check`.\n", text.Count(len(started.Traps), "lesson"))
-			fmt.Fprint(e.stderr, report.Reminders(started.Applying))
+			fmt.Fprint(e.stderr, text.Mask(report.Reminders(started.Applying)))
 		}
 		return nil
 	}

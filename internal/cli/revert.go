@@ -18,7 +18,7 @@ If a later change conflicts, it is named and nothing is written.`,
 	}
 	format := formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
-		written, err := s.Revert(args[0])
+		written, err := s.Revert(cmd.Context(), args[0])
 		if err != nil {
 			return err
 		}

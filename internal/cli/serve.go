@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/multidim-go/multidim/internal/server"
-	"github.com/multidim-go/multidim/internal/store"
 )
 
 func (e *env) serveCommand() *cobra.Command {
@@ -21,13 +20,18 @@ Without a store to find, it serves the personal one.`,
 		Args: arguments(0, 0),
 	}
 	readOnly := cmd.Flags().Bool("read-only", false, "hide the tools that commit")
-	cmd.RunE = e.withStore(func(s *store.Store, _ []string) error {
+	cmd.RunE = func(*cobra.Command, []string) error {
+		s, err := e.findStore()
+		if err != nil {
+			return err
+		}
 		place, _ := s.Place()
 		s.ReadOnly, s.Watch = *readOnly || place.Repo != nil && place.Bare, true
+		s.Prepare() // its notices go with the first reply
 		if isTerminal(e.stdin) {
 			fmt.Fprintf(e.stderr, "Serving %s over MCP on stdin and stdout. An MCP client starts this for you; Ctrl-C ends it.\n", s.Name())
 		}
 		return (&server.Server{Store: s, Dir: e.dir, Version: e.version}).Serve(context.Background(), e.stdin, e.stdout, e.stderr)
-	})
+	}
 	return cmd
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/multidim-go/multidim/internal/adopt"
 	"github.com/multidim-go/multidim/internal/report"
-	"github.com/multidim-go/multidim/internal/store"
 )
 
 func (e *env) statusCommand() *cobra.Command {
@@ -19,12 +18,16 @@ them. It also clears up after a multidim that was killed while it committed.`,
 		Args:    arguments(0, 0),
 	}
 	format := formatFlag(cmd)
-	cmd.RunE = e.withStore(func(s *store.Store, _ []string) error {
+	cmd.RunE = func(*cobra.Command, []string) error {
+		s, err := e.preparedStore() // whose notices are part of the status
+		if err != nil {
+			return err
+		}
 		status, err := adopt.StatusOf(s, e.dir)
 		if err != nil {
 			return err
 		}
 		return e.print(*format, status, report.Status(status))
-	})
+	}
 	return cmd
 }

@@ -1,26 +1,36 @@
 // Package disk holds the one way in which multidim reads a file of the user's,
 // and the one way in which it writes one: whole or not at all. A write never
-// follows a link out of the given folder.
+// follows a link out of the given folder, and an interrupt waits for it.
 package disk
 
 import (
-	"crypto/rand"
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
 	"path"
-	"strings"
+
+	"github.com/multidim-go/multidim/internal/interrupt"
 )
 
-// TempPrefix starts the name of a file that is being written. Only a killed process leaves one behind.
-const TempPrefix = ".multidim-tmp"
+var (
+	// ErrReadOnly is returned for a file that its owner has protected from edits.
+	ErrReadOnly = errors.New("the file is read-only")
 
-// ErrReadOnly is returned for a file that its owner has protected from edits.
-var ErrReadOnly = errors.New("the file is read-only")
+	// ErrChanged is returned for a file that another program saved after it was read.
+	ErrChanged = errors.New("another program changed the file meanwhile")
+)
+
+// The permissions of a new file, before the umask.
+const (
+	Shared  fs.FileMode = 0o666
+	Private fs.FileMode = 0o600
+)
 
 // Create writes a new file below dir, and its folders. If the name is taken, the error is fs.ErrExist.
-func Create(dir, name string, data []byte) error {
-	return withCopy(dir, name, data, func(root *os.Root, temp string) error {
+func Create(dir, name string, data []byte, mode fs.FileMode) error {
+	defer useFolder(dir, path.Dir(name))()
+	return withCopy(dir, name, File{data, mode}, func(root *os.Root, temp string) error {
 		err := root.Link(temp, name)
 		if err == nil || errors.Is(err, fs.ErrExist) {
 			return err
@@ -33,9 +43,13 @@ func Create(dir, name string, data []byte) error {
 	})
 }
 
-// Replace writes a file below dir as a checkout would, whether or not it exists. It keeps the file's mode.
+// Replace writes a file below dir, whether or not it exists. It keeps the file's mode.
 func Replace(dir, name string, data []byte) error {
-	return withCopy(dir, name, data, func(root *os.Root, temp string) error { return root.Rename(temp, name) })
+	return withCopy(dir, name, File{Data: data}, renameTo(name))
+}
+
+func renameTo(name string) func(*os.Root, string) error {
+	return func(root *os.Root, temp string) error { return root.Rename(temp, name) }
 }
 
 // Remove deletes a file below dir if it is there and, as git does, the folders that this leaves empty.
@@ -48,38 +62,61 @@ func Remove(dir, name string) error {
 	if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	for folder := path.Dir(name); folder != "." && root.Remove(folder) == nil; {
-		folder = path.Dir(folder)
-	}
+	removeEmpty(root, path.Dir(name), ".")
 	return nil
 }
 
-// RemoveLeftovers deletes the temporary files that a killed process left in a folder below dir.
-func RemoveLeftovers(dir, folder string) {
-	entries, _ := fs.ReadDir(os.DirFS(dir), folder)
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), TempPrefix) {
-			_ = Remove(dir, path.Join(folder, entry.Name())) // one that stays shows in `git status`
+// RemoveEmptyFolders removes a folder below dir if it is empty, and those above it that this leaves empty.
+func RemoveEmptyFolders(dir, folder string) {
+	if root, err := os.OpenRoot(dir); err == nil {
+		defer root.Close()
+		removeEmpty(root, folder, ".")
+	}
+}
+
+// removeEmpty removes a folder and those above it, as long as they are empty and lie below top.
+func removeEmpty(root *os.Root, folder, top string) {
+	for ; folder != top; folder = path.Dir(folder) {
+		info, err := root.Lstat(folder)
+		if err == nil && (!info.IsDir() || root.Remove(folder) != nil) {
+			return
 		}
 	}
 }
 
-// Edit changes a file below dir as an editor would: it refuses a read-only
-// file, and keeps the mode, the owner and the hard links of any other.
-func Edit(dir, name string, data []byte) error {
-	return withCopy(dir, name, data, func(root *os.Root, temp string) error {
+// Edit changes a file below dir, which was read as old, as an editor would. It refuses a file that
+// is read-only or has changed since, and keeps the mode, the owner and the hard links of any other.
+func Edit(dir, name string, old, data []byte) error {
+	defer useFolder(dir, path.Dir(name))()
+	return withCopy(dir, name, File{Data: data}, func(root *os.Root, temp string) error {
 		info, err := root.Stat(name)
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) {
+			return ErrChanged
+		} else if err != nil {
 			return err
 		}
 		if info.Mode().Perm()&0o222 == 0 {
 			return ErrReadOnly
 		}
-		if canStandIn(root, temp, info) {
+		renames := canStandIn(root, temp, info)
+		if !stillHolds(root, name, info, old) {
+			return ErrChanged
+		}
+		if renames {
 			return root.Rename(temp, name)
 		}
 		return overwrite(root, name, data, info.Size())
 	})
+}
+
+// stillHolds is the last look before a file is replaced. Reading a large file
+// takes time, so it ends on a look at the file's identity, which takes none.
+func stillHolds(root *os.Root, name string, seen fs.FileInfo, old []byte) bool {
+	if data, err := root.ReadFile(name); err != nil || !bytes.Equal(data, old) {
+		return false
+	}
+	now, err := root.Stat(name)
+	return err == nil && os.SameFile(now, seen) && now.Size() == seen.Size() && now.ModTime().Equal(seen.ModTime())
 }
 
 // overwrite is for a file that a renamed copy could not stand in for. What is
@@ -97,28 +134,50 @@ func overwrite(root *os.Root, name string, data []byte, oldSize int64) error {
 	return errors.Join(err, f.Truncate(int64(len(data))), f.Close())
 }
 
-// withCopy writes data beside name, in name's mode if it exists, and lets install put it in place.
-func withCopy(dir, name string, data []byte, install func(root *os.Root, temp string) error) error {
+// withCopy writes f beside name, and lets install put it in place. A failure leaves no file and no folder behind.
+func withCopy(dir, name string, f File, install func(root *os.Root, temp string) error) error {
+	defer interrupt.Hold()()
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
+	folder := path.Dir(name)
+	defer removeEmpty(root, folder, nearestFolder(root, folder))
+	if err := root.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	temp := path.Join(path.Dir(name), TempPrefix+strings.ToLower(rand.Text()[:8]))
+	temp := path.Join(folder, tempName())
 	defer func() { _ = root.Remove(temp) }() // gone already, if it was renamed
-	mode := fs.FileMode(0o666)
-	old, statErr := root.Stat(name)
-	if statErr == nil {
-		mode = old.Mode().Perm()
-	}
-	if err := root.WriteFile(temp, data, mode); err != nil {
+	if err := writeCopy(root, temp, name, f); err != nil {
 		return err
-	}
-	if statErr == nil {
-		_ = root.Chmod(temp, mode) // past the umask; some file systems have no modes
 	}
 	return install(root, temp)
+}
+
+// nearestFolder returns the first of a folder and those above it that exists.
+func nearestFolder(root *os.Root, folder string) string {
+	if _, err := root.Lstat(folder); !errors.Is(err, fs.ErrNotExist) || folder == "." {
+		return folder
+	}
+	return nearestFolder(root, path.Dir(folder))
+}
+
+// writeCopy writes f at temp. Without a mode of its own, f gets that of the file which it is to replace.
+func writeCopy(root *os.Root, temp, replaced string, f File) error {
+	if f.Mode&fs.ModeSymlink != 0 {
+		return root.Symlink(string(f.Data), temp)
+	}
+	if f.Mode != 0 {
+		return root.WriteFile(temp, f.Data, f.Mode)
+	}
+	old, err := root.Stat(replaced)
+	if err != nil {
+		return root.WriteFile(temp, f.Data, Shared)
+	}
+	if err := root.WriteFile(temp, f.Data, old.Mode().Perm()); err != nil {
+		return err
+	}
+	_ = root.Chmod(temp, old.Mode().Perm()) // past the umask; some file systems have no modes
+	return nil
 }

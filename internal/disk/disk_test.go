@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/multidim-go/multidim/internal/disk"
@@ -21,10 +23,15 @@ func listing(t *testing.T, dir testkit.Repo) string {
 	return fmt.Sprint(names[1:])
 }
 
+func editAsRead(dir, name string, data []byte) error {
+	old, _ := os.ReadFile(filepath.Join(dir, name))
+	return disk.Edit(dir, name, old, data)
+}
+
 func TestCreateNeverOverwrites(t *testing.T) {
 	dir := testkit.Folder(t)
-	testkit.Must(t, disk.Create(dir.Dir, "a/b", []byte("first")))
-	if err := disk.Create(dir.Dir, "a/b", []byte("second")); !errors.Is(err, fs.ErrExist) {
+	testkit.Must(t, disk.Create(dir.Dir, "a/b", []byte("first"), disk.Shared))
+	if err := disk.Create(dir.Dir, "a/b", []byte("second"), disk.Shared); !errors.Is(err, fs.ErrExist) {
 		t.Errorf("got %v", err)
 	}
 	testkit.Equal(t, "files", dir.Read("a/b")+listing(t, dir), "first[a a/b]")
@@ -32,7 +39,7 @@ func TestCreateNeverOverwrites(t *testing.T) {
 
 func TestAWriteKeepsTheMode(t *testing.T) {
 	testkit.NeedsUnix(t)
-	for name, write := range map[string]func(dir, name string, data []byte) error{"Replace": disk.Replace, "Edit": disk.Edit} {
+	for name, write := range map[string]func(dir, name string, data []byte) error{"Replace": disk.Replace, "Edit": editAsRead} {
 		dir := testkit.Folder(t)
 		dir.Script("a", "old")
 		testkit.Must(t, write(dir.Dir, "a", []byte("new")))
@@ -48,11 +55,11 @@ func TestEditKeepsHardLinksAndRefusesAReadOnlyFile(t *testing.T) {
 	dir.Write("a", "old")
 	testkit.Must(t, os.Link(dir.Path("a"), dir.Path("b")))
 	for _, content := range []string{"much longer", "short"} {
-		testkit.Must(t, disk.Edit(dir.Dir, "a", []byte(content)))
+		testkit.Must(t, editAsRead(dir.Dir, "a", []byte(content)))
 		testkit.Equal(t, "the other name", dir.Read("b"), content)
 	}
 	testkit.Must(t, os.Chmod(dir.Path("a"), 0o444))
-	if err := disk.Edit(dir.Dir, "a", []byte("no")); !errors.Is(err, disk.ErrReadOnly) {
+	if err := editAsRead(dir.Dir, "a", []byte("no")); !errors.Is(err, disk.ErrReadOnly) {
 		t.Errorf("got %v", err)
 	}
 	testkit.Equal(t, "files", dir.Read("a")+listing(t, dir), "short[a b]")
@@ -63,7 +70,7 @@ func TestNothingGoesThroughALinkThatLeadsOut(t *testing.T) {
 	dir, outside := testkit.Folder(t), testkit.Folder(t)
 	outside.Write("a", "theirs")
 	testkit.Must(t, os.Symlink(outside.Dir, dir.Path("out")))
-	for i, err := range []error{disk.Create(dir.Dir, "out/b", nil), disk.Replace(dir.Dir, "out/a", nil), disk.Edit(dir.Dir, "out/a", nil), disk.Remove(dir.Dir, "out/a")} {
+	for i, err := range []error{disk.Create(dir.Dir, "out/b", nil, disk.Shared), disk.Replace(dir.Dir, "out/a", nil), editAsRead(dir.Dir, "out/a", nil), disk.Remove(dir.Dir, "out/a")} {
 		if err == nil {
 			t.Errorf("call %d succeeded", i)
 		}
@@ -78,4 +85,42 @@ func TestRemovalLeavesNoEmptyFolder(t *testing.T) {
 	testkit.Must(t, disk.Remove(dir.Dir, "a/absent"))
 	disk.RemoveLeftovers(dir.Dir, "a")
 	testkit.Equal(t, "files", listing(t, dir), "[a a/stays]")
+}
+
+func TestEditRefusesAFileThatChangedAfterItWasRead(t *testing.T) {
+	dir := testkit.Folder(t)
+	dir.Write("a", "saved by another program")
+	for _, name := range []string{"a", "deleted"} {
+		if err := disk.Edit(dir.Dir, name, []byte("as read"), []byte("edited")); !errors.Is(err, disk.ErrChanged) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+	testkit.Equal(t, "files", dir.Read("a")+listing(t, dir), "saved by another program[a]")
+}
+
+func TestAWriteClearsWhatAKilledOneLeftAndSparesARunningOne(t *testing.T) {
+	testkit.NeedsUnix(t)
+	dir := testkit.Folder(t)
+	dir.Write(disk.TempPrefix+"file", "half", disk.TempPrefix+"folder/a", "")
+	testkit.Must(t, disk.Create(dir.Dir, "a", nil, disk.Shared))
+	testkit.Equal(t, "files", listing(t, dir), "[a]")
+
+	dir = testkit.Folder(t)
+	running, remove, err := disk.Scratch(dir.Dir)
+	testkit.Must(t, err)
+	other := testkit.Folder(t)
+	other.Link("same", dir.Dir) // a name under which this process has not cleared the folder yet
+	testkit.Must(t, disk.Create(other.Path("same"), "a", nil, disk.Shared))
+	testkit.Equal(t, "the running one's folder", dir.Has(filepath.Base(running)), true)
+	remove()
+	testkit.Equal(t, "files", listing(t, dir), "[a]")
+}
+
+func TestAFailedWriteLeavesNoFolderThatItMade(t *testing.T) {
+	dir := testkit.Folder(t)
+	testkit.Must(t, os.Mkdir(dir.Path("theirs"), 0o777))
+	if disk.Create(dir.Dir, "theirs/new/"+strings.Repeat("long", 100), nil, disk.Shared) == nil {
+		t.Fatal("the name was taken")
+	}
+	testkit.Equal(t, "files", listing(t, dir), "[theirs]")
 }

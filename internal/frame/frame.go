@@ -107,11 +107,11 @@ type Trap struct {
 // unknownSource is what the Python server gave as the source of a lesson that names none.
 const unknownSource = "explicit_learning"
 
-// NewTrap returns the lesson that a firing asks.
+// NewTrap returns the lesson that a firing asks. A secret in a hand-written one is masked, since these texts are copied into documents.
 func NewTrap(firing catalog.Firing) Trap {
 	t := firing.Trap
-	return Trap{ID: t.ID, Statement: t.Statement, Question: t.Question, Triggers: t.Triggers, Severity: t.Severity,
-		Source: cmp.Or(t.Source, unknownSource), Active: true, SchemaVersion: 1, Advice: t.Advice, Evidence: t.Evidence,
+	return Trap{ID: t.ID, Statement: text.Mask(t.Statement), Question: text.Mask(t.Question), Triggers: t.Triggers, Severity: t.Severity,
+		Source: cmp.Or(text.Mask(t.Source), unknownSource), Active: true, SchemaVersion: 1, Advice: text.Mask(t.Advice), Evidence: t.Evidence,
 		Owner: t.Owner, Trigger: firing.Trigger, Line: firing.Line}
 }
 
@@ -143,7 +143,7 @@ func Build(c *catalog.Catalog, r Request) (*Frame, error) {
 	if len(r.Subject) > MaxSubject {
 		return nil, hint.Errorf("subject is longer than 4 KiB").Fix("give a sentence or two; the details belong in the analysis")
 	}
-	r.Subject = text.Visible(r.Subject)
+	r.Subject = text.Mask(text.Visible(r.Subject)) // as it will come back from a client
 	context, why, err := choose(c, r)
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
 
@@ -29,7 +30,7 @@ func (f *Frame) value() value.Value {
 	if err != nil {
 		panic(err) // a frame is strings, numbers and lists of them
 	}
-	v, _ := value.ParseJSON(string(data), false)
+	v, _ := value.ParseJSON(text.MaskJSON(string(data)), false)
 	return v
 }
 

@@ -12,7 +12,6 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -46,7 +45,7 @@ func Answer(o Options, id, answer string, now time.Time) (Answered, error) {
 	if err != nil {
 		return Answered{}, err
 	}
-	a := catalog.Answer{Text: strings.TrimSpace(strings.ReplaceAll(answer, "\r\n", "\n")), Question: trap.Question, Time: now}
+	a := catalog.Answer{Text: strings.TrimSpace(strings.ReplaceAll(answer, "\r\n", "\n")), Question: asked(trap).Question, Time: now}
 	if err := g.refuse(trap, a.Text); err != nil {
 		return Answered{}, err
 	}
@@ -96,7 +95,7 @@ func (g *gate) refuse(trap *catalog.Trap, answer string) error {
 	if len(answer) > maxAnswer {
 		return hint.Errorf("the answer is longer than 16 KiB").Fix("give the facts in a few sentences, and name the file that has the rest")
 	}
-	if what := store.Secret(answer); what != "" {
+	if what := text.SecretIn(answer); what != "" {
 		return hint.Errorf("the answer holds %s, and git would keep it for good; nothing was written", what).Fix("take it out, and try again")
 	}
 	why := g.whyNoAnswer(asked(trap), answer)
@@ -123,7 +122,7 @@ func (g *gate) write(trap *catalog.Trap, a catalog.Answer) (string, error) {
 				Fix("make it a real folder, or name one with the setting `answers` in multidim.toml")
 		}
 	}
-	if err := disk.Create(g.change.After.Dir, name, a.Bytes()); err != nil && !errors.Is(err, fs.ErrExist) {
+	if err := disk.Create(g.change.After.Dir, name, a.Bytes(), disk.Shared); err != nil && !errors.Is(err, fs.ErrExist) {
 		return "", hint.Errorf("cannot write %s: %s", text.OneLine(g.after.Shown(name)), disk.Reason(err)).Fix("check that the disk has room and that you may write there")
 	}
 	return name, nil

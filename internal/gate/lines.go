@@ -154,7 +154,7 @@ func hitsAmong(lines []line, patterns []*match.LinePattern) []*hit {
 	for _, l := range lines {
 		lowered := text.Lower(l.text)
 		if slices.ContainsFunc(patterns, func(p *match.LinePattern) bool { return p.Matches(l.text, lowered) }) {
-			kept := strings.Clone(strings.ToValidUTF8(l.text[:min(len(l.text), maxLineKept)], ""))
+			kept := text.Excerpt(l.text, maxLineKept)
 			hits = append(hits, &hit{line: line{l.number, kept}, words: maphash.String(seed, strings.Join(strings.Fields(l.text), ""))})
 		}
 	}

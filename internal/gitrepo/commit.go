@@ -2,6 +2,7 @@ package gitrepo
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/interrupt"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -57,8 +59,9 @@ var errMoved = errors.New("the branch moved")
 
 // Commit makes one commit that holds the planned files and nothing else. plan
 // runs under the lock, and again if the branch moves meanwhile. On an error the
-// checkout, the index and the branch are as they were.
-func (r *Repo) Commit(o CommitOptions, plan func(Base) (Edit, error)) (Committed, error) {
+// checkout, the index and the branch are as they were. Cancelling ctx is such
+// an error, until the commit begins to be published; from then on it is finished.
+func (r *Repo) Commit(ctx context.Context, o CommitOptions, plan func(Base) (Edit, error)) (Committed, error) {
 	if r.Bare {
 		return Committed{}, r.Writable()
 	}
@@ -67,12 +70,12 @@ func (r *Repo) Commit(o CommitOptions, plan func(Base) (Edit, error)) (Committed
 		return Committed{}, err
 	}
 	defer s.end()
-	defer uninterrupted()()
+	defer interrupt.Hold()()
 	for range maxAttempts {
 		if err := s.recover(); err != nil {
 			return Committed{}, err
 		}
-		if done, err := s.attempt(o, plan); !errors.Is(err, errMoved) {
+		if done, err := s.attempt(ctx, o, plan); !errors.Is(err, errMoved) {
 			return done, err
 		}
 	}
@@ -89,7 +92,7 @@ type commit struct {
 	tip     Hash // where the branch must still be; "" for a new one
 }
 
-func (s *session) attempt(o CommitOptions, plan func(Base) (Edit, error)) (Committed, error) {
+func (s *session) attempt(ctx context.Context, o CommitOptions, plan func(Base) (Edit, error)) (Committed, error) {
 	c := &commit{session: s, options: o, db: s.objects()}
 	defer c.db.close()
 	if err := c.findBase(); err != nil {
@@ -97,10 +100,10 @@ func (s *session) attempt(o CommitOptions, plan func(Base) (Edit, error)) (Commi
 	}
 	if c.base.CheckedOut {
 		// From here on the user's git cannot commit, so the base stays the base.
-		if err := s.lockIndex(); err != nil {
+		defer s.unlockIndex()
+		if _, err := s.lockCheckout(); err != nil {
 			return Committed{}, err
 		}
-		defer s.unlockIndex()
 		step("locked")
 		if err := c.findBase(); err != nil {
 			return Committed{}, err
@@ -122,12 +125,12 @@ func (s *session) attempt(o CommitOptions, plan func(Base) (Edit, error)) (Commi
 		if _, err := c.db.writeBlob(f.blob); err != nil {
 			return Committed{}, err
 		}
-		blobs[f.Path] = Blob{f.New, cmp.Or(f.Mode, modeFile)}
+		blobs[f.Path] = f.New
 	}
 	done.Paths = pathsOf(note.Files)
 	parents := slices.DeleteFunc([]Hash{c.base.Commit}, func(h Hash) bool { return h == "" })
-	note.Commit, err = s.writeCommit(c.db, c.base.Tree.root, blobs, parents, edit.Message, o.Sign)
-	if err != nil {
+	note.Commit, err = s.writeCommit(c.db, c.base.Tree.root, blobs, parents, draft{message: edit.Message, sign: o.Sign})
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return Committed{}, err
 	}
 	step("objects")
@@ -137,7 +140,7 @@ func (s *session) attempt(o CommitOptions, plan func(Base) (Edit, error)) (Commi
 		done.PushCommand = fmt.Sprintf("git push -u %s %s", ShellWord(cmp.Or(s.settings().pushRemoteFor(c.branch), "origin")), ShellWord(c.branch))
 	}
 	subject, _, _ := strings.Cut(edit.Message, "\n")
-	return done, c.publish(note, "multidim: "+subject)
+	return done, c.publish(note, "multidim: "+subject, func() error { return s.updateIndexCopy(note.Files, true) })
 }
 
 // findBase settles the branch and the commit to build on, or refuses.
@@ -180,69 +183,6 @@ func ShellWord(s string) string {
 		return s
 	}
 	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
-}
-
-// publish moves the checkout and the branch. The note comes first, so that the
-// next run can finish or undo whatever a crash leaves.
-func (c *commit) publish(n *note, reason string) error {
-	if err := c.writeNote(n); err != nil {
-		return cannotWrite(c.gitDir, err)
-	}
-	step("noted")
-	err := c.moveAll(n, reason)
-	if err == nil {
-		c.removeNote()
-		return nil
-	}
-	settleErr := c.settle(n)
-	switch now := c.refOrNone(n.Ref); {
-	case now == n.Commit:
-		return settleErr
-	case settleErr != nil:
-		return errors.Join(err, settleErr)
-	case now != c.tip:
-		return errMoved
-	case hint.Of(err) == "":
-		return hint.Errorf("%w", err).Fix("nothing was changed; mend that and try again")
-	}
-	return err
-}
-
-func (c *commit) moveAll(n *note, reason string) error {
-	for _, f := range n.Files {
-		if err := c.writeWorking(f.Path, f.working); err != nil {
-			return cannotWrite(c.Root, err)
-		}
-		step("file")
-	}
-	if err := c.updateIndexCopy(n.Files, true); err != nil {
-		return err
-	}
-	step("index")
-	// The index goes first. `git commit` reads HEAD, then the index, and only then
-	// locks: given the new HEAD and the old index, it would commit our files' removal.
-	if len(n.Files) > 0 {
-		if err := c.keepIndex(); err != nil {
-			return cannotWrite(c.gitDir, err)
-		}
-		if err := c.installIndexCopy(); err != nil {
-			return cannotWrite(c.gitDir, err)
-		}
-	}
-	step("installed")
-	if err := c.checkNotRewritten(c.branch, ""); err != nil {
-		return err
-	}
-	step("checked")
-	if err := c.updateRef(n, c.tip, reason); err != nil {
-		return err
-	}
-	step("ref")
-	// A rebase takes no lock when it starts. One that read the old commit would drop ours.
-	if err := c.checkNotRewritten(c.branch, n.Commit); err != nil && c.tip != "" {
-		return cmp.Or(c.updateRef(&note{Ref: n.Ref, Commit: c.tip, Files: n.Files}, n.Commit, "multidim: give way to a rebase"), err)
-	}
-	return nil
 }
 
 // CanCommit says why a commit to that path would be refused as things stand, or returns nil.

@@ -1,6 +1,7 @@
 package gitrepo_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -20,7 +21,7 @@ func commit(dir string, o gitrepo.CommitOptions, namesAndContents ...string) (gi
 		return gitrepo.Committed{}, err
 	}
 	folder, _ := filepath.Rel(repo.Root, dir)
-	return repo.Commit(o, func(gitrepo.Base) (gitrepo.Edit, error) {
+	return repo.Commit(context.Background(), o, func(gitrepo.Base) (gitrepo.Edit, error) {
 		edit := gitrepo.Edit{Message: "Learn"}
 		for i := 0; i < len(namesAndContents); i += 2 {
 			edit.Files = append(edit.Files, gitrepo.File{Path: path.Join(filepath.ToSlash(folder), namesAndContents[i]), Data: []byte(namesAndContents[i+1])})
@@ -276,19 +277,5 @@ func TestAnAbsentBlobIsNotAnAbsentFile(t *testing.T) {
 	defer tree.Close()
 	if data, err := tree.Content("contexts/old.toml"); !gitrepo.IsAbsent(err) {
 		t.Errorf("got %q, %v", data, err)
-	}
-}
-
-func TestRedact(t *testing.T) {
-	for url, want := range map[string]string{
-		"fatal: https://me:s3cret@example.com/a.git: no": "fatal: https://example.com/a.git: no",
-		"https://token@example.com/a@b":                  "https://example.com/a@b",
-		"https://me:p@ss@example.com/a":                  "https://example.com/a",
-		"ssh://git:s3cret@example.com/a":                 "ssh://git@example.com/a",
-		"ssh://git@example.com:22/a":                     "ssh://git@example.com:22/a",
-		"git@example.com:a/b.git":                        "git@example.com:a/b.git",
-		"http://example.com:8080/a@b":                    "http://example.com:8080/a@b",
-	} {
-		testkit.Equal(t, url, gitrepo.Redact(url), want)
 	}
 }

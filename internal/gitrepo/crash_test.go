@@ -116,9 +116,7 @@ func TestRecoveryAfterTheUserClearedTheLock(t *testing.T) {
 		victim(r, "DIE_AT="+step)
 		testkit.Must(t, os.Remove(r.Path(".git/index.lock")))
 		r.Git("add", "src/untracked.txt")
-		repo, err := gitrepo.Open(r.Dir)
-		testkit.Must(t, err)
-		testkit.Must(t, repo.Recover())
+		recoverIn(t, r)
 		testkit.Contains(t, r.Git("diff", "--cached", "--name-only"), "src/untracked.txt")
 		r.Git("rm", "--quiet", "--cached", "src/untracked.txt")
 		afterCrash(t, r, before, landed)
@@ -136,9 +134,7 @@ func TestRecoveryKeepsAnEditMadeSinceTheCrash(t *testing.T) {
 	r := project(t)
 	victim(r, "DIE_AT=installed")
 	r.Write("contexts/old.toml", "mine\n")
-	repo, err := gitrepo.Open(r.Dir)
-	testkit.Must(t, err)
-	testkit.Must(t, repo.Recover())
+	recoverIn(t, r)
 	testkit.Equal(t, "status", strings.TrimSpace(r.Git("status", "--short"))+" "+r.Read("contexts/old.toml"), "M contexts/old.toml mine\n")
 }
 
@@ -146,8 +142,15 @@ func TestRecoveryRemovesAHalfWrittenFile(t *testing.T) {
 	r := project(t)
 	victim(r, "DIE_AT=noted")
 	r.Write("contexts/a/"+disk.TempPrefix+"abcdefgh", "v =", "contexts/"+disk.TempPrefix, "a =")
+	recoverIn(t, r)
+	testkit.Equal(t, "left behind", fmt.Sprint(r.Status(), r.Has("contexts/a")), "false")
+}
+
+func recoverIn(t *testing.T, r testkit.Repo) (restored []string) {
+	t.Helper()
 	repo, err := gitrepo.Open(r.Dir)
 	testkit.Must(t, err)
-	testkit.Must(t, repo.Recover())
-	testkit.Equal(t, "left behind", fmt.Sprint(r.Status(), r.Has("contexts/a")), "false")
+	restored, err = repo.Recover()
+	testkit.Must(t, err)
+	return restored
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/interrupt"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -24,6 +25,7 @@ type Exchange struct {
 	remote   string
 	ref      string // on the remote
 	terminal io.Writer
+	earlier  sighting // of the remote branch, before this exchange
 }
 
 // Exchange starts one. The caller must End it.
@@ -38,7 +40,7 @@ func (r *Repo) Exchange(terminal io.Writer) (*Exchange, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer uninterrupted()()
+	defer interrupt.Hold()()
 	settings, configErr := s.readConfig()
 	recoverErr := s.recover()
 	head, err := s.Head()
@@ -55,7 +57,9 @@ func (r *Repo) Exchange(terminal io.Writer) (*Exchange, error) {
 	if settings["push.default"] == "upstream" && remote == settings.remoteFor(head.Branch) {
 		ref = cmp.Or(settings["branch."+head.Branch+".merge"], ref)
 	}
-	return &Exchange{Remote: text.OneLine(Redact(remote)), Head: head, session: s, remote: remote, ref: ref, terminal: terminal}, nil
+	x := &Exchange{Remote: text.OneLine(text.WithoutCredentials(remote)), Head: head, session: s, remote: remote, ref: ref, terminal: terminal}
+	x.earlier = x.lastSighting()
+	return x, nil
 }
 
 // End releases the lock.
@@ -73,25 +77,27 @@ func (x *Exchange) Fetch() (Hash, error) {
 	return x.session.ref(fetched)
 }
 
-// Outgoing lists every path that the commits which the remote lacks have touched.
+// Outgoing lists every path that this clone's own commits have touched: those that the remote has never had.
 func (x *Exchange) Outgoing(theirs Hash) ([]string, error) {
 	if x.Head.Commit == "" {
 		return nil, nil
 	}
-	args := []string{"-c", "log.showRoot=true", "log", "--format=", "--name-only", "--no-renames", "--no-show-signature", "-c", "-z", string(x.Head.Commit)}
-	if theirs != "" {
-		args = append(args, "^"+string(theirs))
-	}
-	out, err := x.session.run(call{args: append(args, "--")})
+	args := []string{"-c", "log.showRoot=true", "log", "--format=", "--name-only", "--no-renames", "--no-show-signature", "-c", "-z"}
+	out, err := x.session.run(call{args: append(args, "--ignore-missing", "--stdin", "--"), stdin: x.ownCommits(theirs)})
 	names := strings.FieldsFunc(out, func(r rune) bool { return r == 0 || r == '\n' })
 	slices.Sort(names)
 	return slices.Compact(names), err
 }
 
-// Changed lists the paths, submodules included, in which the branch differs from base. An empty base has no files.
-func (x *Exchange) Changed(base Hash) ([]string, error) {
-	const emptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
-	out, err := x.session.run(call{args: []string{"diff-tree", "-r", "--name-only", "--ignore-submodules=none", "-z", cmp.Or(string(base), emptyTree), string(x.Head.Commit)}})
+// emptyTree stands for the commit before the first. git knows it in every repository.
+const emptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+
+func treeOf(commit Hash) string { return cmp.Or(string(commit), emptyTree) }
+
+// Changed lists the paths, submodules included, in which two commits differ. No commit has no files.
+func (x *Exchange) Changed(from, to Hash) ([]string, error) {
+	args := []string{"diff-tree", "-r", "--name-only", "--ignore-submodules=none", "-z", treeOf(from), treeOf(to)}
+	out, err := x.session.run(call{args: args})
 	return fields(out), err
 }
 
@@ -104,45 +110,22 @@ func (x *Exchange) WriteBlob(data []byte) (Hash, error) {
 
 // Merge stores a merge commit: their files, with these in their place. No branch moves.
 func (x *Exchange) Merge(theirs Hash, blobs map[string]Blob, message string, sign *bool) (Hash, error) {
+	return x.commitOn([]Hash{theirs, x.Head.Commit}, blobs, draft{message: message, sign: sign})
+}
+
+// Redo stores a commit again, with its author and message: the files of parent, with these in their place.
+func (x *Exchange) Redo(commit CommitInfo, parent Hash, blobs map[string]Blob, sign *bool) (Hash, error) {
+	return x.commitOn([]Hash{parent}, blobs, draft{message: commit.message, sign: sign, author: &commit.author})
+}
+
+func (x *Exchange) commitOn(parents []Hash, blobs map[string]Blob, d draft) (Hash, error) {
 	db := x.session.objects()
 	defer db.close()
-	root, err := db.root(theirs)
+	root, err := db.root(parents[0])
 	if err != nil {
 		return "", err
 	}
-	return x.session.writeCommit(db, root, blobs, []Hash{theirs, x.Head.Commit}, message, sign)
-}
-
-func inTheWay(err error) error {
-	return hint.Errorf("the checkout cannot take the incoming changes: %w", err).Fix("commit or discard your edits to those files, and sync again")
-}
-
-// CanAdvance reports, without changing anything, why the checkout could not move to commit.
-func (x *Exchange) CanAdvance(to Hash) error {
-	s := x.session
-	s.removeIndexCopy()
-	defer s.removeIndexCopy()
-	_ = copyKeepingTime(s.indexFile(), s.own("index")) // there is none before the first commit
-	env := []string{"GIT_INDEX_FILE=" + s.own("index")}
-	_, _ = s.run(call{args: []string{"update-index", "-q", "--refresh"}, env: env}) // fails on edited files, which the next step judges
-	args := slices.DeleteFunc([]string{"read-tree", "--dry-run", "-m", "-u", string(x.Head.Commit), string(to)}, func(arg string) bool { return arg == "" })
-	if _, err := s.run(call{args: args, env: env}); err != nil {
-		return inTheWay(err)
-	}
-	return nil
-}
-
-// Advance moves the branch and the checkout forward to commit.
-func (x *Exchange) Advance(to Hash) error {
-	// The fetch and the push took time, in which the user may have left the branch.
-	if head, _ := x.session.Head(); head.Branch != x.Head.Branch || x.session.Busy() != "" {
-		return hint.Errorf("the checkout left branch %s during the sync", x.Head.Branch).Fix("return to it, and sync again")
-	}
-	args := []string{"merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", string(to)}
-	if _, err := x.session.run(call{args: args, env: x.session.settings().identity(), lock: x.session.lock}); err != nil {
-		return inTheWay(err)
-	}
-	return nil
+	return x.session.writeCommit(db, root, blobs, parents, d)
 }
 
 // Push moves the remote branch forward to commit.

@@ -11,3 +11,6 @@ func ShortenWaits() (restore func()) {
 	indexWait = 50 * time.Millisecond
 	return func() { indexWait = old }
 }
+
+// ReadingTime is how long the lock is held after the index was replaced.
+func (r *Repo) ReadingTime() time.Duration { return r.readingTime() }

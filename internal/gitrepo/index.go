@@ -65,10 +65,10 @@ func (s *session) updateIndexCopy(files []fileNote, onDisk bool) error {
 	}
 	var entries strings.Builder
 	for _, f := range files {
-		if f.New == "" {
-			fmt.Fprintf(&entries, "0 %s\t%s\x00", f.Old, f.Path)
+		if f.New.Hash == "" {
+			fmt.Fprintf(&entries, "0 %s\t%s\x00", f.Old.Hash, f.Path)
 		} else {
-			fmt.Fprintf(&entries, "%s %s\t%s\x00", cmp.Or(f.Mode, modeFile), f.New, f.Path)
+			fmt.Fprintf(&entries, "%s %s\t%s\x00", f.New.Mode, f.New.Hash, f.Path)
 		}
 	}
 	// With core.filemode off git keeps the committed mode, and stages no chmod of the user's.
@@ -78,7 +78,7 @@ func (s *session) updateIndexCopy(files []fileNote, onDisk bool) error {
 		return err
 	}
 	// Entries are set by hash first: git would not look at a file that is marked as left out of the checkout or as unchanged.
-	if !onDisk || slices.ContainsFunc(files, func(f fileNote) bool { return f.Old != "" }) {
+	if !onDisk || slices.ContainsFunc(files, func(f fileNote) bool { return f.Old.Hash != "" }) {
 		if err := update(entries.String(), "-z", "--index-info"); err != nil || !onDisk {
 			return err
 		}
@@ -106,7 +106,24 @@ func copyKeepingTime(from, to string) error {
 func (s *session) installIndexCopy() error {
 	defer s.removeIndexCopy()
 	s.share(s.own("index"))
-	return os.Rename(s.own("index"), s.indexFile())
+	return s.replaceIndex(s.own("index"))
+}
+
+func (s *session) replaceIndex(with string) error {
+	err := os.Rename(with, s.indexFile())
+	s.indexReplaced = time.Now()
+	return err
+}
+
+// stage gives the index the files' new blobs, and leaves the working tree alone.
+func (s *session) stage(files []fileNote) error {
+	if len(files) == 0 {
+		return nil
+	}
+	if err := s.updateIndexCopy(files, false); err != nil {
+		return err
+	}
+	return s.installIndexCopy()
 }
 
 // keptIndex is the index from before a commit, or an empty file if there was none.
@@ -126,7 +143,7 @@ func (s *session) keepIndex() error {
 // restoreIndex needs no room on the disk, and loses none of the index's flags.
 func (s *session) restoreIndex() error {
 	if info, err := os.Stat(s.own(keptIndex)); err != nil || info.Size() > 0 {
-		return os.Rename(s.own(keptIndex), s.indexFile())
+		return s.replaceIndex(s.own(keptIndex))
 	}
 	if err := os.Remove(s.indexFile()); !errors.Is(err, fs.ErrNotExist) {
 		return err

@@ -3,7 +3,6 @@ package gitrepo
 import (
 	"errors"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,24 +22,14 @@ const indexMark = "multidim holds this lock. If multidim is not running, `multid
 // own returns a path in multidim's folder of the git directory.
 func (r *Repo) own(name string) string { return filepath.Join(r.gitDir, "multidim", name) }
 
-// maxPause is the longest pause between two tries for a lock. Each is random, so that waiters do not move in step.
-const maxPause = 4 * time.Millisecond
-
-// retry calls try until it succeeds, fails or the time is up.
-func retry(wait time.Duration, try func() (bool, error)) (bool, error) {
-	for deadline := time.Now().Add(wait); ; time.Sleep(rand.N(maxPause)) {
-		if done, err := try(); done || err != nil || time.Now().After(deadline) {
-			return done, err
-		}
-	}
-}
-
 // A session is the holding of multidim's own lock. The system releases that
 // lock when its holder dies, so whatever a session finds half done is abandoned.
 type session struct {
 	*Repo
 	lock       *os.File
 	readConfig func() (config, error)
+
+	indexReplaced time.Time // when this session last put an index in place
 }
 
 // settings returns the user's git settings. Nothing is published before readConfig's error has been checked.
@@ -56,14 +45,14 @@ func (r *Repo) begin(wait time.Duration) (*session, error) {
 	if err != nil {
 		return nil, cannotWrite(r.gitDir, err)
 	}
-	if held, err := retry(wait, func() (bool, error) { return tryLock(f) }); !held {
+	if held, err := disk.Retry(wait, func() (bool, error) { return disk.TryLock(f) }); !held {
 		_ = f.Close()
 		if err != nil {
 			return nil, cannotWrite(r.gitDir, err)
 		}
 		return nil, hint.Errorf("another multidim is writing to %s, and has not finished", r.Root).Fix("try again when it has")
 	}
-	s := &session{r, f, sync.OnceValues(r.config)}
+	s := &session{Repo: r, lock: f, readConfig: sync.OnceValues(r.config)}
 	r.sharing = sync.OnceValue(func() fs.FileMode { return s.settings().sharing() })
 	go s.settings() // git reads them while the commit is planned
 	return s, nil
@@ -71,7 +60,7 @@ func (r *Repo) begin(wait time.Duration) (*session, error) {
 
 func (s *session) end() {
 	s.share(s.own("lock")) // also waits for the git that reads the settings
-	unlock(s.lock)
+	disk.Unlock(s.lock)
 	_ = s.lock.Close()
 }
 
@@ -92,7 +81,7 @@ func (s *session) lockIndex() error {
 	if err := disk.Replace(s.own(""), "mark", []byte(indexMark)); err != nil {
 		return cannotWrite(s.gitDir, err)
 	}
-	held, err := retry(indexWait, func() (bool, error) {
+	held, err := disk.Retry(indexWait, func() (bool, error) {
 		err := os.Link(mark, s.indexLock()) // appears with its content, or not at all
 		if err != nil && !errors.Is(err, fs.ErrExist) {
 			err = writeTo(s.indexLock(), os.O_EXCL, indexMark) // a file system without links
@@ -110,10 +99,28 @@ func (s *session) lockIndex() error {
 	return nil
 }
 
+// unlockIndex releases git's lock. `git commit` reads the index before it locks, and then writes back
+// what it read. So the lock stays until one that read the index which we replaced has met it, and failed.
 func (s *session) unlockIndex() {
 	if s.indexLockIsOurs() {
+		time.Sleep(time.Until(s.indexReplaced.Add(s.readingTime())))
 		_ = os.Remove(s.indexLock())
 	}
+}
+
+// readingTime is a generous guess at how long `git commit` takes from reading
+// the index to locking it. In between it looks at every tracked file.
+func (r *Repo) readingTime() time.Duration {
+	const (
+		least, most   = 20 * time.Millisecond, 2 * time.Second
+		perFile       = 10 * time.Microsecond
+		bytesPerEntry = 80
+	)
+	info, err := os.Stat(r.indexFile())
+	if err != nil {
+		return least
+	}
+	return min(least+perFile*time.Duration(info.Size()/bytesPerEntry), most)
 }
 
 // writeTo writes one of git's own files: with os.O_EXCL a lock, and with os.O_APPEND a log.

@@ -20,7 +20,10 @@ type CommitInfo struct {
 	Author  string
 	When    time.Time
 	Subject string
+
 	tree    Hash
+	author  object.Signature
+	message string
 }
 
 // Parent returns the first parent, or "".
@@ -51,7 +54,8 @@ func (db *objects) info(h Hash) (CommitInfo, error) {
 		return CommitInfo{}, err
 	}
 	subject, _, _ := strings.Cut(strings.TrimSpace(c.Message), "\n")
-	info := CommitInfo{Hash: h, Author: c.Author.Name, When: c.Author.When, Subject: subject, tree: Hash(c.TreeHash.String())}
+	info := CommitInfo{Hash: h, Author: c.Author.Name, When: c.Author.When, Subject: subject,
+		tree: Hash(c.TreeHash.String()), author: c.Author, message: c.Message}
 	for _, parent := range c.ParentHashes {
 		info.Parents = append(info.Parents, Hash(parent.String()))
 	}

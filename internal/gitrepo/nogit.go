@@ -67,9 +67,9 @@ func (r *Repo) writeIndexWithoutGit(to string, files []fileNote) error {
 	}
 	idx.Entries = slices.DeleteFunc(idx.Entries, func(e *index.Entry) bool { return changed[e.Name] })
 	for _, f := range files {
-		if f.New != "" { // with no times or size, git compares the content
-			mode, _ := filemode.New(cmp.Or(f.Mode, modeFile))
-			idx.Entries = append(idx.Entries, &index.Entry{Name: f.Path, Hash: f.New.binary(), Mode: mode})
+		if f.New.Hash != "" { // with no times or size, git compares the content
+			mode, _ := filemode.New(f.New.Mode)
+			idx.Entries = append(idx.Entries, &index.Entry{Name: f.Path, Hash: f.New.Hash.binary(), Mode: mode})
 		}
 	}
 	var b bytes.Buffer

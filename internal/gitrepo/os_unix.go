@@ -3,7 +3,6 @@
 package gitrepo
 
 import (
-	"errors"
 	"os"
 	"os/exec"
 	"syscall"
@@ -18,15 +17,3 @@ func detach(cmd *exec.Cmd, lock *os.File) {
 		cmd.ExtraFiles = []*os.File{lock}
 	}
 }
-
-// tryLock takes a lock that belongs to the open file, so a child that inherits
-// the file keeps it after we are killed.
-func tryLock(f *os.File) (bool, error) {
-	err := syscall.Flock(int(f.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-	if errors.Is(err, syscall.EWOULDBLOCK) || errors.Is(err, syscall.EINTR) {
-		return false, nil
-	}
-	return err == nil, err
-}
-
-func unlock(f *os.File) { _ = syscall.Flock(int(f.Fd()), syscall.LOCK_UN) }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -21,9 +22,9 @@ func (c *commit) prepare(files []File) (*note, error) {
 			return nil, hint.Errorf("%s is no path that a commit may hold", text.Quote(f.Path)).Fix("use another name")
 		}
 		old, err := c.base.Tree.Blob(f.Path)
-		notes[i] = fileNote{Path: f.Path, Old: old.Hash, Mode: old.Mode, blob: f.Data, working: f.Data}
+		notes[i] = fileNote{Path: f.Path, Old: old, blob: f.Data, after: disk.File{Data: f.Data}}
 		if err == nil && c.base.CheckedOut {
-			notes[i].Before, err = c.readWorking(f.Path)
+			notes[i].Before.Data, err = c.readWorking(f.Path)
 		}
 		if err != nil {
 			return nil, err
@@ -46,7 +47,9 @@ func (c *commit) prepare(files []File) (*note, error) {
 		if err := cmp.Or(c.convert(&f, conversions[f.Path]), c.checkNotEdited(f)); err != nil {
 			return nil, err
 		}
-		f.New = blobHash(f.blob)
+		if f.blob != nil {
+			f.New, f.Written = Blob{blobHash(f.blob), cmp.Or(f.Old.Mode, modeFile)}, blobHash(f.after.Data)
+		}
 		if f.New != f.Old {
 			n.Files = append(n.Files, f)
 		}
@@ -59,7 +62,7 @@ func uncommitted(name string) error {
 }
 
 func (c *commit) checkNotEdited(f fileNote) error {
-	if !c.base.CheckedOut || f.Old.Holds(f.Before) || f.Before == nil && c.Sparse() {
+	if !c.base.CheckedOut || f.Old.Hash.Holds(f.Before.Data) || f.Before.Data == nil && c.Sparse() {
 		return nil
 	}
 	return uncommitted(f.Path)
@@ -74,7 +77,7 @@ func (c *commit) checkNotStaged(files []fileNote) error {
 		return err
 	}
 	for _, f := range files {
-		if staged[f.Path] != (Blob{f.Old, f.Mode}) {
+		if staged[f.Path] != f.Old {
 			return uncommitted(f.Path)
 		}
 	}
@@ -82,7 +85,7 @@ func (c *commit) checkNotStaged(files []fileNote) error {
 }
 
 func (c *commit) checkNotIgnored(files []fileNote) error {
-	added := pathsOf(slices.DeleteFunc(slices.Clone(files), func(f fileNote) bool { return f.Old != "" || f.blob == nil }))
+	added := pathsOf(slices.DeleteFunc(slices.Clone(files), func(f fileNote) bool { return f.Old.Hash != "" || f.blob == nil }))
 	if len(added) == 0 {
 		return nil
 	}
@@ -97,19 +100,19 @@ func (c *commit) checkNotIgnored(files []fileNote) error {
 // convert gives a file the line ends that `git add` would store. It refuses one
 // that git would change in any other way, since lessons are read from commits too.
 func (c *commit) convert(f *fileNote, conv conversion) error {
-	if f.blob != nil && f.Before != nil && blobHash(f.Before) != f.Old {
+	if f.blob != nil && f.Before.Data != nil && blobHash(f.Before.Data) != f.Old.Hash {
 		// The checkout turned the line ends; each side keeps its own.
 		f.blob = withLF(f.blob)
-		f.working = bytes.ReplaceAll(f.blob, lf, crlf)
+		f.after.Data = bytes.ReplaceAll(f.blob, lf, crlf)
 	}
-	content := f.working
+	content := f.after.Data
 	if content == nil {
-		content = f.Before
+		content = f.Before.Data
 	}
 	if conv.certain {
 		return conv.refusal(f.Path)
 	}
-	mayTurnLineEnds := f.Old == "" && bytes.Contains(content, crlf) // git leaves them alone in a file that has them already
+	mayTurnLineEnds := f.Old.Hash == "" && bytes.Contains(content, crlf) // git leaves them alone in a file that has them already
 	if content == nil || !HasGit() || conv.attribute == "" && !mayTurnLineEnds {
 		return nil
 	}

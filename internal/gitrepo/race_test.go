@@ -1,6 +1,7 @@
 package gitrepo_test
 
 import (
+	"context"
 	"fmt"
 	"testing"
 
@@ -72,4 +73,18 @@ func TestACommitGivesWayToARebaseThatStartsMeanwhile(t *testing.T) {
 			refusedCleanly(t, r, "", "rebase", "contexts/a/new.toml", "b = 1\n", "contexts/old.toml", "a = 2\n")
 		})
 	}
+}
+
+func TestACancelledCommitChangesNothing(t *testing.T) {
+	r := project(t)
+	atWork(r)
+	before := r.Head() + r.Status()
+	ctx, cancel := context.WithCancel(t.Context())
+	onceAt(t, "locked", cancel)
+	repo, err := gitrepo.Open(r.Dir)
+	testkit.Must(t, err)
+	_, err = repo.Commit(ctx, gitrepo.CommitOptions{}, func(gitrepo.Base) (gitrepo.Edit, error) {
+		return gitrepo.Edit{Message: "Learn", Files: []gitrepo.File{{Path: "a", Data: []byte("1")}}}, nil
+	})
+	testkit.Equal(t, "outcome", fmt.Sprint(err, r.Head()+r.Status(), r.Has(".git/index.lock")), fmt.Sprint(context.Canceled, before, false))
 }

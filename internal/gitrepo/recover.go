@@ -7,67 +7,43 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/multidim-go/multidim/internal/disk"
+	"github.com/multidim-go/multidim/internal/interrupt"
 )
 
-// A note in the git directory says which commit is being published.
-type note struct {
-	Ref    string
-	Commit Hash
-	Files  []fileNote // of the checkout
-}
-
-// A fileNote is the change to one file.
-type fileNote struct {
-	Path     string
-	Old, New Hash
-	Mode     string // in the commit and the index; "" is a plain file
-	Before   []byte // the working file
-
-	blob, working []byte // the new content, for the commit and for the checkout
-}
-
-func pathsOf(files []fileNote) []string {
-	paths := make([]string, len(files))
-	for i, f := range files {
-		paths[i] = f.Path
+// Recover finishes or undoes what a killed multidim left half done, and puts dropped files back in
+// the index. It returns those. It costs next to nothing when all is well, and leaves a running multidim alone.
+func (r *Repo) Recover() (restored []string, err error) {
+	if r.Bare {
+		return nil, nil
 	}
-	return paths
-}
-
-const noteName = "pending.json"
-
-func (s *session) writeNote(n *note) error {
-	data, _ := json.Marshal(n) // strings and bytes always encode
-	defer s.share(s.own(noteName))
-	return disk.Replace(s.own(""), noteName, data)
-}
-
-func (s *session) removeNote() {
-	_ = os.Remove(s.own(noteName))
-	_ = os.Remove(s.own(keptIndex))
-}
-
-// Recover finishes or undoes a commit that a killed multidim left half done.
-// It costs nothing when there is none, and leaves a running one alone.
-func (r *Repo) Recover() error {
-	if r.Bare || !exists(r.own(noteName)) && !r.indexLockIsOurs() {
-		return nil
+	dropped, err := r.dropped()
+	if !exists(r.own(noteName)) && !r.indexLockIsOurs() && len(dropped) == 0 {
+		if err == nil {
+			r.forgetOldCommits()
+		}
+		return nil, err
 	}
 	s, err := r.begin(0)
 	if err != nil {
-		return nil //nolint:nilerr // its owner is alive, or we may not write here
+		return nil, nil //nolint:nilerr // its owner is alive, or we may not write here
 	}
 	defer s.end()
-	defer uninterrupted()()
-	return s.recover()
+	defer interrupt.Hold()()
+	if err := s.recover(); err != nil || len(dropped) == 0 {
+		return nil, err
+	}
+	defer s.unlockIndex()
+	return s.lockCheckout()
 }
 
 func (s *session) recover() error {
 	defer s.unlockIndex()
 	data, err := os.ReadFile(s.own(noteName))
 	disk.RemoveLeftovers(s.own(""), ".")
+	s.removeIndexCopy()
 	if errors.Is(err, fs.ErrNotExist) || !s.indexLockIsOurs() {
 		_ = os.Remove(s.own(keptIndex)) // the user's git may have written the index since
 	}
@@ -109,7 +85,7 @@ func (s *session) settle(n *note) error {
 			swept[folder] = true
 			disk.RemoveLeftovers(s.Root, folder)
 		}
-		if committed, err := tree.Hash(f.Path); err != nil {
+		if committed, err := tree.Blob(f.Path); err != nil {
 			return err
 		} else if committed == f.Old {
 			abandoned = append(abandoned, f)
@@ -118,16 +94,26 @@ func (s *session) settle(n *note) error {
 	if err := s.unstage(abandoned); err != nil {
 		return err
 	}
-	for _, f := range abandoned {
-		working, err := s.readWorking(f.Path)
-		if ours := f.New.Holds(working); err == nil && (ours || working == nil && f.Before == nil) {
-			if err := s.writeWorking(f.Path, f.Before); err != nil && ours {
-				return cannotWrite(s.Root, err)
-			}
+	for _, f := range slices.Backward(abandoned) {
+		if err := s.takeBack(f); err != nil {
+			return cannotWrite(s.Root, err)
 		}
 	}
 	s.removeIndexCopy()
 	s.removeNote()
+	return nil
+}
+
+// takeBack gives a working file its old content, unless someone has edited it since we wrote it.
+func (s *session) takeBack(f fileNote) error {
+	now, err := disk.Look(s.Root, f.Path)
+	switch {
+	case err != nil:
+	case now.Data == nil && f.Before.Data == nil:
+		disk.RemoveEmptyFolders(s.Root, path.Dir(f.Path))
+	case blobHash(now.Data) == f.Written:
+		return disk.Put(s.Root, f.Path, f.Before)
+	}
 	return nil
 }
 
@@ -142,17 +128,14 @@ func (s *session) unstage(files []fileNote) error {
 	staged, err := s.staged(pathsOf(files))
 	var undo []fileNote
 	for _, f := range files {
-		if staged[f.Path].Hash == f.New {
-			undo = append(undo, fileNote{Path: f.Path, Old: f.New, New: f.Old, Mode: f.Mode})
+		if staged[f.Path] == f.New {
+			undo = append(undo, fileNote{Path: f.Path, Old: f.New, New: f.Old})
 		}
 	}
-	if err != nil || len(undo) == 0 {
+	if err != nil {
 		return err
 	}
-	if err := s.updateIndexCopy(undo, false); err != nil {
-		return err
-	}
-	return s.installIndexCopy()
+	return s.stage(undo)
 }
 
 // removeRefLocks clears what a killed update-ref left. A lock that holds the

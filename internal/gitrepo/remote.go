@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -15,16 +16,10 @@ import (
 // fetched is the ref that a fetch of ours fills.
 const fetched = "refs/multidim/fetched"
 
-// userInfo matches the credentials of a URL. Over HTTP the user's name goes too, since it is often a token.
-var userInfo = text.LazyRegexp(`(?i)(https?://)[^\s/]*@|(https?://)[^\s/:@]*:\d*[^\s\d/@][^\s@]*@|(://[^\s/:@]*):[^\s/]*(@)`)
-
-// Redact removes the credentials from any URL in s.
-func Redact(s string) string { return userInfo().ReplaceAllString(s, "$1$2$3$4") }
-
 type redacting struct{ io.Writer }
 
 func (w redacting) Write(p []byte) (int, error) {
-	_, err := io.WriteString(w.Writer, Redact(string(p)))
+	_, err := io.WriteString(w.Writer, text.Mask(text.WithoutCredentials(string(p))))
 	return len(p), err
 }
 
@@ -38,7 +33,7 @@ func (r *Repo) fetch(terminal io.Writer, remote, refspec string, options ...stri
 	}
 	args := slices.Concat([]string{"fetch", verbosity, "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"}, options, []string{"--", remote, refspec})
 	if _, err := r.run(call{args: args, network: true, terminal: terminal}); err != nil {
-		return hint.Errorf("%w", err).Fix("see that `git ls-remote %s` works with your credentials; nothing was changed", ShellWord(text.OneLine(Redact(remote))))
+		return hint.Errorf("%w", err).Fix("see that `git ls-remote %s` works with your credentials; nothing was changed", ShellWord(text.OneLine(text.WithoutCredentials(remote))))
 	}
 	return nil
 }
@@ -48,6 +43,7 @@ type Copy struct {
 	*Repo
 	Ref    string
 	Commit Hash
+	Remove func() // deletes the folder
 }
 
 // FetchCopy fetches a branch or tag of the repository at url; "" is its default
@@ -56,11 +52,11 @@ func FetchCopy(url, ref string, terminal io.Writer) (*Copy, error) {
 	if !HasGit() {
 		return nil, needGit("fetching another store")
 	}
-	dir, err := os.MkdirTemp("", "multidim-")
+	dir, remove, err := disk.Scratch(os.TempDir())
 	if err != nil {
 		return nil, cannotWrite(os.TempDir(), err)
 	}
-	c := &Copy{Repo: &Repo{Root: dir, Bare: true, bareIsMeant: true, gitDir: dir, commonDir: dir}, Ref: ref}
+	c := &Copy{Repo: &Repo{Root: dir, Bare: true, bareIsMeant: true, gitDir: dir, commonDir: dir}, Ref: ref, Remove: remove}
 	if err := c.fill(url, terminal); err != nil {
 		c.Remove()
 		return nil, err
@@ -88,9 +84,6 @@ func (c *Copy) fill(url string, terminal io.Writer) (err error) {
 	c.Commit, err = c.Resolve(fetched)
 	return err
 }
-
-// Remove deletes the copy.
-func (c *Copy) Remove() { _ = os.RemoveAll(c.Root) }
 
 // remoteFor returns the remote that a branch follows, else origin, else the only one, else "".
 func (c config) remoteFor(branch string) string {

@@ -17,7 +17,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/interrupt"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -65,6 +67,12 @@ func Open(dir string) (*Repo, error) {
 			return nil, ErrNoRepository
 		}
 	}
+}
+
+// IsTop reports whether dir is the top of a working tree or a bare repository, even of one that cannot be opened.
+func IsTop(dir string) bool {
+	link, _ := os.ReadFile(filepath.Join(dir, ".git"))
+	return len(link) > 0 || isGitDir(filepath.Join(dir, ".git")) || isGitDir(dir) && filepath.Base(dir) != ".git"
 }
 
 // MayLookAbove reports whether a search for a repository goes on from dir to its
@@ -149,11 +157,12 @@ func Init(dir string) (*Repo, error) {
 		return nil, err
 	}
 	// Made aside and moved into place, so that two first learns cannot see half of it.
-	aside, err := os.MkdirTemp(dir, ".git-init-")
+	defer interrupt.Hold()()
+	aside, remove, err := disk.Scratch(dir)
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(aside)
+	defer remove()
 	if err := initIn(aside); err != nil {
 		return nil, fmt.Errorf("making a repository in %s: %w", dir, err)
 	}
@@ -161,6 +170,13 @@ func Init(dir string) (*Repo, error) {
 		return nil, err
 	}
 	return Open(dir)
+}
+
+// RemoveIfEmpty takes back an Init, unless the repository has got a commit since.
+func (r *Repo) RemoveIfEmpty() {
+	if head, err := r.Head(); err == nil && head.Commit == "" {
+		_ = os.RemoveAll(r.gitDir) // what stays is an empty repository, which the next init uses
+	}
 }
 
 func initIn(dir string) error {

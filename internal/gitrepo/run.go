@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/interrupt"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -105,8 +106,9 @@ func (r *Repo) run(c call) (string, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
+	ended := make(chan struct{})
 	if c.network {
-		defer holdSignals(cancel)() // a detached git would outlive us, so it is ended first
+		defer interrupt.OnExit(func() { cancel(); <-ended })() // a detached git would outlive us
 	}
 	cmd := exec.CommandContext(ctx, "git", append(args, c.args...)...)
 	var stdout, stderr bytes.Buffer
@@ -126,6 +128,7 @@ func (r *Repo) run(c call) (string, error) {
 	cmd.Env = append(env, c.env...)
 
 	err := cmd.Run()
+	close(ended)
 	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
 		return stdout.String(), nil
 	}
@@ -154,7 +157,7 @@ func lastLines(stderr string) string {
 	lines := slices.DeleteFunc(strings.Split(strings.TrimSpace(stderr), "\n"), func(line string) bool {
 		return strings.HasPrefix(line, "hint:") || strings.Contains(strings.TrimSpace(line), "\r") || strings.TrimSpace(line) == ""
 	})
-	return text.Clip(Redact(strings.Join(lines[max(0, len(lines)-complaintLines):], " ")), complaintLength)
+	return text.Clip(text.WithoutCredentials(strings.Join(lines[max(0, len(lines)-complaintLines):], " ")), complaintLength)
 }
 
 // fields splits output that git ended with NUL bytes.

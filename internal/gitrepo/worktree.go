@@ -12,7 +12,6 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
-	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
 )
 
@@ -104,14 +103,6 @@ func (r *Repo) readWorking(name string) ([]byte, error) {
 		}
 	}
 	return os.ReadFile(at)
-}
-
-// writeWorking replaces a working file in one step; nil removes it.
-func (r *Repo) writeWorking(name string, data []byte) error {
-	if data == nil {
-		return disk.Remove(r.Root, name)
-	}
-	return disk.Replace(r.Root, name, data)
 }
 
 // Busy says which unfinished operation the checkout is in, or returns "".

@@ -13,6 +13,7 @@ import (
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 // onEdit says the lessons that the edited files now set off.
@@ -152,7 +153,8 @@ func (t *turn) firedOutsideGit(l *layer, paths []string) []lesson {
 
 // wrote reports whether an edit to part of a file wrote the line, or a piece of it.
 func (t *turn) wrote(line string) bool {
-	return strings.Contains(t.text, strings.TrimSpace(line)) || strings.Contains(line, strings.TrimSpace(t.text))
+	written := text.MaskCode(t.text) // as the line is
+	return strings.Contains(written, strings.TrimSpace(line)) || strings.Contains(line, strings.TrimSpace(written))
 }
 
 // topOf returns the folder from which a layer's paths are named.

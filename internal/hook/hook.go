@@ -79,6 +79,9 @@ func respond(r Request) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", text.OneLine(e.name), err)
 	}
+	if answer.text == "" && e.moment != stop {
+		answer = t.tellOfDropped()
+	}
 	return c.encode(e, s.timed(answer, c.hears(e))), nil
 }
 

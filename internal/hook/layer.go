@@ -90,13 +90,28 @@ func (t *turn) layers(team *store.Store, dir string) (layers []*layer, err error
 // layersBeforeWork returns the layers of the working directory, and notes what
 // fires there already if this is the session's first event in that place.
 func (t *turn) layersBeforeWork() ([]*layer, error) {
-	layers, err := t.layers(t.teamStore(t.dir), t.dir)
+	team := t.teamStore(t.dir)
+	if team == nil && t.namedStore == "" {
+		team = t.storeAround()
+	}
+	layers, err := t.layers(team, t.dir)
 	for _, l := range layers {
 		if _, err := t.begin(l); err != nil {
 			return nil, err
 		}
 	}
 	return layers, err
+}
+
+// storeAround returns a store that the session has worked in, and whose folder holds the working directory; or nil.
+// An agent that steps into a submodule, which has no store, still runs its commands for the project around it.
+func (t *turn) storeAround() *store.Store {
+	for _, s := range records[start](t.session, startsFolder) {
+		if _, inside := nameIn(s.Store, t.dir); inside && !s.Personal && exists(filepath.Join(s.Store, catalog.SettingsFile)) {
+			return &store.Store{Root: s.Store}
+		}
+	}
+	return nil
 }
 
 func exists(name string) bool {

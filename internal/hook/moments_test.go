@@ -138,7 +138,29 @@ func TestAHighCommandIsHeldOnceWhereNoAnswerCanBeWritten(t *testing.T) {
 func TestInANestedRepositoryTheAnswerNamesTheStore(t *testing.T) {
 	a := newAgent(t, lessonFile("high"), commandLesson("terraform apply", "high"))
 	a.Git("init", "--quiet", "module")
+	a.quiet(a.in(a.Sub("module")).with("session_id", "began inside").run("terraform apply"))
+	a.start("startup")
 	a.holds(a.in(a.Sub("module")).run("terraform apply"), "multidim answer --repo")
+}
+
+func TestADroppedLessonIsNamedOnceAndNothingIsWritten(t *testing.T) {
+	a := newAgent(t)
+	a.start("startup")
+	stale := a.Read(".git/index")
+	out, status := testkit.Run(t, a.Dir, nil, "learn", "--id=purge", "--statement=A purge lost 900 orders.", "--adds=PURGE")
+	testkit.Equal(t, out, status, 0)
+	a.quiet(a.run("ls"))
+	a.Write(".git/index", stale)
+	a.says(a.run("ls"), "contexts/generic/traps/purge.toml", "multidim status")
+	a.quiet(a.run("ls"))
+	testkit.Equal(t, "the index", a.Read(".git/index"), stale)
+}
+
+func TestASecretInAnEditIsNotRepeated(t *testing.T) {
+	a := newAgent(t)
+	a.start("startup")
+	reply := a.edit("a.sql", "ALTER TABLE users DROP COLUMN fax; -- postgres://app:correcthorse@db/app\n")
+	a.says(reply, "postgres://app:***@db/app")
 }
 
 func TestAnEditSaysWhatTheGateWillAsk(t *testing.T) {

@@ -103,7 +103,7 @@ func (s *session) save(folder, key string, record any) (bool, error) {
 	if err := cmp.Or(err, os.MkdirAll(s.dir, 0o700)); err != nil {
 		return false, cannotRemember(err)
 	}
-	err = disk.Create(s.dir, folder+"/"+fileFor(key), data)
+	err = disk.Create(s.dir, folder+"/"+fileFor(key), data, disk.Private)
 	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return false, cannotRemember(err)
 	}

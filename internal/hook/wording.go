@@ -31,6 +31,7 @@ const (
 	aboutPlan            = "Lessons from earlier mistakes concern this plan."
 	aboutCommand         = "Lessons from earlier mistakes concern this command."
 	aboutEdit            = "This edit sets off lessons from earlier mistakes."
+	aboutDropped         = "git's index has lost what multidim committed to these files, so the next commit would undo it."
 	planHeld             = "This plan is sent back once, because it does not answer these lessons from earlier mistakes."
 	commandHeldOnce      = "This command was held back once, and did not run, because of lessons from earlier mistakes. The same command goes through if it is run again."
 	commandHeldForAnswer = "This command was held back, and did not run. It is held until the high lessons below are answered in this session."
@@ -39,6 +40,7 @@ const (
 	planRemedy       = `A plan answers under a heading "## Lessons", with "### ID" and the facts of this case, or "Does not apply, because ...", for each.`
 	commandRemedy    = "It is a step of its own, before the command; an answer from an earlier session does not count, even if it is given again."
 	stopRemedy       = "`multidim check%s --changed` lists all that is open."
+	droppedRemedy    = "`multidim status` puts them back."
 	inDocumentRemedy = ", whose Lessons section is where the answer goes"
 )
 

@@ -4,14 +4,13 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/multidim-go/multidim/internal/text"
 )
 
 // An Idea is a text reduced to what it says. It drops case, accents,
 // punctuation and empty words. It keeps word order, negation, prepositions,
-// numbers with their sign and unit, operators, brackets and symbols.
+// numbers with their unit, signs, flags, operators, brackets and symbols.
 type Idea struct {
 	Key   string // equal for two texts that say the same
 	parts []string
@@ -42,7 +41,6 @@ func appendParts(parts []string, tokens []Token) []string {
 		if i+1 < len(tokens) {
 			next = tokens[i+1]
 		}
-		afterWord := t.Glued && tokens[i-1].Kind != Symbol
 		switch t.Kind {
 		case Number:
 			digits := strings.TrimRightFunc(t.Raw, unicode.IsLetter)
@@ -51,6 +49,10 @@ func appendParts(parts []string, tokens []Token) []string {
 				parts = append(parts, withUnitCase(unit, true))
 			}
 		case Word:
+			if isFlag(tokens, i) {
+				parts = append(parts, t.Raw) // -d is not -D
+				continue
+			}
 			// An article has a word after it; the A of "plan A" has none.
 			if !EmptyWords()[t.Text] || t.Text == "a" && next.Kind == Symbol {
 				parts = appendWord(parts, t, i > 0 && tokens[i-1].Kind == Number)
@@ -58,8 +60,8 @@ func appendParts(parts []string, tokens []Token) []string {
 		case Unspaced:
 			parts = append(parts, t.Text)
 		case Symbol:
-			if carriesMeaning(t, next, afterWord) {
-				parts = append(parts, t.Text)
+			if carriesMeaning(tokens, i) {
+				parts = append(parts, strings.ReplaceAll(t.Text, enDash, "-"))
 			}
 		}
 	}
@@ -88,19 +90,6 @@ func withUnitCase(w string, afterNumber bool) string {
 		return strings.ToUpper(folded)
 	}
 	return folded
-}
-
-func carriesMeaning(t, next Token, afterWord bool) bool {
-	switch t.Text {
-	case "-":
-		return next.Kind == Number || next.Text == ">"
-	case ".":
-		return !afterWord && next.Kind == Number && next.Glued
-	case "!":
-		return next.Text == "=" || !afterWord && next.Glued && (next.Kind != Symbol || next.Text == "(")
-	}
-	r, _ := utf8.DecodeRuneInString(t.Text)
-	return strings.ContainsRune(`()[]{}#%&*/\@`, r) || !unicode.IsPunct(r) && r != '`'
 }
 
 // Key returns the same-idea key of s.

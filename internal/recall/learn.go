@@ -2,6 +2,7 @@ package recall
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -18,7 +19,7 @@ import (
 type LearnOptions struct {
 	Dir       string // the working directory, in whose repository a personal lesson is tried
 	Branch    string
-	Personal  bool // the caller is to learn in the personal store
+	Personal  bool // the personal store was asked for, and is not just the only one
 	DryRun    bool // try the lesson, and write nothing
 	Documents bool // try it on the documents too, which means reading them all
 	Terminal  io.Writer
@@ -50,7 +51,7 @@ type Trial struct {
 
 // Learn tries a lesson on history, and then commits it. It refuses one that
 // does not fire on the commit which it gives as its cause.
-func Learn(s *store.Store, lesson catalog.Lesson, o LearnOptions) (learned Learned, err error) {
+func Learn(ctx context.Context, s *store.Store, lesson catalog.Lesson, o LearnOptions) (learned Learned, err error) {
 	past := pastOf(s, o)
 	lesson.Traps = slices.Clone(lesson.Traps)
 	causes, err := past.resolveCauses(lesson.Traps)
@@ -66,10 +67,11 @@ func Learn(s *store.Store, lesson catalog.Lesson, o LearnOptions) (learned Learn
 		err = past.proveCauses(learned.Files, causes)
 	}
 	if err == nil && !o.DryRun {
-		learned.Learned, err = s.Learn(lesson, o.Branch)
+		learned.Learned, err = s.Learn(ctx, lesson, o.Branch)
 	}
 	if err == nil {
 		learned.try(past, causes)
+		learned.Notices = append(learned.Notices, unaskedPersonal(s, o)...)
 	} else if len(learned.Refused) > 0 && !s.Personal {
 		err = pointToPersonal(err, lesson)
 	}

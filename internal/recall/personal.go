@@ -10,6 +10,7 @@ import (
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/gate"
+	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
@@ -105,4 +106,16 @@ func pointToPersonal(refusal error, lesson catalog.Lesson) error {
 		}
 	}
 	return refusal
+}
+
+// unaskedPersonal tells someone who learns inside a repository without a store that the team will not get the lesson.
+func unaskedPersonal(s *store.Store, o LearnOptions) []string {
+	if !s.Personal || o.Personal {
+		return nil
+	}
+	if repo, err := gitrepo.Open(store.Absolute(o.Dir, "")); err != nil || repo.Root == s.Root {
+		return nil
+	}
+	return []string{"there is no multidim.toml here or above in this repository, so the lesson is yours alone, and `check` does not ask it; " +
+		"for the team, learn it again after `multidim init`, or with --repo if their store is elsewhere"}
 }

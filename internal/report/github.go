@@ -17,10 +17,10 @@ const (
 )
 
 // Inert makes text safe for a runner's log, where a line that starts with "::"
-// or holds "##[" is a command.
+// or holds "##[" is a command, and where a secret would stay for good.
 func Inert(s string) string {
 	var b strings.Builder
-	for line := range strings.Lines(strings.NewReplacer("\r", " ", "##[", "## [").Replace(s)) {
+	for line := range strings.Lines(strings.NewReplacer("\r", " ", "##[", "## [").Replace(text.Mask(s))) {
 		if strings.HasPrefix(strings.TrimSpace(line), "::") {
 			b.WriteString("| ")
 		}

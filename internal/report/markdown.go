@@ -50,7 +50,7 @@ func fenced(language, s string) string {
 	for strings.Contains(s, fence) {
 		fence += "`"
 	}
-	return fence + language + "\n" + strings.TrimRight(text.Visible(s), "\n") + "\n" + fence + "\n"
+	return fence + language + "\n" + strings.TrimRight(text.Mask(text.Visible(s)), "\n") + "\n" + fence + "\n"
 }
 
 var marks = map[analysis.Verdict]string{analysis.Accept: "✅", analysis.Warning: "⚠️", analysis.Reject: "❌"}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/adopt"
-	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -24,7 +23,7 @@ func Status(s adopt.Status) string {
 	}
 	p.line("knows:    %s, %s, %d retired", text.Count(s.Contexts, "context"), text.Count(s.Traps, "active trap"), s.Retired)
 	for _, source := range s.Sources {
-		p.line("source:   %s", text.OneLine(fmt.Sprintf("%s at %s (%s)", gitrepo.Redact(source.URL), short(source.Commit), text.List(source.Contexts, maxInline))))
+		p.line("source:   %s", text.OneLine(fmt.Sprintf("%s at %s (%s)", text.WithoutCredentials(source.URL), short(source.Commit), text.List(source.Contexts, maxInline))))
 	}
 	p.notices("differs from HEAD", s.Uncommitted)
 	p.notices("broken", s.Problems)

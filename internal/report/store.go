@@ -162,6 +162,7 @@ func Synced(s store.Synced) string {
 		p.changes(s.Sent, maxListed)
 	}
 	p.line("Branch %s is in step with %s.", text.OneLine(s.Branch), text.OneLine(s.Remote))
+	p.notices("notice", s.Notices)
 	p.labelled("", "notice", s.Upgrade)
 	return p.String()
 }

@@ -25,7 +25,7 @@ const (
 	maxQuote    = 110  // characters of a quoted line, which with its number fits a wide terminal
 )
 
-// JSON writes v for programs. With indent it is for people too. Hidden characters come out as escapes.
+// JSON writes v for programs. With indent it is for people too. Secrets are masked, and hidden characters come out as escapes.
 func JSON(v any, indent bool) string {
 	var b bytes.Buffer
 	encoder := json.NewEncoder(&b)
@@ -36,7 +36,7 @@ func JSON(v any, indent bool) string {
 	if err := encoder.Encode(v); err != nil {
 		panic(err) // only our own plain types come here
 	}
-	return text.ReplaceHidden(b.String(), func(r rune) (escaped string) {
+	return text.ReplaceHidden(text.MaskJSON(b.String()), func(r rune) (escaped string) {
 		for _, unit := range utf16.AppendRune(nil, r) {
 			escaped += fmt.Sprintf(`\u%04x`, unit)
 		}

@@ -56,6 +56,9 @@ func New(o check.Options, d Draft) (Started, error) {
 	if text.Blank(d.Title) {
 		return Started{}, hint.Errorf("the title is blank").Fix("say in a few words what is to be decided")
 	}
+	if what := text.SecretIn(d.Title); what != "" {
+		return Started{}, hint.Errorf("the title holds %s; nothing was written", what).Fix("take it out, and try again")
+	}
 	folder, err := p.folderFor(d)
 	if err != nil {
 		return Started{}, err
@@ -214,7 +217,7 @@ func (p project) create(name string, content []byte) error {
 	if !fs.ValidPath(name) {
 		return hint.Errorf("%s is outside the store's folder, where no check would find it", p.Shown(name)).Fix("name a folder below %s", p.Files.Dir)
 	}
-	err := disk.Create(p.Files.Dir, name, content)
+	err := disk.Create(p.Files.Dir, name, content, disk.Shared)
 	if errors.Is(err, fs.ErrExist) {
 		return hint.Errorf("%s already exists", p.Shown(name)).Fix("edit it, or choose another title")
 	} else if err != nil {

@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
@@ -22,12 +23,12 @@ var analyzeTool = tool{
 "context":{"type":"string","description":"Forces a context, such as decision or code_review. Leave it out to have the subject's keywords choose."},
 "depth":{"type":"string","enum":["core","deep","full"],"description":"core: five sections, for a choice that is easy to undo. deep (default): adds a falsification test, risks and a premortem. full: a test for every hypothesis, and a targeted recursion."},
 "format":{"type":"string","enum":["text","v2","markdown"],"description":"text (default): a grid to read. v2: the frame as JSON, with each section's schema. markdown: a document to fill in, save and give to multidim_check."}}}`,
-	read: func(s *Server, args *value.Reader) func() (reply, error) {
+	read: func(s *Server, args *value.Reader) work {
 		request := frame.Request{Context: args.String("context"), Depth: cmp.Or(analysis.Depth(args.Choice("depth", analysis.Depths...)), analysis.Deep)}
 		format := args.Choice("format", "text", "v2", "markdown")
 		args.Required("subject")
 		request.Subject = args.String("subject") // as it was asked, padding and all
-		return func() (reply, error) { return s.analyze(request, format) }
+		return func(context.Context) (reply, error) { return s.analyze(request, format) }
 	},
 }
 

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"time"
 
 	"github.com/multidim-go/multidim/internal/check"
@@ -12,15 +13,15 @@ import (
 var answerTool = tool{
 	name:   "multidim_answer",
 	title:  "Answer a lesson",
-	writes: true,
+	effect: adds,
 	description: "Call this when your edit or command has set a lesson off, once you know the facts. It writes the answer to a file, " +
 		"which belongs in the same commit; the reviewer reads it. A hollow answer is refused.",
 	schema: `{"type":"object","required":["trap_id","answer"],"properties":{
 "trap_id":{"type":"string","description":"The lesson's id."},
 "answer":{"type":"string","description":"The facts of this change, or \"Does not apply, because ...\"."}}}`,
-	read: func(s *Server, args *value.Reader) func() (reply, error) {
+	read: func(s *Server, args *value.Reader) work {
 		id, answer := args.Required("trap_id"), args.Required("answer")
-		return func() (reply, error) {
+		return func(context.Context) (reply, error) {
 			o := gate.Options{Options: check.Options{Dir: s.Dir}}
 			if !s.Store.Personal {
 				o.Dir, o.Repo = s.Store.Root, s.Store.Root

@@ -54,13 +54,14 @@ func boundedNotices(notices []string) []string {
 	return shown
 }
 
-// boundedText returns s without hidden characters. Of a text that is too large
+// boundedText returns s without hidden characters and secrets. Of a text that is too large
 // it keeps both ends, since the last line says what to do next.
 func boundedText(s string) string {
+	s = text.Mask(text.Visible(s))
 	if len(s) > maxHalf {
 		s = strings.ToValidUTF8(s[:replyBudget]+"…\n["+wasCut+"]\n…"+s[len(s)-maxText:], "")
 	}
-	return text.Visible(s)
+	return s
 }
 
 // boundedJSON writes data in at most maxHalf bytes. Hidden characters are left out

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/check"
@@ -17,7 +18,7 @@ var checkTool = tool{
 	schema: `{"type":"object","properties":{
 "path":{"type":"string","description":"A file or folder, from the top of the store. With content, it says where the text would be saved, which decides the settings."},
 "content":{"type":"string","description":"The document's text, to check it before it is saved."}}}`,
-	read: func(s *Server, args *value.Reader) func() (reply, error) {
+	read: func(s *Server, args *value.Reader) work {
 		path, content := args.String("path"), new(args.String("content"))
 		if !args.Has("content") {
 			content = nil
@@ -25,7 +26,7 @@ var checkTool = tool{
 		if content == nil && text.Blank(path) {
 			args.Fail("path", "is missing", "give path, or content with an optional path")
 		}
-		return func() (reply, error) {
+		return func(context.Context) (reply, error) {
 			o := check.Options{Store: s.Store, Dir: s.Dir}
 			result, err := check.One(o, path, content)
 			if err != nil {

@@ -1,6 +1,8 @@
 package server
 
 import (
+	"context"
+
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/text"
@@ -16,10 +18,10 @@ var contextsTool = tool{
 "query":{"type":"string","description":"List only the contexts and traps that hold all of these words."},
 "personal":{"type":"boolean","description":"List the user's own store."},
 "cursor":{"type":"string","description":"The next_cursor of the previous page."}}}`,
-	read: func(s *Server, args *value.Reader) func() (reply, error) {
+	read: func(s *Server, args *value.Reader) work {
 		query := catalog.Query{Context: args.String("context"), Words: args.String("query"), Cursor: args.String("cursor"), Budget: replyBudget}
 		personal := args.Bool("personal")
-		return func() (reply, error) {
+		return func(context.Context) (reply, error) {
 			listed, err := s.storeFor(personal != nil && *personal)
 			if err != nil {
 				return reply{}, err
@@ -30,7 +32,7 @@ var contextsTool = tool{
 			}
 			listing, err := snapshot.List(query)
 			return reply{report.Listing(listing) + "\nStore: " + text.OneLine(listed.Name()), storeListing{listed.Root, listed.Personal, listing},
-				boundedNotices(append(listed.Greeting(), snapshot.Notices...))}, err
+				boundedNotices(snapshot.Notices)}, err
 		}
 	},
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/report"
@@ -19,9 +20,9 @@ var historyTool = tool{
 "trap_id":{"type":"string","description":"Only the commits that changed this trap."},
 "context":{"type":"string","description":"Only the commits that changed this context or its traps."},
 "limit":{"type":"integer","minimum":1,"description":"How many commits to list. Default 20."}}}`,
-	read: func(s *Server, args *value.Reader) func() (reply, error) {
+	read: func(s *Server, args *value.Reader) work {
 		filter := store.Filter{Trap: strings.TrimSpace(args.String("trap_id")), Context: strings.TrimSpace(args.String("context")), Limit: min(cmp.Or(args.Int("limit"), usualCommits), maxCommits)}
-		return func() (reply, error) {
+		return func(context.Context) (reply, error) {
 			entries, err := s.Store.History(filter)
 			if err != nil {
 				return reply{}, err

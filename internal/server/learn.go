@@ -1,6 +1,8 @@
 package server
 
 import (
+	"context"
+
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/recall"
 	"github.com/multidim-go/multidim/internal/report"
@@ -10,7 +12,7 @@ import (
 var learnTool = tool{
 	name:   "multidim_learn",
 	title:  "Commit a lesson",
-	writes: true,
+	effect: replaces,
 	description: "Call this after a mistake that cost something and could recur, or when the user asks you to remember a lesson. " +
 		"It makes one git commit, and then work that sets the trap off must answer it, so keep it narrow: a line pattern is fairer than a trigger. " +
 		"Fields that you leave out keep their values. Never include a secret.",
@@ -44,15 +46,15 @@ var learnTool = tool{
 "dry_run":{"type":"boolean","description":"Say which past commits and documents it would question, and write nothing."},
 "personal":{"type":"boolean","description":"Use the user's own store: a reminder in every repository, never a check."},
 "branch":{"type":"string","description":"Commit to this branch, for a pull request, and leave the checkout alone."}}}`,
-	read: func(s *Server, args *value.Reader) func() (reply, error) {
+	read: func(s *Server, args *value.Reader) work {
 		o, lesson := recall.ReadLearnOptions(args), catalog.ReadLesson(args)
 		o.Dir = s.Dir
-		return func() (reply, error) {
+		return func(ctx context.Context) (reply, error) {
 			target, err := s.storeFor(o.Personal)
 			if err != nil {
 				return reply{}, err
 			}
-			learned, err := recall.Learn(target, lesson, o)
+			learned, err := recall.Learn(ctx, target, lesson, o)
 			if err != nil {
 				return reply{}, err
 			}
@@ -62,7 +64,7 @@ var learnTool = tool{
 				learned.Trials[i].Commits, learned.Trials[i].Documents = fitting(trial.Commits, replyBudget/4), fitting(trial.Documents, replyBudget/4)
 			}
 			learned.Trials = fitting(learned.Trials, replyBudget)
-			notices := boundedNotices(append(learned.Notices, target.Greeting()...))
+			notices := boundedNotices(learned.Notices)
 			learned.Notices = []string{} // the reply puts them back, with the store's
 			return reply{written, learned, notices}, nil
 		}

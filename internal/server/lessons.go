@@ -1,6 +1,8 @@
 package server
 
 import (
+	"context"
+
 	"github.com/multidim-go/multidim/internal/recall"
 	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/value"
@@ -15,9 +17,9 @@ var lessonsTool = tool{
 "task":{"type":"string","description":"What you are about to do, in a sentence."},
 "paths":{"type":"array","items":{"type":"string"},"description":"Files or folders that you will edit."},
 "command":{"type":"string","description":"A shell command that you will run."}}}`,
-	read: func(s *Server, args *value.Reader) func() (reply, error) {
+	read: func(s *Server, args *value.Reader) work {
 		work := recall.Work{Dir: s.Dir, Task: args.String("task"), Paths: args.Strings("paths"), Commands: []string{args.String("command")}}
-		return func() (reply, error) {
+		return func(context.Context) (reply, error) {
 			applying, err := recall.Lessons(s.Store, s.personal, work)
 			if err != nil {
 				return reply{}, err

@@ -28,6 +28,8 @@ func badRequest(err error) error { return mcpserver.NewHandlerError(invalidParam
 type replyWriter struct {
 	mu  sync.Mutex
 	out io.Writer
+
+	cancelled cancellations
 }
 
 // acknowledgement is how the first message of a subscription starts.
@@ -37,6 +39,9 @@ const acknowledgement = `{"jsonrpc":"2.0","method":"` + mcp.MethodNotificationSu
 func (w *replyWriter) Write(message []byte) (int, error) {
 	if bytes.HasPrefix(message, []byte(acknowledgement)) {
 		return len(message), nil // acknowledge has sent it
+	}
+	if w.cancelled.forbid(message) {
+		return len(message), nil
 	}
 	return len(message), w.send(boundedError(message))
 }

@@ -54,7 +54,7 @@ func (s *Server) listResources(_ context.Context, _ any, request *mcp.ListResour
 	slices.SortFunc(contexts, func(a, b *catalog.Context) int { return strings.Compare(a.Name, b.Name) })
 	for _, c := range contexts {
 		uri := contextURI + strings.ReplaceAll(url.QueryEscape(c.Name), "+", "%20")
-		result.Resources = append(result.Resources, mcp.NewResource(uri, text.Visible(c.Name),
+		result.Resources = append(result.Resources, mcp.NewResource(uri, boundedText(c.Name),
 			mcp.WithResourceDescription(text.Clip(c.Description, maxDescription)), mcp.WithMIMEType("text/plain")))
 	}
 	result.Resources = fitting(result.Resources, 2*replyBudget)

@@ -1,6 +1,8 @@
 package server
 
 import (
+	"context"
+
 	"github.com/multidim-go/multidim/internal/report"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -8,15 +10,15 @@ import (
 var revertTool = tool{
 	name:   "multidim_revert",
 	title:  "Undo a learn",
-	writes: true,
+	effect: replaces,
 	description: "Call this when a learn was a mistake. It adds a commit that undoes what that commit did to the store, and keeps everything learned since. " +
 		"For a lesson that was right and no longer applies, retire it with multidim_learn instead.",
 	schema: `{"type":"object","required":["commit"],"properties":{
 "commit":{"type":"string","description":"The commit's hash, from the reply of multidim_learn or from multidim_history."}}}`,
-	read: func(s *Server, args *value.Reader) func() (reply, error) {
+	read: func(s *Server, args *value.Reader) work {
 		commit := args.Required("commit")
-		return func() (reply, error) {
-			written, err := s.Store.Revert(commit)
+		return func(ctx context.Context) (reply, error) {
+			written, err := s.Store.Revert(ctx, commit)
 			return reply{text: report.Reverted(written), data: boundedWrite(written)}, err
 		}
 	},

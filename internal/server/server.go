@@ -12,6 +12,7 @@ import (
 	"log"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
@@ -39,6 +40,25 @@ type Server struct {
 	Version string
 
 	personal *store.Store // the user's own, which may be Store itself; nil if there is no place for one
+
+	inputEnded atomic.Bool
+}
+
+// prepare comes before each request that reads the store.
+func (s *Server) prepare() {
+	s.Store.Prepare()
+	if s.personal != nil && s.personal != s.Store && s.personal.ImportIsPending() {
+		s.personal.Prepare()
+	}
+}
+
+// storeNotices returns what preparing the stores has to say.
+func (s *Server) storeNotices() []string {
+	notices := s.Store.Notices()
+	if s.personal != nil && s.personal != s.Store {
+		notices = append(notices, s.personal.Notices()...)
+	}
+	return boundedNotices(notices)
 }
 
 // storeFor returns the store that is served, or the personal one if a call asks for that.
@@ -49,7 +69,7 @@ func (s *Server) storeFor(personal bool) (*store.Store, error) {
 	case s.personal == nil:
 		return store.Personal() // which says why there is none
 	}
-	s.personal.RecoverAndImport()
+	s.personal.Prepare()
 	return s.personal, nil
 }
 
@@ -57,11 +77,23 @@ func (s *Server) storeFor(personal bool) (*store.Store, error) {
 type tool struct {
 	name, title, description string
 	schema                   string
-	writes                   bool
+	effect                   effect
 
 	// read takes the arguments, and returns the work to do if they are all in order.
-	read func(s *Server, args *value.Reader) func() (reply, error)
+	read func(s *Server, args *value.Reader) work
 }
+
+// work carries out a call. Its context ends if the client cancels that call.
+type work func(context.Context) (reply, error)
+
+// An effect is the most that a tool may do. Clients go by it when they ask the user.
+type effect int
+
+const (
+	reads    effect = iota
+	adds            // a file, and changes none
+	replaces        // or retires or removes what is there
+)
 
 var tools = []tool{lessonsTool, analyzeTool, validateTool, learnTool, contextsTool, checkTool, answerTool, historyTool, revertTool}
 
@@ -81,11 +113,12 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out, logs io.Writer) e
 	if s.personal != nil {
 		s.personal.ReadOnly = s.Store.ReadOnly
 	}
-	replies, hooks := &replyWriter{out: out}, &mcpserver.Hooks{}
+	replies := &replyWriter{out: out, cancelled: cancellations{ids: map[string]bool{}}}
+	hooks := &mcpserver.Hooks{}
 	hooks.AddAfterSubscriptionsListen(replies.acknowledge)
 	hooks.AddBeforeAny(func(_ context.Context, _ any, method mcp.MCPMethod, _ any) {
 		if slices.Contains([]mcp.MCPMethod{mcp.MethodToolsCall, mcp.MethodPromptsGet, mcp.MethodResourcesList, mcp.MethodResourcesRead}, method) {
-			s.Store.RecoverAndImport()
+			s.prepare()
 		}
 	})
 	hooks.AddAfterListResources(s.listResources)
@@ -93,7 +126,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out, logs io.Writer) e
 		mcpserver.WithInstructions(instructions), mcpserver.WithRecovery(), mcpserver.WithResourceRecovery(), mcpserver.WithHooks(hooks),
 		mcpserver.WithToolCapabilities(false), mcpserver.WithPromptCapabilities(false), mcpserver.WithResourceCapabilities(false, false))
 	for _, t := range tools {
-		if !t.writes || !s.Store.ReadOnly {
+		if t.effect == reads || !s.Store.ReadOnly {
 			server.AddTool(t.describe(), s.handler(t))
 		}
 	}
@@ -103,26 +136,34 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out, logs io.Writer) e
 	stdio := mcpserver.NewStdioServer(server)
 	stdio.SetErrorLogger(log.New(logs, "multidim: ", 0))
 	requests, toLibrary := io.Pipe()
-	go func() { toLibrary.CloseWithError(forward(bufio.NewReader(in), toLibrary, replies, server)) }()
+	go func() {
+		err := forward(bufio.NewReader(in), toLibrary, replies, server)
+		s.inputEnded.Store(true)
+		toLibrary.CloseWithError(err)
+	}()
 	return stdio.Listen(ctx, requests, replies)
 }
 
 func (t tool) describe() mcp.Tool {
 	described := mcp.NewToolWithRawSchema(t.name, t.description, json.RawMessage(t.schema))
-	// A write only adds a commit, which a revert takes back; done twice, it changes nothing more.
-	described.Annotations = mcp.ToolAnnotation{Title: t.title, ReadOnlyHint: new(!t.writes),
-		DestructiveHint: new(t.name == revertTool.name), IdempotentHint: new(true), OpenWorldHint: new(false)}
+	// Done twice, no call changes anything more.
+	described.Annotations = mcp.ToolAnnotation{Title: t.title, ReadOnlyHint: new(t.effect == reads),
+		DestructiveHint: new(t.effect == replaces), IdempotentHint: new(true), OpenWorldHint: new(false)}
 	return described
 }
 
 func (s *Server) handler(t tool) mcpserver.ToolHandlerFunc {
-	// The context is left alone: at the end of input it is cancelled, and a commit must still finish.
-	return func(_ context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		r, err := s.call(t, string(request.Params.RawArguments))
-		notices := r.notices
+	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		ctx, release := s.untilClientCancels(ctx)
+		defer release()
+		r, err := s.call(ctx, t, string(request.Params.RawArguments))
+		if ctx.Err() != nil {
+			return nil, ctx.Err() // no reply is sent, so the notices wait for the next
+		}
+		notices := slices.Concat(r.notices, s.storeNotices())
 		if snapshot, err := s.Store.Snapshot(); err == nil {
-			unsaid := slices.DeleteFunc(boundedNotices(snapshot.Notices), func(notice string) bool { return slices.Contains(notices, notice) })
-			notices = slices.Concat(notices, boundedNotices(s.Store.Greeting()), unsaid)
+			isSaid := func(notice string) bool { return slices.Contains(notices, notice) }
+			notices = append(notices, slices.DeleteFunc(boundedNotices(snapshot.Notices), isSaid)...)
 		}
 		if err != nil {
 			r = reply{text: hint.Text(err)}
@@ -131,7 +172,10 @@ func (s *Server) handler(t tool) mcpserver.ToolHandlerFunc {
 	}
 }
 
-func (s *Server) call(t tool, raw string) (reply, error) {
+func (s *Server) call(ctx context.Context, t tool, raw string) (reply, error) {
+	if err := ctx.Err(); err != nil {
+		return reply{}, err // while it waited its turn
+	}
 	args, err := value.ParseJSON(cmp.Or(raw, "{}"), false)
 	if syntax, ok := errors.AsType[*value.SyntaxError](err); ok {
 		return reply{}, hint.Errorf("the arguments are past a limit: %s", syntax.Reason).Fix("send flatter, shorter values")
@@ -141,11 +185,11 @@ func (s *Server) call(t tool, raw string) (reply, error) {
 		return reply{}, hint.Errorf("the arguments are %s, not an object", args.Kind).Fix("send them by name, as the tool's schema describes")
 	}
 	r := value.NewReader(args, true)
-	work := t.read(s, r)
+	do := t.read(s, r)
 	if err := r.Close(); err != nil {
 		return reply{}, hint.Errorf("argument %w", err).Fix("%s", t.remedy(err))
 	}
-	return work()
+	return do(ctx)
 }
 
 // remedy adds what the schema says of the faulty argument, which the agent may no longer have in view.
@@ -178,7 +222,7 @@ func (r reply) result(notices []string, isError bool) *mcp.CallToolResult {
 	}
 	result.Content = []mcp.Content{mcp.NewTextContent(boundedText(strings.TrimRight(r.text, "\n")))}
 	for _, notice := range notices {
-		result.Content = append(result.Content, mcp.NewTextContent("notice: "+notice))
+		result.Content = append(result.Content, mcp.NewTextContent(boundedText("notice: "+notice)))
 	}
 	return result
 }

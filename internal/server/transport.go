@@ -31,6 +31,7 @@ func forward(in *bufio.Reader, library io.Writer, replies *replyWriter, server *
 		case bytes.HasPrefix(line, []byte("[")) && json.Unmarshal(line, &batch) == nil:
 			replies.answerBatch(server, batch)
 		case len(line) > 0:
+			replies.cancelled.note(line)
 			_, _ = library.Write(append(line, '\n')) // it stops reading only when the server ends
 		}
 		if err != nil {

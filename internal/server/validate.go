@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -24,14 +25,14 @@ var validateTool = tool{
 	schema: `{"type":"object","required":["frame","analysis"],"properties":{
 "frame":{"type":"object","additionalProperties":true,"description":"{subject, depth, frame_id} from multidim_analyze, with context (its name) only if you forced one. The whole v2 frame, unedited, also works."},
 "analysis":{"type":"object","additionalProperties":true,"description":"One key for each of the frame's required_sections, shaped as its section_schemas say. For example: {\"facts\": [{\"fact_id\": \"F1\", \"statement\": \"...\"}], \"trap_answers\": [{\"trap_id\": \"...\", \"answer\": \"...\"}], \"synthesis\": {\"statement\": \"...\", \"references\": [\"F1\"]}}."}}}`,
-	read: func(s *Server, args *value.Reader) func() (reply, error) {
+	read: func(s *Server, args *value.Reader) work {
 		claimed, sections := args.Value("frame", value.Object), args.Value("analysis", value.Object)
 		for _, name := range []string{"frame", "analysis"} {
 			if !args.Has(name) {
 				args.Missing(name)
 			}
 		}
-		return func() (reply, error) { return s.validate(claimed, sections) }
+		return func(context.Context) (reply, error) { return s.validate(claimed, sections) }
 	},
 }
 

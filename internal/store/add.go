@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"maps"
@@ -30,7 +31,7 @@ func (s *Store) Add(url, ref string, contexts []string, terminal io.Writer) (Bro
 	if err != nil {
 		return Brought{}, err
 	}
-	known := sourceOf(snapshot.Settings, gitrepo.Redact(url))
+	known := sourceOf(snapshot.Settings, text.WithoutCredentials(url))
 	known.Ref = cmp.Or(ref, known.Ref)
 	f, err := fetchSource(url, known, terminal)
 	if err != nil {
@@ -38,7 +39,7 @@ func (s *Store) Add(url, ref string, contexts []string, terminal io.Writer) (Bro
 	}
 	defer f.Remove()
 	var brought Brought
-	brought.Written, err = s.commit("", func(d *draft) error {
+	brought.Written, err = s.commit(context.Background(), "", func(d *draft) error {
 		a := f.addTo(d)
 		err := a.plan(contexts, f.Copy)
 		brought.Notices = a.notices
@@ -281,7 +282,7 @@ func (a *adding) planFile(name string, before, now *catalog.File) {
 
 // clash says why a file of theirs cannot come here, or returns "".
 func (a *adding) clash(name string, f *catalog.File) string {
-	if secret := Secret(string(f.Data)); secret != "" {
+	if secret := text.SecretIn(string(f.Data)); secret != "" {
 		return "it holds " + secret
 	}
 	if !catalog.SafePath(name) {

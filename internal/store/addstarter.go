@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -17,7 +18,7 @@ func (s *Store) AddStarters(asked []string) (Brought, error) {
 		return Brought{}, err
 	}
 	var brought Brought
-	brought.Written, err = s.commit("", func(d *draft) error {
+	brought.Written, err = s.commit(context.Background(), "", func(d *draft) error {
 		a := adding{draft: d, ideas: d.catalog.Ideas(), notices: []string{}}
 		var added []string
 		for _, name := range names {

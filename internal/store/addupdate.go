@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"context"
 	"io"
 	"maps"
 	"os"
@@ -10,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
@@ -78,7 +78,7 @@ func (s *Store) Update(o UpdateOptions) (Updated, error) {
 		updated.Changes, err = d.review()
 		return updated, err
 	}
-	updated.Written, err = s.commit("", func(d *draft) error {
+	updated.Written, err = s.commit(context.Background(), "", func(d *draft) error {
 		return cmp.Or(updated.plan(d, sources, o.KeepLocal), updated.disagreement())
 	})
 	return updated, err
@@ -109,13 +109,13 @@ func (u *Updated) plan(d *draft, sources []*fetched, keepLocal bool) error {
 			return err
 		}
 		u.Sources = append(u.Sources, SourceUpdate{
-			URL: gitrepo.Redact(f.url), Ref: f.Ref, From: a.source.Commit, To: string(f.Commit), MovedOn: len(step.edits) > 0,
+			URL: text.WithoutCredentials(f.url), Ref: f.Ref, From: a.source.Commit, To: string(f.Commit), MovedOn: len(step.edits) > 0,
 			Changes:   append([]catalog.Change{}, slices.DeleteFunc(changes, func(c catalog.Change) bool { return c.Kind == catalog.KindSettings })...),
 			Conflicts: append([]string{}, a.conflicts...),
 		})
 		u.Notices = append(u.Notices, a.notices...)
 		if len(step.edits) > 0 {
-			movedOn = append(movedOn, gitrepo.Redact(f.url))
+			movedOn = append(movedOn, text.WithoutCredentials(f.url))
 		}
 		for _, edit := range step.edits {
 			planned[edit.Path] = edit.Data

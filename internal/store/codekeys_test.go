@@ -79,7 +79,7 @@ func TestSyncCarriesEveryKey(t *testing.T) {
 func TestRevertCarriesEveryKey(t *testing.T) {
 	r := testkit.NewStore(t)
 	revert := func(commit string) store.Written {
-		written, err := open(t, r).Revert(commit)
+		written, err := open(t, r).Revert(t.Context(), commit)
 		testkit.Must(t, err)
 		return written
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -58,10 +59,10 @@ func (d *draft) current(name string) []byte {
 }
 
 // commit turns what plan drafts into one commit.
-func (s *Store) commit(branch string, plan func(*draft) error) (Written, error) {
+func (s *Store) commit(ctx context.Context, branch string, plan func(*draft) error) (Written, error) {
 	written := Written{Store: s.Root, Personal: s.Personal, Paths: []string{}, Changes: []catalog.Change{}}
 	place, err := s.Place()
-	if s.Personal && errors.Is(err, gitrepo.ErrNoRepository) {
+	if s.Personal && (errors.Is(err, gitrepo.ErrNoRepository) || err == nil && !place.hasCommit()) {
 		// A change that would be refused makes no store.
 		if err := plan(&draft{catalog: catalog.New(catalog.DefaultSettings(), nil)}); err != nil {
 			return written, err
@@ -75,7 +76,7 @@ func (s *Store) commit(branch string, plan func(*draft) error) (Written, error) 
 	if err != nil {
 		return written, err
 	}
-	done, err := place.Commit(gitrepo.CommitOptions{Branch: branch, Sign: before.Settings.Sign}, func(base gitrepo.Base) (gitrepo.Edit, error) {
+	done, err := place.Commit(ctx, gitrepo.CommitOptions{Branch: branch, Sign: before.Settings.Sign}, func(base gitrepo.Base) (gitrepo.Edit, error) {
 		d, err := s.newDraft(place, base)
 		if err == nil {
 			err = plan(d)

@@ -40,7 +40,7 @@ func TestAReadOnlyFolderLeavesTheStoreWhole(t *testing.T) {
 		r := testkit.NewStore(t)
 		head := r.Head()
 		testkit.Must(t, os.Chmod(r.Path(folder), 0o555))
-		_, err := open(t, r).Learn(trap("one"), "")
+		_, err := open(t, r).Learn(t.Context(), trap("one"), "")
 		testkit.Must(t, os.Chmod(r.Path(folder), 0o755))
 		refused(t, err, "cannot write")
 		testkit.Equal(t, "state", r.Head()+r.Status(), head)

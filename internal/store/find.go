@@ -13,7 +13,7 @@ import (
 )
 
 // Find returns the store that is named, else the one in MULTIDIM_REPO, else the
-// nearest one upward from dir, else the personal one.
+// nearest one upward from dir in its repository, else the personal one.
 func Find(named, dir string) (*Store, error) {
 	s, found, err := NewSearch(named, dir).OnDisk()
 	if found || err != nil {
@@ -67,7 +67,7 @@ func (s Search) OnDisk() (store *Store, found bool, err error) {
 			Fix("check the path, or make a store there with `multidim init %s`", gitrepo.ShellWord(s.named)))
 	}
 	top := topOf(s.From)
-	root, found := s.upward(top, s.named != "", hasSettings)
+	root, found := s.upward(top, hasSettings)
 	if !found && s.named == "" {
 		return &Store{Root: root}, false, nil
 	}
@@ -80,7 +80,7 @@ func (s Search) In(version *source.Tree) (folder string, found bool, err error) 
 		name, _ := filepath.Rel(version.Dir, dir)
 		return filepath.ToSlash(name)
 	}
-	root, found := s.upward(version.Dir, true, func(dir string) bool {
+	root, found := s.upward(version.Dir, func(dir string) bool {
 		_, statErr := version.Lstat(nameOf(filepath.Join(dir, catalog.SettingsFile)))
 		if gitrepo.IsAbsent(statErr) {
 			err = statErr
@@ -91,12 +91,13 @@ func (s Search) In(version *source.Tree) (folder string, found bool, err error) 
 }
 
 // upward returns the nearest folder that is a store. Failing that, it returns the named folder, or top.
-func (s Search) upward(top string, stopAtTop bool, isStore func(dir string) bool) (string, bool) {
+// It never leaves a repository: that one's gate would not ask the lessons of a store outside it.
+func (s Search) upward(top string, isStore func(dir string) bool) (string, bool) {
 	for at := s.From; ; at = filepath.Dir(at) {
 		if isStore(at) {
 			return at, true
 		}
-		if !gitrepo.MayLookAbove(at) || stopAtTop && at == top {
+		if gitrepo.IsTop(at) || !gitrepo.MayLookAbove(at) || s.named != "" && at == top {
 			break
 		}
 	}

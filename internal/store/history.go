@@ -45,7 +45,6 @@ func (f Filter) accepts(c catalog.Change) bool {
 // History lists the commits that changed the store, whoever made them, newest first.
 func (s *Store) History(filter Filter) ([]Entry, error) {
 	entries := []Entry{}
-	s.firstStart.Do(s.importOnFirstStart)
 	place, err := s.Place()
 	if s.Personal && errors.Is(err, gitrepo.ErrNoRepository) {
 		return entries, nil

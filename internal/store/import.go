@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,7 +16,6 @@ import (
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -23,9 +23,6 @@ import (
 const (
 	pythonStore    = "store.json"
 	maxPythonStore = 64 << 20 // far more than any real one
-
-	// maxNamedKeywords is enough to learn them again from a notice, and keeps it one line.
-	maxNamedKeywords = 20
 )
 
 // Import commits what a store of the Python multidim-mcp knows. The file is only read.
@@ -39,7 +36,7 @@ func (s *Store) Import(file string) (Brought, error) {
 		return Brought{}, hint.Errorf("%s: %w", file, err).Fix("name a store.json of the Python server; if this is one, mend it or try a backup beside it")
 	}
 	var brought Brought
-	brought.Written, err = s.commit("", func(d *draft) error {
+	brought.Written, err = s.commit(context.Background(), "", func(d *draft) error {
 		im := newImporter(d.catalog)
 		settings := im.run(root)
 		for _, name := range slices.Sorted(maps.Keys(im.files)) {
@@ -77,29 +74,6 @@ func parsePythonStore(data []byte) (value.Value, error) {
 	return root, err
 }
 
-// importOnFirstStart brings the Python server's lessons into a personal store that does not exist yet.
-func (s *Store) importOnFirstStart() {
-	file := filepath.Join(filepath.Dir(s.Root), "multidim", pythonStore)
-	if _, err := os.Stat(file); !s.Personal || err != nil {
-		return
-	}
-	if _, err := s.Place(); !errors.Is(err, gitrepo.ErrNoRepository) {
-		return
-	}
-	retry := "run `multidim import " + gitrepo.ShellWord(file) + "`"
-	greeting := []string{"the Python server's store was not imported, as this server is read-only; " + retry}
-	if !s.ReadOnly {
-		brought, err := s.Import(file)
-		greeting = append([]string{fmt.Sprintf("imported %s into the personal store: %s", file, text.Count(len(brought.Changes), "change"))}, brought.Notices...)
-		if err != nil {
-			greeting[0] = fmt.Sprintf("the Python server's store was not imported: %v; %s, then %s", err, hint.Of(err), retry)
-		}
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.greeting = greeting
-}
-
 // An importer turns the Python server's contexts into lessons. That server let
 // almost anything in, so whatever cannot be kept as it is gets a notice, not an error.
 type importer struct {
@@ -107,17 +81,20 @@ type importer struct {
 	files   map[string]*catalog.File // as they are so far, by path
 	notices []string
 
-	ideas    map[string]catalog.Trap // by key, of every trap so far
-	ids      map[string]int          // how often each folded id was asked for
-	trapAt   map[string]string       // the path of each trap, by its id
-	contexts map[string][]string     // by folded name, the paths of the files that place and describe a context
+	ideas    map[string]string   // the id of every trap so far, by the key of its statement
+	again    map[string]bool     // the ids of the traps that an earlier import has brought
+	unaimed  map[string]bool     // the ids of those that came without a trigger, and were given a stand-in
+	ids      map[string]int      // how often each folded id was asked for
+	trapAt   map[string]string   // the path of each trap, by its id
+	contexts map[string][]string // by folded name, the paths of the files that place and describe a context
 }
 
 func newImporter(c *catalog.Catalog) *importer {
 	im := &importer{catalog: c, files: map[string]*catalog.File{}, notices: []string{},
-		ideas: map[string]catalog.Trap{}, ids: map[string]int{}, trapAt: map[string]string{}, contexts: map[string][]string{}}
+		ideas: map[string]string{}, again: map[string]bool{}, unaimed: map[string]bool{},
+		ids: map[string]int{}, trapAt: map[string]string{}, contexts: map[string][]string{}}
 	for key, f := range c.Ideas() {
-		im.ideas[key] = *f.Trap
+		im.ideas[key] = f.Trap.ID
 	}
 	for _, f := range c.Files() {
 		im.keep(c, f)
@@ -188,7 +165,7 @@ func (im *importer) unknownKeys(where string, v value.Value, known ...string) {
 func (im *importer) scalar(where, what string, v value.Value) string {
 	if len(v.Items)+len(v.Fields) > 0 {
 		im.notice(where, "%s on line %d is not text, and was left out", what, v.Line)
-	} else if secret := Secret(v.Text); secret != "" {
+	} else if secret := text.SecretIn(v.Text); secret != "" {
 		im.notice(where, "%s on line %d holds %s, and was left out", what, v.Line, secret)
 	} else if !v.Empty() {
 		return strings.TrimSpace(v.Text)
@@ -215,63 +192,6 @@ func (im *importer) texts(where string, v value.Value, field string) []string {
 		}
 	}
 	return all
-}
-
-func (im *importer) context(name string, v value.Value) {
-	where := "context " + text.Quote(name)
-	if v.Kind != value.Object {
-		im.notice("the store", "the context on line %d is no object, and was left out", v.Line)
-		return
-	}
-	im.unknownKeys(where, v, "name", "description", "keywords", "axes", "traps")
-	known, _ := im.around(name).Context(name)
-	lesson := catalog.Lesson{Context: name, Imported: true, Description: im.text(where, v, "description"), Keywords: im.texts(where, v, "keywords")}
-	var kept []string // of ours, in place of theirs
-	if known != nil && known.Description != "" && lesson.Description != "" {
-		if lesson.Description != known.Description {
-			kept = append(kept, "the description")
-		}
-		lesson.Description = ""
-	}
-	if catalog.SameName(name, catalog.Fallback) && len(lesson.Keywords) > 0 {
-		im.notice(where, "it takes whatever matches nothing, so its keywords were left out: %s", text.List(lesson.Keywords, maxNamedKeywords))
-		lesson.Keywords = nil
-	}
-	for _, a := range im.list(v, "axes") {
-		im.unknownKeys(where, a, "name", "question", "sublenses")
-		axis := catalog.Axis{Name: cmp.Or(im.text(where, a, "name"), im.scalar(where, "an axis", value.Text(a.Text, a.Line))),
-			Question: im.text(where, a, "question"), Sublenses: im.texts(where, a, "sublenses")}
-		i := -1
-		if known != nil {
-			i = slices.IndexFunc(known.Axes, func(ours catalog.Axis) bool { return match.Key(ours.Name) == match.Key(axis.Name) })
-		}
-		if axis.Name == "" {
-			im.notice(where, "the axis on line %d has no name, and was left out", a.Line)
-		} else if i < 0 {
-			lesson.Axes = append(lesson.Axes, axis)
-		} else if known.Axes[i].Question != axis.Question || !slices.Equal(known.Axes[i].Sublenses, axis.Sublenses) {
-			kept = append(kept, "axis "+axis.Name)
-		}
-	}
-	if len(kept) > 0 {
-		im.notice(where, "this store's own wording stays for %s", strings.Join(kept, ", "))
-	}
-	if _, err := im.learn(lesson); err != nil {
-		im.notice(where, "its description, keywords and axes were left out: %v", err)
-	}
-	for i, t := range im.list(v, "traps") {
-		change, ok := im.trap(name, t)
-		if !ok {
-			continue
-		}
-		outcome, err := im.learn(catalog.Lesson{Context: name, Imported: true, Traps: []catalog.TrapChange{change}}, im.trapAt[change.ID])
-		if len(outcome.Refused) > 0 {
-			err = errors.New(outcome.Refused[0].Reason)
-		}
-		if err != nil {
-			im.notice(where, "traps[%d] %s was left out: %v", i, text.Quote(change.ID), err)
-		}
-	}
 }
 
 // learn applies a lesson that concerns the files at these paths, beside its context's own.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
@@ -38,58 +40,100 @@ func (im *importer) trap(context string, v value.Value) (catalog.TrapChange, boo
 		im.notice(where, "it lacks a statement or a question, so the one that it has stands for both")
 		t.Statement, t.Question = cmp.Or(t.Statement, t.Question), cmp.Or(t.Question, t.Statement)
 	}
-	if known, ok := im.ideas[match.Key(t.Statement)]; ok {
-		return im.sameLesson(where, t, known)
-	}
 	if source := im.text(where, v, "source"); source != "" && source != "explicit_learning" {
 		t.Source = source
 	}
+	t.Severity = catalog.Medium
 	if written := strings.ToLower(im.text(where, v, "severity")); written != "" {
 		t.Severity = cmp.Or(severities[written], catalog.Medium)
 		if string(t.Severity) != written {
 			im.notice(where, "severity %s became %s", text.Quote(written), t.Severity)
 		}
 	}
-	if active := v.Get("active"); active.Text == "false" || active.Text == "0" {
-		t.Active = new(false)
+	active := v.Get("active").Text
+	t.Active = new(active != "false" && active != "0" && len(t.Triggers) > 0)
+	if twin := im.files[im.trapAt[im.ideas[match.Key(t.Statement)]]]; twin != nil {
+		return im.joinTwins(where, t, *twin.Trap), true
 	}
+	t.ID = im.freeID(where, context, cmp.Or(t.ID, catalog.DeriveID(t.Statement)))
+	im.ideas[match.Key(t.Statement)] = t.ID
 	if len(t.Triggers) == 0 {
 		im.notice(where, "it has no triggers, so it is kept as a retired trap; give it some, and set active to true")
-		t.Triggers, t.Active = []string{context}, new(false)
+		t.Triggers, im.unaimed[t.ID] = []string{context}, true
 	}
-	written := cmp.Or(t.ID, catalog.DeriveID(t.Statement))
-	t.ID = written
-	for im.ids[text.Fold(t.ID)] > 0 || im.catalog.TrapFile(t.ID) != nil {
-		t.ID = written + "-" + match.Slug(context, idWordsFromContext, false)
-		if taken := im.ids[text.Fold(t.ID)]; taken > 0 || im.catalog.TrapFile(t.ID) != nil {
-			im.ids[text.Fold(t.ID)] = max(taken, 1) + 1
-			t.ID += fmt.Sprint("-", max(taken, 1)+1)
-		}
-	}
-	if t.ID != written {
-		im.notice(where, "another trap has that id, so it became %s", text.Quote(t.ID))
-	}
-	im.ids[text.Fold(t.ID)]++
-	im.ideas[match.Key(t.Statement)] = catalog.Trap{ID: t.ID, Question: t.Question, Triggers: t.Triggers}
 	return t, true
 }
 
-// sameLesson joins the triggers of a trap to those of the one that already says the same.
-func (im *importer) sameLesson(where string, t catalog.TrapChange, known catalog.Trap) (catalog.TrapChange, bool) {
-	triggers := slices.Clone(known.Triggers)
-	for _, trigger := range t.Triggers {
-		if !slices.ContainsFunc(triggers, func(have string) bool { return catalog.SameName(have, trigger) }) {
-			triggers = append(triggers, trigger)
+// freeID returns the id that a trap asks for, or if that is taken one with its context's name added.
+func (im *importer) freeID(where, context, written string) string {
+	id := written
+	for im.ids[text.Fold(id)] > 0 || im.catalog.TrapFile(id) != nil {
+		id = written + "-" + match.Slug(context, idWordsFromContext, false)
+		if taken := im.ids[text.Fold(id)]; taken > 0 || im.catalog.TrapFile(id) != nil {
+			im.ids[text.Fold(id)] = max(taken, 1) + 1
+			id += fmt.Sprint("-", max(taken, 1)+1)
 		}
 	}
-	if match.Key(t.Question) != match.Key(known.Question) {
-		im.notice(where, "it is the same lesson as trap %s, whose question stays; this one asked \"%s\"", text.Quote(known.ID), t.Question)
+	if id != written {
+		im.notice(where, "another trap has that id, so it became %s", text.Quote(id))
 	}
-	if len(triggers) == len(known.Triggers) {
-		return t, false
+	im.ids[text.Fold(id)]++
+	return norm.NFC.String(id)
+}
+
+// joinTwins returns the change that makes a known trap stand for another of the same statement too.
+// It gets the triggers of both, and is as live and as grave as either was.
+func (im *importer) joinTwins(where string, t catalog.TrapChange, known catalog.Trap) catalog.TrapChange {
+	wasHere := im.catalog.TrapFile(known.ID) != nil
+	if wasHere && catalog.SameName(cmp.Or(t.ID, catalog.DeriveID(t.Statement)), known.ID) {
+		im.again[known.ID] = true
 	}
-	im.notice(where, "it is the same lesson as trap %s, which got its triggers", text.Quote(known.ID))
-	known.Triggers = triggers
-	im.ideas[match.Key(t.Statement)] = known
-	return catalog.TrapChange{ID: known.ID, Triggers: triggers}, true
+	joined := catalog.TrapChange{ID: known.ID, Triggers: slices.Clone(known.Triggers), Source: cmp.Or(known.Source, t.Source)}
+	if im.unaimed[known.ID] && len(t.Triggers) > 0 {
+		joined.Triggers, im.unaimed[known.ID] = nil, false
+	}
+	for _, trigger := range t.Triggers {
+		if !hasName(joined.Triggers, trigger) {
+			joined.Triggers = append(joined.Triggers, trigger)
+		}
+	}
+	if !slices.Equal(joined.Triggers, known.Triggers) {
+		im.notice(where, "it is the same lesson as trap %s, which got its triggers", text.Quote(known.ID))
+	}
+	revives := *t.Active && !known.Active
+	graver := *t.Active == known.Active && t.Severity.Rank() < known.Severity.Rank()
+	switch {
+	case !revives && !graver:
+	case im.again[known.ID]: // what the team has made of it since that import counts
+		im.notice(where, "it was imported before, and trap %s stays as it is here: %s", text.Quote(known.ID), stateOf(known.Active, known.Severity))
+	default:
+		joined.Active, joined.Severity = t.Active, t.Severity
+		im.notice(where, "it is the same lesson as trap %s, which is now %s", text.Quote(known.ID), stateOf(*t.Active, t.Severity))
+	}
+	joined.Question = im.joinQuestions(where, t, known, wasHere)
+	return joined
+}
+
+func stateOf(active bool, severity catalog.Severity) string {
+	if !active {
+		return "retired"
+	}
+	return "asked, with severity " + string(severity)
+}
+
+// joinQuestions asks what both twins asked, if both are live. A question that was here before the import stays as it was reviewed.
+func (im *importer) joinQuestions(where string, t catalog.TrapChange, known catalog.Trap, wasHere bool) string {
+	const leftOut = "it is the same lesson as trap %s; of their two questions, this one was left out: \"%s\""
+	switch {
+	case strings.Contains(" "+match.Key(known.Question)+" ", " "+match.Key(t.Question)+" "):
+		return known.Question
+	case wasHere || known.Active && !*t.Active:
+		im.notice(where, leftOut, text.Quote(known.ID), t.Question)
+		return known.Question
+	case *t.Active && !known.Active:
+		im.notice(where, leftOut, text.Quote(known.ID), known.Question)
+		return t.Question
+	}
+	im.notice(where, "it is the same lesson as trap %s, which now asks both questions", text.Quote(known.ID))
+	return text.AsSentence(known.Question) + " " + t.Question
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -38,14 +39,19 @@ func (s *Store) CommitFiles(subject string, files []gitrepo.File) (gitrepo.Commi
 		return gitrepo.Committed{}, err
 	}
 	settings, _ := catalog.LoadSettings(os.DirFS(s.Root))
-	return place.Commit(gitrepo.CommitOptions{Sign: settings.Sign}, func(gitrepo.Base) (gitrepo.Edit, error) {
+	return place.Commit(context.Background(), gitrepo.CommitOptions{Sign: settings.Sign}, func(gitrepo.Base) (gitrepo.Edit, error) {
 		return gitrepo.Edit{Message: subject, Files: files}, nil
 	})
 }
 
 // create makes the personal store. Its first commit marks it as one, so that a plain clone is a store too.
 func (s *Store) create() (Place, error) {
-	if _, err := gitrepo.Init(s.Root); err != nil {
+	err := os.MkdirAll(s.Root, privateFolder)
+	if err == nil {
+		s.keepPrivate()
+		_, err = gitrepo.Init(s.Root)
+	}
+	if err != nil {
 		return Place{}, hint.Errorf("cannot make the personal store: %w", err).Fix("set MULTIDIM_MCP_HOME to a folder that you may write in")
 	}
 	if _, err := os.Lstat(filepath.Join(s.Root, catalog.SettingsFile)); err != nil {

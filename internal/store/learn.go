@@ -1,6 +1,8 @@
 package store
 
 import (
+	"context"
+
 	"github.com/multidim-go/multidim/internal/catalog"
 )
 
@@ -11,10 +13,10 @@ type Learned struct {
 }
 
 // Learn commits a lesson, on the branch that is checked out unless another is named.
-func (s *Store) Learn(lesson catalog.Lesson, branch string) (Learned, error) {
+func (s *Store) Learn(ctx context.Context, lesson catalog.Lesson, branch string) (Learned, error) {
 	var learned Learned
 	var err error
-	learned.Written, err = s.commit(branch, func(d *draft) error { return d.learn(lesson, &learned) })
+	learned.Written, err = s.commit(ctx, branch, func(d *draft) error { return d.learn(lesson, &learned) })
 	return learned, err
 }
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path"
 	"slices"
@@ -15,7 +16,7 @@ import (
 )
 
 // Revert commits the undoing of what one commit did to the store. What was learned since stays.
-func (s *Store) Revert(rev string) (Written, error) {
+func (s *Store) Revert(ctx context.Context, rev string) (Written, error) {
 	place, err := s.Place()
 	if err != nil {
 		return Written{}, err
@@ -24,7 +25,7 @@ func (s *Store) Revert(rev string) (Written, error) {
 	if err != nil {
 		return Written{}, hint.Errorf("%w", err).Fix("the store's history lists its commits: `multidim log`, or multidim_history")
 	}
-	return s.commit("", func(d *draft) error {
+	return s.commit(ctx, "", func(d *draft) error {
 		if shared, err := place.MergeBase(commit, d.base.Commit); err != nil || shared != commit {
 			return cmp.Or(err, hint.Errorf("commit %s is not part of this branch", commit.Short()).Fix("switch to a branch that has it"))
 		}

@@ -40,30 +40,11 @@ type cache struct {
 	scan     *scan
 }
 
-// RecoverAndImport does the two writes that come before any use of a store: it
-// clears up after a multidim that was killed, and on the personal store's first
-// start it imports the Python server's. Reading a store writes nothing else.
-func (s *Store) RecoverAndImport() {
-	s.firstStart.Do(s.importOnFirstStart)
-	if place, err := s.Place(); err == nil && !s.ReadOnly {
-		_ = place.Recover() // a failure here is reported by the next write
-	}
-}
-
 // Snapshot returns the store as it is now. It costs next to nothing unless something changed.
 func (s *Store) Snapshot() (*Snapshot, error) { return s.snapshot(false) }
 
 // Current is Snapshot without its lag, for a job that must see the edit made a moment ago.
 func (s *Store) Current() (*Snapshot, error) { return s.snapshot(true) }
-
-// Greeting returns, once, what the first-start import has to say.
-func (s *Store) Greeting() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	greeting := s.greeting
-	s.greeting = nil
-	return greeting
-}
 
 func (s *Store) snapshot(fresh bool) (*Snapshot, error) {
 	place, err := s.Place()

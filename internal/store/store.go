@@ -19,7 +19,7 @@ type Store struct {
 	Root     string // absolute and free of links
 	Personal bool
 
-	// ReadOnly keeps even the first-start import from writing.
+	// ReadOnly keeps even Prepare from writing.
 	ReadOnly bool
 
 	// Watch says that the store will be read many times, so that watching a
@@ -29,8 +29,7 @@ type Store struct {
 	mu    sync.Mutex
 	cache cache
 
-	firstStart sync.Once
-	greeting   []string // what the first-start import has to say
+	preparation preparation
 }
 
 // Name is how a reply names the store.
@@ -82,6 +81,11 @@ func (p Place) beside(tree *gitrepo.Tree, commit gitrepo.Hash) (*gitrepo.Tree, e
 		return nil, err
 	}
 	return other.Folder(p.Folder)
+}
+
+func (p Place) hasCommit() bool {
+	head, err := p.Head()
+	return err != nil || head.Commit != "" // whoever reads the broken HEAD next reports it
 }
 
 func (p Place) path(name string) string { return path.Join(p.Folder, name) }

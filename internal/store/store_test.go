@@ -12,6 +12,7 @@ import (
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/testkit"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
@@ -31,7 +32,7 @@ func keywords(words ...string) catalog.Lesson { return catalog.Lesson{Context: "
 
 func learn(t *testing.T, r testkit.Repo, lesson catalog.Lesson) store.Learned {
 	t.Helper()
-	learned, err := open(t, r).Learn(lesson, "")
+	learned, err := open(t, r).Learn(t.Context(), lesson, "")
 	testkit.Must(t, err)
 	return learned
 }
@@ -83,11 +84,11 @@ func TestThePersonalStoreNeedsNoSetUp(t *testing.T) {
 	t.Setenv("MULTIDIM_MCP_HOME", dotfiles.Path("data"))
 	s, err := store.Find("", dotfiles.Dir)
 	testkit.Must(t, err)
-	_, err = s.Learn(catalog.Lesson{Context: "generic", Keywords: []string{"x"}}, "")
+	_, err = s.Learn(t.Context(), catalog.Lesson{Context: "generic", Keywords: []string{"x"}}, "")
 	refused(t, err)
 	testkit.Equal(t, "made by a read or a refusal", knows(t, s)+fmt.Sprint(dotfiles.Has("data")), "nothingfalse")
 
-	learned, err := s.Learn(trap("one"), "")
+	learned, err := s.Learn(t.Context(), trap("one"), "")
 	testkit.Must(t, err)
 	testkit.Equal(t, "reply", fmt.Sprint(learned.Personal, learned.Branch, learned.Paths), "truemain[contexts/db/traps/one.toml]")
 	testkit.Equal(t, "commits in the outer repository", dotfiles.Git("rev-list", "--all"), "")
@@ -103,12 +104,12 @@ func TestGuards(t *testing.T) {
 		"postgres://app:Hunter2@db/x", "project zebra", `corp\share`} {
 		lesson := trap("one")
 		lesson.Traps[0].Question = "Was " + secret + " rotated?"
-		_, err := open(t, r).Learn(lesson, "")
+		_, err := open(t, r).Learn(t.Context(), lesson, "")
 		refused(t, err, "nothing was written")
 		testkit.Lacks(t, hint.Text(err), secret)
 	}
 	testkit.Equal(t, "state", r.Status()+r.Git("rev-list", "--count", "HEAD"), "1")
-	testkit.Equal(t, "talk of secrets", store.Secret("The task-scheduler-service-configuration leaked its private key to postgres://user:password@host"), "")
+	testkit.Equal(t, "talk of secrets", text.SecretIn("The task-scheduler-service-configuration leaked its private key to postgres://user:password@host"), "")
 
 	testkit.NeedsUnix(t)
 	home := testkit.Folder(t)
@@ -128,7 +129,7 @@ func TestGuards(t *testing.T) {
 	r.Write("contexts/.keep", "")
 	testkit.Must(t, os.Symlink(home.Path("outside/db"), r.Path("contexts/db")))
 	testkit.Equal(t, "through a link", knows(t, open(t, r)), "nothing")
-	_, err = open(t, r).Learn(trap("one"), "")
+	_, err = open(t, r).Learn(t.Context(), trap("one"), "")
 	refused(t, err, "is a link")
 }
 
@@ -139,7 +140,7 @@ func TestTheSameLessonTwiceIsOneCommit(t *testing.T) {
 
 	// Known from a file that is not committed, it would be acknowledged and not be in HEAD.
 	r.Write("contexts/db/traps/two.toml", "statement = \"Lesson two.\"\nmandatory_question = \"When?\"\ntriggers = [\"cutover\"]\n")
-	_, err := open(t, r).Learn(trap("two"), "")
+	_, err := open(t, r).Learn(t.Context(), trap("two"), "")
 	refused(t, err, "two.toml has uncommitted changes")
 	status, err := open(t, r).Status()
 	testkit.Must(t, err)
@@ -197,7 +198,7 @@ func TestABrokenFileHasAStandIn(t *testing.T) {
 		testkit.Must(t, err)
 		testkit.Equal(t, "served", snapshot.TrapFile("one").Trap.Statement, "Lesson one.")
 		testkit.Contains(t, fmt.Sprint(snapshot.Notices), name+":2:", "multidim.toml:1:", good[:10])
-		_, err = open(t, r).Learn(trap("one"), "")
+		_, err = open(t, r).Learn(t.Context(), trap("one"), "")
 		refused(t, err)
 		testkit.Equal(t, "the file", r.Read(name), broken)
 		r.Commit()
@@ -213,7 +214,7 @@ func TestStoresWithoutTheirFilesOnDisk(t *testing.T) {
 	bare, sparse := testkit.Clone(t, r.Dir, "--bare"), testkit.Clone(t, r.Dir, "--sparse")
 	served := open(t, bare)
 	testkit.Equal(t, "bare", knows(t, served), "[] [one]")
-	_, err := served.Learn(trap("two"), "")
+	_, err := served.Learn(t.Context(), trap("two"), "")
 	refused(t, err, "read-only")
 
 	learn(t, sparse, trap("two"))
@@ -299,4 +300,40 @@ func TestThePersonalStoresFolderMayStartWithATilde(t *testing.T) {
 	s, err := store.Personal()
 	testkit.Must(t, err)
 	testkit.Equal(t, "root", s.Root, home.Path("lessons/repo"))
+}
+
+func TestNoSearchForAStoreLeavesARepository(t *testing.T) {
+	home, outer := testkit.Folder(t), testkit.NewStore(t)
+	t.Setenv("MULTIDIM_MCP_HOME", home.Dir)
+	outer.Git("init", "--quiet", "clones/client")
+	outer.Git("init", "--quiet", "--bare", "clones/bare.git")
+	outer.Git("init", "--quiet", "--object-format=sha256", "clones/unreadable")
+	outer.Git("submodule", "--quiet", "add", shared(t).URL(), "module")
+	outer.Sub("module").Git("rm", "--quiet", "multidim.toml")
+	for _, inner := range []string{"clones/client", "clones/bare.git", "clones/unreadable", "module/contexts"} {
+		s, err := store.Find("", outer.Path(inner))
+		testkit.Must(t, err)
+		testkit.Equal(t, inner, s.Root, home.Path("repo"))
+	}
+}
+
+func TestThePersonalStoreIsPrivate(t *testing.T) {
+	testkit.NeedsUnix(t)
+	home := testkit.Folder(t)
+	t.Setenv("MULTIDIM_MCP_HOME", home.Path("data"))
+	s, err := store.Personal()
+	testkit.Must(t, err)
+	mode := func() os.FileMode {
+		info, err := os.Stat(s.Root)
+		testkit.Must(t, err)
+		return info.Mode().Perm()
+	}
+	_, err = s.Learn(t.Context(), trap("mine"), "")
+	testkit.Must(t, err)
+	testkit.Equal(t, "a new one", mode(), 0o700)
+	for was, want := range map[os.FileMode]os.FileMode{0o755: 0o700, 0o750: 0o750} {
+		testkit.Must(t, os.Chmod(s.Root, was))
+		s.Prepare()
+		testkit.Equal(t, "one that was "+was.String(), mode(), want)
+	}
 }

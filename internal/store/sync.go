@@ -3,11 +3,9 @@ package store
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/multidim-go/multidim/internal/catalog"
@@ -31,6 +29,7 @@ type Synced struct {
 	Received []catalog.Change `json:"received"`
 	Sent     []catalog.Change `json:"sent"`
 	Pushed   bool             `json:"pushed"`
+	Notices  []string         `json:"notices"`
 
 	// Upgrade is a notice, if this sync is the first to bring a key which the first release refuses.
 	Upgrade string `json:"upgrade_notice,omitempty"`
@@ -78,7 +77,7 @@ func (s *Store) upgradeNotice(before *catalog.Catalog) string {
 }
 
 func (p Place) syncOnce(x *gitrepo.Exchange, settings catalog.Settings) (Synced, error) {
-	synced := Synced{Remote: x.Remote, Branch: x.Head.Branch}
+	synced := Synced{Remote: x.Remote, Branch: x.Head.Branch, Notices: []string{}}
 	theirs, err := x.Fetch()
 	if err != nil {
 		return synced, err
@@ -105,10 +104,12 @@ func (p Place) syncOnce(x *gitrepo.Exchange, settings catalog.Settings) (Synced,
 	if _, err := catalog.LoadSettings(remote); errors.Is(err, catalog.ErrNewerFormat) {
 		return synced, err
 	}
-	target, err := p.join(x, ours, remote, theirs, settings)
+	j := joining{Place: p, x: x, ours: ours, settings: settings}
+	target, err := j.join(theirs)
 	if err != nil {
 		return synced, err
 	}
+	synced.Notices = append(synced.Notices, j.notices...)
 	joined, err := p.beside(ours, target)
 	if err != nil {
 		return synced, err
@@ -124,64 +125,11 @@ func (p Place) syncOnce(x *gitrepo.Exchange, settings catalog.Settings) (Synced,
 	if err == nil && synced.Pushed {
 		err = x.Push(target)
 	}
+	if err == nil && target != "" {
+		x.NoteInStep(target)
+	}
 	if err == nil && target != x.Head.Commit {
 		err = x.Advance(target)
 	}
 	return synced, err
-}
-
-// join returns a commit that holds both sides' lessons.
-func (p Place) join(x *gitrepo.Exchange, ours, remote *gitrepo.Tree, theirs gitrepo.Hash, settings catalog.Settings) (gitrepo.Hash, error) {
-	if theirs == "" || x.Head.Commit == "" {
-		return cmp.Or(theirs, x.Head.Commit), nil
-	}
-	shared, err := p.MergeBase(x.Head.Commit, theirs)
-	switch {
-	case err != nil:
-		return "", err
-	case shared == theirs:
-		return x.Head.Commit, nil
-	case shared == x.Head.Commit:
-		return theirs, nil
-	case shared == "" && p.Shallow():
-		return "", hint.Errorf("this clone is too shallow to merge with %s", x.Remote).Fix("run `git fetch --unshallow`, and sync again")
-	}
-	base, err := p.beside(ours, shared)
-	if err != nil {
-		return "", err
-	}
-	changed, err := x.Changed(shared)
-	if err != nil {
-		return "", err
-	}
-	blobs := map[string]gitrepo.Blob{}
-	var files []gitrepo.File
-	var conflicts []string
-	for _, inRepo := range changed {
-		name, inStore := strings.CutPrefix(inRepo, p.Folder+"/")
-		if !inStore && p.Folder != "." {
-			continue
-		}
-		m, err := mergeFile(settings.Contexts, name, version{base, name}, version{remote, name}, version{ours, name})
-		if err == nil && m.byMeaning {
-			m.Hash, err = x.WriteBlob(m.data)
-		}
-		if err != nil {
-			return "", err
-		}
-		blobs[inRepo] = m.Blob
-		files = append(files, gitrepo.File{Path: name, Data: m.data})
-		conflicts = append(conflicts, m.conflicts...)
-	}
-	if before, err := catalog.Load(remote); err == nil {
-		conflicts = append(conflicts, newProblems(before, files)...)
-		if before.Settings.Contexts != settings.Contexts {
-			conflicts = append(conflicts, fmt.Sprintf("the lessons lie in %s here and in %s there", text.Quote(settings.Contexts), text.Quote(before.Settings.Contexts)))
-		}
-	}
-	if len(conflicts) > 0 {
-		return "", hint.Errorf("this store and %s disagree; nothing was changed:\n%s", x.Remote, strings.Join(conflicts, "\n")).
-			Fix("make your side agree and sync again, or run `git pull --no-rebase` and settle it by hand")
-	}
-	return x.Merge(theirs, blobs, "Merge lessons learned side by side", settings.Sign)
 }

@@ -66,6 +66,9 @@ func Decode(data []byte) (Source, error) {
 	return s, nil
 }
 
+// Bytes returns the file as it was read.
+func (s Source) Bytes() []byte { return s.raw }
+
 // repair reads the stray bytes of a UTF-8 file as Windows-1252, which is where
 // pasted text usually got them.
 func repair(body []byte) string {

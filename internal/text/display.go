@@ -37,11 +37,24 @@ func Printable(s string) string {
 // Clip is OneLine, cut to at most n characters.
 func Clip(s string, n int) string {
 	const bytesPerCharacter = 16 // leaves room for what OneLine drops, and spares it a huge text
-	return Cut(OneLine(s[:min(len(s), bytesPerCharacter*n)]), n)
+	return Cut(OneLine(start(s, bytesPerCharacter*n)), n)
 }
 
-// Cut returns at most n characters of s, the last an ellipsis if there were more.
+// longestSecret is how far past a cut the end of a secret is looked for.
+const longestSecret = 4 << 10
+
+// start returns the first n bytes of s, and enough more for a secret that begins in them to be whole.
+func start(s string, n int) string { return s[:min(len(s), n+longestSecret)] }
+
+// Excerpt returns at most n bytes of a line of someone's file, masked, in memory of their own.
+func Excerpt(line string, n int) string {
+	shown := MaskCode(start(line, n))
+	return strings.Clone(strings.ToValidUTF8(shown[:min(len(shown), n)], ""))
+}
+
+// Cut returns at most n characters of s, the last an ellipsis if there were more. It masks secrets first.
 func Cut(s string, n int) string {
+	s = Mask(s)
 	if utf8.RuneCountInString(s) <= n {
 		return s
 	}

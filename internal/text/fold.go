@@ -1,5 +1,5 @@
-// Package text decodes files, folds spelling and makes text safe to show. It
-// knows nothing of frames, stores or findings, and does no I/O.
+// Package text decodes files, folds spelling and makes text safe to show, which includes
+// knowing a secret. It knows nothing of frames, stores or findings, and reads no file.
 package text
 
 import (

@@ -73,10 +73,11 @@ func Hidden(s string) string {
 	return List(names, named)
 }
 
-// Shorten is Visible, cut to about n bytes with an ellipsis. It keeps line breaks.
+// Shorten is Visible, cut to about n bytes with an ellipsis. It keeps line breaks, and masks secrets first.
 func Shorten(s string, n int) string {
-	if len(s) > n {
-		s = strings.ToValidUTF8(s[:n], "") + "…"
+	shown := Mask(Visible(s))
+	if len(shown) > n {
+		return Visible(strings.ToValidUTF8(shown[:n], "")) + "…" // a flag that is cut leaves hidden characters
 	}
-	return Visible(s)
+	return shown
 }

@@ -211,8 +211,10 @@ func blankComments(source string) string {
 		case rest[0] == '"':
 			inString = !inString
 		case !inString && strings.HasPrefix(rest, "//"):
-			line, _, _ := strings.Cut(rest, "\n")
-			length = len(line)
+			length = strings.IndexAny(rest, "\r\n")
+			if length < 0 {
+				length = len(rest)
+			}
 		case !inString && strings.HasPrefix(rest, "/*"):
 			body, _, isClosed := strings.Cut(rest[len("/*"):], "*/")
 			if !isClosed {

@@ -1,0 +1,164 @@
+package gitrepo
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/multidim-go/multidim/internal/disk"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/interrupt"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+func inTheWay(err error) error {
+	return hint.Errorf("the checkout cannot take the incoming changes: %w", err).
+		Fix("commit or discard your edits to those files, and sync again")
+}
+
+// CanAdvance reports, without changing anything, why the checkout could not move to commit.
+func (x *Exchange) CanAdvance(to Hash) error {
+	defer x.session.removeIndexCopy()
+	_, err := x.incoming(to)
+	return err
+}
+
+// Advance moves the branch and the checkout to commit, wholly or not at all.
+func (x *Exchange) Advance(to Hash) error {
+	s := x.session
+	defer interrupt.Hold()()
+	defer s.unlockIndex()
+	defer s.removeIndexCopy()
+	if _, err := s.lockCheckout(); err != nil {
+		return err
+	}
+	// The fetch and the push took time, in which the user may have moved on.
+	moved := hint.Errorf("the checkout moved away from branch %s, as it was when the sync began", x.Head.Branch).
+		Fix("return to it if you left it, and sync again")
+	if head, _ := s.Head(); head != x.Head || s.Busy() != "" {
+		return moved
+	}
+	files, err := x.incoming(to)
+	if err == nil {
+		err = x.checkOutAside(to, files)
+	}
+	if err != nil {
+		return err
+	}
+	c := &commit{session: s, branch: x.Head.Branch, tip: x.Head.Commit}
+	err = c.publish(&note{Ref: branches + c.branch, Commit: to, Files: files}, "multidim: sync", s.refreshIndexCopy)
+	if errors.Is(err, errMoved) {
+		return moved
+	} else if err != nil {
+		return err
+	}
+	for _, f := range files {
+		if f.New.Mode == modeSubmodule {
+			_ = os.MkdirAll(filepath.Join(s.Root, f.Path), 0o777) // without its folder git takes it for deleted
+		}
+	}
+	return nil
+}
+
+// refreshIndexCopy has git note the times of the working files. That fails on an edited one, which is no fault here.
+func (s *session) refreshIndexCopy() error {
+	_, _ = s.run(call{args: []string{"update-index", "-q", "--refresh"}, env: s.onIndexCopy(), lock: s.lock})
+	return nil
+}
+
+func (s *session) onIndexCopy() []string { return []string{"GIT_INDEX_FILE=" + s.own("index")} }
+
+// readTree has git move the private copy of the index to a commit, and with it the files in worktree.
+func (x *Exchange) readTree(to Hash, worktree string, options ...string) error {
+	args := slices.Concat([]string{"read-tree", "-m", "-u", "--no-recurse-submodules"}, options, []string{treeOf(x.Head.Commit), string(to)})
+	_, err := x.session.run(call{args: args, env: append(x.session.onIndexCopy(), "GIT_WORK_TREE="+worktree), lock: x.session.lock})
+	return err
+}
+
+// incoming notes the files that differ in a commit, removals first, and refuses
+// if one would overwrite the user's work. It leaves a private copy of the index.
+func (x *Exchange) incoming(to Hash) ([]fileNote, error) {
+	s := x.session
+	s.removeIndexCopy()
+	if err := copyKeepingTime(s.indexFile(), s.own("index")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, cannotWrite(s.gitDir, err)
+	}
+	if err := cmp.Or(s.refreshIndexCopy(), x.readTree(to, s.Root, "--dry-run")); err != nil {
+		return nil, inTheWay(err)
+	}
+	files, err := x.differing(to)
+	if err != nil {
+		return nil, err
+	}
+	staged, err := s.staged(pathsOf(files))
+	if err != nil {
+		return nil, err
+	}
+	var removed, written []fileNote
+	for _, f := range files {
+		f.Before, err = disk.Look(s.Root, f.Path)
+		switch {
+		case err != nil:
+			return nil, cannotWrite(s.Root, err)
+		case staged[f.Path] == f.New: // the user has staged that very change, and git leaves the file alone
+		case f.Old.Hash == "" && f.Before.Data != nil:
+			return nil, inTheWay(fmt.Errorf("the git-ignored file %s would be overwritten", text.OneLine(f.Path)))
+		case f.New.Hash == "":
+			removed = append(removed, f)
+		default:
+			written = append(written, f)
+		}
+	}
+	return append(removed, written...), nil
+}
+
+// differing returns the paths in which a commit differs from the branch, with both blobs.
+func (x *Exchange) differing(to Hash) ([]fileNote, error) {
+	ours, err := x.session.Tree(x.Head.Commit)
+	if err != nil {
+		return nil, err
+	}
+	defer ours.Close()
+	theirs, treeErr := ours.At(to)
+	names, listErr := x.Changed(x.Head.Commit, to)
+	if err := cmp.Or(treeErr, listErr); err != nil {
+		return nil, err
+	}
+	files := make([]fileNote, len(names))
+	for i, name := range names {
+		old, oldErr := ours.Blob(name)
+		now, nowErr := theirs.Blob(name)
+		if err := cmp.Or(oldErr, nowErr); err != nil {
+			return nil, err
+		}
+		files[i] = fileNote{Path: name, Old: old, New: now}
+	}
+	return files, nil
+}
+
+// checkOutAside fills in what the working files will hold. Only git knows that, with its filters, line
+// ends, links and sparse patterns. It writes them to a folder aside, since it may stop half way through one.
+func (x *Exchange) checkOutAside(to Hash, files []fileNote) error {
+	s := x.session
+	aside, remove, err := disk.Scratch(s.own(""))
+	if err != nil {
+		return cannotWrite(s.gitDir, err)
+	}
+	defer remove()
+	if err := x.readTree(to, aside); err != nil {
+		return cannotWrite(s.gitDir, err)
+	}
+	for i := range files {
+		f := &files[i]
+		f.after, err = disk.Look(aside, f.Path)
+		if err != nil {
+			return cannotWrite(s.gitDir, err)
+		}
+		f.Written = blobHash(f.after.Data)
+	}
+	return nil
+}
