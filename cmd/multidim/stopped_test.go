@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/multidim-go/multidim/internal/testkit"
@@ -88,4 +89,13 @@ func TestALearnInTheMiddleOfGitCommitIsKept(t *testing.T) {
 	testkit.Contains(t, mustRun(t, r.Dir, nil, "status"), "z.toml", "back in the index")
 	r.Git("commit", "--quiet", "--message", "Mine")
 	testkit.Equal(t, "HEAD", r.Git("ls-tree", "-r", "--name-only", "HEAD"), "contexts/generic/traps/z.toml\nmultidim.toml\nwork")
+}
+
+func TestFixingADocumentAndALinkToItIsNoRace(t *testing.T) {
+	r := testkit.NewStore(t)
+	r.Link("docs/adr/0002-latest.md", "0001-cutover.md")
+	r.Commit("contexts/db/traps/a.toml", testkit.Trap("One.", "cutover"),
+		"docs/adr/0001-cutover.md", "# Cutover\n## Context\nJobs are lost on restart.\n## Decision\nKeep jobs in PostgreSQL.\n## Consequences\nEach job costs one more write.\n")
+	out, status := testkit.Run(t, r.Dir, nil, "check", "--fix")
+	testkit.Equal(t, out, fmt.Sprint(status, strings.Count(r.Read("docs/adr/0001-cutover.md"), "last rehearsed")), "1 1")
 }

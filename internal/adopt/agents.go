@@ -43,7 +43,7 @@ func userSite() (site, error) {
 	if err != nil {
 		return site{}, hint.Errorf("cannot find your own settings: %w", err).Fix("set that variable to your home folder")
 	}
-	return site{scope: User, folder: ".", home: home, read: readSettings}, nil
+	return site{scope: User, folder: ".", home: home, read: readOnceSaved}, nil
 }
 
 // filesOf names a client's files: a project's from its top, and the user's in full.

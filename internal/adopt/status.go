@@ -42,8 +42,10 @@ func StatusOf(s *store.Store, dir string) (Status, error) {
 		dir = s.Root
 	}
 	notices := append([]string{}, s.Notices()...)
-	if personal := store.PersonalIfAny(); !s.Personal && personal != nil && personal.ImportIsPending() {
-		personal.Prepare()
+	if personal := store.PersonalIfAny(); !s.Personal && personal != nil {
+		if personal.ImportIsPending() {
+			personal.Prepare()
+		}
 		notices = append(notices, personal.Notices()...)
 	}
 	home, homeErr := userSite()

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
@@ -83,4 +84,17 @@ func saveUserFile(f *settingsFile) error {
 		return disk.ErrChanged
 	}
 	return err
+}
+
+// savingTime is how long a client may take between emptying its file and filling it again.
+const savingTime = time.Second
+
+// readOnceSaved does not take a file that a client is saving in place for an empty one.
+func readOnceSaved(name string) (data []byte, err error) {
+	_, _ = disk.Retry(savingTime, func() (bool, error) {
+		data, err = readSettings(name)
+		info, statErr := os.Stat(name)
+		return len(data) > 0 || statErr != nil || time.Since(info.ModTime()) > savingTime, nil
+	})
+	return data, err
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/multidim-go/multidim/internal/adopt"
 	"github.com/multidim-go/multidim/internal/hint"
@@ -176,4 +177,15 @@ func TestSettingsWithOldMacLineEndsStayOneObject(t *testing.T) {
 		testkit.Must(t, json.Unmarshal([]byte(saved), &settings))
 		testkit.Equal(t, "what it holds", fmt.Sprint(hasComment, settings.A, len(settings.Hooks) > 0, strings.Contains(saved, "\n")), fmt.Sprint(true, 1, true, last == "\n"))
 	}
+}
+
+func TestAFileThatIsBeingSavedInPlaceIsNotTakenForEmpty(t *testing.T) {
+	home := newHome(t)
+	saving, err := os.Create(home.Path(".claude.json"))
+	testkit.Must(t, err)
+	defer saving.Close()
+	time.AfterFunc(50*time.Millisecond, func() { _, _ = saving.WriteString(`{"numStartups": 7}`) })
+	_, err = adopt.InitUser([]string{"claude"})
+	testkit.Must(t, err)
+	testkit.Contains(t, home.Read(".claude.json"), "numStartups", "mcpServers")
 }

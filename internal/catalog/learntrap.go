@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -122,6 +124,7 @@ func (l *learning) addTrap(change TrapChange) (*File, error) {
 
 func (l *learning) updateTrap(old *File, change TrapChange) (*File, error) {
 	trap := *old.Trap
+	statement := change.Statement
 	if !SameName(change.ID, trap.ID) {
 		change.Statement = "" // found by its idea, so the wording that was reviewed stays
 	}
@@ -129,7 +132,7 @@ func (l *learning) updateTrap(old *File, change TrapChange) (*File, error) {
 		change.Triggers = nil
 	}
 	change.applyTo(&trap)
-	if err := l.checkMeant(old, change, trap); err != nil {
+	if err := l.checkMeant(old, trap, change.ID, statement); err != nil {
 		return nil, err
 	}
 	if trap.neverFires() {
@@ -159,20 +162,33 @@ func (l *learning) updateTrap(old *File, change TrapChange) (*File, error) {
 	return f, nil
 }
 
-// checkMeant refuses to change a trap that was found by its statement, if the learn names another
-// context or another id. It may be meant as a second lesson, and must not cost the team the first.
-func (l *learning) checkMeant(old *File, change TrapChange, now Trap) error {
-	if SameName(change.ID, old.Trap.ID) {
+// checkMeant refuses to change a trap that was found by its statement, if the learn may be meant as a second lesson. That must not
+// cost the team the first. One that names another context changes nothing; one with another id or other words may only add.
+func (l *learning) checkMeant(old *File, now Trap, id, statement string) error {
+	was := old.Trap
+	if SameName(id, was.ID) {
 		return nil
 	}
-	details := trapDetails(old.Trap, &now)
-	weakens := slices.ContainsFunc(details, func(d detail) bool { return d.weakens })
-	if l.elsewhere(old) != nil && len(details) > 0 || change.ID != "" && weakens {
+	details := trapDetails(was, &now)
+	replaces := slices.ContainsFunc(details, func(d detail) bool { return d.weakens }) ||
+		was.Question != DefaultQuestion && now.Question != was.Question || was.Advice != "" && now.Advice != was.Advice
+	mayBeAnother := id != "" || !sameWords(statement, was.Statement) || slices.Contains(l.Files, old)
+	if l.elsewhere(old) != nil && len(details) > 0 || mayBeAnother && replaces {
 		context := cmp.Or(l.elsewhere(old), l.context)
 		return hint.Errorf("trap %s in context %s has the same statement, and this would replace what it asks", text.Quote(old.Trap.ID), text.Quote(context.Name)).
 			Fix("to change that trap, give its id, and whole lists with their old entries; for a second lesson, say in the statement what sets it apart")
 	}
 	return nil
+}
+
+// sameWords is stricter than the same idea, for which "YYYY" is "yyyy". It ignores only spacing, the first letter's case and a last full stop.
+func sameWords(a, b string) bool {
+	tidy := func(s string) string {
+		s = strings.TrimSuffix(text.OneLine(norm.NFC.String(s)), ".")
+		first, size := utf8.DecodeRuneInString(s)
+		return string(unicode.ToLower(first)) + s[size:]
+	}
+	return tidy(a) == tidy(b)
 }
 
 // SuggestTrap is the remedy for an id that no trap has.

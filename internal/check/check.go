@@ -4,6 +4,7 @@
 package check
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"path/filepath"
@@ -85,7 +86,7 @@ func (p *Project) JudgeAll(names []string, fix bool, filter Filter) ([]File, err
 func (p *Project) edit(name string, old, data []byte) error {
 	real := store.Absolute(p.OnDisk(name), "")
 	err := disk.Edit(filepath.Dir(real), filepath.Base(real), old, data)
-	if err == nil {
+	if now, _ := p.Read(name); err == nil || bytes.Equal(now, data) { // it may have been fixed through a link to it
 		return nil
 	}
 	remedy := "check that the disk has room and that you may write there"

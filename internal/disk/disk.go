@@ -45,11 +45,7 @@ func Create(dir, name string, data []byte, mode fs.FileMode) error {
 
 // Replace writes a file below dir, whether or not it exists. It keeps the file's mode.
 func Replace(dir, name string, data []byte) error {
-	return withCopy(dir, name, File{Data: data}, renameTo(name))
-}
-
-func renameTo(name string) func(*os.Root, string) error {
-	return func(root *os.Root, temp string) error { return root.Rename(temp, name) }
+	return withCopy(dir, name, File{Data: data}, func(root *os.Root, temp string) error { return root.Rename(temp, name) })
 }
 
 // Remove deletes a file below dir if it is there and, as git does, the folders that this leaves empty.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 )
@@ -41,10 +42,35 @@ func Look(dir, name string) (File, error) {
 	return File{}, nil
 }
 
-// Put makes a path below dir hold f, in one step.
+// InTheWay lists the files below dir that must go before a file can lie at name: at that path, below it, or above it.
+func InTheWay(dir, name string) (files []string) {
+	at := ""
+	for part := range strings.SplitSeq(name, "/") {
+		at = path.Join(at, part)
+		if info, err := os.Lstat(filepath.Join(dir, at)); err != nil {
+			return nil
+		} else if !info.IsDir() {
+			return []string{at}
+		}
+	}
+	_ = fs.WalkDir(os.DirFS(dir), name, func(below string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			files = append(files, below)
+		}
+		return nil
+	})
+	return files
+}
+
+// Put makes a path below dir hold f, in one step. As for git, a folder without files gives way.
 func Put(dir, name string, f File) error {
 	if f.Data == nil {
 		return Remove(dir, name)
 	}
-	return withCopy(dir, name, f, renameTo(name))
+	return withCopy(dir, name, f, func(root *os.Root, temp string) error {
+		if info, err := root.Lstat(name); err == nil && info.IsDir() && len(InTheWay(dir, name)) == 0 {
+			_ = root.RemoveAll(name) // the rename reports a failure
+		}
+		return root.Rename(temp, name)
+	})
 }

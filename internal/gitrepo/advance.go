@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
@@ -31,6 +32,10 @@ func (x *Exchange) CanAdvance(to Hash) error {
 func (x *Exchange) Advance(to Hash) error {
 	s := x.session
 	defer interrupt.Hold()()
+	isSparse := s.Sparse()
+	if isSparse {
+		defer s.git("sparse-checkout", "reapply") //nolint:errcheck // or a new file that should be left out stays on disk
+	}
 	defer s.unlockIndex()
 	defer s.removeIndexCopy()
 	if _, err := s.lockCheckout(); err != nil {
@@ -44,13 +49,15 @@ func (x *Exchange) Advance(to Hash) error {
 	}
 	files, err := x.incoming(to)
 	if err == nil {
-		err = x.checkOutAside(to, files)
+		err = x.checkOutAside(to, files, isSparse)
 	}
 	if err != nil {
 		return err
 	}
 	c := &commit{session: s, branch: x.Head.Branch, tip: x.Head.Commit}
-	err = c.publish(&note{Ref: branches + c.branch, Commit: to, Files: files}, "multidim: sync", s.refreshIndexCopy)
+	err = c.publish(&note{Ref: branches + c.branch, Commit: to, Files: files}, "multidim: sync", func() error {
+		return cmp.Or(x.readTree(to, "-i"), s.refreshIndexCopy())
+	})
 	if errors.Is(err, errMoved) {
 		return moved
 	} else if err != nil {
@@ -72,10 +79,10 @@ func (s *session) refreshIndexCopy() error {
 
 func (s *session) onIndexCopy() []string { return []string{"GIT_INDEX_FILE=" + s.own("index")} }
 
-// readTree has git move the private copy of the index to a commit, and with it the files in worktree.
-func (x *Exchange) readTree(to Hash, worktree string, options ...string) error {
-	args := slices.Concat([]string{"read-tree", "-m", "-u", "--no-recurse-submodules"}, options, []string{treeOf(x.Head.Commit), string(to)})
-	_, err := x.session.run(call{args: args, env: append(x.session.onIndexCopy(), "GIT_WORK_TREE="+worktree), lock: x.session.lock})
+// readTree has git move the private copy of the index to a commit, and keep what the user has staged.
+func (x *Exchange) readTree(to Hash, options ...string) error {
+	args := slices.Concat([]string{"read-tree", "-m", "--no-recurse-submodules"}, options, []string{treeOf(x.Head.Commit), string(to)})
+	_, err := x.session.run(call{args: args, env: x.session.onIndexCopy(), lock: x.session.lock})
 	return err
 }
 
@@ -87,7 +94,7 @@ func (x *Exchange) incoming(to Hash) ([]fileNote, error) {
 	if err := copyKeepingTime(s.indexFile(), s.own("index")); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, cannotWrite(s.gitDir, err)
 	}
-	if err := cmp.Or(s.refreshIndexCopy(), x.readTree(to, s.Root, "--dry-run")); err != nil {
+	if err := cmp.Or(s.refreshIndexCopy(), x.readTree(to, "-u", "--dry-run")); err != nil {
 		return nil, inTheWay(err)
 	}
 	files, err := x.differing(to)
@@ -105,15 +112,33 @@ func (x *Exchange) incoming(to Hash) ([]fileNote, error) {
 		case err != nil:
 			return nil, cannotWrite(s.Root, err)
 		case staged[f.Path] == f.New: // the user has staged that very change, and git leaves the file alone
-		case f.Old.Hash == "" && f.Before.Data != nil:
-			return nil, inTheWay(fmt.Errorf("the git-ignored file %s would be overwritten", text.OneLine(f.Path)))
 		case f.New.Hash == "":
 			removed = append(removed, f)
 		default:
 			written = append(written, f)
 		}
 	}
-	return append(removed, written...), nil
+	return append(removed, written...), s.checkRoomFor(written, removed)
+}
+
+// checkRoomFor refuses a new file where a git-ignored one lies: at its path, below it, or in the place of one of its folders.
+// git itself would overwrite that.
+func (r *Repo) checkRoomFor(written, removed []fileNote) error {
+	leaves := map[string]bool{}
+	for _, f := range removed {
+		leaves[f.Path] = true
+	}
+	for _, f := range written {
+		if f.Old.Hash != "" || f.New.Mode == modeSubmodule {
+			continue
+		}
+		for _, name := range disk.InTheWay(r.Root, f.Path) {
+			if !leaves[name] {
+				return inTheWay(fmt.Errorf("the git-ignored file %s would be overwritten", text.OneLine(name)))
+			}
+		}
+	}
+	return nil
 }
 
 // differing returns the paths in which a commit differs from the branch, with both blobs.
@@ -140,25 +165,35 @@ func (x *Exchange) differing(to Hash) ([]fileNote, error) {
 	return files, nil
 }
 
-// checkOutAside fills in what the working files will hold. Only git knows that, with its filters, line
-// ends, links and sparse patterns. It writes them to a folder aside, since it may stop half way through one.
-func (x *Exchange) checkOutAside(to Hash, files []fileNote) error {
+// checkOutAside fills in what the working files will hold. Only git knows that, with its filters,
+// line ends and links. It writes them to a folder aside, since it may stop half way through one.
+func (x *Exchange) checkOutAside(to Hash, files []fileNote, isSparse bool) error {
 	s := x.session
 	aside, remove, err := disk.Scratch(s.own(""))
 	if err != nil {
 		return cannotWrite(s.gitDir, err)
 	}
 	defer remove()
-	if err := x.readTree(to, aside); err != nil {
-		return cannotWrite(s.gitDir, err)
-	}
-	for i := range files {
-		f := &files[i]
-		f.after, err = disk.Look(aside, f.Path)
-		if err != nil {
-			return cannotWrite(s.gitDir, err)
+	var wanted strings.Builder
+	for _, f := range files {
+		isLeftOut := isSparse && f.Old.Hash != "" && f.Before.Data == nil
+		if f.New.Hash != "" && !isLeftOut {
+			wanted.WriteString(f.Path + "\x00")
 		}
-		f.Written = blobHash(f.after.Data)
+	}
+	folder, env := filepath.Join(aside, "files"), []string{"GIT_INDEX_FILE=" + filepath.Join(aside, "index")}
+	_, err = s.run(call{args: []string{"-c", "core.splitIndex=false", "read-tree", string(to)}, env: env, lock: s.lock})
+	if err == nil {
+		args := []string{"checkout-index", "--prefix=" + filepath.ToSlash(folder) + "/", "-z", "--stdin"}
+		_, err = s.run(call{args: args, stdin: wanted.String(), env: env, lock: s.lock})
+	}
+	for i := 0; i < len(files) && err == nil; i++ {
+		files[i].after, err = disk.Look(folder, files[i].Path)
+		files[i].Written = blobHash(files[i].after.Data)
+	}
+	if err != nil {
+		return hint.Errorf("the incoming files cannot be checked out: %w", err).
+			Fix("see that the disk has room and that git's filters work, and sync again; the checkout is as it was")
 	}
 	return nil
 }

@@ -21,6 +21,9 @@ const recentFolder = "recent"
 // slowestReader is how long after our commit an old index may still be written back.
 const slowestReader = time.Minute
 
+// lateRetry is how long after our commit the user may still be retrying the `git commit` that met it. A later removal is meant.
+const lateRetry = time.Hour
+
 // maxCommitsSince is how far back from HEAD one of our commits is looked for.
 const maxCommitsSince = 1000
 
@@ -81,56 +84,77 @@ func (r *Repo) dropped() ([]fileNote, error) {
 	if r.SuspectIndex() == "" || r.Busy() != "" {
 		return nil, nil
 	}
-	suspects := slices.DeleteFunc(r.notYetCarriedOn(), func(f fileNote) bool {
-		now, err := disk.Look(r.Root, f.Path)
-		return err != nil || blobHash(now.Data) != f.Written
-	})
-	if len(suspects) == 0 {
+	commits := r.notCarriedOn()
+	if len(commits) == 0 {
 		return nil, nil
 	}
-	staged, err := r.staged(pathsOf(suspects))
-	suspects = slices.DeleteFunc(suspects, func(f fileNote) bool { return staged[f.Path] != f.Old })
+	staged, err := r.staged(pathsOf(slices.Concat(commits...)))
+	// An old index lacks all of a commit. Whoever takes out one of its files means it.
+	commits = slices.DeleteFunc(commits, func(files []fileNote) bool {
+		return slices.ContainsFunc(files, func(f fileNote) bool { return staged[f.Path] == f.New })
+	})
+	suspects := slices.DeleteFunc(slices.Concat(commits...), func(f fileNote) bool {
+		now, err := disk.Look(r.Root, f.Path)
+		return err != nil || blobHash(now.Data) != f.Written || staged[f.Path] != f.Old
+	})
 	if err != nil || len(suspects) == 0 {
 		return nil, err
 	}
-	// Whoever untracks a file and has git ignore it means it.
+	// So does whoever untracks a file and has git ignore it.
 	ignored, err := r.Ignored(pathsOf(suspects))
-	return slices.DeleteFunc(suspects, func(f fileNote) bool { return slices.Contains(ignored, "./"+f.Path) }), err
+	isIgnored := func(f fileNote) bool {
+		return slices.Contains(ignored, "./"+f.Path) || slices.Contains(ignored, f.Path)
+	}
+	return slices.DeleteFunc(suspects, isIgnored), err
 }
 
-// notYetCarriedOn returns the files of our recent commits on this branch, less those that the
-// user's next commit kept. The index was sound then, so whatever became of them later was meant.
-func (r *Repo) notYetCarriedOn() (files []fileNote) {
+// A userMove is what the user did next after a commit of ours: a commit, or failing that a write of the index.
+type userMove struct {
+	when time.Time
+	tree *Tree // nil for the index
+}
+
+// notCarriedOn returns the files of each recent commit of ours on this branch, unless the user's next
+// commit kept them or came much later. The index was sound then, so whatever became of them since was meant.
+func (r *Repo) notCarriedOn() (commits [][]fileNote) {
+	index, err := os.Stat(r.indexFile())
+	if err != nil {
+		return nil
+	}
 	db := r.objects()
 	defer db.close()
 	recent := r.recentCommits()
 	head, _ := r.Head()
-	at, usersNext := head.Commit, &Tree{db: db}
+	at, next := head.Commit, userMove{when: index.ModTime()}
 	for steps := 0; len(recent) > 0 && steps < maxCommitsSince; steps++ {
 		info, err := db.info(at)
 		if err != nil {
 			break // the first commit, or the end of a shallow clone
 		}
-		if _, isOurs := recent[at]; isOurs {
-			files = append(files, r.lackedBy(usersNext, at)...)
-			delete(recent, at)
-		} else {
-			usersNext = &Tree{db: db, root: info.tree}
+		if made, isOurs := recent[at]; !isOurs {
+			next = userMove{info.When, &Tree{db: db, root: info.tree}}
+		} else if files := r.filesOf(at); next.when.Sub(made) < lateRetry && !slices.ContainsFunc(files, next.kept) {
+			commits = append(commits, files)
 		}
+		delete(recent, at)
 		at = info.Parent()
 	}
-	return files
+	return commits
 }
 
-// lackedBy returns the files of a remembered commit that a later tree has as they were before it. An empty tree lacks all.
-func (r *Repo) lackedBy(later *Tree, commit Hash) []fileNote {
+func (m userMove) kept(f fileNote) bool {
+	if m.tree == nil {
+		return false
+	}
+	has, err := m.tree.Blob(f.Path)
+	return err != nil || has != f.Old
+}
+
+func (r *Repo) filesOf(commit Hash) []fileNote {
 	var n note
 	data, _ := os.ReadFile(filepath.Join(r.own(recentFolder), string(commit)))
 	_ = json.Unmarshal(data, &n) // one that is torn names no files
-	return slices.DeleteFunc(n.Files, func(f fileNote) bool {
-		has, err := later.Blob(f.Path)
-		return later.root != "" && (err != nil || has != f.Old)
-	})
+	return n.Files
 }
 
 // lockCheckout takes git's lock on the index, and puts back what that has dropped. It returns those paths.

@@ -44,6 +44,7 @@ func TestWhatTheUserTookOutStaysOut(t *testing.T) {
 		"reset":            func(r testkit.Repo) { r.Git("reset", "--quiet", "HEAD~1") },
 		"edited":           func(r testkit.Repo) { untrack(r); r.Write(lessonFile, "mine") },
 		"ignored":          func(r testkit.Repo) { untrack(r); r.Write(".gitignore", "contexts/a\n") },
+		"hours later":      func(r testkit.Repo) { age(t, r); untrack(r); r.Git("commit", "--quiet", "--message", "Untrack") },
 		"after a commit":   func(r testkit.Repo) { r.Commit("work", "1"); untrack(r) },
 		"once it was safe": func(r testkit.Repo) { age(t, r); recoverIn(t, r); untrack(r) },
 	} {
@@ -55,9 +56,16 @@ func TestWhatTheUserTookOutStaysOut(t *testing.T) {
 	}
 }
 
-// age makes it an hour since the last commit of ours.
+func TestOneFileTakenOutOfACommitStaysOut(t *testing.T) {
+	r := project(t)
+	mustCommit(t, r, lessonFile, "b = 1\n", ".mcp.json", "{}")
+	r.Git("rm", "--quiet", "--cached", ".mcp.json")
+	testkit.Equal(t, "restored", len(recoverIn(t, r)), 0)
+}
+
+// age makes it two hours since the last commit of ours.
 func age(t *testing.T, r testkit.Repo) {
-	testkit.Must(t, os.Chtimes(r.Path(".git/multidim/recent/"+r.Head()), time.Time{}, time.Now().Add(-time.Hour)))
+	testkit.Must(t, os.Chtimes(r.Path(".git/multidim/recent/"+r.Head()), time.Time{}, time.Now().Add(-2*time.Hour)))
 }
 
 func TestTheLockOutlastsTheCommit(t *testing.T) {

@@ -25,7 +25,7 @@ type Exchange struct {
 	remote   string
 	ref      string // on the remote
 	terminal io.Writer
-	earlier  sighting // of the remote branch, before this exchange
+	earlier  sighting // of the remote branch, so far
 }
 
 // Exchange starts one. The caller must End it.
@@ -67,14 +67,18 @@ func (x *Exchange) End() { x.session.end() }
 
 // Fetch returns the remote branch's commit, or "" if the remote has no such branch yet.
 func (x *Exchange) Fetch() (Hash, error) {
+	dropRef := func() { _, _ = x.session.git("update-ref", "-d", fetched) } // a leftover does no harm
+	defer interrupt.OnExit(dropRef)()
+	defer dropRef()
 	err := x.session.fetch(x.terminal, x.remote, "+"+x.ref+":"+fetched)
 	if err != nil && strings.Contains(err.Error(), "couldn't find remote ref") {
 		return "", nil
 	} else if err != nil {
 		return "", err
 	}
-	defer x.session.git("update-ref", "-d", fetched) //nolint:errcheck // a leftover does no harm
-	return x.session.ref(fetched)
+	theirs, err := x.session.ref(fetched)
+	x.earlier.Commits = append(x.earlier.Commits, theirs) // a purge may come before the push
+	return theirs, err
 }
 
 // Outgoing lists every path that this clone's own commits have touched: those that the remote has never had.
@@ -82,8 +86,13 @@ func (x *Exchange) Outgoing(theirs Hash) ([]string, error) {
 	if x.Head.Commit == "" {
 		return nil, nil
 	}
+	return x.touched(x.ownCommits(theirs))
+}
+
+// touched lists the paths that the commits of some revisions have changed. A merge has changed those in which it differs from every parent.
+func (x *Exchange) touched(revisions string, options ...string) ([]string, error) {
 	args := []string{"-c", "log.showRoot=true", "log", "--format=", "--name-only", "--no-renames", "--no-show-signature", "-c", "-z"}
-	out, err := x.session.run(call{args: append(args, "--ignore-missing", "--stdin", "--"), stdin: x.ownCommits(theirs)})
+	out, err := x.session.run(call{args: slices.Concat(args, options, []string{"--ignore-missing", "--stdin", "--"}), stdin: revisions})
 	names := strings.FieldsFunc(out, func(r rune) bool { return r == 0 || r == '\n' })
 	slices.Sort(names)
 	return slices.Compact(names), err
@@ -128,9 +137,10 @@ func (x *Exchange) commitOn(parents []Hash, blobs map[string]Blob, d draft) (Has
 	return x.session.writeCommit(db, root, blobs, parents, d)
 }
 
-// Push moves the remote branch forward to commit.
-func (x *Exchange) Push(commit Hash) error {
-	args := []string{"push", "--porcelain", "--no-follow-tags", "--recurse-submodules=no"}
+// Push moves the remote branch forward to commit, which descends from theirs, if it is
+// still exactly there. A plain push would also go through after a purge, and undo that.
+func (x *Exchange) Push(theirs, commit Hash) error {
+	args := []string{"push", "--porcelain", "--no-follow-tags", "--recurse-submodules=no", "--force-with-lease=" + x.ref + ":" + string(theirs)}
 	if x.terminal != nil {
 		args = append(args, "--progress")
 	}

@@ -163,8 +163,14 @@ func (s *session) updateRef(n *note, old Hash, reason string) error {
 	}
 	_, err := s.run(call{args: []string{"-c", "core.filesRefLockTimeout=2000", "update-ref", "-m", reason, n.Ref, string(n.Commit), string(old)},
 		env: s.settings().identity(), lock: s.lock})
-	if err != nil && strings.Contains(err.Error(), ".lock'") {
-		return hint.Errorf("%w", err).Fix("if no git process is running, delete that lock file; nothing was changed")
+	if isLocked(err) {
+		return lockedRef(err)
 	}
 	return err
+}
+
+func isLocked(err error) bool { return err != nil && strings.Contains(err.Error(), ".lock'") }
+
+func lockedRef(err error) error {
+	return hint.Errorf("%w", err).Fix("if no git process is running, delete that lock file; nothing was changed")
 }

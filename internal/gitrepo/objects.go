@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"errors"
 	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -138,11 +140,21 @@ func (db *objects) write(o *plumbing.MemoryObject) (Hash, error) {
 	}
 	stored, err := db.storage.SetEncodedObject(o)
 	if err != nil {
+		db.repo.removeHalfObjects()
 		return "", cannotWrite(db.repo.commonDir, err)
 	}
 	name := stored.String()
 	db.repo.share(filepath.Join(db.repo.commonDir, "objects", name[:2], name[2:]))
 	return Hash(name), nil
+}
+
+// removeHalfObjects clears what go-git leaves when a write fails. git writes its own objects elsewhere.
+func (r *Repo) removeHalfObjects() {
+	folder := filepath.Join(r.commonDir, "objects", "pack")
+	names, _ := fs.Glob(os.DirFS(folder), "tmp_obj_*")
+	for _, name := range names {
+		_ = os.Remove(filepath.Join(folder, name)) // or `git gc` does
+	}
 }
 
 func cannotWrite(where string, err error) error {

@@ -36,21 +36,25 @@ func (x *Exchange) lastSighting() sighting {
 	var noted sighting
 	_ = json.Unmarshal([]byte(readTrimmed(s.own(x.sightingFile()))), &noted) // there is none before the first sync
 	tracking := "refs/remotes/" + x.remote + "/" + strings.TrimPrefix(x.ref, branches)
-	tracked := s.refOrNone(tracking)
-	if tracked == "" {
+	if s.refOrNone(tracking) == "" {
 		if !sameAddress(noted.URL, x.url()) {
 			return sighting{} // another remote has taken its name
 		}
 		return noted
 	}
-	moves, _ := x.revList("", "--walk-reflogs", tracking) // a repository need not keep a reflog
-	// A clone logs nothing, so where the branch began shows only as what the oldest entry replaced.
-	first, _ := x.revList("", "--max-count=1", fmt.Sprintf("%s@{%d}", tracking, len(moves)))
-	noted.Commits = slices.Concat(noted.Commits, []Hash{tracked}, moves, first)
+	noted.Commits = append(noted.Commits, x.everAt(tracking)...)
 	if x.remote == "origin" {
 		noted.URL = cmp.Or(noted.URL, s.clonedFrom())
 	}
 	return noted
+}
+
+// everAt returns the commits that a remote-tracking branch has been at, as far as its reflog goes.
+func (x *Exchange) everAt(tracking string) []Hash {
+	moves, _ := x.revList("", "--walk-reflogs", tracking) // a repository need not keep a reflog
+	// A clone logs nothing, so where the branch began shows only as what the oldest entry replaced.
+	first, _ := x.revList("", "--max-count=1", fmt.Sprintf("%s@{%d}", tracking, len(moves)))
+	return slices.Concat([]Hash{x.session.refOrNone(tracking)}, moves, first)
 }
 
 // clonedFrom returns the address that `git clone` wrote in the reflog, or "".
@@ -78,16 +82,24 @@ func (x *Exchange) NoteInStep(commit Hash) {
 	x.session.share(x.session.own(x.sightingFile()))
 }
 
-// ownCommits returns the revisions, one a line, for which git lists the commits that the
-// remote has never had. If it has no such branch, as when a store moves, that is all of them.
+// ownCommits returns the revisions for which git lists the commits that the remote
+// has never had. If it has no such branch, as when a store moves, that is all of them.
 func (x *Exchange) ownCommits(theirs Hash) string {
-	revisions := []string{string(x.Head.Commit)}
-	for _, seen := range append([]Hash{theirs}, x.earlier.Commits...) {
-		if theirs != "" && IsHash(string(seen)) {
-			revisions = append(revisions, "^"+string(seen))
+	if theirs == "" {
+		return x.headWithout()
+	}
+	return x.headWithout(append([]Hash{theirs}, x.earlier.Commits...)...)
+}
+
+// headWithout returns the revisions, one a line, for the branch's commits that none of the others has.
+func (x *Exchange) headWithout(others ...Hash) string {
+	revisions := string(x.Head.Commit) + "\n"
+	for _, other := range others {
+		if IsHash(string(other)) {
+			revisions += "^" + string(other) + "\n"
 		}
 	}
-	return strings.Join(revisions, "\n") + "\n"
+	return revisions
 }
 
 // A Purge is a forced push that took commits out of the remote, which the branch here still holds.
@@ -98,21 +110,56 @@ type Purge struct {
 
 // FindPurge returns the zero Purge if the remote has lost none of this branch's commits.
 func (x *Exchange) FindPurge(theirs Hash) (Purge, error) {
-	if theirs == "" || x.Head.Commit == "" || len(x.earlier.Commits) == 0 {
-		return Purge{}, nil
-	}
-	lacking, lackingErr := x.revList("", string(x.Head.Commit), "^"+string(theirs))
-	own, ownErr := x.revList(x.ownCommits(theirs))
-	gone := slices.DeleteFunc(lacking, func(commit Hash) bool { return slices.Contains(own, commit) })
-	if err := cmp.Or(lackingErr, ownErr); err != nil || len(gone) == 0 {
+	gone, err := x.lost([]Hash{theirs}, x.earlier.Commits)
+	if err != nil || len(gone) == 0 {
 		return Purge{}, err
 	}
 	if x.earlier.URL != "" && !sameAddress(x.earlier.URL, x.url()) {
 		return Purge{}, hint.Errorf("%s has a new address, and lacks %s that the old one had; nothing was changed", x.Remote, text.Count(len(gone), "commit")).
 			Fix("if they were purged, drop them with `git pull --rebase`; to send them, run `git pull --no-rebase --allow-unrelated-histories` and `git push`")
 	}
+	// What a merge has that none of its parents has would be lost with it.
+	edited, err := x.touched(x.ownCommits(theirs), "--merges")
+	if err != nil {
+		return Purge{}, err
+	} else if len(edited) > 0 {
+		return Purge{}, hint.Errorf("a forced push took commits out of %s, and a merge here has edits of its own to %s; nothing was changed", x.Remote, text.OneLine(edited[0])).
+			Fix("run `git pull --rebase`, make those edits again, and sync")
+	}
 	own, err := x.revList(x.ownCommits(theirs), "--reverse", "--topo-order", "--no-merges")
 	return Purge{Gone: gone, Own: own}, err
+}
+
+// lost returns the branch's commits that the remote had at one of the earlier commits, and has at none of the present ones.
+func (x *Exchange) lost(present, earlier []Hash) ([]Hash, error) {
+	lacking, lackingErr := x.revList(x.headWithout(present...))
+	own, ownErr := x.revList(x.headWithout(slices.Concat(present, earlier)...))
+	return slices.DeleteFunc(lacking, func(commit Hash) bool { return slices.Contains(own, commit) }), cmp.Or(lackingErr, ownErr)
+}
+
+// CheckNewBranch refuses to start a branch on the remote with commits that were purged from one of its others.
+func (x *Exchange) CheckNewBranch() error {
+	s, tracking := x.session, "refs/remotes/"+x.remote+"/"
+	refs, err := s.git("for-each-ref", "--format=%(refname)", tracking)
+	if err != nil || refs == "" {
+		return err
+	}
+	var present, earlier []Hash
+	for ref := range strings.FieldsSeq(refs) {
+		earlier = append(earlier, x.everAt(ref)...)
+	}
+	if err := s.fetch(x.terminal, x.remote, "+"+branches+"*:"+tracking+"*"); err != nil {
+		return err
+	}
+	for ref := range strings.FieldsSeq(refs) {
+		present = append(present, s.refOrNone(ref))
+	}
+	gone, err := x.lost(present, earlier)
+	if err != nil || len(gone) == 0 {
+		return err
+	}
+	return hint.Errorf("this branch holds commit %s, which a forced push took out of %s; nothing was changed", gone[0].Short(), x.Remote).
+		Fix("rebase the branch onto the one that it came from with `git rebase --fork-point`; to send it as it is, use `git push`")
 }
 
 // revList passes over a revision that git has pruned since it was seen.

@@ -19,7 +19,10 @@ func (r *Repo) moves(limit int) []string {
 }
 
 // ReflogMark names the present moment in this worktree's reflog, for MadeSince.
-func (r *Repo) ReflogMark() string { return strings.Join(r.moves(1), "") }
+func (r *Repo) ReflogMark() string { return markOf(strings.Join(r.moves(1), "")) }
+
+// markOf is a hash, since a mark is kept in a cache, and a commit's subject may hold anything.
+func markOf(move string) string { return string(blobHash([]byte(move))) }
 
 // A Made is work that was committed in this worktree: what differs between two commits. From is "" for a first commit.
 type Made struct{ From, To Hash }
@@ -28,7 +31,7 @@ type Made struct{ From, To Hash }
 // first. What came by checkout, pull, merge, rebase, cherry-pick or reset was not made here.
 func (r *Repo) MadeSince(mark string) []Made {
 	moves := r.moves(maxMoves)
-	end := slices.Index(moves, mark)
+	end := slices.IndexFunc(moves, func(move string) bool { return markOf(move) == mark })
 	if end < 0 {
 		end = len(moves)
 	}

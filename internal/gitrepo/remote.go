@@ -32,7 +32,9 @@ func (r *Repo) fetch(terminal io.Writer, remote, refspec string, options ...stri
 		verbosity = "--progress"
 	}
 	args := slices.Concat([]string{"fetch", verbosity, "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"}, options, []string{"--", remote, refspec})
-	if _, err := r.run(call{args: args, network: true, terminal: terminal}); err != nil {
+	if _, err := r.run(call{args: args, network: true, terminal: terminal}); isLocked(err) {
+		return lockedRef(err)
+	} else if err != nil {
 		return hint.Errorf("%w", err).Fix("see that `git ls-remote %s` works with your credentials; nothing was changed", ShellWord(text.OneLine(text.WithoutCredentials(remote))))
 	}
 	return nil

@@ -2,6 +2,8 @@ package hook
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -271,4 +273,16 @@ func TestPersonalLessons(t *testing.T) {
 		a.quiet(a.stop())
 	}
 	testkit.Equal(t, "the personal store became a repository", team.personal.Has(".git"), false)
+}
+
+func TestTheCacheKeepsNoCommitsSubject(t *testing.T) {
+	a := newAgent(t)
+	a.Git("commit", "--quiet", "--allow-empty", "--message", "Use correcthorse")
+	a.start("startup")
+	cache, err := os.UserCacheDir()
+	testkit.Must(t, err)
+	notes, _ := filepath.Glob(filepath.Join(cache, "multidim", sessionsCache, "*", notesFolder, "*"))
+	data, err := os.ReadFile(notes[0])
+	testkit.Must(t, err)
+	testkit.Lacks(t, string(data), "correcthorse")
 }

@@ -49,7 +49,7 @@ func appendParts(parts []string, tokens []Token) []string {
 				parts = append(parts, withUnitCase(unit, true))
 			}
 		case Word:
-			if isFlag(tokens, i) {
+			if keepsCase(tokens, i) {
 				parts = append(parts, t.Raw) // -d is not -D
 				continue
 			}

@@ -23,6 +23,8 @@ func carriesMeaning(tokens []Token, i int) bool {
 		return next.Kind == Number || !isHyphen && !isBullet
 	case enDash:
 		return !afterWord && next.Glued
+	case "_": // _id is a name, and _this_ is emphasis
+		return !afterWord && next.Glued && (next.Text == "_" || next.Kind != Symbol && tokenAt(tokens, i+2).Text != "_")
 	case "!", "?", ":", ".":
 		return isOperator(tokens, i)
 	}
@@ -59,18 +61,24 @@ func isOperator(tokens []Token, i int) bool {
 		return false
 	case after.Text == "=" || after.Glued && after.Text == "~":
 		return true
-	case after.Glued && (after.Kind != Symbol || strings.Contains("($[-", after.Text)):
+	case after.Glued && (after.Kind != Symbol || strings.Contains("($[-/", after.Text)):
 		return !afterWord || last > first
+	case afterWord && first == last && strings.Contains("!?", tokens[i].Text):
+		next, _ := utf8.DecodeRuneInString(after.Raw)
+		return unicode.IsLower(next) // the sentence goes on, so it ends a name such as save!
 	}
 	// It stands between spaces. French sets a single ? or : so, and ! too, but `if ! test` matters more.
 	isAlone := !tokens[first].Glued && !after.Glued
 	return isAlone && (tokens[i].Text == "!" || last > first && tokens[i].Text != ".")
 }
 
-// isFlag reports whether the word at i is a short option such as -f or -rf.
-func isFlag(tokens []Token, i int) bool {
+// keepsCase reports whether the word at i is a short option such as -rf, or the letter of an escape such as \d or %M.
+func keepsCase(tokens []Token, i int) bool {
 	const longestFlag = 3
-	dash := tokenAt(tokens, i-1)
-	follows := dash.Glued && (tokens[i-2].Kind != Symbol || tokens[i-2].Text == "-")
-	return tokens[i].Glued && dash.Text == "-" && !follows && len(tokens[i].Raw) <= longestFlag
+	t, sign := tokens[i], tokenAt(tokens, i-1)
+	if t.Glued && len(t.Raw) == 1 && (sign.Text == `\` || sign.Text == "%") {
+		return true
+	}
+	follows := sign.Glued && (tokens[i-2].Kind != Symbol || tokens[i-2].Text == "-")
+	return t.Glued && sign.Text == "-" && !follows && len(t.Raw) <= longestFlag
 }

@@ -4,28 +4,17 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"net/http"
 	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
 )
 
-// untilClientCancels returns a context that ends when the client cancels a call. The library's
-// own also ends with the input, and a call that was sent before that must still be carried out.
-func (s *Server) untilClientCancels(library context.Context) (ctx context.Context, release func()) {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(library))
-	passOn := func() {
-		if !s.inputEnded.Load() {
-			cancel()
-		}
-	}
-	if library.Err() != nil {
-		passOn()
-	}
-	stop := context.AfterFunc(library, passOn)
-	return ctx, func() {
-		stop()
-		cancel()
-	}
+// idHeader carries a call's id from the library's hook, which knows it, to the tool, which does not.
+const idHeader = "Request-Id"
+
+func passOnID(_ context.Context, id any, request *mcp.CallToolRequest) {
+	request.Header = http.Header{idHeader: {mcp.NewRequestId(id).String()}}
 }
 
 // cancellations are the requests that the client has given up. The protocol
@@ -67,4 +56,23 @@ func (c *cancellations) forbid(message []byte) bool {
 	}
 	delete(c.ids, e.ID.String())
 	return true
+}
+
+// contextOf returns a context that ends when the client cancels a call. The library's
+// own also ends with the input, and a call that was sent before that must still be carried out.
+func (c *cancellations) contextOf(library context.Context, request mcp.CallToolRequest) (ctx context.Context, release func()) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(library))
+	passOn := func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.ids[request.Header.Get(idHeader)] {
+			cancel()
+		}
+	}
+	passOn()
+	stop := context.AfterFunc(library, passOn)
+	return ctx, func() {
+		stop()
+		cancel()
+	}
 }

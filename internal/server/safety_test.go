@@ -65,3 +65,11 @@ func TestAFrameWithASecretIsMaskedAndStillValid(t *testing.T) {
 	testkit.Contains(t, said, "postgres://app:***@db/app")
 	testkit.Lacks(t, said, "correcthorse")
 }
+
+func TestAFirstImportsNoticesWaitForSomeoneToSeeThem(t *testing.T) {
+	home := testkit.Folder(t)
+	t.Setenv("MULTIDIM_MCP_HOME", home.Dir)
+	home.Write("multidim/store.json", string(testkit.Data(t, "store.json")))
+	serve(t, home.Dir, initialize)
+	testkit.Contains(t, connect(t, home.Dir).call("contexts", nil).all, `severity "critical" became high`)
+}

@@ -12,7 +12,6 @@ import (
 	"log"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
@@ -40,8 +39,6 @@ type Server struct {
 	Version string
 
 	personal *store.Store // the user's own, which may be Store itself; nil if there is no place for one
-
-	inputEnded atomic.Bool
 }
 
 // prepare comes before each request that reads the store.
@@ -121,13 +118,14 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out, logs io.Writer) e
 			s.prepare()
 		}
 	})
+	hooks.AddBeforeCallTool(passOnID)
 	hooks.AddAfterListResources(s.listResources)
 	server := mcpserver.NewMCPServer("multidim", s.Version,
 		mcpserver.WithInstructions(instructions), mcpserver.WithRecovery(), mcpserver.WithResourceRecovery(), mcpserver.WithHooks(hooks),
 		mcpserver.WithToolCapabilities(false), mcpserver.WithPromptCapabilities(false), mcpserver.WithResourceCapabilities(false, false))
 	for _, t := range tools {
 		if t.effect == reads || !s.Store.ReadOnly {
-			server.AddTool(t.describe(), s.handler(t))
+			server.AddTool(t.describe(), s.handler(t, &replies.cancelled))
 		}
 	}
 	s.addPrompts(server)
@@ -136,11 +134,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out, logs io.Writer) e
 	stdio := mcpserver.NewStdioServer(server)
 	stdio.SetErrorLogger(log.New(logs, "multidim: ", 0))
 	requests, toLibrary := io.Pipe()
-	go func() {
-		err := forward(bufio.NewReader(in), toLibrary, replies, server)
-		s.inputEnded.Store(true)
-		toLibrary.CloseWithError(err)
-	}()
+	go func() { toLibrary.CloseWithError(forward(bufio.NewReader(in), toLibrary, replies, server)) }()
 	return stdio.Listen(ctx, requests, replies)
 }
 
@@ -152,9 +146,9 @@ func (t tool) describe() mcp.Tool {
 	return described
 }
 
-func (s *Server) handler(t tool) mcpserver.ToolHandlerFunc {
+func (s *Server) handler(t tool, cancelled *cancellations) mcpserver.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		ctx, release := s.untilClientCancels(ctx)
+		ctx, release := cancelled.contextOf(ctx, request)
 		defer release()
 		r, err := s.call(ctx, t, string(request.Params.RawArguments))
 		if ctx.Err() != nil {

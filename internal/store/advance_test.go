@@ -52,6 +52,11 @@ func TestSyncChecksOutWhatGitWould(t *testing.T) {
 			clone, _ := behind(t, option)
 			clone.Write("mine", "staged\n", "untracked", "")
 			clone.Git("add", "mine")
+			clone.Script("shout", "tr 2 3")
+			clone.Write(".git/info/attributes", "new/deep/a filter=shout\n")
+			clone.Git("config", "filter.shout.smudge", "./shout")
+			clone.Git("config", "filter.shout.clean", "tr 3 2")
+			testkit.Must(t, os.MkdirAll(clone.Path("link/empty"), 0o777))
 			twin := testkit.Folder(t)
 			testkit.Must(t, exec.Command("cp", "-a", clone.Dir+"/.", twin.Dir).Run())
 			twin.Git("pull", "--quiet", "--ff-only")
@@ -62,12 +67,15 @@ func TestSyncChecksOutWhatGitWould(t *testing.T) {
 }
 
 func TestSyncOverwritesNoIgnoredFile(t *testing.T) {
-	clone, _ := behind(t)
-	clone.Write(".git/info/exclude", "new\n", "new/deep/a", "mine")
-	before := checkout(t, clone)
-	_, err := open(t, clone).Sync(nil)
-	refused(t, err, "new/deep/a would be overwritten")
-	testkit.Equal(t, "the checkout", checkout(t, clone), before)
+	for _, ignored := range []string{"new/deep/a", "new/deep", "new/deep/a/below", "was-folder/b"} {
+		clone, _ := behind(t)
+		clone.Write(".git/info/exclude", "/"+ignored+"\n", ignored, "mine")
+		before := checkout(t, clone)
+		_, err := open(t, clone).Sync(nil)
+		folder, _, _ := strings.Cut(ignored, "/")
+		refused(t, err, "cannot take the incoming changes", folder)
+		testkit.Equal(t, "the checkout", checkout(t, clone), before)
+	}
 }
 
 func TestASyncThatStopsIsUndone(t *testing.T) {

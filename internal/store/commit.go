@@ -61,6 +61,9 @@ func (d *draft) current(name string) []byte {
 // commit turns what plan drafts into one commit.
 func (s *Store) commit(ctx context.Context, branch string, plan func(*draft) error) (Written, error) {
 	written := Written{Store: s.Root, Personal: s.Personal, Paths: []string{}, Changes: []catalog.Change{}}
+	if what := text.SecretIn(branch); what != "" {
+		return written, hint.Errorf("the branch's name holds %s; nothing was written", what).Fix("take it out, and try again")
+	}
 	place, err := s.Place()
 	if s.Personal && (errors.Is(err, gitrepo.ErrNoRepository) || err == nil && !place.hasCommit()) {
 		// A change that would be refused makes no store.

@@ -27,6 +27,7 @@ func TestAFullDiskLeavesTheStoreWhole(t *testing.T) {
 		testkit.Contains(t, fmt.Sprintf("%d %s", cmd.ProcessState.ExitCode(), out), "2 multidim: ", "hint: ", "nothing was changed")
 		testkit.Equal(t, "state", fmt.Sprint(r.Head(), r.Status(), r.Has(".git/index.lock"), r.Has("contexts")), head+"false false")
 		r.Fsck()
+		testkit.Contains(t, r.Git("count-objects", "--verbose"), "\ngarbage: 0")
 		learn(t, r, trap("one"))
 	}
 }

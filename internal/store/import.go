@@ -165,7 +165,7 @@ func (im *importer) unknownKeys(where string, v value.Value, known ...string) {
 func (im *importer) scalar(where, what string, v value.Value) string {
 	if len(v.Items)+len(v.Fields) > 0 {
 		im.notice(where, "%s on line %d is not text, and was left out", what, v.Line)
-	} else if secret := text.SecretIn(v.Text); secret != "" {
+	} else if secret := cmp.Or(text.SecretIn(v.Text), text.SecretIn(strings.ToLower(v.Text))); secret != "" {
 		im.notice(where, "%s on line %d holds %s, and was left out", what, v.Line, secret)
 	} else if !v.Empty() {
 		return strings.TrimSpace(v.Text)

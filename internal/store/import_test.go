@@ -159,3 +159,14 @@ func TestAFailedFirstImportIsNamedAndTriedAgain(t *testing.T) {
 	run(home.Dir, "revert", "HEAD")
 	testkit.Lacks(t, run(home.Dir, "contexts"), "imported", "rollback last rehearsed")
 }
+
+func TestASecondImportLeavesARenamedTrapRetired(t *testing.T) {
+	r, old := testkit.NewStore(t), testkit.Folder(t)
+	old.Write("store.json", string(testkit.Data(t, "store.json")))
+	_, err := open(t, r).Import(old.Path("store.json"))
+	testkit.Must(t, err)
+	learn(t, r, catalog.Lesson{Context: "generic", Traps: []catalog.TrapChange{{ID: "rollback-db-ops-donnees", Active: new(false)}}})
+	again, err := open(t, r).Import(old.Path("store.json"))
+	testkit.Must(t, err)
+	testkit.Equal(t, "the commit", again.Commit, "")
+}

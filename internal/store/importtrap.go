@@ -85,7 +85,8 @@ func (im *importer) freeID(where, context, written string) string {
 // It gets the triggers of both, and is as live and as grave as either was.
 func (im *importer) joinTwins(where string, t catalog.TrapChange, known catalog.Trap) catalog.TrapChange {
 	wasHere := im.catalog.TrapFile(known.ID) != nil
-	if wasHere && catalog.SameName(cmp.Or(t.ID, catalog.DeriveID(t.Statement)), known.ID) {
+	written := text.Fold(cmp.Or(t.ID, catalog.DeriveID(t.Statement)))
+	if wasHere && strings.HasPrefix(text.Fold(known.ID)+"-", written+"-") { // freeID may have added to it
 		im.again[known.ID] = true
 	}
 	joined := catalog.TrapChange{ID: known.ID, Triggers: slices.Clone(known.Triggers), Source: cmp.Or(known.Source, t.Source)}
@@ -99,6 +100,11 @@ func (im *importer) joinTwins(where string, t catalog.TrapChange, known catalog.
 	}
 	if !slices.Equal(joined.Triggers, known.Triggers) {
 		im.notice(where, "it is the same lesson as trap %s, which got its triggers", text.Quote(known.ID))
+	} else if !im.again[known.ID] {
+		im.notice(where, "it is the same lesson as trap %s, which stands for both", text.Quote(known.ID))
+	}
+	if t.Source != "" && t.Source != joined.Source {
+		im.notice(where, "its source was left out: \"%s\"", t.Source)
 	}
 	revives := *t.Active && !known.Active
 	graver := *t.Active == known.Active && t.Severity.Rank() < known.Severity.Rank()

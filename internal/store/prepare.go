@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/multidim-go/multidim/internal/gitrepo"
@@ -24,10 +25,11 @@ func (s *Store) Prepare() {
 	defer p.mu.Unlock()
 	if place, err := s.Place(); err == nil && !s.ReadOnly {
 		p.unsaid = append(p.unsaid, Recover(place.Repo)...)
-		s.keepPrivate()
 	}
-	imported, failure := s.importOnFirstStart()
-	p.unsaid, p.importFailure = append(p.unsaid, imported...), failure
+	if personal := PersonalIfAny(); personal != nil && !s.ReadOnly {
+		personal.keepPrivate()
+	}
+	p.importFailure = s.importOnFirstStart()
 }
 
 // Notices returns what Prepare has done since the last call, and what it still cannot do.
@@ -35,7 +37,7 @@ func (s *Store) Notices() []string {
 	p := &s.preparation
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	notices := p.unsaid
+	notices := slices.Concat(p.unsaid, s.takeImportNotices())
 	p.unsaid = nil
 	if p.importFailure != "" {
 		notices = append(notices, p.importFailure)
@@ -56,7 +58,7 @@ func Recover(repo *gitrepo.Repo) (notices []string) {
 // keepPrivate closes the personal store to other accounts. Access that the user has given to a group alone stays.
 func (s *Store) keepPrivate() {
 	const others = 0o007
-	if info, err := os.Stat(s.Root); s.Personal && err == nil && info.Mode()&others != 0 {
+	if info, err := os.Stat(s.Root); err == nil && info.Mode()&others != 0 {
 		_ = os.Chmod(s.Root, privateFolder) // some file systems have no modes
 	}
 }

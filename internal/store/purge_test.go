@@ -87,3 +87,38 @@ func TestAnotherStoreAtANewAddressIsNoPurge(t *testing.T) {
 	syncOf(t, r)
 	testkit.Equal(t, "there", knows(t, open(t, second)), "[base] []")
 }
+
+func TestNoPurgedCommitGoesUpOnANewBranch(t *testing.T) {
+	clone, remote, leak := purged(t, func(_, _ testkit.Repo) {})
+	clone.Git("switch", "--quiet", "--create", "more")
+	_, err := open(t, clone).Sync(nil)
+	refused(t, err, "a forced push took out")
+	testkit.Lacks(t, remote.Git("log", "--all", "--format=%H"), leak)
+	clone.Git("rebase", "--quiet", "--fork-point", "origin/main")
+	testkit.Equal(t, "pushed", syncOf(t, clone).Pushed, true)
+}
+
+func TestAPurgeBetweenTheFetchAndThePushStands(t *testing.T) {
+	remote := shared(t)
+	clone := testkit.Clone(t, remote.URL())
+	leak := learn(t, clone, trap("leak")).Commit
+	syncOf(t, clone)
+	learn(t, clone, trap("own"))
+	purge := fmt.Sprintf("git -C '%s' update-ref refs/heads/main %s~1", remote.Dir, leak)
+	sync := testkit.WithGitStep(t, "push --porcelain", purge, "sync")
+	sync.Dir = clone.Dir
+	testkit.Must(t, sync.Run())
+	testkit.Equal(t, "on the remote", knows(t, open(t, remote)), "[base] [own]")
+}
+
+func TestAPurgeCostsNoEditThatAMergeMade(t *testing.T) {
+	clone, _, _ := purged(t, func(_, _ testkit.Repo) {})
+	clone.Git("switch", "--quiet", "--create", "side")
+	learn(t, clone, trap("side"))
+	clone.Git("switch", "--quiet", "main")
+	clone.Git("merge", "--quiet", "--no-ff", "--no-commit", "side")
+	head := clone.Commit("contexts/db/traps/side.toml", testkit.Trap("Edited in the merge.", "x"))
+	_, err := open(t, clone).Sync(nil)
+	refused(t, err, "edits of its own to contexts/db/traps/side.toml")
+	testkit.Equal(t, "the branch", clone.Head(), head)
+}

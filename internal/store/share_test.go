@@ -148,3 +148,13 @@ func TestAddUpdatesAndLeavesLocalEditsAlone(t *testing.T) {
 	}
 	testkit.Equal(t, "after failures", r.Head()+r.Status(), head)
 }
+
+func TestSyncNamesALessonThatBothSidesLearnedUnderTwoIDs(t *testing.T) {
+	remote := shared(t)
+	a, b, twin := testkit.Clone(t, remote.URL()), testkit.Clone(t, remote.URL()), trap("a")
+	twin.Traps[0].ID = "b"
+	learn(t, a, trap("a"))
+	learn(t, b, twin)
+	syncOf(t, a)
+	testkit.Contains(t, fmt.Sprint(syncOf(t, b).Notices), `"b" and "a" are the same lesson`)
+}

@@ -123,7 +123,7 @@ func (p Place) syncOnce(x *gitrepo.Exchange, settings catalog.Settings) (Synced,
 		err = x.CanAdvance(target)
 	}
 	if err == nil && synced.Pushed {
-		err = x.Push(target)
+		err = x.Push(theirs, target)
 	}
 	if err == nil && target != "" {
 		x.NoteInStep(target)

@@ -8,6 +8,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -23,8 +24,10 @@ type joining struct {
 // join returns that commit. No branch moves.
 func (j *joining) join(theirs gitrepo.Hash) (gitrepo.Hash, error) {
 	head := j.x.Head.Commit
-	if theirs == "" || head == "" {
-		return cmp.Or(theirs, head), nil
+	if head == "" {
+		return theirs, nil
+	} else if theirs == "" {
+		return head, j.x.CheckNewBranch()
 	}
 	shared, err := j.MergeBase(head, theirs)
 	switch {
@@ -118,9 +121,25 @@ func (j *joining) clashesWith(remote *gitrepo.Tree, files []gitrepo.File) []stri
 	if err != nil {
 		return nil
 	}
+	j.noticeTwins(before, files)
 	clashes := newProblems(before, files)
 	if here, there := j.settings.Contexts, before.Settings.Contexts; here != there {
 		clashes = append(clashes, fmt.Sprintf("the lessons lie in %s here and in %s there", text.Quote(here), text.Quote(there)))
 	}
 	return clashes
+}
+
+// noticeTwins names the lessons that both sides learned under different ids. Both are kept, and only people can join them.
+func (j *joining) noticeTwins(theirs *catalog.Catalog, files []gitrepo.File) {
+	ideas := theirs.Ideas()
+	for _, f := range files {
+		ours := catalog.ParseFile(j.settings.Contexts, f.Path, f.Data).Trap
+		if ours == nil || !ours.Active || theirs.TrapFile(ours.ID) != nil {
+			continue
+		}
+		if twin := ideas[match.Key(ours.Statement)]; twin != nil && twin.Trap.Active {
+			j.notices = append(j.notices, fmt.Sprintf("traps %s and %s are the same lesson, which fails `multidim lint`; retire one of them",
+				text.Quote(ours.ID), text.Quote(twin.Trap.ID)))
+		}
+	}
 }

@@ -49,7 +49,13 @@ func Mask(s string) string {
 
 // MaskCode is Mask for a quoted line of someone's file. It also hides what the line assigns to a name such as
 // "password". That is a guess, and good enough to hide a value but not to refuse a lesson that gives it as an example.
-func MaskCode(line string) string { return assigned.mask(Mask(line)) }
+func MaskCode(line string) string {
+	line = Mask(line)
+	for _, form := range guesses {
+		line = form.mask(line)
+	}
+	return line
+}
 
 // MaskJSON is Mask for each string in a valid JSON text, which stays valid.
 func MaskJSON(s string) string {
@@ -100,27 +106,17 @@ func (f secretForm) mask(s string) string {
 // spansIn yields the start and the end of each secret of this form.
 func (f secretForm) spansIn(s string) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
-		if !strings.Contains(s, f.start) {
+		if !strings.Contains(s, f.cue) {
 			return
 		}
-		for _, found := range f.whole().FindAllStringSubmatchIndex(s, -1) {
+		for _, found := range f.pattern().FindAllStringSubmatchIndex(s, -1) {
 			group := slices.DeleteFunc(found[2:], func(at int) bool { return at < 0 })
 			start, end := group[0], group[1]
-			isSecret := f.standsIn == nil && beginsAWord(s, start) || f.standsIn != nil && !f.standsIn(s[start:end], s[end:])
-			if isSecret && !yield(start, end) {
+			if f.isReal(candidate{s[:start], s[start:end], s[end:]}) && !yield(start, end) {
 				return
 			}
 		}
 	}
-}
-
-// endsInEscape matches a text whose last letter or digit is part of an escape, as in \n or %3D.
-var endsInEscape = LazyRegexp(`(?:\\[nrt]|%[0-9A-Fa-f]{2})$`)
-
-// beginsAWord tells the start of a token from the middle of a word, such as the "sk-" of "task-".
-func beginsAWord(s string, at int) bool {
-	isAlphanumeric := func(b byte) bool { return b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z' }
-	return at == 0 || !isAlphanumeric(s[at]) || !isAlphanumeric(s[at-1]) || endsInEscape().MatchString(s[max(0, at-len("%3D")):at])
 }
 
 // markersVariable lists further texts that the user never wants stored or shown.

@@ -35,10 +35,15 @@ var secrets = []string{
 	"mongodb+srv://me:«1234567»@example.com",
 	"https://«" + body + "»@example.com/a.git",
 	"jdbc:postgresql://db.example.com/app?user=app&password=«Hunter22xyz», then",
-	"https://example.com/?token=«abc123»&page=2&api_key=«def456».",
+	"https://example.com/?token=«abc123def»&page=2&api-key=«def456abc».",
 	"Server=db;User Id=app;Password=«Hunter22xyz»;",
 	"jdbc:oracle:thin:scott/«tiger»@db:1521:app",
 	"app:«hunter22»@tcp(db:3306)/app",
+	"app:«hunter22»@db:5432/app",
+	"postgres://app:«+9fJk2LmQ8»@db", "postgres://app:«*9fJk2»@db", "postgres://app:«Xy7(kLm29q»@db", "postgres://app:«k9[Lm»@db",
+	"postgres://app:«2024#Winter»@db", "postgres://app:«123/abcDEF9»@db", "postgres://${DB_USER:-app}:«hunter»@db",
+	"Server=db; Password=«hunter»", "Password=«hunter»;Server=db", "host=db password=«hunter» dbname=app",
+	"https://example.com/#access_token=«abc123def»", "postgres://db/app?sslpassword=«hunter»",
 }
 
 func TestASecretIsRefusedAndMasked(t *testing.T) {
@@ -66,6 +71,9 @@ func TestWhatStandsInForASecretIsNone(t *testing.T) {
 		"docker://alpine:3.18@sha256:" + body, "http://example.com:8080/a@b", "http://example.com:8080?mail=a@b", "http://[::1]:80/a@b",
 		"ssh://git@example.com:22/a", "git@example.com:a/b.git", "https://example.com/a:b@c", "the task-" + body, "Bearer $TOKEN",
 		"Bearer authentication-and-authorization", "See https://example.com: mail a@example.com", "ghp_[A-Za-z0-9]{36}",
+		"postgres://${DB_USER:-app}:${DB_PASS}@db", "/?token=$TOKEN#top", "/?token=$this->token", "http://localhost:$PORT/@vite/client",
+		"/?api_key=your-api-key", "/?api_key=YOUR_API_KEY", "/?token=undefined", "a&&token===b", `\?token=|&token=`, `\?password=|&pwd=`,
+		"git+ssh://git@github.com:org/repo.git@v1.2", "src/sk-admin-dashboard-navigation-item.py", "connect(host=h, password=pw1)",
 	} {
 		testkit.Equal(t, s, text.SecretIn(s)+text.Mask(s), s)
 	}
@@ -85,10 +93,17 @@ func TestALineOfCodeHidesWhatItAssignsToASecretsName(t *testing.T) {
 		`token: str = "8f3a9c1d"`:              `token: str = "***"`,
 		`export AWS_SECRET_ACCESS_KEY=` + body: `export AWS_SECRET_ACCESS_KEY=***`,
 		`password: hunter22`:                   `password: ***`,
+		`password: correcthorse`:               `password: ***`,
+		`password = "correct horse"`:           `password = "***"`,
+		`PASSWORD=Zebra99plainpw;`:             `PASSWORD=***;`,
+		`SECRET_KEY_BASE = "8f3a9c1d"`:         `SECRET_KEY_BASE = "***"`,
+		`"{\"password\": \"hunter22\"}"`:       `"{\"password\": \"***\"}"`,
+		strings.Repeat("aB3/", 16):             `***`,
 	} {
 		testkit.Equal(t, line, text.MaskCode(line)+text.SecretIn(line), want)
 	}
-	for _, line := range []string{`password = os.environ["DB_PASSWORD"]`, `token := next()`, `password: ${DB_PASSWORD}`, `token = self.token2`, `max_tokens = 4096`} {
+	for _, line := range []string{`password = os.environ["DB_PASSWORD"]`, `token := next()`, `password: ${DB_PASSWORD}`, `token = self.token2`, `max_token = 100000`,
+		`token: Uint8Array`, `password: SecretStr`, `password = hashed_password`, strings.Repeat("a1", 32)} {
 		testkit.Equal(t, line, text.MaskCode(line), line)
 	}
 }

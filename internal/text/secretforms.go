@@ -2,94 +2,97 @@ package text
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
 
 // This file is the one place that knows what a secret looks like.
 
-// A secretForm is one way in which a secret is written: a fixed start, and what follows it.
+// A secretForm is one way in which a secret is written.
 type secretForm struct {
-	kind  string
-	start string // most texts lack it, and are spared the pattern
-	whole func() *regexp.Regexp
-
-	// standsIn reports whether what was found only shows where a secret would go. It is nil for a token.
-	standsIn func(found, after string) bool
+	kind    string
+	cue     string                // most texts lack it, and are spared the pattern
+	pattern func() *regexp.Regexp // its group is the secret
+	isReal  func(candidate) bool  // and no stand-in or look-alike
 }
 
-// token returns a form for each of the starts, parted by spaces. All of a token is secret, its start included.
-func token(kind, starts, rest string) (forms []secretForm) {
+// A candidate is what a form's pattern has found, and the text on either side.
+type candidate struct{ before, value, after string }
+
+// tokens returns a form for each of the starts, parted by spaces. All of a token is secret, its start included.
+func tokens(kind, starts, rest string) (forms []secretForm) {
 	for start := range strings.FieldsSeq(starts) {
-		forms = append(forms, secretForm{kind: kind, start: start, whole: LazyRegexp("(" + regexp.QuoteMeta(start) + rest + ")")})
+		isReal := func(c candidate) bool { return beginsAWord(c) && !isPlainWords(c.value[len(start):]) }
+		forms = append(forms, secretForm{kind, start, LazyRegexp("(" + regexp.QuoteMeta(start) + rest + ")"), isReal})
 	}
 	return forms
 }
 
-// within returns a form in which only the pattern's one group is secret, unless that is a stand-in.
-func within(kind, start, pattern string) []secretForm {
-	return []secretForm{{kind, start, LazyRegexp(pattern), isStandIn}}
+// parameters returns the forms of a name=value in an address.
+func parameters(names string, isReal func(candidate) bool) (forms []secretForm) {
+	for _, separator := range []string{"?", "&", ";", "#"} {
+		pattern := regexp.QuoteMeta(separator) + `(?i:` + names + `)=` + parameterValue
+		forms = append(forms, secretForm{urlPassword, separator, LazyRegexp(pattern), isReal})
+	}
+	return forms
 }
 
 const (
-	urlPassword = "a URL with a password"
+	privateKey  = "a private key"
+	forgeToken  = "a GitHub or GitLab token"
 	apiKey      = "an API key"
+	urlPassword = "a URL with a password"
 
-	inAddress = "[^\\s\"'`<>]" // a character that does not end an address
-	parameter = `(?i:password|passwd|pwd|(?:client_)?secret|(?:access_|private_|auth_)?token|api_?key|accountkey|sig)=` +
-		"([^\\s\"'`<>&;]*[^\\s\"'`<>&;.,)])"
+	keyBody        = `(?s:.*?-----END[A-Z0-9 ]*-*|[A-Z ]*-*(?:(?:\s|\\[nr])*[A-Za-z0-9+/=]{16,})*)`
+	parameterValue = "([^\\s\"'`<>&;]*[^\\s\"'`<>&;.,)])"
+	urlUser        = `(?:\{[^}\s]*\}|[^\s/:"<>\[{])*`
+	connectionKey  = `(?i:server|data source|host|user id|uid|user|database|dbname)=`
 )
 
 // Keywords and triggers are stored in lower case, so a secret that survives that is listed both ways.
-var secretForms = sync.OnceValue(func() (all []secretForm) {
-	for _, forms := range [][]secretForm{
-		token("a private key", "-----BEGIN -----begin", `(?i: [A-Z0-9 ]*PRIVATE KEY)(?s:.*?-----END[A-Z0-9 ]*-*|[A-Z ]*-*(?:(?:\s|\\[nr])*[A-Za-z0-9+/=]{16,})*)`),
-		token("a private key", "AGE-SECRET-KEY-1 age-secret-key-1", `\w{20,}`),
-		token("an AWS access key", "AKIA ASIA akia asia", `[A-Za-z0-9]{16}\b`),
-		token("a GitHub or GitLab token", "ghp_ gho_ ghu_ ghs_ ghr_", `[A-Za-z0-9]{30,}`),
-		token("a GitHub or GitLab token", "github_pat_", `\w{30,}`),
-		token("a GitHub or GitLab token", "glpat- glrt- gldt- glptt-", `[\w-]{20,}(?:\.\w+)*`),
-		token("a Slack token", "xoxa- xoxb- xoxe- xoxp- xoxr- xoxs- xapp-", `\d[\w-]{9,}`),
-		token("a Slack token", "hooks.slack.com/services/", `T\w+/B\w+/\w+`),
-		token(apiKey, "sk-", `(?:(?:ant|proj|svcacct|admin|or)-[\w-]{20,}|[A-Za-z0-9]{20,})`),
-		token(apiKey, "sk_live_ rk_live_ whsec_", `\w{16,}`),
-		token(apiKey, "AIza aiza", `[\w-]{35,}`),
-		token(apiKey, "npm_ hf_ shpat_ dop_v1_", `[A-Za-z0-9]{30,}`),
-		token(apiKey, "pypi-Ag ya29. hvs.", `[\w-]{40,}`),
-		token(apiKey, "GOCSPX- dckr_pat_", `[\w-]{24,}`),
-		token(apiKey, "SG.", `[\w-]{22}\.[\w-]{40,}`),
-		token("a signed web token", "eyJ", `[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}`),
-		within("a bearer token", "Bearer ", `Bearer ([\w.~+/-]{12,}\d[\w.~+/-]{8,}=*)`),
-		within(urlPassword, "://", `://[^\s/:"<>\[]*:([^\s/"<>]+|[^\s/@"<>]*[^\s\d/@"<>][^\s/@"<>]*/[^\s@"<>]*)@`),
-		within("a URL with a token", "://", `://([A-Za-z0-9_-]{32,})(?::[^\s/@]*)?@`),
-		within(urlPassword, "?", `\?`+parameter),
-		within(urlPassword, "&", `&(?:amp;)?`+parameter),
-		within(urlPassword, ";", `;`+parameter),
-		within(urlPassword, "jdbc:oracle:", `jdbc:oracle:\w+:\w+/(`+inAddress+`+)@`),
-		within(urlPassword, "@tcp(", `\w:([^\s:"'/]+)@tcp\(`),
-	} {
-		all = append(all, forms...)
-	}
-	return all
+var secretForms = sync.OnceValue(func() []secretForm {
+	return slices.Concat(
+		tokens(privateKey, "-----BEGIN -----begin", `(?i: [A-Z0-9 ]*PRIVATE KEY)`+keyBody),
+		tokens(privateKey, "AGE-SECRET-KEY-1 age-secret-key-1", `\w{20,}`),
+		tokens("an AWS access key", "AKIA ASIA akia asia", `[A-Za-z0-9]{16}\b`),
+		tokens(forgeToken, "ghp_ gho_ ghu_ ghs_ ghr_", `[A-Za-z0-9]{30,}`),
+		tokens(forgeToken, "github_pat_", `\w{30,}`),
+		tokens(forgeToken, "glpat- glrt- gldt- glptt-", `[\w-]{20,}(?:\.\w+)*`),
+		tokens("a Slack token", "xoxa- xoxb- xoxe- xoxp- xoxr- xoxs- xapp-", `\d[\w-]{9,}`),
+		tokens("a Slack token", "hooks.slack.com/services/", `T\w+/B\w+/\w+`),
+		tokens(apiKey, "sk-", `(?:(?:ant|proj|svcacct|admin|or)-[\w-]{20,}|[A-Za-z0-9]{20,})`),
+		tokens(apiKey, "sk_live_ rk_live_ whsec_", `\w{16,}`),
+		tokens(apiKey, "AIza aiza", `[\w-]{35,}`),
+		tokens(apiKey, "npm_ hf_ shpat_ dop_v1_", `[A-Za-z0-9]{30,}`),
+		tokens(apiKey, "pypi-Ag ya29. hvs.", `[\w-]{40,}`),
+		tokens(apiKey, "GOCSPX- dckr_pat_", `[\w-]{24,}`),
+		tokens(apiKey, "SG.", `[\w-]{22}\.[\w-]{40,}`),
+		tokens("a signed web token", "eyJ", `[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}`),
+		parameters(`\w*password|passwd|pwd`, isPasswordValue),
+		parameters(`(?:client_)?secret|(?:access|refresh|id|auth|private|api)?[_-]?token|(?:api|account)[_-]?key|sig`, isTokenValue),
+		[]secretForm{
+			{"a bearer token", "Bearer ", LazyRegexp(`Bearer ([\w.~+/-]{20,}=*)`), isTokenValue},
+			{urlPassword, "://", LazyRegexp(`://` + urlUser + `:([^\s/"<>]+|[^\s@"<>]+)@`), isURLPassword},
+			{"a URL with a token", "://", LazyRegexp(`://([\w-]{32,})(?::[^\s/@]*)?@`), isTokenValue},
+			{urlPassword, "@", LazyRegexp(`:([^\s:"'/]+)@(?:tcp\(|[\w.-]+:\d+/)`), isPassword},
+			{urlPassword, "jdbc:oracle:", LazyRegexp(`jdbc:oracle:\w+:\w+/([^\s"']+)@`), isPassword},
+			{urlPassword, "assword=", LazyRegexp(connectionKey + `[^;,\s]+[; ] ?[Pp]assword=` + parameterValue), isPasswordValue},
+			{urlPassword, "assword=", LazyRegexp(`assword=` + parameterValue + `; ?` + connectionKey), isPasswordValue},
+		})
 })
 
-// standIn matches what people write in a secret's place.
-var standIn = LazyRegexp(`^(?:` + strings.Join([]string{
-	`\$[A-Za-z_]\w*$|\$env:|\$\d$|\$?\$?[{(]|#\{|%\w+%$|%[sv(]|:\w+$|@\w+@$`,                   // a variable
-	`['"+\\\[?]|\.[*+.]|\*|…|[xX]+$`,                                                           // code, a pattern or a blank
-	`(?i:(?:your|my|the|db|user)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token|key|redacted))$`,   // a word that names it
-	`[A-Z_]*_(?:PASS|PASSWORD|PWD|SECRET|TOKEN|KEY)(?:_HERE)?$|(?i:true|false|null|none|nil)$`, // a setting's name, or no value
-	`[A-Za-z_][\w.]*[(\[]|(?:process\.env|os\.environ|env|self|this|settings|config|var)\.`,    // an expression
-	`\d+[?#]`, // a port, and an @ further on
-}, "|") + `)`)
+// assigned is the start of a line of code that gives a value to a name, in any language and in escaped JSON.
+const assigned = `[\\"'\]]*(?:\s*:\s*\w+)?\s*(?::=|=>|[:=])\s*`
 
-func isStandIn(found, after string) bool {
-	return standIn().MatchString(found) || strings.HasPrefix(after, "@sha256:") // an image's tag and digest
+// guesses are the forms that are hidden in a quoted line, and never refused.
+var guesses = []secretForm{
+	{pattern: LazyRegexp(`(?i:password|passwd|pwd)` + assigned + `[a-z\\]?(?:"([^"]{3,}[^"\\])\\?"|'([^']{4,})')`), isReal: isPassword},
+	{pattern: LazyRegexp(`(?i:password|passwd|pwd)` + assigned + `([^\s"'(),;]{8,})(?:;|\s+#|\s*$)`), isReal: isBarePassword},
+	{pattern: LazyRegexp(`(?i:secret|token|(?:api|access|secret|private)[_-]?key(?:_base)?)` + assigned + `[a-z\\]?["']([^"'\s\\]{6,})\\?["']`), isReal: isPassword},
+	{pattern: LazyRegexp(`(?i:secret|token|(?:api|access|secret|private)[_-]?key(?:_base)?)` + assigned + `([^\s"'(),;]{16,})`), isReal: isTokenValue},
+	{pattern: LazyRegexp(`^\s*(MII[A-Za-z0-9+/]{61}|[A-Za-z0-9+/]{64})\s*$`), isReal: isKeyLine},
 }
-
-// assigned matches a value that a line of code gives to a name such as DB_PASSWORD: in quotes, or alone at the line's end.
-var assigned = secretForm{standsIn: isStandIn, whole: LazyRegexp(`(?i)(?:password|passwd|pwd|secret|token|(?:api|access|secret|private)[_-]?key)` +
-	`["'\]]*(?:\s*:\s*\w+)?\s*(?::=|=>|[:=])\s*(?:[a-z]?"([^"\s]{6,})"|[a-z]?'([^'\s]{6,})'|([^\s"'(),;]*\d[^\s"'(),;]{3,}|[^\s"'(),;]{5,}\d+)(?:\s|$))`)}
 
 // credentials matches those of a repository's address. Over HTTP the user's name goes too, since it is often a token.
 var credentials = LazyRegexp(`(?i)(https?://)[^\s/]*@|(https?://)[^\s/:@]*:\d*[^\s\d/@][^\s@]*@|(://[^\s/:@]*):[^\s/]*(@)`)
