@@ -93,8 +93,12 @@ const savingTime = time.Second
 func readOnceSaved(name string) (data []byte, err error) {
 	_, _ = disk.Retry(savingTime, func() (bool, error) {
 		data, err = readSettings(name)
-		info, statErr := os.Stat(name)
-		return len(data) > 0 || statErr != nil || time.Since(info.ModTime()) > savingTime, nil
+		return len(data) > 0 || !justWritten(name), nil
 	})
 	return data, err
+}
+
+func justWritten(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && time.Since(info.ModTime()) <= savingTime
 }
