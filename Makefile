@@ -15,7 +15,7 @@ test:
 	go test $(TESTFLAGS) ./...
 
 lint:
-	@unformatted=$$(gofmt -l action bench cmd contexts internal); if [ -n "$$unformatted" ]; then echo "run gofmt -w on: $$unformatted"; exit 1; fi
+	@unformatted=$$(gofmt -l action cmd contexts internal); if [ -n "$$unformatted" ]; then echo "run gofmt -w on: $$unformatted"; exit 1; fi
 	go vet ./...
 	golangci-lint run ./...
 	actionlint
@@ -39,13 +39,13 @@ fuzz:
 
 # DOCS=folder adds the rows on documents; ONLY=word picks rows.
 bench: build
-	go run ./bench -binary $(BINARY) -docs "$(DOCS)" -only "$(ONLY)"
+	go run ./internal/bench -binary $(BINARY) -docs "$(DOCS)" -only "$(ONLY)"
 
 # Accuracy on public repositories, which are cloned into CLONES: of init and check on those
-# of bench/repositories.tsv, and of related decisions on those of bench/superseding.tsv.
+# of internal/bench/repositories.tsv, and of related decisions on those of internal/bench/superseding.tsv.
 CLONES ?= .tools/clones
 adoption related: build
-	go run ./bench -binary $(BINARY) -accuracy $@ -clones "$(CLONES)"
+	go run ./internal/bench -binary $(BINARY) -accuracy $@ -clones "$(CLONES)"
 
 dist:
 	bash scripts/dist.sh $(VERSION)

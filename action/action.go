@@ -19,7 +19,8 @@ import (
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -66,8 +67,8 @@ func (s Step) Run() (failed bool, err error) {
 	runner := githubactions.New(githubactions.WithWriter(s.Log))
 	failed, err = s.run(runner)
 	if err != nil {
-		runner.Errorf("%s", report.Inert("multidim: "+hint.Text(err)))
-		_ = writeFile(runner, "GITHUB_STEP_SUMMARY", func() { runner.AddStepSummary(report.Failure(err)) }) // the log has it
+		runner.Errorf("%s", render.Inert("multidim: "+hint.Text(err)))
+		_ = writeFile(runner, "GITHUB_STEP_SUMMARY", func() { runner.AddStepSummary(render.Failure(err)) }) // the log has it
 	}
 	return failed, err
 }
@@ -96,7 +97,7 @@ func (s Step) run(runner *githubactions.Action) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	fmt.Fprint(s.Log, report.GitHub(result))
+	fmt.Fprint(s.Log, render.GitHub(result))
 	if in.sarifFile != "" {
 		listed := result
 		// Code scanning closes each alert that a branch's upload leaves out, so the earlier findings must be there too.
@@ -107,15 +108,15 @@ func (s Step) run(runner *githubactions.Action) (bool, error) {
 			if err != nil {
 				return false, err
 			}
-			listed.Files = append(listed.Files, check.Keep(result.Files, func(f check.File) bool { return f.Template == check.ChangedCode })...)
+			listed.Files = append(listed.Files, slice.Keep(result.Files, func(f check.File) bool { return f.Template == check.ChangedCode })...)
 		}
 		name := store.Absolute(in.sarifFile, o.Dir)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(report.SARIF(&listed.Result, s.Version)), 0o666)); err != nil {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(render.SARIF(&listed.Result, s.Version)), 0o666)); err != nil {
 			return false, hint.Errorf("the sarif-file cannot be written: %w", err).Fix("name a file in the workspace")
 		}
 	}
 	return result.Fails(in.failOn), cmp.Or(
-		writeFile(runner, "GITHUB_STEP_SUMMARY", func() { runner.AddStepSummary(report.Summary(result, command(in, result.Base, o.Rev), change.branch)) }),
+		writeFile(runner, "GITHUB_STEP_SUMMARY", func() { runner.AddStepSummary(render.Summary(result, command(in, result.Base, o.Rev), change.branch)) }),
 		writeFile(runner, "GITHUB_OUTPUT", func() {
 			runner.SetOutput("verdict", string(result.Verdict))
 			runner.SetOutput("checked", strconv.Itoa(result.Checked))

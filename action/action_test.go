@@ -154,7 +154,7 @@ func TestInputsAreObeyed(t *testing.T) {
 
 func TestACommittedAnalysis(t *testing.T) {
 	for name, want := range map[string]int{"hollow": 1, "sound": 0} {
-		example, err := os.ReadFile("../examples/" + name + ".analysis.toml")
+		example, err := os.ReadFile("../docs/examples/" + name + ".analysis.toml")
 		testkit.Must(t, err)
 		r := testkit.NewStore(t)
 		r.Commit("billing.analysis.toml", string(example))

@@ -11,7 +11,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 )
 
 // An event is the part of GitHub's payloads that says where a change starts and ends.
@@ -58,7 +58,7 @@ type earlierRun struct {
 type change struct {
 	base, rev     string
 	isPullRequest bool
-	branch        report.Branch // where an answer can be added
+	branch        render.Branch // where an answer can be added
 }
 
 // changeOfEvent returns the change that started the run. A base given as an input replaces the event's.
@@ -75,7 +75,7 @@ func changeOfEvent(runner *githubactions.Action, checkout gitrepo.CommitInfo, gi
 	c := change{base: e.MergeGroup.BaseSHA, rev: string(checkout.Hash), isPullRequest: isPullRequest}
 	if request := e.pullRequest(); request != nil {
 		c = request.change(checkout)
-		c.branch = report.Branch{Repository: request.Head.Repo.FullName, Name: cmp.Or(request.Head.Ref, runner.Getenv("GITHUB_HEAD_REF"))}
+		c.branch = render.Branch{Repository: request.Head.Repo.FullName, Name: cmp.Or(request.Head.Ref, runner.Getenv("GITHUB_HEAD_REF"))}
 	} else if name == "push" {
 		c.base = e.baseOfPush()
 		if pushed, ok := strings.CutPrefix(cmp.Or(e.Ref, runner.Getenv("GITHUB_REF")), "refs/heads/"); ok {

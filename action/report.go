@@ -7,7 +7,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/recall"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 )
 
@@ -27,6 +27,6 @@ func (s Step) report(runner *githubactions.Action, dir string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprint(s.Log, report.Inert(report.Usage(r, false)))
-	return writeFile(runner, "GITHUB_STEP_SUMMARY", func() { runner.AddStepSummary(report.UsageMarkdown(r)) })
+	fmt.Fprint(s.Log, render.Inert(render.Usage(r, false)))
+	return writeFile(runner, "GITHUB_STEP_SUMMARY", func() { runner.AddStepSummary(render.UsageMarkdown(r)) })
 }

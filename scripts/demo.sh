@@ -2,7 +2,7 @@
 # Runs the whole loop through the real binary, in a repository that is thrown away afterwards.
 set -euo pipefail
 binary=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
-examples=$(cd "$(dirname "$0")/../examples" && pwd)
+examples=$(cd "$(dirname "$0")/../docs/examples" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"

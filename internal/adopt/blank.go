@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/doc/records"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -22,7 +23,7 @@ func mayBeBlank(name string) bool {
 	if formOfAForge().MatchString(name) {
 		return false
 	}
-	if check.IsTemplate(name) {
+	if records.IsTemplate(name) {
 		return true
 	}
 	// Elsewhere the word is a topic, unless it ends a name in the top folder, or names a folder of templates.
@@ -46,9 +47,9 @@ func blanksFor(c *collection, headings []*usage, blanks []*file) []*file {
 		}
 	}
 	points := map[*file]float64{}
-	blanks = check.Keep(blanks, func(blank *file) bool {
+	blanks = slice.Keep(blanks, func(blank *file) bool {
 		keys := keysOf(blank)
-		shared := len(check.Keep(usual, func(key string) bool { return keys[key] }))
+		shared := len(slice.Keep(usual, func(key string) bool { return keys[key] }))
 		atHome := source.Within(path.Dir(blank.name), c.home) && c.home != "." || path.Dir(blank.name) == c.home
 		points[blank] = float64(shared+1)/float64(len(usual)+len(keys)-shared+1) + pointsPerWord*float64(len(nameWord().FindAllString(path.Base(blank.name), -1)))
 		if atHome {
@@ -58,7 +59,7 @@ func blanksFor(c *collection, headings []*usage, blanks []*file) []*file {
 			points[blank] += pointsForSyntax
 		}
 		isLike := shared >= minRoles && shared*2 > len(usual)
-		isTheirs := atHome && check.IsTemplate(blank.name) && len(keys) > 0 && (shared > 0 || len(usual) == 0)
+		isTheirs := atHome && records.IsTemplate(blank.name) && len(keys) > 0 && (shared > 0 || len(usual) == 0)
 		return isLike || isTheirs || blank.name == c.Blank
 	})
 	slices.SortStableFunc(blanks, func(a, b *file) int { return cmp.Compare(points[b], points[a]) })

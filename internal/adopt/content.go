@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/doc/records"
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // findByContent makes homes of the folders whose files are design documents. Where
@@ -19,9 +20,9 @@ func (d *discovery) findByContent(files []*file) {
 	}
 	for _, f := range files {
 		folder := path.Dir(f.name)
-		if f.recordName() == path.Base(folder) && (mayBeRecord(f) || inFolder[folder] == 1) && folder != "." {
+		if records.NameOf(f.name) == path.Base(folder) && (mayBeRecord(f) || inFolder[folder] == 1) && folder != "." {
 			folder = path.Dir(folder)
-		} else if isIndex(f) || folder == "." && !f.numbered && f.recordName() == strings.ToUpper(f.recordName()) {
+		} else if isIndex(f) || folder == "." && !f.numbered && records.NameOf(f.name) == strings.ToUpper(records.NameOf(f.name)) {
 			continue // the top folder's ROADMAP and its like are no series
 		}
 		folders[folder] = append(folders[folder], f)
@@ -43,7 +44,7 @@ func (d *discovery) findByContent(files []*file) {
 		if slices.ContainsFunc(taken, func(home string) bool { return home == "." || strings.HasPrefix(folder, home+"/") }) {
 			continue
 		}
-		if homesBelow[folder] > 1 && share(below[folder], argues) >= mostFiles && !liesInOneSubfolder(folder, check.Keep(below[folder], argues)) {
+		if homesBelow[folder] > 1 && share(below[folder], argues) >= mostFiles && !liesInOneSubfolder(folder, slice.Keep(below[folder], argues)) {
 			taken = append(taken, folder)
 			d.addHome(folder, below[folder], true)
 		} else if d.isHome(folder, folders[folder]) {
@@ -71,7 +72,7 @@ const minSeries = 3
 
 // isHome reports whether the files of a folder with no telling name are records. A lone one needs a number or a blank.
 func (d *discovery) isHome(folder string, files []*file) bool {
-	arguing, numbered := check.Keep(files, argues), check.Keep(files, isNumbered)
+	arguing, numbered := slice.Keep(files, argues), slice.Keep(files, isNumbered)
 	switch {
 	case len(arguing) == 0:
 		return false

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/document"
+	"github.com/multidim-go/multidim/internal/doc/document"
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // derive makes a template of the usual headings. It reports false if none can be required.
@@ -18,7 +18,7 @@ func (l *learner) derive(name string) (catalog.Template, bool) {
 	}
 	tried := l.try(t)
 	// The best kept come first, so that together they still let nine in ten pass.
-	byFailures := check.Keep(t.Sections, func(s catalog.TemplateSection) bool { return s.Required })
+	byFailures := slice.Keep(t.Sections, func(s catalog.TemplateSection) bool { return s.Required })
 	slices.SortStableFunc(byFailures, func(a, b catalog.TemplateSection) int { return tried.failures(a) - tried.failures(b) })
 	var required []catalog.TemplateSection
 	for _, s := range byFailures {
@@ -69,7 +69,7 @@ func (l *learner) otherWordsFor(group []*usage) []string {
 	if meanings()[group[0].Key].role == "" {
 		return nil
 	}
-	return check.Keep(otherWords[group[0].role], func(heading string) bool {
+	return slice.Keep(otherWords[group[0].role], func(heading string) bool {
 		return !slices.ContainsFunc(slices.Concat(l.usages, group), func(u *usage) bool { return u.Key == document.HeadingKey(heading) })
 	})
 }

@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/doc/records"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -32,17 +33,8 @@ var conventions = []struct{ folder, pattern, template string }{
 	{"specs", "[0-9]*/plan.md", "spec-kit-plan"},
 }
 
-var (
-	// recordFolder is the name of a folder that holds records, and likelyFolder of one that may hold other things.
-	recordFolder = text.LazyRegexp(`(?i)(?:^|[-_ .])(?:m?adrs?|d[eé]cision(?:e?s)?|decis[oõ]es|entscheidungen|rfcs?|rfds?|proposals?|enhancements)(?:[-_ .](?:records?|logs?|docs?))?$`)
-	likelyFolder = text.LazyRegexp(`(?i)(?:^|[-_ .])(?:designs?|specs?|plans)(?:[-_ .]?(?:docs?|documents|notes))?$`)
-
-	// stageFolder sorts records by their status. Those beside each other hold one kind of record.
-	stageFolder = text.LazyRegexp(`(?i)^(?:drafts?|proposed|accepted|approved|implemented|final|rejected|withdrawn|superseded)$`)
-
-	// aside is a folder of samples, of a tool's own files, or of an older version of a site.
-	aside = text.LazyRegexp(`(?i)(?:^|/)(?:\.github|\.gitlab|\.specify|\.kiro|openspec|\.[a-z]+/(?:commands|agents|rules|prompts)|skills|(?:__)?fixtures(?:__)?|examples?|samples?|versioned_docs)/`)
-)
+// aside is a folder of samples, of a tool's own files, or of an older version of a site.
+var aside = text.LazyRegexp(`(?i)(?:^|/)(?:\.github|\.gitlab|\.specify|\.kiro|openspec|\.[a-z]+/(?:commands|agents|rules|prompts)|skills|(?:__)?fixtures(?:__)?|examples?|samples?|versioned_docs)/`)
 
 // The shares of a folder's files that make it a home of records.
 const (
@@ -62,9 +54,9 @@ type discovery struct {
 
 // find makes collections of the files: by a tool's convention, by the name of a folder, and by content.
 func (d *discovery) find(files []*file) {
-	files = check.Keep(d.takeConventions(files), func(f *file) bool {
+	files = slice.Keep(d.takeConventions(files), func(f *file) bool {
 		home := d.namedHome(f.name)
-		return (check.Selection{check.Defaults}).Takes(f.name) || !aside().MatchString(cmp.Or(home, path.Dir(f.name))+"/")
+		return (records.Selection{records.Defaults}).Takes(f.name) || !aside().MatchString(cmp.Or(home, path.Dir(f.name))+"/")
 	})
 	homes, others := map[string][]*file{}, []*file{}
 	for _, f := range files {
@@ -78,7 +70,7 @@ func (d *discovery) find(files []*file) {
 		homes[home] = slices.Clip(homes[home]) // it is a home while it is still empty
 	}
 	for _, blank := range d.blanks {
-		if home := path.Dir(blank.name); recordFolder().MatchString(path.Base(home)) && !aside().MatchString(home+"/") {
+		if home := path.Dir(blank.name); records.IsHome(path.Base(home)) && !aside().MatchString(home+"/") {
 			homes[home] = slices.Clip(homes[home])
 		}
 	}
@@ -99,7 +91,7 @@ func (d *discovery) find(files []*file) {
 func (d *discovery) joinStages() {
 	byParent := map[string]*collection{}
 	d.collections = slices.DeleteFunc(d.collections, func(c *collection) bool {
-		if !stageFolder().MatchString(path.Base(c.home)) || !c.RecordsOnly || c.kind != "" {
+		if !records.IsStage(path.Base(c.home)) || !c.RecordsOnly || c.kind != "" {
 			return false
 		}
 		first := byParent[path.Dir(c.home)]
@@ -132,7 +124,7 @@ func (d *discovery) takeConventions(files []*file) []*file {
 		for _, f := range files {
 			above, _, ok := strings.Cut("/"+f.name, "/"+convention.folder+"/")
 			home := path.Join(strings.TrimPrefix(above, "/"), convention.folder)
-			if ok && !aside().MatchString(above+"/") && check.Matches([]string{escape(home) + "/" + convention.pattern}, f.name) {
+			if ok && !aside().MatchString(above+"/") && records.Matches([]string{escape(home) + "/" + convention.pattern}, f.name) {
 				byHome[home] = append(byHome[home], f)
 			}
 		}
@@ -145,7 +137,7 @@ func (d *discovery) takeConventions(files []*file) []*file {
 			}
 		}
 	}
-	return check.Keep(files, func(f *file) bool {
+	return slice.Keep(files, func(f *file) bool {
 		return !slices.ContainsFunc(claimed, func(folder string) bool { return strings.HasPrefix(f.name, folder) })
 	})
 }
@@ -156,16 +148,16 @@ func (d *discovery) namedHome(name string) string {
 	likely := ""
 	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
 		base := path.Base(folder)
-		n, numbered := check.NumberingOf(base)
+		n, numbered := records.NumberingOf(base)
 		switch {
 		case slices.Contains(d.adrDirs, folder):
 			return folder
 		case numbered && (n.Width > 2 || n.DateLayout != ""):
-		case recordFolder().MatchString(base):
+		case records.IsHome(base):
 			return folder
-		case stageFolder().MatchString(base) && likely == "":
+		case records.IsStage(base) && likely == "":
 			likely = folder
-		case likelyFolder().MatchString(base) && (likely == "" || !strings.EqualFold(path.Base(likely), "plans") && !strings.EqualFold(path.Base(likely), "specs")):
+		case records.MayBeHome(base) && (likely == "" || !strings.EqualFold(path.Base(likely), "plans") && !strings.EqualFold(path.Base(likely), "specs")):
 			likely = folder
 		}
 	}
@@ -174,18 +166,18 @@ func (d *discovery) namedHome(name string) string {
 
 // holdsRecords reports whether a folder keeps the promise of its name.
 func (d *discovery) holdsRecords(home string, files []*file) bool {
-	records := check.Keep(files, func(f *file) bool { return !isIndex(f) || path.Dir(f.name) != home && (f.hints || f.numbered) })
+	found := slice.Keep(files, func(f *file) bool { return !isIndex(f) || path.Dir(f.name) != home && (f.hints || f.numbered) })
 	switch {
 	case slices.Contains(d.adrDirs, home):
 		return true
-	case len(records) == 0:
+	case len(found) == 0:
 		return d.awaitsRecords(home)
-	case slices.ContainsFunc(records, func(f *file) bool { return check.Selection{check.Defaults}.Takes(f.name) }):
+	case slices.ContainsFunc(found, func(f *file) bool { return records.Selection{records.Defaults}.Takes(f.name) }):
 		return true // they would be judged anyway, so better by their own template
-	case recordFolder().MatchString(path.Base(home)):
-		return share(records, func(f *file) bool { return mayBeRecord(f) || f.hints }) >= fewFiles
+	case records.IsHome(path.Base(home)):
+		return share(found, func(f *file) bool { return mayBeRecord(f) || f.hints }) >= fewFiles
 	}
-	return share(records, func(f *file) bool { return f.argues || f.numbered && (f.hints || isDated(f)) }) >= fewFiles
+	return share(found, func(f *file) bool { return f.argues || f.numbered && (f.hints || isDated(f)) }) >= fewFiles
 }
 
 // awaitsRecords reports whether a folder is set up for records: .adr-dir names it, or a blank lies in it.

@@ -9,10 +9,12 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/markup"
-	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/doc/markup"
+	"github.com/multidim-go/multidim/internal/doc/records"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // A finding is all that init has learned of a repository's documents.
@@ -33,23 +35,23 @@ func findDocuments(s *store.Store) (finding, error) {
 	if err != nil {
 		return finding{}, err
 	}
-	names = check.Keep(names, func(name string) bool { return !check.IsVendored(name) })
+	names = slice.Keep(names, func(name string) bool { return !records.IsVendored(name) })
 	d, settings := &discovery{}, p.Catalog.Settings
 	d.readADRDirs(p, names)
-	readable := check.Keep(names, func(name string) bool {
-		return markup.SyntaxOf(name) != nil && (check.MayBeRecord(name) || check.IsIndex(name) || mayBeBlank(name))
+	readable := slice.Keep(names, func(name string) bool {
+		return markup.SyntaxOf(name) != nil && (records.MayBeRecord(name) || records.IsIndex(name) || mayBeBlank(name))
 	})
 	var files []*file
 	for _, f := range survey(p, plainRules(p, settings.Templates, catalog.Documents{}), readable) {
 		if mayBeBlank(f.name) {
 			d.blanks = append(d.blanks, f)
-		} else if !check.IsTemplate(f.name) {
+		} else if !records.IsTemplate(f.name) {
 			files = append(files, f)
 		}
 	}
 	own := ownCollections(settings.Documents, files)
-	d.find(check.Keep(files, func(f *file) bool { return !isSpokenFor(settings.Documents, f.name) }))
-	d.collections = check.Keep(d.collections, func(c *collection) bool {
+	d.find(slice.Keep(files, func(f *file) bool { return !isSpokenFor(settings.Documents, f.name) }))
+	d.collections = slice.Keep(d.collections, func(c *collection) bool {
 		return len(c.files) > 0 || !isSpokenFor(settings.Documents, path.Join(c.home, "0001-any.md"))
 	})
 	found := finding{collections: slices.Concat(own, d.collections), notices: d.notices}
@@ -62,10 +64,10 @@ func findDocuments(s *store.Store) (finding, error) {
 
 func (d *discovery) readADRDirs(p *check.Project, names []string) {
 	for _, name := range names {
-		if !slices.Contains(check.ADRDirFiles, path.Base(name)) {
+		if !slices.Contains(records.ADRDirFiles, path.Base(name)) {
 			continue
 		}
-		if folder := check.ADRDir(p.Files, path.Dir(name)); folder == "" {
+		if folder := records.ADRDir(p.Files, path.Dir(name)); folder == "" {
 			d.notices = append(d.notices, name+" names no folder inside the store, and was passed over")
 		} else if folder != "." {
 			d.adrDirs = append(d.adrDirs, folder)
@@ -75,14 +77,14 @@ func (d *discovery) readADRDirs(p *check.Project, names []string) {
 
 // isCatchAll reports whether a table is the one that init puts last, to keep the default paths, and is still as it was.
 func isCatchAll(table catalog.Documents) bool {
-	return slices.Contains(table.Paths, check.Defaults.Paths[0]) && slices.ContainsFunc(table.Paths, func(p string) bool { return strings.HasPrefix(p, "**/{adr,") }) &&
+	return slices.Contains(table.Paths, records.Defaults.Paths[0]) && slices.ContainsFunc(table.Paths, func(p string) bool { return strings.HasPrefix(p, "**/{adr,") }) &&
 		table.Template == "" && table.Blank == "" && table.MinDepth == "" && table.LenientStatuses == nil
 }
 
 // isSpokenFor reports whether people have said what becomes of a file: a table of theirs takes it, or leaves it out.
 func isSpokenFor(tables []catalog.Documents, name string) bool {
 	return slices.ContainsFunc(tables, func(table catalog.Documents) bool {
-		return check.Matches(table.Paths, name) && (!isCatchAll(table) || check.Matches(table.Exclude, name) && !check.IsIndex(name))
+		return records.Matches(table.Paths, name) && (!isCatchAll(table) || records.Matches(table.Exclude, name) && !records.IsIndex(name))
 	})
 }
 
@@ -90,8 +92,8 @@ func isSpokenFor(tables []catalog.Documents, name string) bool {
 func ownCollections(tables []catalog.Documents, files []*file) (collections []*collection) {
 	for i, table := range tables {
 		c := &collection{Documents: table, own: i + 1}
-		c.files = check.Keep(files, func(f *file) bool {
-			return check.Selection(tables[:i+1]).Takes(f.name) && !check.Selection(tables[:i]).Takes(f.name)
+		c.files = slice.Keep(files, func(f *file) bool {
+			return records.Selection(tables[:i+1]).Takes(f.name) && !records.Selection(tables[:i]).Takes(f.name)
 		})
 		if table.Template != "" || isCatchAll(table) || len(c.files) == 0 {
 			continue
@@ -141,9 +143,9 @@ func (found *finding) learn(p *check.Project, c *collection, blanks []*file) {
 // nameFor returns a name for a collection's own template that no other has, such as "our-proposals".
 func (found *finding) nameFor(p *check.Project, c *collection) string {
 	const maxWords = 3
-	wanted := "our-" + match.Slug(path.Base(c.home), maxWords, false)
+	wanted := "our-" + words.Slug(path.Base(c.home), maxWords, false)
 	if c.kind != "" {
-		wanted = "our-" + match.Slug(c.kind, maxWords, false)
+		wanted = "our-" + words.Slug(c.kind, maxWords, false)
 	}
 	if wanted == "our-" {
 		wanted = "ours"
@@ -161,17 +163,17 @@ var otherFormats = []string{".txt", ".org", ".html", ".tex", ".typ", ".doc", ".d
 // noteWhatIsUnread names the documents that could not be read, and the folders whose records are in another format.
 func (found *finding) noteWhatIsUnread(names []string) {
 	for _, c := range found.collections {
-		if stubs := check.Keep(c.files, isStub); len(stubs) > 0 && c.Template != catalog.Free {
+		if stubs := slice.Keep(c.files, isStub); len(stubs) > 0 && c.Template != catalog.Free {
 			found.notices = append(found.notices, fmt.Sprintf("%s would fail for being only a link, such as %s; list those under `exclude`", text.Count(len(stubs), "file"), stubs[0].name))
 		}
-		if unread := check.Keep(c.files, func(f *file) bool { return f.fault != "" }); len(unread) > 0 {
+		if unread := slice.Keep(c.files, func(f *file) bool { return f.fault != "" }); len(unread) > 0 {
 			found.notices = append(found.notices, fmt.Sprintf("%s in %s cannot be read, such as %s: %s", text.Count(len(unread), "document"), c.home, unread[0].name, unread[0].fault))
 		}
 	}
 	examples := map[string]string{}
 	for _, name := range names {
 		folder := path.Dir(name)
-		if slices.Contains(otherFormats, strings.ToLower(path.Ext(name))) && recordFolder().MatchString(path.Base(folder)) &&
+		if slices.Contains(otherFormats, strings.ToLower(path.Ext(name))) && records.IsHome(path.Base(folder)) &&
 			!slices.ContainsFunc(found.collections, func(c *collection) bool { return c.home == folder && len(c.files) > 0 }) {
 			examples[folder] = path.Base(name)
 		}

@@ -6,7 +6,8 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/document"
+	"github.com/multidim-go/multidim/internal/doc/document"
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 const (
@@ -67,7 +68,7 @@ func (l *learner) learn(tool, name string) catalog.Template {
 	if votes[catalog.Native]*2 > len(l.sample) {
 		return catalog.Template{Name: catalog.Auto}
 	}
-	known := check.Keep(l.project.Templates, func(t catalog.Template) bool { return votes[t.Name] > 0 && t.Name != catalog.Native })
+	known := slice.Keep(l.project.Templates, func(t catalog.Template) bool { return votes[t.Name] > 0 && t.Name != catalog.Native })
 	slices.SortStableFunc(known, func(a, b catalog.Template) int { return votes[b.Name] - votes[a.Name] })
 	for _, t := range known {
 		if t.BuiltIn && !t.IsAdjusted() {
@@ -101,7 +102,7 @@ func (l *learner) withExpected(t catalog.Template) catalog.Template {
 	covered := map[*usage]bool{}
 	for i, s := range t.Sections {
 		t.Sections[i].Expected = !s.Required && s.Name != catalog.StatusSection
-		same := check.Keep(l.usages, func(u *usage) bool { return opens(u, s) })
+		same := slice.Keep(l.usages, func(u *usage) bool { return opens(u, s) })
 		if s.Required && len(same) == 1 && !slices.ContainsFunc(s.Headings, func(heading string) bool { return document.HeadingKey(heading) == same[0].Key }) {
 			t.Sections[i].Headings = slices.Concat([]string{same[0].Text}, s.Headings) // `new` writes it in the team's words
 		}

@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/doc/records"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -26,16 +27,16 @@ func (d *discovery) addHome(home string, files []*file, withSubfolders bool) {
 			depth = "*/**"
 		}
 		c.Paths = []string{path.Join(escape(home), depth, anyOf(c.files, func(name string) string { return escape(path.Base(name)) }))}
-		c.RecordsOnly = share(c.files, func(f *file) bool { return check.MayBeRecord(f.name) }) == 1
+		c.RecordsOnly = share(c.files, func(f *file) bool { return records.MayBeRecord(f.name) }) == 1
 		if len(kinds) > 1 {
 			c.kind = strings.TrimSuffix(kind, path.Ext(kind))
-		} else if beside := check.Keep(flat, func(f *file) bool { return path.Dir(f.name) == home && f.argues }); len(beside) > 0 && c.RecordsOnly {
+		} else if beside := slice.Keep(flat, func(f *file) bool { return path.Dir(f.name) == home && f.argues }); len(beside) > 0 && c.RecordsOnly {
 			c.Paths, c.files = append(c.Paths, path.Join(escape(home), "*"+extensionsOf(beside))), append(c.files, beside...)
 		}
 		d.leaveOut(c, func(f *file) bool { return isIndex(f) && !f.hints && !f.numbered })
 		d.collections = append(d.collections, c)
 	}
-	flat = check.Keep(flat, func(f *file) bool { return check.MayBeRecord(f.name) })
+	flat = slice.Keep(flat, func(f *file) bool { return records.MayBeRecord(f.name) })
 	if len(kinds) == 0 && (len(flat) > 0 || d.awaitsRecords(home)) {
 		d.addFlat(home, flat, withSubfolders)
 	}
@@ -46,7 +47,7 @@ func (d *discovery) addHome(home string, files []*file, withSubfolders bool) {
 func byOwnFolder(home string, files []*file) (kinds map[string][]*file, flat []*file) {
 	kinds, folders := map[string][]*file{}, map[string]bool{}
 	for _, f := range files {
-		if folder := path.Dir(f.name); folder != home && f.recordName() == path.Base(folder) {
+		if folder := path.Dir(f.name); folder != home && records.NameOf(f.name) == path.Base(folder) {
 			kind := strings.ToLower(path.Base(f.name))
 			if isIndex(f) {
 				kind = "readme" + path.Ext(kind)
@@ -62,7 +63,7 @@ func byOwnFolder(home string, files []*file) (kinds map[string][]*file, flat []*
 			folders[path.Dir(f.name)] = true
 		}
 	}
-	flat = check.Keep(files, func(f *file) bool {
+	flat = slice.Keep(files, func(f *file) bool {
 		return !folders[path.Dir(f.name)] && !folders[path.Dir(path.Dir(f.name))] && !isIndex(f)
 	})
 	if len(folders) <= len(flat) {
@@ -83,25 +84,25 @@ func (d *discovery) addFlat(home string, files []*file, withSubfolders bool) {
 	// Among other files, and in the top folder where more will come, a series is known by its names.
 	if series := seriesOf(files); series != "" && (home == "." || !withSubfolders && share(files, mayBeRecord) < mostFiles) {
 		names = series
-		c.files = check.Keep(files, func(f *file) bool { return check.Matches([]string{"**/" + series}, f.name) })
+		c.files = slice.Keep(files, func(f *file) bool { return records.Matches([]string{"**/" + series}, f.name) })
 	}
-	records := check.Keep(c.files, mayBeRecord)
-	if len(records) == 0 {
-		records = c.files
+	found := slice.Keep(c.files, mayBeRecord)
+	if len(found) == 0 {
+		found = c.files
 	}
-	names += extensionsOf(records)
+	names += extensionsOf(found)
 	c.Paths = []string{path.Join(escape(home), depth, names)}
 	if home == "." && withSubfolders && strings.HasPrefix(names, "*") {
 		c.Paths = nil
-		for _, f := range check.Keep(files, argues) {
+		for _, f := range slice.Keep(files, argues) {
 			if top, _, ok := strings.Cut(f.name, "/"); ok && !slices.Contains(c.Paths, escape(top)+"/**/"+names) {
 				c.Paths = append(c.Paths, escape(top)+"/**/"+names)
 			}
 		}
 	}
-	c.files = check.Keep(c.files, func(f *file) bool { return check.Matches(c.Paths, f.name) })
+	c.files = slice.Keep(c.files, func(f *file) bool { return records.Matches(c.Paths, f.name) })
 	isSeries := share(c.files, isNumbered) >= nearlyAll || home == "."
-	fewStubs := len(check.Keep(c.files, isStub)) <= maxStubsLeftOut
+	fewStubs := len(slice.Keep(c.files, isStub)) <= maxStubsLeftOut
 	d.leaveOut(c, func(f *file) bool { return isSeries && !mayBeRecord(f) || fewStubs && f.stub })
 	d.collections = append(d.collections, c)
 }
@@ -114,7 +115,7 @@ const (
 // leaveOut excludes the files that lie among a collection's records and are none, and says so.
 func (d *discovery) leaveOut(c *collection, isStray func(*file) bool) {
 	var names []string
-	for _, f := range check.Keep(c.files, isStray) {
+	for _, f := range slice.Keep(c.files, isStray) {
 		names, c.Exclude = append(names, f.name), append(c.Exclude, escape(f.name))
 	}
 	c.files = slices.DeleteFunc(c.files, isStray)
@@ -125,7 +126,7 @@ func (d *discovery) leaveOut(c *collection, isStray func(*file) bool) {
 
 // seriesOf returns the pattern that nearly all of the records' names start with, such as "adr-[0-9]*", or "".
 func seriesOf(files []*file) string {
-	records, counts := check.Keep(files, argues), map[string]int{}
+	records, counts := slice.Keep(files, argues), map[string]int{}
 	for _, f := range records {
 		if n, ok := f.numbering(); ok && !isIndex(f) {
 			pattern := escape(n.Prefix) + "[0-9]*"

@@ -10,6 +10,8 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/doc/records"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -89,8 +91,8 @@ func (a *adoption) countDocuments() error {
 	}
 	settings, err := catalog.LoadSettings(os.DirFS(a.Store))
 	a.Found = checked.Checked
-	for _, f := range check.Keep(checked.Files, func(f check.File) bool { return f.Template != check.StoreFile }) {
-		paths := check.SelectionOf(settings).TableFor(f.Path).Paths
+	for _, f := range slice.Keep(checked.Files, func(f check.File) bool { return f.Template != check.StoreFile }) {
+		paths := records.SelectionOf(settings).TableFor(f.Path).Paths
 		kind := &Kind{} // for a document of a table that was there before
 		if i := slices.IndexFunc(a.Kinds, func(k Kind) bool { return slices.Equal(k.Paths, paths) }); i >= 0 {
 			kind = &a.Kinds[i]

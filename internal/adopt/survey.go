@@ -1,7 +1,6 @@
 package adopt
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -9,8 +8,10 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/document"
+	"github.com/multidim-go/multidim/internal/doc/document"
+	"github.com/multidim-go/multidim/internal/doc/records"
 	"github.com/multidim-go/multidim/internal/parallel"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -135,38 +136,29 @@ func survey(p *check.Project, rules *check.Rules, names []string) []*file {
 	})
 }
 
-// recordName is the file's name without its extension, or its folder's if that stands for it.
-func (f *file) recordName() string {
-	own := strings.TrimSuffix(path.Base(f.name), path.Ext(f.name))
-	if slices.Contains(check.InnerNames, strings.ToLower(own)) {
-		return path.Base(path.Dir(f.name))
-	}
-	return own
-}
-
 // numbering reads the record's name. Any word before the number may mark a series, as in "eip-20".
-func (f *file) numbering() (check.Numbering, bool) {
-	if n, ok := check.NumberingOf(f.recordName()); ok {
+func (f *file) numbering() (records.Numbering, bool) {
+	if n, ok := records.NumberingOf(records.NameOf(f.name)); ok {
 		return n, true
 	}
-	n, ok := check.NumberingOf(strings.ToUpper(f.recordName()))
+	n, ok := records.NumberingOf(strings.ToUpper(records.NameOf(f.name)))
 	n.Prefix = strings.ToLower(n.Prefix)
 	return n, ok && strings.Count(n.Prefix, "-")+strings.Count(n.Prefix, "_") == 1
 }
 
 // share returns the part of the files, from 0 to 1, of which something holds. Stubs do not count.
 func share(files []*file, holds func(*file) bool) float64 {
-	files = check.Keep(files, func(f *file) bool { return !f.stub })
+	files = slice.Keep(files, func(f *file) bool { return !f.stub })
 	if len(files) == 0 {
 		return 0
 	}
-	return float64(len(check.Keep(files, holds))) / float64(len(files))
+	return float64(len(slice.Keep(files, holds))) / float64(len(files))
 }
 
 func argues(f *file) bool     { return f.argues }
 func isStub(f *file) bool     { return f.stub }
 func isNumbered(f *file) bool { return f.numbered }
-func isIndex(f *file) bool    { return check.IsIndex(f.name) }
+func isIndex(f *file) bool    { return records.IsIndex(f.name) }
 
 // mayBeRecord is a weaker test than argues, for a file in a folder whose name promises records.
 func mayBeRecord(f *file) bool { return f.argues || f.numbered }

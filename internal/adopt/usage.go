@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/document"
+	"github.com/multidim-go/multidim/internal/doc/document"
+	"github.com/multidim-go/multidim/internal/doc/records"
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // maxRecent is how many documents a template is learned from. A team's habits change, so they are its latest.
@@ -14,11 +15,11 @@ const maxRecent = 60
 
 // recent returns the readable documents with the highest numbers or dates, or without those an even sample.
 func recent(files []*file) []*file {
-	files = check.Keep(files, func(f *file) bool { return f.fault == "" && !f.stub })
+	files = slice.Keep(files, func(f *file) bool { return f.fault == "" && !f.stub })
 	if len(files) <= maxRecent {
 		return files
 	}
-	numbered := check.Keep(files, isNumbered)
+	numbered := slice.Keep(files, isNumbered)
 	if share(files, isNumbered) < nearlyAll {
 		sample := make([]*file, maxRecent)
 		for i := range sample {
@@ -29,7 +30,7 @@ func recent(files []*file) []*file {
 	slices.SortStableFunc(numbered, func(a, b *file) int {
 		first, _ := a.numbering()
 		second, _ := b.numbering()
-		return cmp.Or(first.Number-second.Number, strings.Compare(a.recordName(), b.recordName()))
+		return cmp.Or(first.Number-second.Number, strings.Compare(records.NameOf(a.name), records.NameOf(b.name)))
 	})
 	return numbered[max(0, len(numbered)-maxRecent):]
 }

@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/doc/records"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -53,7 +54,7 @@ func (found *finding) addTo(data []byte, old catalog.Settings) ([]byte, catalog.
 // additions returns the text to put before each of the lines, by its index. One past the last is the end.
 func (found *finding) additions(lines []string, headers []int, old catalog.Settings) map[int]string {
 	additions, end := map[int]string{}, len(lines)
-	rest, tables := check.Defaults, ""
+	rest, tables := records.Defaults, ""
 	found.collections = slices.DeleteFunc(found.collections, func(c *collection) bool {
 		return c.own > 0 && (c.Template == "" || namesTemplate(lines[headers[c.own-1]+1:]))
 	})
@@ -62,7 +63,7 @@ func (found *finding) additions(lines []string, headers []int, old catalog.Setti
 			additions[headers[c.own-1]+1] = keysFor(c.Template, c.Blank, old.Documents[c.own-1].Blank == "")
 			continue
 		}
-		rest.Exclude = append(rest.Exclude, check.Keep(c.Exclude, check.Selection{check.Defaults}.Takes)...)
+		rest.Exclude = append(rest.Exclude, slice.Keep(c.Exclude, records.Selection{records.Defaults}.Takes)...)
 		c.Exclude = append(c.Exclude, excludedByPeople(c, old.Documents)...)
 		tables += "\n" + documentsTable(c.Documents)
 	}

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // A Context is a kind of subject, with the axes to think along and its traps.
@@ -44,8 +44,8 @@ type Catalog struct {
 	byName   map[string]*Context
 	byFolder map[string]*Context
 	byID     map[string]*File
-	keywords func() *match.Index[keyword]
-	triggers func() *match.Index[trigger]
+	keywords func() *words.Index[keyword]
+	triggers func() *words.Index[trigger]
 }
 
 // New lays files over the built-in contexts.
@@ -207,7 +207,7 @@ func (c *Catalog) TrapSaying(statement string) *File {
 	if statement == "" {
 		return nil
 	}
-	return c.Ideas()[match.Key(statement)]
+	return c.Ideas()[words.Key(statement)]
 }
 
 // Ideas returns the store's traps by the same-idea key of their statements.

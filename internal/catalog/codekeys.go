@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -53,7 +53,7 @@ type listKey struct {
 const lineRemedy = `write a Go regular expression for one risky line, in single quotes: 'instance_types\s*='`
 
 var listKeys = []listKey{
-	{"paths", func(k *CodeKeys) *[]string { return &k.Paths }, match.CheckPath, `write it like "*.tf", "db/migrations" or "!**/examples/**"`},
+	{"paths", func(k *CodeKeys) *[]string { return &k.Paths }, pattern.CheckPath, `write it like "*.tf", "db/migrations" or "!**/examples/**"`},
 	{"adds", func(k *CodeKeys) *[]string { return &k.Adds }, checkLinePattern, lineRemedy},
 	{"removes", func(k *CodeKeys) *[]string { return &k.Removes }, checkLinePattern, lineRemedy},
 	{"touches", func(k *CodeKeys) *[]string { return &k.Touches }, checkLinePattern, lineRemedy},
@@ -72,12 +72,12 @@ var textKeys = []struct {
 }
 
 func checkLinePattern(expr string) error {
-	_, err := match.NewLinePattern(expr)
+	_, err := pattern.NewLinePattern(expr)
 	return err
 }
 
 func checkCommand(written string) error {
-	_, err := match.NewCommandPattern(written)
+	_, err := pattern.NewCommandPattern(written)
 	return err
 }
 

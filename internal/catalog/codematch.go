@@ -5,22 +5,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
 // A Matcher is a trap with its patterns ready for use.
 type Matcher struct {
 	Trap                   *Trap
-	Paths                  match.Paths
-	Adds, Removes, Touches []*match.LinePattern
-	Commands               []match.CommandPattern
+	Paths                  pattern.Paths
+	Adds, Removes, Touches []*pattern.LinePattern
+	Commands               []pattern.CommandPattern
 }
 
 // NewMatcher prepares a trap that was read without a fault.
 func NewMatcher(t *Trap) *Matcher {
-	return &Matcher{t, match.NewPaths(t.Paths), compileAll(t.Adds, match.NewLinePattern), compileAll(t.Removes, match.NewLinePattern),
-		compileAll(t.Touches, match.NewLinePattern), compileAll(t.Commands, match.NewCommandPattern)}
+	return &Matcher{t, pattern.NewPaths(t.Paths), compileAll(t.Adds, pattern.NewLinePattern), compileAll(t.Removes, pattern.NewLinePattern),
+		compileAll(t.Touches, pattern.NewLinePattern), compileAll(t.Commands, pattern.NewCommandPattern)}
 }
 
 func compileAll[T any](written []string, compile func(string) (T, error)) []T {
@@ -47,7 +47,7 @@ func (c *Catalog) OnCode() []*Matcher {
 
 // FireOnCommand returns the active traps that a shell command line sets off, the gravest first. Each Trigger is the pattern that matched.
 func (c *Catalog) FireOnCommand(line string) []Firing {
-	calls := match.CallsIn(line)
+	calls := pattern.CallsIn(line)
 	var fired []Firing
 	for _, f := range c.activeTraps() {
 		if len(f.Trap.Commands) == 0 {
@@ -67,7 +67,7 @@ func GravestFirst(a, b *Trap) int {
 }
 
 // CommandIn returns the first of the trap's commands that is among the calls, or "".
-func (m *Matcher) CommandIn(calls []match.Call) string {
+func (m *Matcher) CommandIn(calls []pattern.Call) string {
 	for i, pattern := range m.Commands {
 		if slices.ContainsFunc(calls, pattern.Matches) {
 			return m.Trap.Commands[i]
@@ -92,7 +92,7 @@ func (m *Matcher) setOffBy(example string) string {
 		}
 	}
 	if len(t.Commands) > 0 {
-		if command := m.CommandIn(match.CallsIn(example)); command != "" {
+		if command := m.CommandIn(pattern.CallsIn(example)); command != "" {
 			return "command " + text.Quote(command)
 		}
 	}

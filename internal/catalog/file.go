@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // MaxFileSize is the size past which a store file is refused.
@@ -89,8 +89,8 @@ type File struct {
 
 	folder   string          // of its context
 	id       string          // the trap's, as ids compare
-	patterns []match.Pattern // of its triggers
-	idea     func() match.Idea
+	patterns []words.Pattern // of its triggers
+	idea     func() words.Idea
 	matcher  func() *Matcher
 }
 
@@ -137,11 +137,11 @@ func ParseFile(dir, name string, data []byte) *File {
 
 func (f *File) setTrap(trap *Trap) {
 	f.Trap, f.id = trap, nameKey(trap.ID)
-	f.idea = sync.OnceValue(func() match.Idea { return match.NewIdea(trap.Statement) })
+	f.idea = sync.OnceValue(func() words.Idea { return words.NewIdea(trap.Statement) })
 	f.matcher = sync.OnceValue(func() *Matcher { return NewMatcher(trap) })
-	f.patterns = make([]match.Pattern, len(trap.Triggers))
+	f.patterns = make([]words.Pattern, len(trap.Triggers))
 	for i, trigger := range trap.Triggers {
-		f.patterns[i] = match.Compile(trigger)
+		f.patterns[i] = words.Compile(trigger)
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
-	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // A Text is what traps are matched on. A bare subject is a title and no more.
@@ -71,13 +71,13 @@ func (c *Catalog) Fire(t Text) (asked, suggested []Firing) {
 	if len(found.byTrap) == 0 {
 		return nil, nil
 	}
-	words := 0
+	length := 0
 	for _, p := range body {
-		words += match.Words(p.Text)
+		length += words.Count(p.Text)
 	}
 	for _, m := range found.byTrap {
-		switch weight := m.weight(words); {
-		case m.inTitle, m.inDecision && (m.Trap.Severity == High || words < shortDocument || weight >= askedFrom):
+		switch weight := m.weight(length); {
+		case m.inTitle, m.inDecision && (m.Trap.Severity == High || length < shortDocument || weight >= askedFrom):
 			asked = append(asked, m.Firing)
 		case m.inDecision, weight >= suggestedFrom:
 			suggested = append(suggested, m.Firing)
@@ -92,12 +92,12 @@ func gravestFirst(a, b Firing) int { return GravestFirst(a.Trap, b.Trap) }
 
 // A tally collects the mentions of every trap in one text.
 type tally struct {
-	index  *match.Index[trigger]
+	index  *words.Index[trigger]
 	byTrap map[*File]*mentions
 }
 
 // mentionsOf returns the mentions of a hit's trap. The first hit, in a passage from that line, is what set it off.
-func (t tally) mentionsOf(hit match.Hit[trigger], line int) *mentions {
+func (t tally) mentionsOf(hit words.Hit[trigger], line int) *mentions {
 	f := hit.Value.file
 	if t.byTrap[f] == nil {
 		if line > 0 {

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // find returns the trap file that wanted accepts, looking first at what this lesson wrote.
@@ -40,7 +40,7 @@ func (l *learning) withID(id string) *File {
 
 // target returns the trap that change updates, or nil if it makes a new one.
 func (l *learning) target(change TrapChange) (*File, error) {
-	byID, key := l.withID(change.ID), match.Key(change.Statement)
+	byID, key := l.withID(change.ID), words.Key(change.Statement)
 	if change.Statement == "" || byID != nil && byID.idea().Key == key {
 		return byID, nil
 	}
@@ -104,8 +104,8 @@ func (l *learning) addTrap(change TrapChange) (*File, error) {
 	if err := cmp.Or(l.vacant(name), trap.checkExamples()); err != nil {
 		return nil, err
 	}
-	idea := match.NewIdea(trap.Statement)
-	near := l.find(func(f *File) bool { return f.Trap.Active && f.idea().Compare(idea) == match.Near })
+	idea := words.NewIdea(trap.Statement)
+	near := l.find(func(f *File) bool { return f.Trap.Active && f.idea().Compare(idea) == words.Near })
 	f, err := l.keep(name, writeTrap(nil, Trap{ID: fileName(trap.ID), Severity: Medium, Active: true}, trap))
 	if err != nil {
 		return nil, err

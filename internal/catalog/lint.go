@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 func (f *File) lineOf(path ...string) int {
@@ -90,11 +90,11 @@ func (c *Catalog) Warnings() []*Problem {
 			"move them to another context"))
 	}
 	traps := c.activeTraps()
-	words := make([][]string, len(traps))
+	stems := make([][]string, len(traps))
 	holders := map[string][]*File{}
 	for i, f := range traps {
-		words[i] = slices.Compact(slices.Sorted(slices.Values(match.Stems(f.idea().Key))))
-		for _, w := range words[i] {
+		stems[i] = slices.Compact(slices.Sorted(slices.Values(words.Stems(f.idea().Key))))
+		for _, w := range stems[i] {
 			holders[w] = append(holders[w], f)
 		}
 	}
@@ -103,14 +103,14 @@ func (c *Catalog) Warnings() []*Problem {
 			problems = append(problems, f.ProblemAt("triggers", fmt.Sprintf("trigger %s is in almost every subject", text.Quote(f.Trap.Triggers[j])),
 				"use a word that only the risky subjects hold"))
 		}
-		if len(words[i]) == 0 {
+		if len(stems[i]) == 0 {
 			continue
 		}
 		// A near copy holds every word of f, its rarest among them.
-		rarest := slices.MinFunc(words[i], func(a, b string) int { return len(holders[a]) - len(holders[b]) })
+		rarest := slices.MinFunc(stems[i], func(a, b string) int { return len(holders[a]) - len(holders[b]) })
 		for _, other := range holders[rarest] {
 			longer := other.idea().Size() - f.idea().Size()
-			if (longer > 0 || longer == 0 && other.Path > f.Path) && f.idea().Compare(other.idea()) == match.Near {
+			if (longer > 0 || longer == 0 && other.Path > f.Path) && f.idea().Compare(other.idea()) == words.Near {
 				problems = append(problems, other.ProblemAt("statement", "this is nearly the same lesson as "+text.OneLine(f.Path),
 					"if they are one lesson, join their triggers and retire one"))
 				break

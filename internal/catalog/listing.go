@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // A Query narrows a listing.
@@ -45,7 +45,7 @@ func (c *Catalog) List(q Query) (Listing, error) {
 		return Listing{}, hint.Errorf("cursor %s is not one that a listing gave", text.Quote(q.Cursor)).
 			Fix("pass next_cursor as it came, or leave it out")
 	}
-	listing, words := Listing{Contexts: []Context{}}, match.Stems(q.Words)
+	listing, words := Listing{Contexts: []Context{}}, words.Stems(q.Words)
 	room := cmp.Or(q.Budget, math.MaxInt)
 	for i := fromContext; i < len(contexts); i++ {
 		shown, ok := contexts[i].matching(words)
@@ -78,13 +78,13 @@ func (c *Catalog) List(q Query) (Listing, error) {
 }
 
 // matching returns the context whole if it holds the words, or else with the traps that do.
-func (c *Context) matching(words []string) (Context, bool) {
+func (c *Context) matching(wanted []string) (Context, bool) {
 	holds := func(parts []string) bool {
-		stems := match.Stems(strings.Join(parts, " "))
-		return !slices.ContainsFunc(words, func(w string) bool { return !slices.Contains(stems, w) })
+		stems := words.Stems(strings.Join(parts, " "))
+		return !slices.ContainsFunc(wanted, func(w string) bool { return !slices.Contains(stems, w) })
 	}
 	shown := *c
-	if len(words) == 0 || holds(append([]string{c.Name, c.Description}, c.Keywords...)) {
+	if len(wanted) == 0 || holds(append([]string{c.Name, c.Description}, c.Keywords...)) {
 		return shown, true
 	}
 	shown.Axes = nil

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 type keyword struct {
@@ -18,18 +18,18 @@ type trigger struct {
 	n    int
 }
 
-func (c *Catalog) indexKeywords() *match.Index[keyword] {
-	index := match.NewIndex[keyword](4 * len(c.Contexts))
+func (c *Catalog) indexKeywords() *words.Index[keyword] {
+	index := words.NewIndex[keyword](4 * len(c.Contexts))
 	for i, context := range c.Contexts {
 		for _, written := range context.Keywords {
-			index.Add(match.Compile(written), keyword{i, written})
+			index.Add(words.Compile(written), keyword{i, written})
 		}
 	}
 	return index
 }
 
-func (c *Catalog) indexTriggers() *match.Index[trigger] {
-	index := match.NewIndex[trigger](len(c.byID))
+func (c *Catalog) indexTriggers() *words.Index[trigger] {
+	index := words.NewIndex[trigger](len(c.byID))
 	for _, f := range c.activeTraps() {
 		for n, pattern := range f.patterns {
 			index.Add(pattern, trigger{f, n})
@@ -46,8 +46,8 @@ func (c *Catalog) Route(subject string) (*Context, []string) {
 	matched := map[int][]string{}
 	for _, hit := range c.keywords().Find(subject) {
 		k := hit.Value
-		form := match.Compile(k.written).Form()
-		if !slices.ContainsFunc(matched[k.context], func(w string) bool { return match.Compile(w).Form() == form }) {
+		form := words.Compile(k.written).Form()
+		if !slices.ContainsFunc(matched[k.context], func(w string) bool { return words.Compile(w).Form() == form }) {
 			matched[k.context] = append(matched[k.context], k.written)
 		}
 	}
@@ -66,9 +66,9 @@ func (c *Catalog) Route(subject string) (*Context, []string) {
 
 // firesOn returns the trigger of t that subject holds, or "".
 func (t *Trap) firesOn(subject string) string {
-	index := match.NewIndex[string](len(t.Triggers))
+	index := words.NewIndex[string](len(t.Triggers))
 	for _, written := range t.Triggers {
-		index.Add(match.Compile(written), written)
+		index.Add(words.Compile(written), written)
 	}
 	if hits := index.Find(subject); len(hits) > 0 {
 		return hits[0].Value

@@ -7,8 +7,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // A merger joins two sets of edits to one file by what they mean, and notes
@@ -91,7 +91,7 @@ func mergeValue[T comparable](m *merger, field string, base, ours, theirs T) T {
 
 // wording takes two spellings of one idea for agreement.
 func (m *merger) wording(field, base, ours, theirs string) string {
-	if ours != base && match.Key(ours) == match.Key(theirs) {
+	if ours != base && words.Key(ours) == words.Key(theirs) {
 		return ours
 	}
 	return mergeValue(m, field, base, ours, theirs)

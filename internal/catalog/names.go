@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // nameKey is what names and ids compare by. It ignores case because the file
@@ -40,14 +40,14 @@ func fileName(name string) string {
 		norm.NFC.IsNormalString(name) && !windowsDevice().MatchString(name) {
 		return name
 	}
-	return withHash(match.Slug(name, 6, false), nameKey(name))
+	return withHash(words.Slug(name, 6, false), nameKey(name))
 }
 
 // DeriveID names a trap after its statement. Two people who learn the same
 // lesson get the same file, which git merges without a conflict.
 func DeriveID(statement string) string {
-	key := match.Key(statement)
-	return withHash(match.Slug(key, 4, true), key)
+	key := words.Key(statement)
+	return withHash(words.Slug(key, 4, true), key)
 }
 
 func withHash(slug, of string) string {

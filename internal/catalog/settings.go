@@ -14,7 +14,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -208,9 +208,9 @@ func readGlobs(r *value.Reader, field string) []string {
 
 func readCodePaths(r *value.Reader, field string) []string {
 	patterns := r.Strings(field)
-	for i, pattern := range patterns {
-		if err := match.CheckPath(pattern); err != nil {
-			r.FailItem(field, i, fmt.Sprintf("is %s, which %v", text.Quote(pattern), err), `write it from the repository's top, like "services/billing"`)
+	for i, written := range patterns {
+		if err := pattern.CheckPath(written); err != nil {
+			r.FailItem(field, i, fmt.Sprintf("is %s, which %v", text.Quote(written), err), `write it from the repository's top, like "services/billing"`)
 		}
 	}
 	return patterns

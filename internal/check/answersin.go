@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -13,7 +14,7 @@ func (p *Project) AnswersIn(name string, traps []frame.Trap) []Answer {
 	data, _ := p.Read(name) // what cannot be read answers nothing
 	content, _ := text.Decode(data)
 	lowered := text.Lower(content.Text)
-	named := Keep(traps, func(t frame.Trap) bool {
+	named := slice.Keep(traps, func(t frame.Trap) bool {
 		return strings.Contains(lowered, text.Lower(t.ID)) || strings.Contains(lowered, text.Lower(t.Question))
 	})
 	if len(named) == 0 {
@@ -23,5 +24,5 @@ func (p *Project) AnswersIn(name string, traps []frame.Trap) []Answer {
 	for i := range named {
 		named[i].Evidence = nil
 	}
-	return Keep(p.JudgeData(name, data).Answers(named), func(a Answer) bool { return a.Why == "" })
+	return slice.Keep(p.JudgeData(name, data).Answers(named), func(a Answer) bool { return a.Why == "" })
 }

@@ -7,8 +7,9 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/doc/rules"
 	"github.com/multidim-go/multidim/internal/frame"
-	"github.com/multidim-go/multidim/internal/rules"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -27,7 +28,7 @@ func (judged Judgment) describe(f File, findings []analysis.Finding) File {
 		f.Template, content = judged.Document.Template, judged.Document.Source.Text
 		f.HasLessons = judged.Document.HasLessons()
 	}
-	f.Existing = len(judged.Findings) - len(Keep(findings, func(f analysis.Finding) bool { return f.Code != analysis.DuplicateNumber }))
+	f.Existing = len(judged.Findings) - len(slice.Keep(findings, func(f analysis.Finding) bool { return f.Code != analysis.DuplicateNumber }))
 	f.SetFindings(findings, content)
 	if judged.frame == nil {
 		return f
@@ -50,7 +51,7 @@ func (judged Judgment) unasked(findings []analysis.Finding) []frame.Trap {
 	if judged.frame == nil {
 		return nil
 	}
-	return Keep(judged.Document.Unasked(judged.frame), func(t frame.Trap) bool {
+	return slice.Keep(judged.Document.Unasked(judged.frame), func(t frame.Trap) bool {
 		return slices.ContainsFunc(findings, func(f analysis.Finding) bool { return f.Code == analysis.TrapUnanswered && f.Item == t.ID })
 	})
 }

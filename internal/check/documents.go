@@ -10,8 +10,11 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/disk"
-	"github.com/multidim-go/multidim/internal/document"
+	"github.com/multidim-go/multidim/internal/doc/document"
+	"github.com/multidim-go/multidim/internal/doc/markup"
+	"github.com/multidim-go/multidim/internal/doc/records"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
@@ -38,7 +41,7 @@ func (p *Project) Read(name string) ([]byte, error) {
 func (p *Project) Documents(given []string) ([]string, error) {
 	if len(given) == 0 {
 		names, err := p.List(".")
-		return Keep(names, p.Selection.Takes), err
+		return slice.Keep(names, p.Selection.Takes), err
 	}
 	var all []string
 	for _, arg := range given {
@@ -59,12 +62,12 @@ func (p *Project) expand(arg string) ([]string, error) {
 	switch {
 	case err == nil && info.IsDir():
 		names, err := p.List(name)
-		return p.Selection.inFolder(name, names), err
+		return p.Selection.InFolder(name, names), err
 	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrInvalid):
 		return []string{name}, nil // if it cannot be read, judging it says why
 	case strings.ContainsAny(arg, "*?{["):
 		names, err := p.List(".")
-		return Keep(names, func(n string) bool { return Matches([]string{name}, n) && !p.Selection.isBlank(n) }), err
+		return slice.Keep(names, func(n string) bool { return records.Matches([]string{name}, n) && !p.Selection.IsBlank(n) }), err
 	}
 	return nil, hint.Errorf("%s does not exist", text.OneLine(arg)).Fix("name a file or a folder, or none to judge every document")
 }
@@ -95,11 +98,11 @@ func (p *Project) Behind(entry source.Entry) []string {
 		return []string{entry.Name}
 	}
 	info, err := p.Files.Stat(entry.Name)
-	isFile := err == nil && !info.IsDir() || err != nil && looksLikeDocument(entry.Name)
+	isFile := err == nil && !info.IsDir() || err != nil && records.LooksLikeDocument(entry.Name)
 	switch {
 	case entry.Kind == source.Link && isFile:
 		return []string{entry.Name}
-	case !p.Selection.mayTakeBelow(entry.Name):
+	case !p.Selection.MayTakeBelow(entry.Name):
 		return nil
 	case entry.Kind == source.Submodule:
 		p.notJudged(entry.Name, "it is a repository of its own; check it from inside")
@@ -112,7 +115,7 @@ func (p *Project) Behind(entry source.Entry) []string {
 	var names []string
 	for below, err := range p.Files.List(target) {
 		name := path.Join(entry.Name, strings.TrimPrefix(below.Name, target+"/"))
-		if err == nil && below.Kind != source.Submodule && p.Selection.Takes(name) && !p.Selection.sameTable(name, below.Name) {
+		if err == nil && below.Kind != source.Submodule && p.Selection.Takes(name) && !p.Selection.SameTable(name, below.Name) {
 			names = append(names, name)
 		}
 	}
@@ -124,4 +127,11 @@ func (p *Project) notJudged(folder, reason string) {
 	if !slices.Contains(p.Notices, notice) {
 		p.Notices = append(p.Notices, notice)
 	}
+}
+
+// Records returns the design documents below a folder, also those that the settings leave out.
+func (p *Project) Records(folder string) ([]records.Record, error) {
+	names, err := p.List(folder)
+	names = slice.Keep(names, func(name string) bool { return markup.SyntaxOf(name) != nil && !p.Selection.IsBlank(name) })
+	return slice.Map(names, p.Selection.RecordOf), err
 }

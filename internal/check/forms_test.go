@@ -86,15 +86,3 @@ func TestOptionsWithinOneParagraph(t *testing.T) {
 		testkit.Equal(t, options, codesIn(t, "1.md", "# Queues\n\n"+context+"## Considered Options\n\n"+options+"\n\n"+decision), "")
 	}
 }
-
-func TestWhatToolsKeepAmongRecordsIsNone(t *testing.T) {
-	for want, names := range map[bool]string{
-		false: `adr/.cursor/rules/adr.md adr/_Footer.md adr/_coverpage.md adr/draft.tpl.md adr/xxxx-title.md adr/ADR-000-short-title.md
-			ios/Pods/Mail/adr/1-a.md Carthage/Checkouts/m/adr/1-a.md deps/m/docs/adr/1-a.md`,
-		true: `.claude/decisions/1-a.md adr/_0007-draft.md adr/0007-a/_index.md adr/xxxx-page-titles.md adr/0007-title.md pods/adr/1-a.md adr/deps/1-a.md`,
-	} {
-		for _, name := range strings.Fields(names) {
-			testkit.Equal(t, name, check.MayBeRecord(name), want)
-		}
-	}
-}

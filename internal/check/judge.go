@@ -9,11 +9,12 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/disk"
-	"github.com/multidim-go/multidim/internal/document"
+	"github.com/multidim-go/multidim/internal/doc/document"
+	"github.com/multidim-go/multidim/internal/doc/records"
+	"github.com/multidim-go/multidim/internal/doc/rules"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/parallel"
-	"github.com/multidim-go/multidim/internal/rules"
 	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -22,7 +23,7 @@ import (
 type Rules struct {
 	Catalog       *catalog.Catalog
 	Added         *catalog.Catalog // the traps that a change brings, or nil
-	Selection     Selection
+	Selection     records.Selection
 	Templates     []catalog.Template
 	MissingBlanks []*catalog.Problem // the blank templates that could not be read
 
@@ -40,7 +41,7 @@ func NewRules(c *catalog.Catalog, files fs.FS, template string) (*Rules, error) 
 			return nil, err
 		}
 	}
-	r := &Rules{Catalog: c, Selection: SelectionOf(c.Settings), Templates: c.Settings.AllTemplates(), template: template, blanks: map[string]document.Blank{}}
+	r := &Rules{Catalog: c, Selection: records.SelectionOf(c.Settings), Templates: c.Settings.AllTemplates(), template: template, blanks: map[string]document.Blank{}}
 	for _, table := range r.Selection {
 		if table.Blank == "" {
 			continue

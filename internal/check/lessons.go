@@ -7,8 +7,9 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/doc/rules"
 	"github.com/multidim-go/multidim/internal/frame"
-	"github.com/multidim-go/multidim/internal/rules"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
@@ -135,7 +136,7 @@ func (l Lesson) IsSuggested() bool { return l.State == Suggested }
 
 // suggestionsLast orders lessons so that an output which is cut short loses the suggestions first.
 func suggestionsLast(lessons []Lesson) []Lesson {
-	return append(slices.DeleteFunc(slices.Clone(lessons), Lesson.IsSuggested), Keep(lessons, Lesson.IsSuggested)...)
+	return append(slices.DeleteFunc(slices.Clone(lessons), Lesson.IsSuggested), slice.Keep(lessons, Lesson.IsSuggested)...)
 }
 
 // EvidenceIn returns the test for a path that an answer gives as evidence. The

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
@@ -114,12 +114,7 @@ func openCommit(o Options) (files *source.Tree, c *catalog.Catalog, found bool, 
 
 // SoundOnly is for a repository that never opted in: its contexts folder may be something else entirely.
 func SoundOnly(c *catalog.Catalog) *catalog.Catalog {
-	return catalog.New(c.Settings, Keep(c.Files(), func(f *catalog.File) bool { return f.Problem == nil }))
-}
-
-// Keep returns the items that are wanted, in a new list.
-func Keep[T any](items []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !wanted(item) })
+	return catalog.New(c.Settings, slice.Keep(c.Files(), func(f *catalog.File) bool { return f.Problem == nil }))
 }
 
 // OnDisk returns where the file of that name lies.

@@ -15,7 +15,7 @@ const (
 )
 
 // records are one record in each syntax, by extension. COST stands for its consequences.
-var records = map[string]string{
+var recordIn = map[string]string{
 	"md":   "# Queue jobs\n\n## Context\n\n" + problem + "\n\n## Decision\n\n" + choice + "\n\n## Consequences\n\nCOST\n",
 	"mdx":  "import Note from './note'\n\n# Queue jobs\n\n## Context\n\n" + problem + "\n\n## Decision\n\n" + choice + "\n\n## Consequences\n\nCOST\n",
 	"adoc": "= Queue jobs\n:toc:\n\n== Context\n\n" + problem + "\n\n== Decision\n\n" + choice + "\n\n== Consequences\n\nCOST\n",
@@ -52,7 +52,7 @@ func TestNoMarkupHidesAPlaceholderOrContent(t *testing.T) {
 	} {
 		for _, form := range forms {
 			for content, code := range map[string]int{"TBD": 1, cost: 0} {
-				repo, name := storeWith(t, extension, strings.Replace(records[extension], "COST", strings.Replace(form, "X", content, 1), 1))
+				repo, name := storeWith(t, extension, strings.Replace(recordIn[extension], "COST", strings.Replace(form, "X", content, 1), 1))
 				expect(t, repo, name, code)
 			}
 		}
@@ -96,7 +96,7 @@ func TestLessonsAreAskedAndAnsweredInEachSyntax(t *testing.T) {
 		"rst": {`add "cutover" (underlined with ====) under a "Lessons" (underlined with ****) heading`,
 			"Lessons\n*******\n\n" + question + "\n" + strings.Repeat("=", len(question)) + "\n\n..\n   Why this is asked: A cutover cost four hours.\n"},
 	} {
-		content := strings.NewReplacer("COST", cost, "Queue jobs", "A cutover").Replace(records[extension])
+		content := strings.NewReplacer("COST", cost, "Queue jobs", "A cutover").Replace(recordIn[extension])
 		repo, name := storeWith(t, extension, content)
 		expect(t, repo, name, 1, want[0])
 		expect(t, repo, "--fix "+name, 1, "TRAP_UNANSWERED")
@@ -110,7 +110,7 @@ func TestQuestionsGoAboveTheNextHeadingsAnchor(t *testing.T) {
 	for extension, parts := range map[string][2]string{
 		"adoc": {"== Lessons\n\n", "[#links]\n== Links\n"}, "rst": {"Lessons\n*******\n\n", ".. _links:\n\nLinks\n*****\n"},
 	} {
-		repo, name := storeWith(t, extension, strings.NewReplacer("COST", cost+"\n\n"+parts[0]+parts[1], "Queue jobs", "A cutover").Replace(records[extension]))
+		repo, name := storeWith(t, extension, strings.NewReplacer("COST", cost+"\n\n"+parts[0]+parts[1], "Queue jobs", "A cutover").Replace(recordIn[extension]))
 		expect(t, repo, "--fix "+name, 1)
 		testkit.Contains(t, repo.Read(name), parts[0], "four hours.\n\n"+parts[1])
 	}
@@ -119,7 +119,7 @@ func TestQuestionsGoAboveTheNextHeadingsAnchor(t *testing.T) {
 func TestWaiversInEachSyntax(t *testing.T) {
 	const waiver = "multidim: waive PLACEHOLDER_TEXT: The load test on 3 May will give the figures."
 	for extension, comment := range map[string]string{"mdx": "{/* " + waiver + " */}", "adoc": "// " + waiver, "rst": ".. " + waiver} {
-		repo, name := storeWith(t, extension, strings.Replace(records[extension], "COST", "TBD\n\n"+comment, 1))
+		repo, name := storeWith(t, extension, strings.Replace(recordIn[extension], "COST", "TBD\n\n"+comment, 1))
 		expect(t, repo, name, 0, "The load test on 3 May")
 	}
 }

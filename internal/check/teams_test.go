@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/doc/records"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
@@ -180,7 +180,7 @@ func TestTableChangesOnlyWhatItGives(t *testing.T) {
 }
 
 func TestWhatTheDefaultsTake(t *testing.T) {
-	defaults := check.Selection{check.Defaults}
+	defaults := records.Selection{records.Defaults}
 	for _, name := range strings.Fields(`0001-a.md 0002-b.MDX 3-c.rst d.adoc 0002-fonts/README.md adr-7-fonts/index.md 2024-05-01-fonts/_index.md
 		0007-template.md email-template.md 0000-use-a-template-engine.md vendor/0001-choose.md agent.md templates/0001-jinja.md template.analysis.json`) {
 		testkit.Equal(t, name, defaults.Takes("docs/adr/"+name), true)
@@ -193,6 +193,6 @@ func TestWhatTheDefaultsTake(t *testing.T) {
 	for _, folder := range []string{"vendor/acme", "web/node_modules/acme", "third_party/acme", ".venv/lib/acme"} {
 		testkit.Equal(t, folder, defaults.Takes(folder+"/docs/adr/0001-a.md"), false)
 	}
-	own := check.Selection{{Paths: []string{"docs/adr"}}}
+	own := records.Selection{{Paths: []string{"docs/adr"}}}
 	testkit.Equal(t, "a team's own table takes all that it names", own.Takes("docs/adr/AGENTS.md"), true)
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/multidim-go/multidim/action"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 )
 
 func (e *env) actionCommand() *cobra.Command {
@@ -21,7 +21,7 @@ summary and outputs. It takes its inputs from INPUT_* variables.`,
 		RunE: func(*cobra.Command, []string) error {
 			failed, err := action.Step{Dir: e.dir, Repo: e.repo, Log: e.stdout, Version: e.version}.Run()
 			if err != nil {
-				fmt.Fprintln(e.stderr, report.Inert("multidim: "+hint.Text(err)))
+				fmt.Fprintln(e.stderr, render.Inert("multidim: "+hint.Text(err)))
 				return failure
 			} else if failed {
 				return findings

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/starter"
 	"github.com/multidim-go/multidim/internal/store"
 )
@@ -60,7 +60,7 @@ func (e *env) addStarters(s *store.Store, names []string, format string) error {
 	if err != nil {
 		return err
 	}
-	return e.print(format, brought, report.StartersAdded(brought))
+	return e.print(format, brought, render.StartersAdded(brought))
 }
 
 func (e *env) addSource(s *store.Store, url, ref string, contexts []string, format string) error {
@@ -74,7 +74,7 @@ func (e *env) addSource(s *store.Store, url, ref string, contexts []string, form
 	if err := noticeHiddenText(s, &brought); err != nil {
 		return err
 	}
-	return e.print(format, brought, report.Brought(brought))
+	return e.print(format, brought, render.Brought(brought))
 }
 
 func (e *env) updateSources(s *store.Store, o store.UpdateOptions, format string) error {
@@ -84,7 +84,7 @@ func (e *env) updateSources(s *store.Store, o store.UpdateOptions, format string
 		return err
 	}
 	if o.Check {
-		err := e.print(format, updated, report.SourcesChecked(updated))
+		err := e.print(format, updated, render.SourcesChecked(updated))
 		if err == nil && updated.MovedOn() {
 			return findings
 		}
@@ -93,7 +93,7 @@ func (e *env) updateSources(s *store.Store, o store.UpdateOptions, format string
 	if err := noticeHiddenText(s, &updated.Brought); err != nil {
 		return err
 	}
-	return e.print(format, updated, report.Updated(updated))
+	return e.print(format, updated, render.Updated(updated))
 }
 
 // noticeHiddenText names the files that were brought with text which a reviewer cannot see.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/adopt"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 )
 
 // agentFlags gives init the flags that wire up coding agents, and returns --user.
@@ -33,5 +33,5 @@ func (e *env) initUser(cmd *cobra.Command, args, agents []string, format string)
 	if err != nil {
 		return err
 	}
-	return e.print(format, result, report.InitialisedUser(result))
+	return e.print(format, result, render.InitialisedUser(result))
 }

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/multidim-go/multidim/internal/disk"
-	"github.com/multidim-go/multidim/internal/document"
+	"github.com/multidim-go/multidim/internal/doc/document"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -46,7 +46,7 @@ asks for is refused, with exit status 1. A TEXT of - is read from stdin.`,
 		if err != nil {
 			return err
 		}
-		return e.print(*format, answered, report.Answered(answered))
+		return e.print(*format, answered, render.Answered(answered))
 	}
 	return cmd
 }

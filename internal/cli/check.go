@@ -10,7 +10,7 @@ import (
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 )
 
 func (e *env) checkCommand() *cobra.Command {
@@ -57,14 +57,14 @@ sets off, and its documents answer only for what the change makes worse.`,
 		var written string
 		switch *format {
 		case "sarif":
-			written = report.SARIF(&result.Result, e.version)
+			written = render.SARIF(&result.Result, e.version)
 			e.notify(result.Notices)
 		case "github":
-			written = report.GitHub(result)
+			written = render.GitHub(result)
 		case "text":
-			written = report.Inert(report.Text(result, e.colours()))
+			written = render.Inert(render.Text(result, e.colours()))
 			if o.Changed {
-				written = report.Compared(result) + written
+				written = render.Compared(result) + written
 			}
 		}
 		if err := e.print(*format, result, written); err != nil || !result.Fails(*failOn) {

@@ -19,7 +19,7 @@ import (
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -197,7 +197,7 @@ func formatFlag(cmd *cobra.Command, more ...string) *string {
 // print writes data as JSON if that format was asked for, and otherwise the text. Either has its secrets masked.
 func (e *env) print(format string, data any, asText string) error {
 	if format == "json" {
-		asText = report.JSON(data, true)
+		asText = render.JSON(data, true)
 	} else if format != "sarif" { // which is JSON too, and so is masked already
 		asText = text.Mask(asText)
 	}
@@ -207,7 +207,7 @@ func (e *env) print(format string, data any, asText string) error {
 	return nil
 }
 
-func (e *env) notify(notices []string) { fmt.Fprint(e.stderr, text.Mask(report.Notices(notices))) }
+func (e *env) notify(notices []string) { fmt.Fprint(e.stderr, text.Mask(render.Notices(notices))) }
 
 func (e *env) findStore() (*store.Store, error) {
 	switch {
@@ -260,8 +260,8 @@ func isTerminal(stream any) bool {
 	return ok && term.IsTerminal(int(f.Fd()))
 }
 
-func (e *env) colours() report.Colours {
-	return report.Colours(isTerminal(e.stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb")
+func (e *env) colours() render.Colours {
+	return render.Colours(isTerminal(e.stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb")
 }
 
 // terminal is where progress goes, or nil if nobody is watching.

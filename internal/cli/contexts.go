@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 )
 
@@ -31,7 +31,7 @@ func (e *env) contextsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return e.print(*format, listing, report.Listing(listing))
+		return e.print(*format, listing, render.Listing(listing))
 	})
 	return cmd
 }

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 )
 
@@ -27,7 +27,7 @@ working tree). Weakened lessons come first.`,
 		}
 		return e.print(*format, struct {
 			Changes []catalog.Change `json:"changes"`
-		}{changes}, report.Changes(changes))
+		}{changes}, render.Changes(changes))
 	})
 	return cmd
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -26,11 +26,11 @@ func (e *env) explainCommand() *cobra.Command {
 		if len(args) == 0 {
 			return e.print(*format, struct {
 				Rules []analysis.Rule `json:"rules"`
-			}{analysis.Rules}, report.Codes())
+			}{analysis.Rules}, render.Codes())
 		}
 		code := strings.ToUpper(strings.ReplaceAll(strings.Trim(args[0], " :"), "-", "_"))
 		if rule, ok := analysis.RuleFor(analysis.Code(code)); ok {
-			return e.print(*format, rule, report.Explain(rule))
+			return e.print(*format, rule, render.Explain(rule))
 		}
 		remedy := "`multidim explain` lists them"
 		if closest := text.Closest(code, analysis.CodeNames()); closest != "" {

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 )
 
@@ -27,7 +27,7 @@ is only read, and whatever cannot be kept as it is gets a notice.`,
 		if err != nil {
 			return err
 		}
-		return e.print(*format, brought, report.Brought(brought))
+		return e.print(*format, brought, render.Brought(brought))
 	}
 	return cmd
 }

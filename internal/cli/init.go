@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/multidim-go/multidim/internal/adopt"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 )
 
 func (e *env) initCommand() *cobra.Command {
@@ -39,7 +39,7 @@ goes into the commit, and nothing that people wrote is replaced.`,
 		if err != nil {
 			return err
 		}
-		return e.print(*format, result, report.Initialised(result))
+		return e.print(*format, result, render.Initialised(result))
 	}
 	return cmd
 }

@@ -13,10 +13,10 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/disk"
-	"github.com/multidim-go/multidim/internal/document"
+	"github.com/multidim-go/multidim/internal/doc/document"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/recall"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
@@ -122,7 +122,7 @@ questioned; --dry-run says only that.`,
 		} else if err != nil {
 			return err
 		}
-		return e.print(*format, learned, report.Learned(learned)+report.Notices(learned.Notices))
+		return e.print(*format, learned, render.Learned(learned)+render.Notices(learned.Notices))
 	})
 	return cmd
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/adopt"
 	"github.com/multidim-go/multidim/internal/recall"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -47,7 +47,7 @@ It judges nothing: the exit status is 0 whatever applies.`,
 		if *format == "text" {
 			e.notify(applying.Notices)
 		}
-		return e.print(*format, applying, report.Applying(applying))
+		return e.print(*format, applying, render.Applying(applying))
 	})
 	return cmd
 }

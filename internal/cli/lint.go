@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 )
 
@@ -24,7 +24,7 @@ how many documents each trigger reaches.`,
 		if err != nil {
 			return err
 		}
-		if err := e.print(*format, result, report.Lint(result, e.colours())); err != nil || !result.Fails(check.FailOn[0]) {
+		if err := e.print(*format, result, render.Lint(result, e.colours())); err != nil || !result.Fails(check.FailOn[0]) {
 			return err
 		}
 		return findings

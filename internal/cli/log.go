@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 )
 
@@ -28,7 +28,7 @@ func (e *env) logCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return e.print(*format, store.Log{Commits: entries}, report.History(entries))
+		return e.print(*format, store.Log{Commits: entries}, render.History(entries))
 	})
 	return cmd
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/scaffold"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -44,7 +44,7 @@ the template of the records that are already there.`,
 		}
 		if *format == "text" {
 			fmt.Fprintf(e.stderr, "It asks %s so far, by the triggers in its title. Fill it in, then run `multidim check`.\n", text.Count(len(started.Traps), "lesson"))
-			fmt.Fprint(e.stderr, text.Mask(report.Reminders(started.Applying)))
+			fmt.Fprint(e.stderr, text.Mask(render.Reminders(started.Applying)))
 		}
 		return nil
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/recall"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 )
 
@@ -35,9 +35,9 @@ with the command that would mend it.`,
 			return err
 		}
 		if *format == "markdown" {
-			return e.print(*format, r, report.UsageMarkdown(r))
+			return e.print(*format, r, render.UsageMarkdown(r))
 		}
-		return e.print(*format, r, report.Inert(report.Usage(r, e.colours())))
+		return e.print(*format, r, render.Inert(render.Usage(r, e.colours())))
 	})
 	return cmd
 }

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 )
 
@@ -22,7 +22,7 @@ If a later change conflicts, it is named and nothing is written.`,
 		if err != nil {
 			return err
 		}
-		return e.print(*format, written, report.Reverted(written))
+		return e.print(*format, written, render.Reverted(written))
 	})
 	return cmd
 }

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/multidim-go/multidim/internal/adopt"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 )
 
 func (e *env) statusCommand() *cobra.Command {
@@ -27,7 +27,7 @@ them. It also clears up after a multidim that was killed while it committed.`,
 		if err != nil {
 			return err
 		}
-		return e.print(*format, status, report.Status(status))
+		return e.print(*format, status, render.Status(status))
 	}
 	return cmd
 }

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 )
 
@@ -22,7 +22,7 @@ other files: in a project, lessons travel with git pull and git push.`,
 		if err != nil {
 			return err
 		}
-		return e.print(*format, synced, report.Synced(synced))
+		return e.print(*format, synced, render.Synced(synced))
 	})
 	return cmd
 }

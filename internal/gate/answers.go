@@ -10,12 +10,12 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/disk"
+	"github.com/multidim-go/multidim/internal/doc/rules"
 	"github.com/multidim-go/multidim/internal/frame"
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/parallel"
-	"github.com/multidim-go/multidim/internal/rules"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // An AnswerFile is a file in the folder of answers. It has a Problem if it is broken.
@@ -140,7 +140,7 @@ func (g *gate) wasSaidBefore(trap frame.Trap, answer string) bool {
 	if g.earlier == nil {
 		g.earlier = g.readEarlierAnswers(trap)
 	}
-	return g.earlier[match.Key(answer)]
+	return g.earlier[words.Key(answer)]
 }
 
 // readEarlierAnswers returns the ideas of all earlier answers in files, and of those in documents to this trap or any on code.
@@ -151,7 +151,7 @@ func (g *gate) readEarlierAnswers(trap frame.Trap) map[string]bool {
 		files = append(files, AnswerFiles(g.baseFiles, g.settings())...)
 	}
 	for _, f := range files {
-		earlier[match.Key(f.Text)] = true
+		earlier[words.Key(f.Text)] = true
 	}
 	traps := []frame.Trap{trap}
 	for _, m := range g.after.Catalog.OnCode() {
@@ -160,7 +160,7 @@ func (g *gate) readEarlierAnswers(trap frame.Trap) map[string]bool {
 	before := &check.Project{Rules: g.after.Rules, Files: g.change.Before}
 	names, _ := before.Documents(nil) // what cannot be read there cannot have been copied either
 	for _, a := range slices.Concat(parallel.Map(len(names), func(i int) []check.Answer { return before.AnswersIn(names[i], traps) })...) {
-		earlier[match.Key(a.Text)] = true
+		earlier[words.Key(a.Text)] = true
 	}
 	return earlier
 }

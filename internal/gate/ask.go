@@ -14,9 +14,10 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/doc/rules"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/gitrepo"
-	"github.com/multidim-go/multidim/internal/rules"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -54,11 +55,11 @@ func (g *gate) fire() ([]Firing, error) {
 	theirs, _, err := lessons.Fire(*g.merged)
 	for i, ours := range fired {
 		at := slices.IndexFunc(theirs, func(f Firing) bool { return f.Trap == ours.Trap })
-		fired[i].Places = check.Keep(ours.Places, func(place check.Place) bool {
+		fired[i].Places = slice.Keep(ours.Places, func(place check.Place) bool {
 			return at >= 0 && slices.ContainsFunc(theirs[at].Places, func(other check.Place) bool { return other.Path == place.Path && other.Text == place.Text })
 		})
 	}
-	return check.Keep(fired, func(f Firing) bool { return len(f.Places) > 0 }), err
+	return slice.Keep(fired, func(f Firing) bool { return len(f.Places) > 0 }), err
 }
 
 // fireWithoutMerged fires again without the files that the base has just as the change
@@ -66,7 +67,7 @@ func (g *gate) fire() ([]Firing, error) {
 func (g *gate) fireWithoutMerged(lessons *CodeLessons, fired []Firing) ([]Firing, error) {
 	sinceBase, err := source.Compare(g.baseFiles.Top(), g.whole.After)
 	rest := g.whole
-	rest.Edits = check.Keep(rest.Edits, func(e source.Edit) bool {
+	rest.Edits = slice.Keep(rest.Edits, func(e source.Edit) bool {
 		_, differs := slices.BinarySearchFunc(sinceBase.Edits, e, func(a, b source.Edit) int { return strings.Compare(a.Name, b.Name) })
 		return differs
 	})
@@ -108,8 +109,8 @@ func (g *gate) ask(fired []Firing, inDocuments map[string][]check.Answer) (lesso
 				offers = append(offers, offer{catalog.Answer{Text: answer.Text}, name, cmp.Or(answer.Why, g.whyNoAnswer(trap, answer.Text))})
 			}
 		}
-		sound := check.Keep(offers, func(o offer) bool { return o.why == "" })
-		left := check.Keep(firing.Places, func(place check.Place) bool {
+		sound := slice.Keep(offers, func(o offer) bool { return o.why == "" })
+		left := slice.Keep(firing.Places, func(place check.Place) bool {
 			return !slices.ContainsFunc(sound, func(o offer) bool { return o.Covers(place.Path) })
 		})
 		if len(left) == 0 {
@@ -170,7 +171,7 @@ func (g *gate) answeredCommands(fired []Firing, answers []AnswerFile) []check.Le
 			continue
 		}
 		trap := asked(f.Trap)
-		if sound := check.Keep(g.offersFor(trap, answers), func(o offer) bool { return o.why == "" }); len(sound) > 0 {
+		if sound := slice.Keep(g.offersFor(trap, answers), func(o offer) bool { return o.why == "" }); len(sound) > 0 {
 			sound[0].Files = nil
 			lessons = append(lessons, g.lessonAt(trap, []check.Place{{Path: g.change.After.FromTop(sound[0].in), Line: 1}}, sound, true))
 		}

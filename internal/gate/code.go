@@ -10,9 +10,10 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/disk"
-	"github.com/multidim-go/multidim/internal/document"
+	"github.com/multidim-go/multidim/internal/doc/document"
 	"github.com/multidim-go/multidim/internal/gitrepo"
-	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/pattern"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -21,7 +22,7 @@ import (
 // The gate, the replay of history and the agents' hooks all match through them.
 type CodeLessons struct {
 	byLines, byPaths  []*catalog.Matcher
-	scope, ignore     match.Paths
+	scope, ignore     pattern.Paths
 	ignores           bool
 	contexts, answers string // folders, from the repository's top
 }
@@ -33,9 +34,9 @@ func NewCodeLessons(matchers []*catalog.Matcher, settings catalog.Settings, fold
 		ignore = catalog.DefaultIgnore
 	}
 	return &CodeLessons{
-		byLines: check.Keep(matchers, (*catalog.Matcher).ReadsLines),
-		byPaths: check.Keep(matchers, func(m *catalog.Matcher) bool { return !m.ReadsLines() }),
-		scope:   match.NewPaths(scopePatterns(settings, folder)), ignore: match.NewPaths(ignore), ignores: len(ignore) > 0,
+		byLines: slice.Keep(matchers, (*catalog.Matcher).ReadsLines),
+		byPaths: slice.Keep(matchers, func(m *catalog.Matcher) bool { return !m.ReadsLines() }),
+		scope:   pattern.NewPaths(scopePatterns(settings, folder)), ignore: pattern.NewPaths(ignore), ignores: len(ignore) > 0,
 		contexts: path.Join(folder, settings.Contexts), answers: path.Join(folder, settings.AnswersFolder()),
 	}
 }
@@ -86,7 +87,7 @@ func (l *CodeLessons) Fire(change source.Change) (fired []Firing, notices []stri
 	if len(l.byLines)+len(l.byPaths) == 0 {
 		return nil, nil, nil
 	}
-	edits := check.Keep(change.Edits, func(e source.Edit) bool { return l.Watches(e.Name) })
+	edits := slice.Keep(change.Edits, func(e source.Edit) bool { return l.Watches(e.Name) })
 	for _, m := range l.byPaths {
 		firing := Firing{Trap: m.Trap}
 		for _, e := range edits {
@@ -98,7 +99,7 @@ func (l *CodeLessons) Fire(change source.Change) (fired []Firing, notices []stri
 	}
 	tallies := make([]tally, len(l.byLines))
 	unread := map[string][]string{} // the files, by the reason
-	change.Read(check.Keep(edits, l.readsLinesOf), document.MaxSize, func(e source.Edit, contents source.Contents) {
+	change.Read(slice.Keep(edits, l.readsLinesOf), document.MaxSize, func(e source.Edit, contents source.Contents) {
 		if gitrepo.IsAbsent(contents.Err) {
 			err = contents.Err
 		}
@@ -117,7 +118,7 @@ func (l *CodeLessons) Fire(change source.Change) (fired []Firing, notices []stri
 		notices = append(notices, fmt.Sprintf("no line pattern was tried on %s: %s", text.OneLine(text.List(names, check.MaxPlaces)), reason))
 	}
 	slices.Sort(notices)
-	fired = check.Keep(fired, func(f Firing) bool { return len(f.Places) > 0 })
+	fired = slice.Keep(fired, func(f Firing) bool { return len(f.Places) > 0 })
 	slices.SortFunc(fired, func(a, b Firing) int { return catalog.GravestFirst(a.Trap, b.Trap) })
 	return fired, notices, err
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/multidim-go/multidim/internal/analysis"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
@@ -215,7 +215,7 @@ func TestTheSummaryLinksToANewAnswer(t *testing.T) {
 	r := testkit.NewStore(t)
 	r.Commit(dropPath, dropAdds+`owner = "@acme/db"`)
 	r.Write("a (1).sql", "DROP TABLE `<b>|a`;")
-	summary := report.Summary(judgeBothWays(t, r), "", report.Branch{Server: "https://github.com", Repository: "fork/shop", Name: "fix/a)b"})
+	summary := render.Summary(judgeBothWays(t, r), "", render.Branch{Server: "https://github.com", Repository: "fork/shop", Name: "fix/a)b"})
 	testkit.Contains(t, summary, "[Answer it here](https://github.com/fork/shop/new/fix/a%29b?filename=.answers%2Fdrop%2F0001-01-01-",
 		"&value=answer%20%3D%20%22%22%0A", "files%20%3D%20%5B%22a%20%281%29.sql%22%5D", "**Owner:** @\u2060acme/db", "Dropping a table lost the invoices.")
 	testkit.Lacks(t, summary, "<b>")
@@ -226,7 +226,7 @@ func TestASparseCheckoutGetsTheVerdictOfItsCommit(t *testing.T) {
 	base := r.Commit(dropPath, dropAdds+`evidence = ["file"]`, "runbooks/restore.md", "")
 	r.Commit("db/a.sql", drop, answerPath, answer("It is restored by runbooks/restore.md."), first, hollow)
 	r.Git("sparse-checkout", "set", "db")
-	testkit.Equal(t, "the working tree and the commit", report.JSON(judge(t, r, base, ""), true), report.JSON(judge(t, r, base, "HEAD"), true))
+	testkit.Equal(t, "the working tree and the commit", render.JSON(judge(t, r, base, ""), true), render.JSON(judge(t, r, base, "HEAD"), true))
 }
 
 func TestTheFixNamesAStoreThatLiesFurtherDown(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 )
 
@@ -28,7 +29,7 @@ func editedDocuments(change source.Change, after *check.Project, given []string)
 		return nil, err
 	}
 	wasDocument := after.Selection.Takes
-	set.names = check.Keep(differs, func(name string) bool { return after.Selection.Takes(name) && exists(after, name) })
+	set.names = slice.Keep(differs, func(name string) bool { return after.Selection.Takes(name) && exists(after, name) })
 	anyDocument := len(set.names) > 0
 	if len(given) > 0 {
 		all, err := after.Documents(given)
@@ -36,7 +37,7 @@ func editedDocuments(change source.Change, after *check.Project, given []string)
 			return nil, err
 		}
 		anyDocument = len(all) > 0
-		set.names = check.Keep(all, func(name string) bool {
+		set.names = slice.Keep(all, func(name string) bool {
 			_, touched := slices.BinarySearch(differs, name)
 			return touched || !exists(set.before, name) || slices.ContainsFunc(given, func(arg string) bool { return after.NameOf(arg) == name })
 		})
@@ -48,7 +49,7 @@ func editedDocuments(change source.Change, after *check.Project, given []string)
 	if notice := after.NothingMatches(given); !anyDocument && !slices.Contains(after.Notices, notice) {
 		after.Notices = append(after.Notices, notice)
 	}
-	old := check.Keep(slices.Compact(slices.Sorted(slices.Values(slices.Concat(differs, set.names)))), func(name string) bool {
+	old := slice.Keep(slices.Compact(slices.Sorted(slices.Values(slices.Concat(differs, set.names)))), func(name string) bool {
 		_, judged := slices.BinarySearch(set.names, name)
 		return (judged || wasDocument(name)) && exists(set.before, name)
 	})

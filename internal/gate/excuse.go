@@ -5,6 +5,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // newFindings returns the findings that the document's earlier version does not
@@ -25,7 +26,7 @@ func (set *editedSet) newFindings(name string, now check.Judgment) []analysis.Fi
 		}
 	}
 	same := map[[2]string]bool{}
-	return check.Keep(now.Findings, func(f analysis.Finding) bool {
+	return slice.Keep(now.Findings, func(f analysis.Finding) bool {
 		excuses[f.Identity()]--
 		if excuses[f.Identity()] < 0 {
 			return true

@@ -16,6 +16,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // Options say which change to judge: Rev, or the working tree, since its merge base with Base.
@@ -98,7 +99,7 @@ func mayHoldAnswers(p *check.Project, checked *check.Result, checkedAll bool) []
 	if !checkedAll {
 		names = AllDocuments(p)()
 	}
-	return check.Keep(names, func(name string) bool {
+	return slice.Keep(names, func(name string) bool {
 		has, known := hasLessons[name]
 		return has || !known
 	})
@@ -122,7 +123,7 @@ func (g *gate) judgeDocuments(fired []Firing) (judgedDocuments, error) {
 		if err != nil {
 			return d, err
 		}
-		d.names = check.Keep(d.names, func(name string) bool { return slices.Contains(theirs.names, name) })
+		d.names = slice.Keep(d.names, func(name string) bool { return slices.Contains(theirs.names, name) })
 		histories = append(histories, theirs)
 	}
 	duplicates, err := g.duplicateNumbers(d.names, ours, g.after)
@@ -159,7 +160,7 @@ func questionedBy(added *catalog.Catalog, after *check.Project, judged []string)
 		return nil, nil
 	}
 	names, err := after.Documents(nil)
-	names = check.Keep(names, func(name string) bool {
+	names = slice.Keep(names, func(name string) bool {
 		_, touched := slices.BinarySearch(judged, name)
 		return !touched
 	})

@@ -9,7 +9,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
@@ -46,7 +46,7 @@ func judgeBothWays(t testing.TB, r testkit.Repo) *gate.Result {
 	base := r.Head()
 	working := judge(t, r, base, "")
 	committed := judge(t, r, base, r.Commit())
-	testkit.Equal(t, "the working tree and the commit", report.JSON(working, true), report.JSON(committed, true))
+	testkit.Equal(t, "the working tree and the commit", render.JSON(working, true), render.JSON(committed, true))
 	return committed
 }
 
@@ -101,7 +101,7 @@ func runCases(t *testing.T, cases []gateCase) {
 			r.Commit()
 			c.change(r)
 			result := judgeBothWays(t, r)
-			said := report.Text(result, false)
+			said := render.Text(result, false)
 			testkit.Equal(t, said, result.Verdict, c.want)
 			testkit.Contains(t, said, c.says)
 		})
@@ -182,7 +182,7 @@ func TestLessonsThatCannotBeReadNeverPass(t *testing.T) {
 	clone := testkit.Clone(t, r.Dir)
 	clone.Write(first, sound)
 	for _, result := range []*gate.Result{judgeBothWays(t, clone), judge(t, clone, "", ""), judge(t, clone, "", "HEAD")} {
-		testkit.Contains(t, report.Text(result, false), "contexts/ops:1: REJECT STORE_INVALID", "submodule")
+		testkit.Contains(t, render.Text(result, false), "contexts/ops:1: REJECT STORE_INVALID", "submodule")
 	}
 }
 

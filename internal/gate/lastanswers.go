@@ -12,9 +12,10 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/doc/rules"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/parallel"
-	"github.com/multidim-go/multidim/internal/rules"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -38,7 +39,7 @@ func LastAnswers(p *check.Project, traps []frame.Trap, documents []string) (last
 	var broken []*catalog.Problem
 	for i, trap := range traps {
 		folder := settings.AnswersOf(trap.ID)
-		files := readAnswerFiles(p.Files, check.Keep(names, func(name string) bool { return catalog.SameName(path.Dir(name), folder) }))
+		files := readAnswerFiles(p.Files, slice.Keep(names, func(name string) bool { return catalog.SameName(path.Dir(name), folder) }))
 		for _, f := range files {
 			if f.Problem != nil {
 				broken = append(broken, f.Problem)
@@ -64,7 +65,7 @@ func LastAnswers(p *check.Project, traps []frame.Trap, documents []string) (last
 
 // latestInFiles goes by a file's time, or by the date in its name if it gives none.
 func latestInFiles(files []AnswerFile, trap frame.Trap, settings catalog.Settings) *analysis.LastAnswer {
-	files = check.Keep(files, func(f AnswerFile) bool { return f.Problem == nil })
+	files = slice.Keep(files, func(f AnswerFile) bool { return f.Problem == nil })
 	for i, f := range files {
 		if f.Time.IsZero() {
 			files[i].Time, _ = time.Parse(time.DateOnly, dateIn(path.Base(f.Name)))
@@ -126,7 +127,7 @@ func latestInDocuments(documents []namingDocument, trap frame.Trap) *analysis.La
 	slices.SortFunc(documents, func(a, b namingDocument) int {
 		return cmp.Or(strings.Compare(b.date, a.date), byNumbers(b.name, a.name))
 	})
-	dated := check.Keep(documents, func(d namingDocument) bool { return d.date != "" })
+	dated := slice.Keep(documents, func(d namingDocument) bool { return d.date != "" })
 	latest, undated := firstAnswer(dated, trap), firstAnswer(documents[len(dated):], trap)
 	if latest == nil || undated != nil && byNumbers(undated.Path, latest.Path) > 0 {
 		return undated

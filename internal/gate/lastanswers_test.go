@@ -7,7 +7,8 @@ import (
 
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
@@ -38,20 +39,20 @@ func TestALessonOnCodeIsAskedWithItsLastAnswer(t *testing.T) {
 	r.Git("branch", "work")
 	r.Commit(".answers/drop/a.toml", answerFile("The table has been empty since March.", "2026-03-02T10:00:00Z"))
 	r.Git("switch", "--quiet", "work")
-	testkit.Lacks(t, report.Text(judge(t, r, "main", ""), false), "broken")
+	testkit.Lacks(t, render.Text(judge(t, r, "main", ""), false), "broken")
 
 	// Only the base has the latest answer. The change's own is for another file, and is later still.
 	r.Write("a.sql", drop, ".answers/drop/own.toml", answerFile("Only a view of 3 rows goes.", "2026-12-01")+`files = ["b.sql"]`)
 	result := judge(t, r, "main", "")
 	testkit.Equal(t, "the last answer", lastAnswersIn(result), last)
-	testkit.Contains(t, report.Text(result, false), "  last answer, from elsewhere: "+last, "an earlier answer is broken", ".answers/drop/broken.toml:1", "REJECT: ")
-	testkit.Contains(t, report.GitHub(result), "%0ALast answer, from elsewhere: "+last)
-	testkit.Contains(t, report.Summary(result, "", report.Branch{}), "**Last answer, from elsewhere:** The table has been empty since March. (in <code>.answers/drop/a.toml, 2026-03-02")
-	testkit.Equal(t, "in the finding and the lesson", strings.Count(report.JSON(result, false),
+	testkit.Contains(t, render.Text(result, false), "  last answer, from elsewhere: "+last, "an earlier answer is broken", ".answers/drop/broken.toml:1", "REJECT: ")
+	testkit.Contains(t, render.GitHub(result), "%0ALast answer, from elsewhere: "+last)
+	testkit.Contains(t, render.Summary(result, "", render.Branch{}), "**Last answer, from elsewhere:** The table has been empty since March. (in <code>.answers/drop/a.toml, 2026-03-02")
+	testkit.Equal(t, "in the finding and the lesson", strings.Count(render.JSON(result, false),
 		`"last_answer":{"answer":"The table has been empty since March.","answered_in":".answers/drop/a.toml","date":"2026-03-02"}`), 2)
 
 	r.Write(".answers/drop/own.toml", answerFile("Only a view of 3 rows goes.", "2026-12-01"))
-	answered := report.Text(judge(t, r, "main", ""), false)
+	answered := render.Text(judge(t, r, "main", ""), false)
 	testkit.Contains(t, answered, "ACCEPT: ")
 	testkit.Lacks(t, answered, "last answer", "broken")
 }
@@ -81,7 +82,7 @@ func TestADocumentIsAskedWithItsLessonsLastAnswer(t *testing.T) {
 			named, err := gate.Run(gate.Options{Options: check.Options{Dir: r.Dir, Paths: []string{"docs/adr/20.md"}}})
 			testkit.Must(t, err)
 			for how, result := range map[string]*gate.Result{"all": judge(t, r, "", ""), "named": named, "change": judgeBothWays(t, r)} {
-				result.Lessons = check.Keep(result.Lessons, func(l check.Lesson) bool { return l.Path == "docs/adr/20.md" && l.State == check.Unanswered })
+				result.Lessons = slice.Keep(result.Lessons, func(l check.Lesson) bool { return l.Path == "docs/adr/20.md" && l.State == check.Unanswered })
 				testkit.Equal(t, how+": unanswered", len(result.Lessons), 1)
 				testkit.Equal(t, how, strings.TrimPrefix(lastAnswersIn(result), `"`), c.want)
 			}

@@ -8,7 +8,8 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/pattern"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -25,8 +26,8 @@ type line struct {
 type editedLines struct {
 	edit          source.Edit
 	before, after []line
-	all           *match.Lines // all of them, for a quick look at whether a pattern can match
-	content       uint64       // a hash of both sides together; equal for the two halves of a plain move
+	all           *pattern.Lines // all of them, for a quick look at whether a pattern can match
+	content       uint64         // a hash of both sides together; equal for the two halves of a plain move
 }
 
 var seed = maphash.MakeSeed()
@@ -43,7 +44,7 @@ func newEditedLines(e source.Edit, before, after string) *editedLines {
 		all.WriteString(each.text)
 		all.WriteByte('\n')
 	}
-	l.all = match.NewLines(all.String())
+	l.all = pattern.NewLines(all.String())
 	return l
 }
 
@@ -80,7 +81,7 @@ func onlyIn(ours, theirs []line) []line {
 	for _, l := range theirs {
 		counts[l.text]++
 	}
-	return check.Keep(ours, func(l line) bool {
+	return slice.Keep(ours, func(l line) bool {
 		if counts[l.text] == 0 {
 			return true
 		}
@@ -127,8 +128,8 @@ type tally struct {
 const maxHits = 200_000
 
 func (t *tally) count(m *catalog.Matcher, lines *editedLines) {
-	gather := func(files *[]*fileHits, patterns []*match.LinePattern) {
-		if !slices.ContainsFunc(patterns, func(p *match.LinePattern) bool { return p.MayMatch(lines.all) }) || !m.Paths.Takes(lines.edit.Name) {
+	gather := func(files *[]*fileHits, patterns []*pattern.LinePattern) {
+		if !slices.ContainsFunc(patterns, func(p *pattern.LinePattern) bool { return p.MayMatch(lines.all) }) || !m.Paths.Takes(lines.edit.Name) {
 			return
 		}
 		f := &fileHits{name: lines.edit.Name, whole: isWhole(lines.edit), content: lines.content,
@@ -149,11 +150,11 @@ func (t *tally) count(m *catalog.Matcher, lines *editedLines) {
 // maxLineKept is how many bytes of a line are kept to be shown, so that a hit does not keep its whole file in memory.
 const maxLineKept = 400
 
-func hitsAmong(lines []line, patterns []*match.LinePattern) []*hit {
+func hitsAmong(lines []line, patterns []*pattern.LinePattern) []*hit {
 	var hits []*hit
 	for _, l := range lines {
 		lowered := text.Lower(l.text)
-		if slices.ContainsFunc(patterns, func(p *match.LinePattern) bool { return p.Matches(l.text, lowered) }) {
+		if slices.ContainsFunc(patterns, func(p *pattern.LinePattern) bool { return p.Matches(l.text, lowered) }) {
 			kept := text.Excerpt(l.text, maxLineKept)
 			hits = append(hits, &hit{line: line{l.number, kept}, words: maphash.String(seed, strings.Join(strings.Fields(l.text), ""))})
 		}
@@ -206,8 +207,8 @@ func cancel(all []*fileHits) []*fileHits {
 	if len(all) == 0 {
 		return nil
 	}
-	files := check.Keep(all, func(f *fileHits) bool { return !f.settled })
-	whole := check.Keep(files, func(f *fileHits) bool { return f.whole })
+	files := slice.Keep(all, func(f *fileHits) bool { return !f.settled })
+	whole := slice.Keep(files, func(f *fileHits) bool { return f.whole })
 	anywhere := func(*fileHits) uint64 { return 0 }
 	cancelBetween(files, files, func(f *fileHits) uint64 { return maphash.String(seed, f.name) })
 	cancelBetween(whole, whole, func(f *fileHits) uint64 { return f.content })

@@ -6,7 +6,9 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/document"
+	"github.com/multidim-go/multidim/internal/doc/document"
+	"github.com/multidim-go/multidim/internal/doc/records"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -16,9 +18,9 @@ type slot struct {
 	number         int
 }
 
-func slotOf(r check.Record) (slot, bool) {
-	n, _ := check.NumberingOf(r.Own)
-	return slot{check.SeriesFolder(r.Folder), n.Series(), n.Number}, n.IsCounted() && !document.IsAnalysisFile(r.Name)
+func slotOf(r records.Record) (slot, bool) {
+	n, _ := records.NumberingOf(r.Own)
+	return slot{records.SeriesFolder(r.Folder), n.Series(), n.Number}, n.IsCounted() && !document.IsAnalysisFile(r.Name)
 }
 
 // duplicateNumbers returns a finding for each of the named documents that takes a number
@@ -26,8 +28,8 @@ func slotOf(r check.Record) (slot, bool) {
 // may have more numbers than it had when the change began.
 func (g *gate) duplicateNumbers(names []string, edited *editedSet, after *check.Project) (map[string][]analysis.Finding, error) {
 	base := &check.Project{Rules: after.Rules, Files: g.baseFiles, Dir: after.Dir}
-	holders, listed := map[slot][]check.Record{}, map[string]bool{}
-	added := map[slot][]check.Record{}
+	holders, listed := map[slot][]records.Record{}, map[string]bool{}
+	added := map[slot][]records.Record{}
 	findings := map[string][]analysis.Finding{}
 	// A record comes before its appendices, whose names go on from its own.
 	for _, name := range slices.SortedStableFunc(slices.Values(names), func(a, b string) int { return len(a) - len(b) }) {
@@ -43,12 +45,12 @@ func (g *gate) duplicateNumbers(names []string, edited *editedSet, after *check.
 				return nil, err
 			}
 		}
-		staying := check.Keep(holders[taken], func(r check.Record) bool { return exists(after, r.Name) || !exists(edited.before, r.Name) })
+		staying := slice.Keep(holders[taken], func(r records.Record) bool { return exists(after, r.Name) || !exists(edited.before, r.Name) })
 		holder, rivals := "the base branch has", staying
 		if len(staying) == 0 {
 			holder, rivals = "this change also adds", added[taken]
 		}
-		if len(rivals) > 0 && !slices.ContainsFunc(rivals, func(r check.Record) bool { return isSameRecord(record, r) }) {
+		if len(rivals) > 0 && !slices.ContainsFunc(rivals, func(r records.Record) bool { return isSameRecord(record, r) }) {
 			findings[name] = after.Catalog.Settings.Rules.Apply([]analysis.Finding{analysis.DuplicateNumber.At(analysis.WholeDocument, "", 1,
 				"number %d is taken: %s %s", taken.number, holder, text.OneLine(after.Shown(rivals[0].Name)))})
 		}
@@ -57,7 +59,7 @@ func (g *gate) duplicateNumbers(names []string, edited *editedSet, after *check.
 	return findings, nil
 }
 
-func addHolders(holders map[slot][]check.Record, base *check.Project, folder string) error {
+func addHolders(holders map[slot][]records.Record, base *check.Project, folder string) error {
 	records, err := base.Records(folder)
 	for _, r := range records {
 		if held, counted := slotOf(r); counted && held.folder == folder {
@@ -72,11 +74,11 @@ var languageTag = text.LazyRegexp(`(?i)(\.[a-z]{2}|[-_](en|de|fr|es|pt|ru|ja|jp|
 
 // isSameRecord reports whether two documents of one number belong together: one
 // is a translation, or goes on from the other's name as "7-queues-appendix" does.
-func isSameRecord(a, b check.Record) bool {
+func isSameRecord(a, b records.Record) bool {
 	continues := func(long, short string) bool {
 		rest, ok := strings.CutPrefix(strings.ToLower(long), strings.ToLower(short))
 		return ok && (rest == "" || strings.ContainsAny(rest[:1], "-_. "))
 	}
-	tagOf := func(r check.Record) string { return strings.ToLower(languageTag().FindString(r.Own)) }
+	tagOf := func(r records.Record) string { return strings.ToLower(languageTag().FindString(r.Own)) }
 	return tagOf(a) != tagOf(b) || continues(a.Own, b.Own) || continues(b.Own, a.Own)
 }

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/multidim-go/multidim/internal/analysis"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
@@ -130,7 +130,7 @@ func TestGeneratedPullRequests(t *testing.T) {
 				failsNow := g.rejected(t)
 				for n, place := range g.places {
 					if !failedBefore[before[n]] && failsNow[place] && result.Verdict != analysis.Reject {
-						t.Fatalf("%s was made to fail, and the gate passed it after %q:\n%s", place, g.log, report.Text(result, false))
+						t.Fatalf("%s was made to fail, and the gate passed it after %q:\n%s", place, g.log, render.Text(result, false))
 					}
 				}
 				failedBefore = failsNow

@@ -3,10 +3,10 @@ package gate
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/doc/records"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -77,7 +77,7 @@ func likelyPairs(olds, news []version) []pair {
 			byWord[word] = append(byWord[word], i)
 		}
 		byName[old.name] = []int{i}
-		byFileName[ownName(old.name)] = append(byFileName[ownName(old.name)], i)
+		byFileName[records.NameOf(old.name)] = append(byFileName[records.NameOf(old.name)], i)
 		byContent[old.wording.sum()] = append(byContent[old.wording.sum()], i)
 	}
 	var pairs []pair
@@ -93,7 +93,7 @@ func likelyPairs(olds, news []version) []pair {
 		if len(copies) > 1 {
 			byContent[now.wording.sum()] = copies[1:] // identical records pair off one by one
 		}
-		for _, i := range slices.Concat(byName[now.name], firstFew(copies), firstFew(byFileName[ownName(now.name)]), firstFew(likely)) {
+		for _, i := range slices.Concat(byName[now.name], firstFew(copies), firstFew(byFileName[records.NameOf(now.name)]), firstFew(likely)) {
 			if olds[i].wording.keptIn(now.wording) {
 				pairs = append(pairs, pair{now.name, olds[i].name, olds[i].wording.likeness(now.wording)})
 			}
@@ -105,20 +105,12 @@ func likelyPairs(olds, news []version) []pair {
 
 func firstFew(olds []int) []int { return olds[:min(len(olds), likelyOrigins)] }
 
-// ownName is what a record is called in any folder. For a README, that is its folder's name.
-func ownName(name string) string {
-	if check.IsIndex(name) {
-		return path.Base(path.Dir(name))
-	}
-	return path.Base(name)
-}
-
 // distance settles ties: a document that stayed goes before one that moved, and that before one that was renamed.
 func (p pair) distance() int {
 	switch {
 	case p.name == p.was:
 		return 0
-	case ownName(p.name) == ownName(p.was):
+	case records.NameOf(p.name) == records.NameOf(p.was):
 		return 1
 	}
 	return 2

@@ -11,6 +11,7 @@ import (
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
@@ -131,7 +132,7 @@ func (g *gate) mended(base, after *catalog.Catalog) *catalog.Catalog {
 }
 
 func addedTraps(base, before, after *catalog.Catalog) *catalog.Catalog {
-	return catalog.New(after.Settings, check.Keep(after.Files(), func(f *catalog.File) bool {
+	return catalog.New(after.Settings, slice.Keep(after.Files(), func(f *catalog.File) bool {
 		return f.Trap != nil && base.TrapFile(f.Trap.ID) == nil && before.TrapFile(f.Trap.ID) == nil
 	}))
 }
@@ -157,7 +158,7 @@ func (g *gate) newProblems(before, after storeVersion) []*catalog.Problem {
 			excuses[identity(p)]++
 		}
 	}
-	return check.Keep(check.StoreErrors(after.Catalog, after.tree, after.settingsErr), func(p *catalog.Problem) bool {
+	return slice.Keep(check.StoreErrors(after.Catalog, after.tree, after.settingsErr), func(p *catalog.Problem) bool {
 		excuses[identity(p)]--
 		return excuses[identity(p)] < 0 && (g.merged == nil || g.merged.Touches(g.change.After.FromTop(p.Path)))
 	})

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // mostly is the share of its words that a text must keep to count as the same. git takes a rename at the same share.
@@ -20,7 +20,7 @@ type wording []uint32
 func wordingOf(s string) wording {
 	var w wording
 	for word := range strings.FieldsFuncSeq(text.Lower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r) }) {
-		if !match.FunctionWords()[word] {
+		if !words.FunctionWords()[word] {
 			h := fnv.New32a()
 			_, _ = h.Write([]byte(word)) // to memory
 			w = append(w, h.Sum32())

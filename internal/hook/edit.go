@@ -10,7 +10,9 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/doc/records"
 	"github.com/multidim-go/multidim/internal/gate"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
@@ -87,7 +89,7 @@ func (t *turn) firedByEdit(l *layer, paths []string) ([]lesson, error) {
 	}
 	defer head.Close()
 	fired, _, err := l.codeLessons().Fire(source.CompareFiles(head, source.Working(l.repo.Root, l.repo), names))
-	fired = check.Keep(fired, func(f gate.Firing) bool {
+	fired = slice.Keep(fired, func(f gate.Firing) bool {
 		return !t.session.claimed(t.session.said(), lesson{Trap: f.Trap}.key())
 	})
 	if err != nil || len(fired) == 0 && !l.hasDocumentAmong(paths) || l.isMerging() {
@@ -98,11 +100,11 @@ func (t *turn) firedByEdit(l *layer, paths []string) ([]lesson, error) {
 		return t.openIn(v, names)
 	}
 	ignored, _ := l.repo.Ignored(names)
-	return t.lessonsIn(l, v.firings(fired), check.Keep(names, func(name string) bool { return !slices.Contains(ignored, name) })), nil
+	return t.lessonsIn(l, v.firings(fired), slice.Keep(names, func(name string) bool { return !slices.Contains(ignored, name) })), nil
 }
 
 func (l *layer) hasDocumentAmong(paths []string) bool {
-	return l.takesAnswers() && slices.ContainsFunc(namesIn(l.store.Root, paths), check.SelectionOf(l.Settings).Takes)
+	return l.takesAnswers() && slices.ContainsFunc(namesIn(l.store.Root, paths), records.SelectionOf(l.Settings).Takes)
 }
 
 // openIn returns the lessons that the gate asks of the agent's work in the named files.
@@ -110,7 +112,7 @@ func (t *turn) openIn(v sieve, names []string) ([]lesson, error) {
 	l := v.layer
 	open, err := v.openWork()
 	lessons := t.lessonsIn(l, open.code, names)
-	edited := check.Keep(open.documents, func(f check.File) bool { return slices.Contains(names, f.RepoPath) })
+	edited := slice.Keep(open.documents, func(f check.File) bool { return slices.Contains(names, f.RepoPath) })
 	if err != nil || len(edited) == 0 {
 		return lessons, err
 	}
@@ -132,7 +134,7 @@ func (t *turn) openIn(v sieve, names []string) ([]lesson, error) {
 func (t *turn) lessonsIn(l *layer, fired []gate.Firing, names []string) []lesson {
 	var lessons []lesson
 	for _, f := range fired {
-		if places := check.Keep(f.Places, func(p check.Place) bool { return slices.Contains(names, p.Path) }); len(places) > 0 {
+		if places := slice.Keep(f.Places, func(p check.Place) bool { return slices.Contains(names, p.Path) }); len(places) > 0 {
 			lessons = append(lessons, lesson{Trap: f.Trap, layer: l, cause: t.describe(l, places)})
 		}
 	}
@@ -146,7 +148,7 @@ func (t *turn) firedOutsideGit(l *layer, paths []string) []lesson {
 	names := namesIn(top, paths)
 	fired, _, _ := l.codeLessons().Fire(source.CompareFiles(nil, source.Working(top, nil), names))
 	for i := range fired {
-		fired[i].Places = check.Keep(fired[i].Places, func(p check.Place) bool { return t.text == "" || t.wrote(p.Text) })
+		fired[i].Places = slice.Keep(fired[i].Places, func(p check.Place) bool { return t.text == "" || t.wrote(p.Text) })
 	}
 	return t.lessonsIn(l, fired, names)
 }

@@ -106,7 +106,7 @@ func (t *turn) layersBeforeWork() ([]*layer, error) {
 // storeAround returns a store that the session has worked in, and whose folder holds the working directory; or nil.
 // An agent that steps into a submodule, which has no store, still runs its commands for the project around it.
 func (t *turn) storeAround() *store.Store {
-	for _, s := range records[start](t.session, startsFolder) {
+	for _, s := range recordsIn[start](t.session, startsFolder) {
 		if _, inside := nameIn(s.Store, t.dir); inside && !s.Personal && exists(filepath.Join(s.Store, catalog.SettingsFile)) {
 			return &store.Store{Root: s.Store}
 		}

@@ -10,9 +10,10 @@ import (
 
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/disk"
-	"github.com/multidim-go/multidim/internal/document"
+	"github.com/multidim-go/multidim/internal/doc/document"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 )
 
@@ -159,7 +160,7 @@ func fresh[T any](v sieve, file string, items []T, markOf func(T) string) []T {
 		return nil
 	}
 	seen := map[string]int{}
-	return check.Keep(items, func(item T) bool {
+	return slice.Keep(items, func(item T) bool {
 		key := fileFor(file, markOf(item))
 		seen[key]++
 		return seen[key] > v.noted.Fired[key]

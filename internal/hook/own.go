@@ -8,6 +8,7 @@ import (
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 )
 
@@ -29,7 +30,7 @@ func (l *layer) judge(s start) (*gate.Result, error) {
 
 // documentsOf returns the judged documents and store files of a result.
 func documentsOf(result *gate.Result) []check.File {
-	return check.Keep(result.Files, func(f check.File) bool { return f.Template != check.ChangedCode })
+	return slice.Keep(result.Files, func(f check.File) bool { return f.Template != check.ChangedCode })
 }
 
 func findingMark(f analysis.Finding) string {
@@ -75,8 +76,8 @@ func (v sieve) openWork() (openWork, error) {
 	for i := range open.code {
 		open.code[i].Places = own.places(open.code[i])
 	}
-	open.code = check.Keep(open.code, func(f gate.Firing) bool { return len(f.Places) > 0 })
-	open.documents = check.Keep(open.documents, func(f check.File) bool { return own.files[f.RepoPath] })
+	open.code = slice.Keep(open.code, func(f gate.Firing) bool { return len(f.Places) > 0 })
+	open.documents = slice.Keep(open.documents, func(f check.File) bool { return own.files[f.RepoPath] })
 	return open, err
 }
 
@@ -171,10 +172,10 @@ func (own ownWork) places(f gate.Firing) []check.Place {
 		return own.lines[[2]string{p.Path, mark}] || own.files[p.Path] && own.anew[mark]
 	}
 	hasOwnLine := map[string]bool{}
-	for _, p := range check.Keep(f.Places, isOwnLine) {
+	for _, p := range slice.Keep(f.Places, isOwnLine) {
 		hasOwnLine[p.Path] = true
 	}
-	return check.Keep(f.Places, func(p check.Place) bool {
+	return slice.Keep(f.Places, func(p check.Place) bool {
 		return isOwnLine(p) || !hasOwnLine[p.Path] && own.lessons[[2]string{p.Path, f.Trap.ID}]
 	})
 }

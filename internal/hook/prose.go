@@ -4,6 +4,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -55,7 +56,7 @@ func (t *turn) onPlan() (reply, error) {
 		}
 	}
 	revised := t.session.release(askedFolder, planSentBack)
-	required = check.Keep(required, func(l lesson) bool { return t.session.claim(askedFolder, planSentBack, l.key()) })
+	required = slice.Keep(required, func(l lesson) bool { return t.session.claim(askedFolder, planSentBack, l.key()) })
 	if revised || len(required) == 0 {
 		return t.tell(aboutPlan, t.unsaid(append(required, optional...))), nil
 	}
@@ -72,7 +73,7 @@ func (l *layer) unansweredIn(plan string) []analysis.Finding {
 	if err != nil {
 		return nil
 	}
-	return check.Keep(rules.JudgeData("plan.md", []byte(plan)).Findings, func(f analysis.Finding) bool {
+	return slice.Keep(rules.JudgeData("plan.md", []byte(plan)).Findings, func(f analysis.Finding) bool {
 		return f.Code == analysis.TrapUnanswered && l.TrapFile(f.Item) != nil
 	})
 }

@@ -120,8 +120,8 @@ func readRecord(name string, record any) bool {
 	return err == nil && json.Unmarshal(data, record) == nil
 }
 
-// records returns all that a folder of the session holds.
-func records[T any](s *session, folder string) []T {
+// recordsIn returns all that a folder of the session holds.
+func recordsIn[T any](s *session, folder string) []T {
 	entries, _ := os.ReadDir(filepath.Join(s.dir, folder))
 	var all []T
 	for _, entry := range entries {
@@ -140,7 +140,7 @@ func (s *session) timed(r reply, heard bool) reply {
 		_, _ = s.save(postponedFolder, r.text, r.text) // if it is lost, the stop still asks
 		return reply{}
 	case r.text == "" && heard:
-		for _, waiting := range records[string](s, postponedFolder) {
+		for _, waiting := range recordsIn[string](s, postponedFolder) {
 			if s.release(postponedFolder, waiting) {
 				return reply{text: waiting}
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
 )
 
@@ -61,14 +62,14 @@ func (t *turn) storesWorkedIn() []*store.Store {
 	if s := t.teamStore(t.dir); s != nil {
 		stores = append(stores, s)
 	}
-	for _, s := range records[start](t.session, startsFolder) {
+	for _, s := range recordsIn[start](t.session, startsFolder) {
 		known := slices.ContainsFunc(stores, func(other *store.Store) bool { return other.Root == s.Store })
 		if !s.Personal && !known && exists(s.Store) {
 			stores = append(stores, &store.Store{Root: s.Store})
 		}
 	}
 	personal, err := store.Personal()
-	return check.Keep(stores, func(s *store.Store) bool { return err != nil || s.Root != personal.Root })
+	return slice.Keep(stores, func(s *store.Store) bool { return err != nil || s.Root != personal.Root })
 }
 
 type rejections struct {
@@ -96,13 +97,13 @@ func (t *turn) newRejections(l *layer) (rejections, error) {
 		if !open.rejecting[f.Trap.ID] {
 			continue
 		}
-		files := check.Keep(f.Files(), func(file string) bool { return t.session.claim(askedFolder, l.key(), file, f.Trap.ID) })
-		if places := check.Keep(f.Places, func(p check.Place) bool { return slices.Contains(files, p.Path) }); len(places) > 0 {
+		files := slice.Keep(f.Files(), func(file string) bool { return t.session.claim(askedFolder, l.key(), file, f.Trap.ID) })
+		if places := slice.Keep(f.Places, func(p check.Place) bool { return slices.Contains(files, p.Path) }); len(places) > 0 {
 			found.lessons = append(found.lessons, lesson{Trap: f.Trap, layer: l, cause: t.describe(l, places)})
 		}
 	}
 	for _, f := range open.documents {
-		findings := check.Keep(f.Findings, func(finding analysis.Finding) bool {
+		findings := slice.Keep(f.Findings, func(finding analysis.Finding) bool {
 			return finding.Verdict == analysis.Reject && t.session.claim(askedFolder, l.key(), f.RepoPath, findingMark(finding))
 		})
 		if len(findings) > 0 {

@@ -12,6 +12,7 @@ import (
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -140,7 +141,7 @@ func compose(opening string, entries []entry, closing string) string {
 
 // howToAnswer names the command that answers the lessons, or returns "" if none of them takes it.
 func (t *turn) howToAnswer(lessons []lesson) string {
-	lessons = check.Keep(lessons, func(l lesson) bool { return l.layer.takesAnswers() && !l.inProse })
+	lessons = slice.Keep(lessons, func(l lesson) bool { return l.layer.takesAnswers() && !l.inProse })
 	if len(lessons) == 0 {
 		return ""
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // current answers for the change that the pull request would hold.
@@ -55,12 +56,12 @@ func (a *asking) relatedToDocuments(changed []string) (related []Decision) {
 	if len(changed) == 0 {
 		return nil
 	}
-	earlier := check.Keep(gate.AllDocuments(a.project)(), func(name string) bool { return !slices.Contains(changed, name) })
+	earlier := slice.Keep(gate.AllDocuments(a.project)(), func(name string) bool { return !slices.Contains(changed, name) })
 	for _, name := range changed[:min(len(changed), maxRelated)] {
 		data, _ := a.project.Read(name)
 		if doc, _ := a.project.Parse(name, data); doc != nil && len(related) < maxRelated {
 			found := Related(a.project, earlier, doc.Claim.Request.Subject)
-			related = append(related, check.Keep(found, func(d Decision) bool { return !slices.Contains(related, d) })...)
+			related = append(related, slice.Keep(found, func(d Decision) bool { return !slices.Contains(related, d) })...)
 		}
 	}
 	return related[:min(len(related), maxRelated)]

@@ -9,7 +9,8 @@ import (
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/gitrepo"
-	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/pattern"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -35,14 +36,14 @@ type Mend struct {
 func (r *Report) addFlags(replay Replay, project *check.Project) error {
 	watched, err := r.watchedFiles(replay, project)
 	for _, u := range r.Lessons {
-		setAside := check.Keep(u.Answers, func(a PastAnswer) bool { return a.NotApplicable })
+		setAside := slice.Keep(u.Answers, func(a PastAnswer) bool { return a.NotApplicable })
 		if IsNoisy(len(u.Commits), r.CommitsSeen, len(u.Documents), r.DocumentsSeen) {
 			u.flag(Noisy, "It fires on more than 5% of the commits or 3% of the documents. Narrow its paths, patterns or triggers, or else", u.quieter())
 		}
 		if len(u.Answers) >= wavedOffFrom && 2*len(setAside) > len(u.Answers) {
 			u.flagWavedOff(setAside)
 		}
-		if u.mayBeDead() && !slices.ContainsFunc(watched, match.NewPaths(u.Trap.Paths).Takes) {
+		if u.mayBeDead() && !slices.ContainsFunc(watched, pattern.NewPaths(u.Trap.Paths).Takes) {
 			u.flag(Dead, "Its paths match no file, and it never fired. Unless such files are still to come, correct them with --path, or else", u.offCode())
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
@@ -107,7 +108,7 @@ func pastOf(s *store.Store, o LearnOptions) past {
 
 // try adds a trial for each trap that the learn made, or changed in what it fires on. With DryRun it tries all that were named.
 func (l *Learned) try(p past, causes []string) {
-	traps := check.Keep(l.Files, func(f *catalog.File) bool {
+	traps := slice.Keep(l.Files, func(f *catalog.File) bool {
 		return f.Trap != nil && f.Trap.Active && (l.DryRun || slices.ContainsFunc(l.Changes, func(c catalog.Change) bool { return c.Name == f.Trap.ID }))
 	})
 	if p.store == nil || len(traps) == 0 {

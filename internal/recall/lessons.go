@@ -12,6 +12,7 @@ import (
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
@@ -94,8 +95,8 @@ type asking struct {
 // Lessons returns the team's lessons that apply to some work, then the personal ones, and the
 // related decisions. s is the store in use, which may be the personal one. It writes nothing.
 func Lessons(s, personal *store.Store, w Work) (Applying, error) {
-	w.Dir, w.Commands = store.Absolute(w.Dir, w.Dir), check.Keep(w.Commands, isFilled)
-	w.Paths = check.Keep(w.Paths, isFilled)
+	w.Dir, w.Commands = store.Absolute(w.Dir, w.Dir), slice.Keep(w.Commands, isFilled)
+	w.Paths = slice.Keep(w.Paths, isFilled)
 	if len(w.Task) > maxTask || len(strings.Join(w.Commands, "")) > maxTask {
 		return Applying{}, hint.Errorf("the task or the command is longer than 64 KiB").Fix("say in a few sentences what you are about to do")
 	}
@@ -181,9 +182,9 @@ func (a *asking) setOff(c *catalog.Catalog, settings catalog.Settings, files []s
 		}
 	}
 	if len(files) > 0 {
-		watched := check.Keep(files, gate.NewCodeLessons(nil, settings, a.project.Files.FromTop(".")).Watches)
+		watched := slice.Keep(files, gate.NewCodeLessons(nil, settings, a.project.Files.FromTop(".")).Watches)
 		for _, m := range c.OnCode() {
-			if taken := check.Keep(watched, m.Paths.Takes); len(taken) > 0 {
+			if taken := slice.Keep(watched, m.Paths.Takes); len(taken) > 0 {
 				add(m.Trap, wouldFire(m.Trap, taken))
 			}
 		}

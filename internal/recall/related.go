@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/parallel"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // A Decision is an earlier document that is close to the work at hand.
@@ -70,7 +71,7 @@ func rank(p *check.Project, names []string, task string) []*candidate {
 	if len(terms) == 0 {
 		return nil
 	}
-	index := match.NewIndex[int](len(terms))
+	index := words.NewIndex[int](len(terms))
 	for i, term := range terms {
 		index.Add(term, i)
 	}
@@ -88,7 +89,7 @@ func rank(p *check.Project, names []string, task string) []*candidate {
 	})
 	scorer := newScorer(candidates, len(terms))
 	scorer.sort(candidates)
-	candidates = check.Keep(candidates[:min(len(candidates), shortlist)], func(c *candidate) bool { return c.score > 0 })
+	candidates = slice.Keep(candidates[:min(len(candidates), shortlist)], func(c *candidate) bool { return c.score > 0 })
 	candidates = parallel.Map(len(candidates), func(i int) *candidate {
 		c := candidates[i]
 		data, _ := p.Read(c.name)
@@ -98,17 +99,17 @@ func rank(p *check.Project, names []string, task string) []*candidate {
 		}
 		c.title, c.status = text.Clip(doc.Claim.Request.Subject, maxTitle), doc.Status
 		c.inTitle = holds(index, len(terms), c.title)
-		shared := check.Keep(c.inTitle, func(held bool) bool { return held })
+		shared := slice.Keep(c.inTitle, func(held bool) bool { return held })
 		c.titleShare = min(1, float64(len(shared))/float64(max(1, len(termsOf(c.title)))))
 		return c
 	})
-	candidates = check.Keep(candidates, func(c *candidate) bool { return c != nil })
+	candidates = slice.Keep(candidates, func(c *candidate) bool { return c != nil })
 	scorer.sort(candidates)
 	return candidates
 }
 
 // holds says which of the terms are in s.
-func holds(index *match.Index[int], terms int, s string) []bool {
+func holds(index *words.Index[int], terms int, s string) []bool {
 	found := make([]bool, terms)
 	for _, hit := range index.Skim(s) {
 		found[hit.Value] = true
@@ -117,17 +118,17 @@ func holds(index *match.Index[int], terms int, s string) []bool {
 }
 
 // termsOf returns the words that say what a task is about, each once. In a script without spaces, a term is two characters.
-func termsOf(task string) (terms []match.Pattern) {
-	tokens, seen := match.Tokenize(task), map[string]bool{}
+func termsOf(task string) (terms []words.Pattern) {
+	tokens, seen := words.Tokenize(task), map[string]bool{}
 	for i, token := range tokens {
 		word := token.Text
 		switch {
-		case token.Kind == match.Unspaced && token.Glued && tokens[i-1].Kind == match.Unspaced:
+		case token.Kind == words.Unspaced && token.Glued && tokens[i-1].Kind == words.Unspaced:
 			word = tokens[i-1].Text + word
-		case token.Kind != match.Word, len(word) == 1, match.FunctionWords()[word], match.EmptyWords()[word]:
+		case token.Kind != words.Word, len(word) == 1, words.FunctionWords()[word], words.EmptyWords()[word]:
 			continue
 		}
-		if term := match.Compile(word); !seen[term.Form()] && len(terms) < maxTerms {
+		if term := words.Compile(word); !seen[term.Form()] && len(terms) < maxTerms {
 			terms, seen[term.Form()] = append(terms, term), true
 		}
 	}

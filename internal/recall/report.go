@@ -11,11 +11,12 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/doc/rules"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/parallel"
-	"github.com/multidim-go/multidim/internal/rules"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -109,7 +110,7 @@ func NewReport(s *store.Store, o ReportOptions) (*Report, error) {
 
 func reportedFiles(c *catalog.Catalog, id string) ([]*catalog.File, error) {
 	if id == "" {
-		return check.Keep(c.Files(), func(f *catalog.File) bool { return f.Trap != nil && f.Trap.Active && c.TrapFile(f.Trap.ID) == f }), nil
+		return slice.Keep(c.Files(), func(f *catalog.File) bool { return f.Trap != nil && f.Trap.Active && c.TrapFile(f.Trap.ID) == f }), nil
 	}
 	if f := c.TrapFile(id); f != nil {
 		return []*catalog.File{f}, nil

@@ -10,8 +10,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/document"
+	"github.com/multidim-go/multidim/internal/doc/document"
+	"github.com/multidim-go/multidim/internal/doc/records"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 )
 
@@ -28,7 +29,7 @@ func (p project) folderFor(d Draft) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var records []check.Record
+	var records []records.Record
 	for _, name := range documents {
 		if !document.IsAnalysisFile(name) {
 			records = append(records, p.Selection.RecordOf(name))
@@ -47,7 +48,7 @@ func (p project) folderFor(d Draft) (string, error) {
 }
 
 // overtakenFolders returns those whose numbers the folder above them has counted past. That tells an archive under any name.
-func overtakenFolders(records []check.Record) map[string]bool {
+func overtakenFolders(records []records.Record) map[string]bool {
 	numbers := map[string][]int{}
 	for _, r := range records {
 		numbers[r.Folder] = append(numbers[r.Folder], numberOf(r))
@@ -63,8 +64,8 @@ func overtakenFolders(records []check.Record) map[string]bool {
 
 // openFolder returns where a record like those of this folder is started today.
 func openFolder(folder string, d Draft) string {
-	folder = check.OutOfArchive(folder)
-	if check.IsYear(path.Base(folder)) {
+	folder = records.OutOfArchive(folder)
+	if records.IsYear(path.Base(folder)) {
 		return path.Join(path.Dir(folder), strconv.Itoa(d.Today.Year()))
 	}
 	// In OpenSpec, all work starts as a change; the specs follow from the changes.
@@ -79,13 +80,13 @@ func openFolder(folder string, d Draft) string {
 func (p project) nearestFolder(folders []string, d Draft) string {
 	here := p.NameOf(".")
 	if !source.IsInside(here) || here == "." {
-		return check.ADRDir(p.Files, ".")
+		return records.ADRDir(p.Files, ".")
 	}
 	if open := openFolder(here, d); slices.Contains(folders, open) {
 		return open
 	}
-	below := mostFrequent(check.Keep(folders, func(folder string) bool { return source.Within(folder, here) }))
-	if found := cmp.Or(check.ADRDir(p.Files, here), below); found != "" {
+	below := mostFrequent(slice.Keep(folders, func(folder string) bool { return source.Within(folder, here) }))
+	if found := cmp.Or(records.ADRDir(p.Files, here), below); found != "" {
 		return found
 	}
 	if inRecord := slices.Contains(folders, path.Dir(here)) && p.holdsInnerDocument(here); inRecord {
@@ -95,8 +96,8 @@ func (p project) nearestFolder(folders []string, d Draft) string {
 		return openFolder(here, d)
 	}
 	for level := here; ; level = path.Dir(level) {
-		own := mostFrequent(check.Keep(folders, func(folder string) bool { return folder == level || packageOf(folder) == level }))
-		if found := cmp.Or(check.ADRDir(p.Files, level), own, p.usualFolderIn(level)); found != "" || level == "." {
+		own := mostFrequent(slice.Keep(folders, func(folder string) bool { return folder == level || packageOf(folder) == level }))
+		if found := cmp.Or(records.ADRDir(p.Files, level), own, p.usualFolderIn(level)); found != "" || level == "." {
 			return found
 		}
 	}
@@ -104,8 +105,8 @@ func (p project) nearestFolder(folders []string, d Draft) string {
 
 // holdsInnerDocument reports whether a folder is one record's own.
 func (p project) holdsInnerDocument(folder string) bool {
-	records, _ := p.Records(folder) // a folder that cannot be read is reported when it is written to
-	return slices.ContainsFunc(records, func(r check.Record) bool { return r.Inner != "" && path.Dir(r.Name) == folder })
+	found, _ := p.Records(folder) // a folder that cannot be read is reported when it is written to
+	return slices.ContainsFunc(found, func(r records.Record) bool { return r.Inner != "" && path.Dir(r.Name) == folder })
 }
 
 // packageOf returns the folder whose records these are: "web" for "web/docs/adr" and for "web/adr".

@@ -8,9 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/doc/records"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 const (
@@ -21,14 +22,14 @@ const (
 // A place is a folder, and the records that a new one there follows.
 type place struct {
 	folder   string
-	siblings []check.Record // the folder's records, or failing those its archived ones, the latest last
-	series   []check.Record // all that share its numbers
+	siblings []records.Record // the folder's records, or failing those its archived ones, the latest last
+	series   []records.Record // all that share its numbers
 }
 
 func (p project) placeAt(folder string) (place, error) {
-	home := check.SeriesFolder(folder)
+	home := records.SeriesFolder(folder)
 	top := home
-	if above := path.Dir(home); above != "." && (check.IsYear(path.Base(home)) || p.takesRecordsIn(above)) {
+	if above := path.Dir(home); above != "." && (records.IsYear(path.Base(home)) || p.takesRecordsIn(above)) {
 		top = above
 	}
 	if !p.isFolder(top) {
@@ -37,50 +38,50 @@ func (p project) placeAt(folder string) (place, error) {
 	all, err := p.Records(top)
 	at := place{folder: folder, series: sharingNumbers(home, all)}
 	// A folder that the settings do not take still has records, and their names tell them from its other files.
-	isRecord := func(r check.Record) bool {
-		numbering, _ := check.NumberingOf(r.Own)
+	isRecord := func(r records.Record) bool {
+		numbering, _ := records.NumberingOf(r.Own)
 		return p.Selection.Takes(r.Name) || numbering.IsCounted() || numbering.DateLayout != ""
 	}
-	at.siblings = check.Keep(all, func(r check.Record) bool { return r.Folder == folder && isRecord(r) })
+	at.siblings = slice.Keep(all, func(r records.Record) bool { return r.Folder == folder && isRecord(r) })
 	if len(at.siblings) == 0 {
-		at.siblings = check.Keep(at.series, isRecord)
+		at.siblings = slice.Keep(at.series, isRecord)
 	}
-	slices.SortStableFunc(at.siblings, func(a, b check.Record) int { return numberOf(a) - numberOf(b) })
+	slices.SortStableFunc(at.siblings, func(a, b records.Record) int { return numberOf(a) - numberOf(b) })
 	return at, err
 }
 
-func numberOf(r check.Record) int {
-	numbering, _ := check.NumberingOf(r.Own)
+func numberOf(r records.Record) int {
+	numbering, _ := records.NumberingOf(r.Own)
 	return numbering.Number
 }
 
 // sharingNumbers returns the records of a folder, and of the folders near it that
 // count on with it. One that repeats a number of this folder, or starts at 1 beside it, counts for itself.
-func sharingNumbers(home string, all []check.Record) []check.Record {
+func sharingNumbers(home string, all []records.Record) []records.Record {
 	var own []int
 	for _, r := range all {
-		if check.SeriesFolder(r.Folder) == home {
+		if records.SeriesFolder(r.Folder) == home {
 			own = append(own, numberOf(r))
 		}
 	}
 	apart := map[string]bool{}
 	for _, r := range all {
-		folder, number := check.SeriesFolder(r.Folder), numberOf(r)
-		isNewSeries := len(own) == 0 && !check.IsYear(path.Base(folder)) && path.Dir(folder) != home
+		folder, number := records.SeriesFolder(r.Folder), numberOf(r)
+		isNewSeries := len(own) == 0 && !records.IsYear(path.Base(folder)) && path.Dir(folder) != home
 		if folder != home && (isNewSeries || number > 0 && slices.Contains(own, number)) {
 			apart[folder] = true
 		}
 	}
-	return check.Keep(all, func(r check.Record) bool { return !apart[check.SeriesFolder(r.Folder)] })
+	return slice.Keep(all, func(r records.Record) bool { return !apart[records.SeriesFolder(r.Folder)] })
 }
 
 // nextName continues the folder's numbering, or its dates. The number is 0 if the name has none.
 func (p project) nextName(at place, d Draft) (name string, number int) {
 	layout := p.layoutOf(at)
-	own := cmp.Or(match.Slug(d.Title, maxSlugWords, false), "untitled")
+	own := cmp.Or(words.Slug(d.Title, maxSlugWords, false), "untitled")
 	last, numbered := lastNumbering(at)
 	if len(at.siblings) == 0 {
-		last, numbered = check.Numbering{Width: firstWidth, Separator: "-", Title: own}, true
+		last, numbered = records.Numbering{Width: firstWidth, Separator: "-", Title: own}, true
 	}
 	if strings.HasSuffix("/"+at.folder, "/openspec/changes") || strings.HasSuffix("/"+at.folder, "/.kiro/specs") {
 		// These tools name a folder by its title alone, and OpenSpec adds a date only as it archives one.
@@ -103,7 +104,7 @@ func (p project) nextName(at place, d Draft) (name string, number int) {
 	if last.DateLayout != "" {
 		return layout.nameFor(at.folder, last.Prefix+d.Today.Format(last.DateLayout)+separator+own), 0
 	}
-	if year := strings.Trim(last.Prefix, "-_. "); check.IsYear(year) {
+	if year := strings.Trim(last.Prefix, "-_. "); records.IsYear(year) {
 		last.Prefix = strings.Replace(last.Prefix, year, strconv.Itoa(d.Today.Year()), 1)
 	}
 	number = highestNumber(last.Series(), at.series) + 1
@@ -115,37 +116,37 @@ func (p project) nextName(at place, d Draft) (name string, number int) {
 }
 
 // endsInNumbers reports whether each record has a title of its own before its number, as "queues-007" and "fonts-008" do.
-func endsInNumbers(records []check.Record) bool {
+func endsInNumbers(found []records.Record) bool {
 	titles, numbers := map[string]bool{}, map[int]bool{}
-	for _, r := range records {
-		n, _ := check.NumberingOf(r.Own)
+	for _, r := range found {
+		n, _ := records.NumberingOf(r.Own)
 		if n.Title != "" || !n.IsCounted() || !startsTitle().MatchString(n.Prefix) {
 			return false
 		}
 		titles[n.Series()], numbers[n.Number] = true, true
 	}
-	return len(records) > 1 && len(titles) == len(records) && len(numbers) == len(records)
+	return len(found) > 1 && len(titles) == len(found) && len(numbers) == len(found)
 }
 
 var startsTitle = text.LazyRegexp(`^\p{Ll}.*[-_.]$`)
 
 // lastNumbering returns the numbering of the last record in the series that most of the folder's records are in.
-func lastNumbering(at place) (check.Numbering, bool) {
-	var numberings []check.Numbering
+func lastNumbering(at place) (records.Numbering, bool) {
+	var numberings []records.Numbering
 	var votes []string
 	for _, r := range at.siblings {
-		if n, ok := check.NumberingOf(r.Own); ok {
+		if n, ok := records.NumberingOf(r.Own); ok {
 			numberings, votes = append(numberings, n), append(votes, n.Series())
 		}
 	}
 	series := mostFrequent(votes)
-	numberings = check.Keep(numberings, func(n check.Numbering) bool { return n.Series() == series })
-	if padded := check.Keep(numberings, check.Numbering.IsPadded); len(padded) > 0 {
+	numberings = slice.Keep(numberings, func(n records.Numbering) bool { return n.Series() == series })
+	if padded := slice.Keep(numberings, records.Numbering.IsPadded); len(padded) > 0 {
 		return padded[len(padded)-1], true
 	}
 	// Among names without numbers, "12-factor-app" has none either.
 	if len(numberings) == 0 || 2*len(votes) < len(at.siblings) {
-		return check.Numbering{}, false
+		return records.Numbering{}, false
 	}
 	last := numberings[len(numberings)-1]
 	last.Width = numberings[0].Width
@@ -156,14 +157,14 @@ func lastNumbering(at place) (check.Numbering, bool) {
 // part of a title: "2025-roadmap" or "404-pages" among the first few records.
 const strayFactor, strayGap = 10, 100
 
-func highestNumber(series string, records []check.Record) (highest int) {
-	var all []check.Numbering
-	for _, r := range records {
-		if n, ok := check.NumberingOf(r.Own); ok && n.IsCounted() && n.Series() == series {
+func highestNumber(series string, found []records.Record) (highest int) {
+	var all []records.Numbering
+	for _, r := range found {
+		if n, ok := records.NumberingOf(r.Own); ok && n.IsCounted() && n.Series() == series {
 			all = append(all, n)
 		}
 	}
-	slices.SortFunc(all, func(a, b check.Numbering) int { return a.Number - b.Number })
+	slices.SortFunc(all, func(a, b records.Numbering) int { return a.Number - b.Number })
 	for i, n := range all {
 		if isFew := 2*i >= len(all); isFew && !n.IsPadded() && n.Number > strayFactor*highest+strayGap {
 			break
@@ -207,7 +208,7 @@ func (p project) layoutOf(at place) layout {
 	}
 	l := layout{extension: mostFrequent(extensions)}
 	if 2*len(inners) > len(recent) {
-		rank := func(inner string) int { return slices.Index(check.InnerNames, strings.ToLower(inner)) }
+		rank := func(inner string) int { return slices.Index(records.InnerNames, strings.ToLower(inner)) }
 		l.inner = slices.MinFunc(inners, func(a, b string) int { return rank(a) - rank(b) })
 	}
 	return l
@@ -216,11 +217,13 @@ func (p project) layoutOf(at place) layout {
 // recentRecords is how many of the last records are followed, so that a team's change of habit shows soon.
 const recentRecords = 15
 
-func (at place) recent() []check.Record { return at.siblings[max(0, len(at.siblings)-recentRecords):] }
+func (at place) recent() []records.Record {
+	return at.siblings[max(0, len(at.siblings)-recentRecords):]
+}
 
 // takenLayout returns the plainest kind of record that the settings take in a folder, and Markdown if they take none.
 func (p project) takenLayout(folder string) (layout, bool) {
-	for _, inner := range slices.Concat([]string{""}, check.InnerNames) {
+	for _, inner := range slices.Concat([]string{""}, records.InnerNames) {
 		if inner == "readme" {
 			inner = "README"
 		}

@@ -15,10 +15,12 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/disk"
-	"github.com/multidim-go/multidim/internal/document"
+	"github.com/multidim-go/multidim/internal/doc/document"
+	"github.com/multidim-go/multidim/internal/doc/records"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -116,7 +118,7 @@ func (p project) numbered(title string, number int, at place, blank string) stri
 	if number == 0 {
 		return title
 	}
-	earlier := check.Keep(at.siblings, func(r check.Record) bool { return numberOf(r) > 0 && numberOf(r) < number })
+	earlier := slice.Keep(at.siblings, func(r records.Record) bool { return numberOf(r) > 0 && numberOf(r) < number })
 	if len(earlier) > 0 {
 		if last := p.readSibling(earlier[len(earlier)-1].Name); last != nil {
 			if m := numberInTitle().FindStringSubmatch(last.Claim.Request.Subject); m != nil {
@@ -172,7 +174,7 @@ func toolTemplate(name string) string {
 		{"**/.kiro/specs/*/design.md", "kiro"},
 		{"**/specs/*/spec.md", "spec-kit"},
 	} {
-		if check.Matches([]string{tool.pattern}, name) {
+		if records.Matches([]string{tool.pattern}, name) {
 			return tool.template
 		}
 	}

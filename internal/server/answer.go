@@ -6,7 +6,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/value"
 )
 
@@ -33,7 +33,7 @@ var answerTool = tool{
 			answered.Files = fitting(answered.Files, replyBudget)
 			notices := answered.Notices
 			answered.Notices = []string{} // the reply puts them back, with the store's
-			return reply{report.Answered(answered), answered, notices}, nil
+			return reply{render.Answered(answered), answered, notices}, nil
 		}
 	},
 }

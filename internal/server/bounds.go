@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -30,7 +30,7 @@ const (
 // fitting returns as many of the items as the budget holds, and at least one.
 func fitting[T any](items []T, budget int) []T {
 	for i, item := range items {
-		budget -= len(report.JSON(item, false))
+		budget -= len(render.JSON(item, false))
 		if budget < 0 {
 			return items[:max(i, 1)]
 		}
@@ -67,17 +67,17 @@ func boundedText(s string) string {
 // boundedJSON writes data in at most maxHalf bytes. Hidden characters are left out
 // and not escaped, because the client would decode them for the agent.
 func boundedJSON(data any) (written string, cut bool) {
-	written = report.JSON(data, false)
+	written = render.JSON(data, false)
 	if len(written) <= maxHalf && !strings.Contains(written, `\u`) {
 		return written, false
 	}
 	var decoded any
 	_ = json.Unmarshal([]byte(written), &decoded) // we wrote it
 	if len(written) <= maxHalf {
-		written = report.JSON(shortened(decoded, math.MaxInt), false)
+		written = render.JSON(shortened(decoded, math.MaxInt), false)
 	}
 	for limit := maxText; len(written) > maxHalf && limit > 0; limit /= 2 {
-		written, cut = report.JSON(shortened(decoded, limit), false), true
+		written, cut = render.JSON(shortened(decoded, limit), false), true
 	}
 	return written, cut
 }

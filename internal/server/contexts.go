@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -31,7 +31,7 @@ var contextsTool = tool{
 				return reply{}, err
 			}
 			listing, err := snapshot.List(query)
-			return reply{report.Listing(listing) + "\nStore: " + text.OneLine(listed.Name()), storeListing{listed.Root, listed.Personal, listing},
+			return reply{render.Listing(listing) + "\nStore: " + text.OneLine(listed.Name()), storeListing{listed.Root, listed.Personal, listing},
 				boundedNotices(snapshot.Notices)}, err
 		}
 	},

@@ -5,7 +5,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -32,7 +32,7 @@ var historyTool = tool{
 				entries[i].ChangesLeft = len(e.Changes) - len(entries[i].Changes)
 			}
 			shown := fitting(entries, replyBudget)
-			r := reply{text: report.History(shown), data: store.Log{Commits: shown}}
+			r := reply{text: render.History(shown), data: store.Log{Commits: shown}}
 			if len(shown) < len(entries) {
 				r.notices = []string{"older commits did not fit in this reply; narrow it with trap_id or context"}
 			}

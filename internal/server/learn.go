@@ -5,7 +5,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/recall"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/value"
 )
 
@@ -59,7 +59,7 @@ var learnTool = tool{
 				return reply{}, err
 			}
 			learned.Written = boundedWrite(learned.Written)
-			written := report.Learned(learned) // with the true counts
+			written := render.Learned(learned) // with the true counts
 			for i, trial := range learned.Trials {
 				learned.Trials[i].Commits, learned.Trials[i].Documents = fitting(trial.Commits, replyBudget/4), fitting(trial.Documents, replyBudget/4)
 			}

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/multidim-go/multidim/internal/recall"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/value"
 )
 
@@ -28,7 +28,7 @@ var lessonsTool = tool{
 			applying.Lessons, applying.LessonsOmitted = shown, len(applying.Lessons)-len(shown)
 			notices := boundedNotices(applying.Notices)
 			applying.Notices = []string{} // the reply puts them back, with the store's
-			return reply{report.Applying(applying), applying, notices}, nil
+			return reply{render.Applying(applying), applying, notices}, nil
 		}
 	},
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -37,7 +37,7 @@ func (s *Server) addResources(server *mcpserver.MCPServer) {
 			return nil, badRequest(err)
 		}
 		listing, err := snapshot.List(catalog.Query{Context: name, Budget: 2 * replyBudget})
-		return []mcp.ResourceContents{mcp.TextResourceContents{URI: request.Params.URI, MIMEType: "text/plain", Text: boundedText(report.Listing(listing))}}, err
+		return []mcp.ResourceContents{mcp.TextResourceContents{URI: request.Params.URI, MIMEType: "text/plain", Text: boundedText(render.Listing(listing))}}, err
 	})
 }
 

@@ -3,7 +3,7 @@ package server
 import (
 	"context"
 
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/value"
 )
 
@@ -19,7 +19,7 @@ var revertTool = tool{
 		commit := args.Required("commit")
 		return func(ctx context.Context) (reply, error) {
 			written, err := s.Store.Revert(ctx, commit)
-			return reply{text: report.Reverted(written), data: boundedWrite(written)}, err
+			return reply{text: render.Reverted(written), data: boundedWrite(written)}, err
 		}
 	},
 }

@@ -17,7 +17,7 @@ import (
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/report"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -230,5 +230,5 @@ func withNotices(object string, notices []string) string {
 		all = append(all, notice)
 	}
 	fields["notices"] = all
-	return report.JSON(fields, false)
+	return render.JSON(fields, false)
 }

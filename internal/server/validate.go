@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/doc/rules"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/report"
-	"github.com/multidim-go/multidim/internal/rules"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -79,7 +79,7 @@ func (s *Server) validate(claimed, sections value.Value) (reply, error) {
 	}
 	findings := rules.Judge(f, analysis.Analysis{Sections: sections})
 	v := validation{Verdict: analysis.VerdictOf(findings), FrameHash: f.Hash, SectionResults: bySection(f, findings)}
-	slices.SortStableFunc(findings, func(a, b analysis.Finding) int { return report.GravestFirst(a.Verdict, b.Verdict) })
+	slices.SortStableFunc(findings, func(a, b analysis.Finding) int { return render.GravestFirst(a.Verdict, b.Verdict) })
 	v.Findings = append([]analysis.Finding{}, fitting(findings, replyBudget*2/3)...)
 	v.FindingsOmitted = len(findings) - len(v.Findings)
 	return reply{data: v}, nil

@@ -6,7 +6,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/disk"
-	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -32,10 +32,10 @@ var workloadKind = text.LazyRegexp(`(?m)^kind:[ \t]*["']?(Deployment|StatefulSet
 
 // Fitting returns the packs that have something to watch among the named files of a repository, in the order of Names.
 func Fitting(repository fs.FS, names []string) []string {
-	names = slices.DeleteFunc(slices.Clone(names), match.NewPaths([]string{samples}).Takes)
+	names = slices.DeleteFunc(slices.Clone(names), pattern.NewPaths([]string{samples}).Takes)
 	fitting := []string{}
 	for _, sign := range signs {
-		if slices.ContainsFunc(names, match.NewPaths(sign.paths).Takes) || sign.pack == "kubernetes" && holdsManifest(repository, names) {
+		if slices.ContainsFunc(names, pattern.NewPaths(sign.paths).Takes) || sign.pack == "kubernetes" && holdsManifest(repository, names) {
 			fitting = append(fitting, sign.pack)
 		}
 	}
@@ -43,7 +43,7 @@ func Fitting(repository fs.FS, names []string) []string {
 }
 
 func holdsManifest(repository fs.FS, names []string) bool {
-	yaml, read := match.NewPaths([]string{"*.{yaml,yml}"}), 0
+	yaml, read := pattern.NewPaths([]string{"*.{yaml,yml}"}), 0
 	for _, name := range names {
 		if read == maxManifestsRead || !yaml.Takes(name) {
 			continue

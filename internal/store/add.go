@@ -14,8 +14,8 @@ import (
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // Brought is the result of an add or an import.
@@ -297,7 +297,7 @@ func (a *adding) clash(name string, f *catalog.File) string {
 	if ours := a.catalog.TrapFile(f.Trap.ID); ours != nil && stays(ours.Path) {
 		return ours.Path + " has the same id"
 	}
-	if ours := a.ideas[match.Key(f.Trap.Statement)]; ours != nil && stays(ours.Path) {
+	if ours := a.ideas[words.Key(f.Trap.Statement)]; ours != nil && stays(ours.Path) {
 		return ours.Path + " is the same lesson"
 	}
 	return ""

@@ -12,8 +12,8 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // UpdateOptions say how to update from every source.
@@ -188,7 +188,7 @@ func (a *adding) followMoves(was, is map[string]*catalog.File) {
 		here, to := from, pathNow[before.Trap.ID]
 		ours := a.catalog.TrapFile(before.Trap.ID)
 		// The id alone may be that of another lesson, which kept theirs out.
-		if ours != nil && match.Key(ours.Trap.Statement) == match.Key(before.Trap.Statement) {
+		if ours != nil && words.Key(ours.Trap.Statement) == words.Key(before.Trap.Statement) {
 			here = ours.Path
 		}
 		now := is[to]

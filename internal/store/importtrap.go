@@ -9,9 +9,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // severities maps the words that people gave the Python server, which took any.
@@ -52,11 +52,11 @@ func (im *importer) trap(context string, v value.Value) (catalog.TrapChange, boo
 	}
 	active := v.Get("active").Text
 	t.Active = new(active != "false" && active != "0" && len(t.Triggers) > 0)
-	if twin := im.files[im.trapAt[im.ideas[match.Key(t.Statement)]]]; twin != nil {
+	if twin := im.files[im.trapAt[im.ideas[words.Key(t.Statement)]]]; twin != nil {
 		return im.joinTwins(where, t, *twin.Trap), true
 	}
 	t.ID = im.freeID(where, context, cmp.Or(t.ID, catalog.DeriveID(t.Statement)))
-	im.ideas[match.Key(t.Statement)] = t.ID
+	im.ideas[words.Key(t.Statement)] = t.ID
 	if len(t.Triggers) == 0 {
 		im.notice(where, "it has no triggers, so it is kept as a retired trap; give it some, and set active to true")
 		t.Triggers, im.unaimed[t.ID] = []string{context}, true
@@ -68,7 +68,7 @@ func (im *importer) trap(context string, v value.Value) (catalog.TrapChange, boo
 func (im *importer) freeID(where, context, written string) string {
 	id := written
 	for im.ids[text.Fold(id)] > 0 || im.catalog.TrapFile(id) != nil {
-		id = written + "-" + match.Slug(context, idWordsFromContext, false)
+		id = written + "-" + words.Slug(context, idWordsFromContext, false)
 		if taken := im.ids[text.Fold(id)]; taken > 0 || im.catalog.TrapFile(id) != nil {
 			im.ids[text.Fold(id)] = max(taken, 1) + 1
 			id += fmt.Sprint("-", max(taken, 1)+1)
@@ -131,7 +131,7 @@ func stateOf(active bool, severity catalog.Severity) string {
 func (im *importer) joinQuestions(where string, t catalog.TrapChange, known catalog.Trap, wasHere bool) string {
 	const leftOut = "it is the same lesson as trap %s; of their two questions, this one was left out: \"%s\""
 	switch {
-	case strings.Contains(" "+match.Key(known.Question)+" ", " "+match.Key(t.Question)+" "):
+	case strings.Contains(" "+words.Key(known.Question)+" ", " "+words.Key(t.Question)+" "):
 		return known.Question
 	case wasHere || known.Active && !*t.Active:
 		im.notice(where, leftOut, text.Quote(known.ID), t.Question)

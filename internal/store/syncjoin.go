@@ -8,8 +8,8 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // joining is the making of one commit that holds the lessons of both sides of a sync.
@@ -137,7 +137,7 @@ func (j *joining) noticeTwins(theirs *catalog.Catalog, files []gitrepo.File) {
 		if ours == nil || !ours.Active || theirs.TrapFile(ours.ID) != nil {
 			continue
 		}
-		if twin := ideas[match.Key(ours.Statement)]; twin != nil && twin.Trap.Active {
+		if twin := ideas[words.Key(ours.Statement)]; twin != nil && twin.Trap.Active {
 			j.notices = append(j.notices, fmt.Sprintf("traps %s and %s are the same lesson, which fails `multidim lint`; retire one of them",
 				text.Quote(ours.ID), text.Quote(twin.Trap.ID)))
 		}

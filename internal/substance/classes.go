@@ -7,8 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // A class says how much a word tells. The lists in words/ define the classes,
@@ -31,7 +31,7 @@ var stemClasses = sync.OnceValue(func() map[string]class {
 	for _, c := range []class{weak, literal, hedge, broad} {
 		for w := range lists.Words(names[c])() {
 			if w[0] != '=' {
-				w = match.Stem(w)
+				w = words.Stem(w)
 			}
 			classes[w] = c
 		}
@@ -43,7 +43,7 @@ func stemSet(name string) func() map[string]bool {
 	return sync.OnceValue(func() map[string]bool {
 		set := map[string]bool{}
 		for w := range lists.Words(name)() {
-			set[match.Stem(w)] = true
+			set[words.Stem(w)] = true
 		}
 		return set
 	})
@@ -59,20 +59,20 @@ const maxNoteWords = 8
 
 // A sentence is a run of words, each with its class.
 type sentence struct {
-	match.Phrase
+	words.Phrase
 	classes []class
 	words   int
 	stock   bool // holds a stock phrase
 	standIn bool // holds a word such as TBD or None
 }
 
-func readSentence(s string, teamFiller *match.Index[struct{}]) sentence {
-	sn := sentence{Phrase: match.NewPhrase(match.Tokenize(s))}
+func readSentence(s string, teamFiller *words.Index[struct{}]) sentence {
+	sn := sentence{Phrase: words.NewPhrase(words.Tokenize(s))}
 	sn.classes = make([]class, len(sn.Tokens))
-	hasLowerCase := slices.ContainsFunc(sn.Tokens, func(t match.Token) bool { return t.Kind == match.Word && t.Raw == t.Text })
+	hasLowerCase := slices.ContainsFunc(sn.Tokens, func(t words.Token) bool { return t.Kind == words.Word && t.Raw == t.Text })
 	inCode := false
 	for i, t := range sn.Tokens {
-		if t.Kind == match.Symbol {
+		if t.Kind == words.Symbol {
 			inCode = inCode != (t.Text == "`")
 			sn.classes[i] = function
 			continue
@@ -94,7 +94,7 @@ func readSentence(s string, teamFiller *match.Index[struct{}]) sentence {
 }
 
 // reclass gives a class to the words of each phrase that the sentence holds, and reports whether it holds any.
-func (sn *sentence) reclass(phrases *match.Index[struct{}], to class) bool {
+func (sn *sentence) reclass(phrases *words.Index[struct{}], to class) bool {
 	hits := phrases.FindIn(sn.Phrase)
 	for _, hit := range hits {
 		for i := hit.Start; i < hit.End; i++ {
@@ -110,7 +110,7 @@ func (sn *sentence) reclass(phrases *match.Index[struct{}], to class) bool {
 // In a sentence without a lower-case word, it does so only after a verb of choice.
 func (sn *sentence) isName(i int, hasLowerCase bool) bool {
 	t := sn.Tokens[i]
-	if i == 0 || t.Raw == t.Text || sn.Tokens[i-1].Kind == match.Symbol {
+	if i == 0 || t.Raw == t.Text || sn.Tokens[i-1].Kind == words.Symbol {
 		return false
 	}
 	if !hasLowerCase && !slices.Contains([]string{"use", "try", "pick", "choose"}, sn.Tokens[i-1].Text) {
@@ -128,8 +128,8 @@ func (sn *sentence) numbersALabel(i int) bool {
 	return i > 0 && isOneCharacter(sn.Tokens[i]) && labelStems()[sn.Stems[before]]
 }
 
-func isOneCharacter(t match.Token) bool {
-	return t.Kind != match.Unspaced && utf8.RuneCountInString(t.Text) == 1
+func isOneCharacter(t words.Token) bool {
+	return t.Kind != words.Unspaced && utf8.RuneCountInString(t.Text) == 1
 }
 
 func (sn *sentence) classOf(i int) class {
@@ -137,9 +137,9 @@ func (sn *sentence) classOf(i int) class {
 	switch {
 	case sn.numbersALabel(i):
 		return weak
-	case t.Kind != match.Word:
+	case t.Kind != words.Word:
 		return specific
-	case match.FunctionWords()[t.Text] || match.EmptyWords()[t.Text]:
+	case words.FunctionWords()[t.Text] || words.EmptyWords()[t.Text]:
 		return function
 	case isOneCharacter(t) || isKeyboardMash(t.Text):
 		return weak
@@ -150,7 +150,7 @@ func (sn *sentence) classOf(i int) class {
 	if c, ok := stemClasses()[sn.Stems[i]]; ok {
 		return c
 	}
-	if base, ok := strings.CutSuffix(t.Text, "ly"); ok && stemClasses()[match.Stem(base)] == hedge {
+	if base, ok := strings.CutSuffix(t.Text, "ly"); ok && stemClasses()[words.Stem(base)] == hedge {
 		return hedge
 	}
 	if labelStems()[sn.Stems[i]] {
@@ -217,12 +217,12 @@ func TermsOf(s string) Terms {
 			}
 			terms.Specific = terms.Specific || sn.classes[i] == specific
 			terms.Literal = terms.Literal || sn.classes[i] == literal
-			if t.Kind == match.Word && len(t.Text) > 2 && match.FunctionWords()[t.Text] {
+			if t.Kind == words.Word && len(t.Text) > 2 && words.FunctionWords()[t.Text] {
 				grammar++
 			}
 			terms.Figure = terms.Figure || sn.isFigure(i) || t.Text == "<" || t.Text == ">"
 			terms.Choice = terms.Choice || t.Text == "or"
-			terms.Negated = terms.Negated || match.Negations()[t.Text] || strings.HasSuffix(t.Text, "n't")
+			terms.Negated = terms.Negated || words.Negations()[t.Text] || strings.HasSuffix(t.Text, "n't")
 		}
 	}
 	terms.English = grammar*wordsPerGrammarWord > terms.Words
@@ -242,6 +242,6 @@ func (t Terms) Shared(others ...Terms) int {
 
 // IsGrammar reports whether s has words, and all of them are such as "the" and "should".
 func IsGrammar(s string) bool {
-	tokens := slices.DeleteFunc(match.Tokenize(s), func(t match.Token) bool { return t.Kind == match.Symbol })
-	return len(tokens) > 0 && !slices.ContainsFunc(tokens, func(t match.Token) bool { return !match.FunctionWords()[t.Text] })
+	tokens := slices.DeleteFunc(words.Tokenize(s), func(t words.Token) bool { return t.Kind == words.Symbol })
+	return len(tokens) > 0 && !slices.ContainsFunc(tokens, func(t words.Token) bool { return !words.FunctionWords()[t.Text] })
 }

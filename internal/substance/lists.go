@@ -5,25 +5,25 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/multidim-go/multidim/internal/match"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 //go:embed words/*.txt
 var wordFiles embed.FS
 
-var lists = match.Lists{FS: wordFiles}
+var lists = words.Lists{FS: wordFiles}
 
 // phraseList loads a list of comma-separated phrases on first use.
-func phraseList(name string) func() *match.Index[struct{}] {
-	return sync.OnceValue(func() *match.Index[struct{}] {
+func phraseList(name string) func() *words.Index[struct{}] {
+	return sync.OnceValue(func() *words.Index[struct{}] {
 		return indexOf(strings.Split(strings.Join(lists.Lines(name), ","), ","))
 	})
 }
 
-func indexOf(phrases []string) *match.Index[struct{}] {
-	index := match.NewIndex[struct{}](len(phrases))
+func indexOf(phrases []string) *words.Index[struct{}] {
+	index := words.NewIndex[struct{}](len(phrases))
 	for _, phrase := range phrases {
-		index.Add(match.Compile(phrase), struct{}{})
+		index.Add(words.Compile(phrase), struct{}{})
 	}
 	return index
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/match"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // A StandIn is a way of filling a field without saying anything. Its value
@@ -44,7 +44,7 @@ func (s Result) MostlyFiller() bool { return len(s.Filler) > s.Content }
 
 // A Classifier reads texts written about one subject.
 type Classifier struct {
-	teamFiller *match.Index[struct{}]
+	teamFiller *words.Index[struct{}]
 	subject    Terms
 }
 
@@ -162,7 +162,7 @@ func (sn *sentence) tells() bool { return sn.count(specific)+sn.count(broad) > 0
 // isTerseNote reports whether the sentence's general words are meant literally:
 // nothing beside them is a sign of filler, of a promise or of a field left unfilled.
 func (sn *sentence) isTerseNote() bool {
-	evasive := func(t match.Token) bool {
+	evasive := func(t words.Token) bool {
 		return strings.HasSuffix(t.Text, "thing") || slices.Contains([]string{"some", "here", "will", "we'll", "i'll", "should"}, t.Text)
 	}
 	return sn.count(literal) > 0 && sn.words > 1 && sn.words <= maxTerseWords && sn.count(hedge) == 0 && !sn.standIn && !sn.isLabel() &&
@@ -194,13 +194,13 @@ func (sn *sentence) standInKind(s string) StandIn {
 	return ""
 }
 
-func (sn *sentence) opensWith(phrases *match.Index[struct{}]) bool {
+func (sn *sentence) opensWith(phrases *words.Index[struct{}]) bool {
 	first := 0
-	for sn.Tokens[first].Kind == match.Symbol {
+	for sn.Tokens[first].Kind == words.Symbol {
 		first++
 	}
 	end := min(len(sn.Tokens), first+maxNoteWords)
-	hits := phrases.FindIn(match.Phrase{Tokens: sn.Tokens[first:end], Stems: sn.Stems[first:end]})
+	hits := phrases.FindIn(words.Phrase{Tokens: sn.Tokens[first:end], Stems: sn.Stems[first:end]})
 	return len(hits) > 0 && hits[0].Start == 0
 }
 
@@ -230,7 +230,7 @@ const maxStutterWords, minStutters = 3, 3
 func (sn *sentence) isGibberish() bool {
 	distinct, lorem := map[string]bool{}, 0
 	for _, t := range sn.Tokens {
-		if t.Kind != match.Symbol && len(distinct) <= maxStutterWords {
+		if t.Kind != words.Symbol && len(distinct) <= maxStutterWords {
 			distinct[t.Text] = true
 		}
 		if loremWords()[t.Text] {

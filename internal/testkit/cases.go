@@ -56,10 +56,10 @@ func LoadCases(t testing.TB) Cases {
 	return cases
 }
 
-// Data reads a file of the module's testdata folder.
+// Data reads a file of this package's testdata folder.
 func Data(t testing.TB, name string) []byte {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(ModuleRoot(), "testdata", name))
+	data, err := os.ReadFile(filepath.Join(ModuleRoot(), "internal", "testkit", "testdata", name))
 	Must(t, err)
 	return data
 }

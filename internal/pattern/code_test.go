@@ -1,0 +1,125 @@
+package pattern_test
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"pgregory.net/rapid"
+
+	"github.com/multidim-go/multidim/internal/pattern"
+	"github.com/multidim-go/multidim/internal/testkit"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+func TestPaths(t *testing.T) {
+	for _, c := range []struct{ patterns, takes, leaves string }{
+		{"*.tf", "a.tf x/y/a.tf .hidden/a.tf", "a.tfvars a.TF tf"},
+		{"!**/examples/** *.tf", "a.tf examples.tf", "examples/a.tf x/examples/y/a.tf"},
+		{"db/*.sql", "db/a.sql", "x/db/a.sql db/x/a.sql"},
+		{"migrations", "migrations/a db/migrations/x/a", "migrations.md"},
+		{"migrations/", "migrations/a db/migrations/a", "a"},
+		{"/Makefile ./ci/run", "Makefile ci/run", "x/Makefile x/ci/run"},
+		{`deploy\*.yml`, "deploy/a.yml", "a.yml"},
+		{`app/\[id\]/** *.{yml,yaml}`, "app/[id]/page.tsx a.yaml", "app/i/page.tsx"},
+		{"!*.md", "a.go", "x/a.md"},
+	} {
+		paths := pattern.NewPaths(strings.Fields(c.patterns))
+		for _, name := range strings.Fields(c.takes + " " + c.leaves) {
+			testkit.Equal(t, c.patterns+" takes "+name, paths.Takes(name), slices.Contains(strings.Fields(c.takes), name))
+		}
+	}
+	testkit.Contains(t, fmt.Sprint(pattern.CheckPath("a[b"), pattern.CheckPath("!../x")), "not closed", "leads out")
+}
+
+// Paths turns most names away by their literals alone. That must never change the answer.
+func TestPathsAgreesWithTheGlobLibrary(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{"a", "b", "ab", ".", "*", "?", "{a,b}", "{,a}", "{a*b,ba}", "{a,{b,ab}}", "[ab]", "{a,[,b]}", `\{`})
+	rapid.Check(t, func(t *rapid.T) {
+		written := "x" + strings.Join(rapid.SliceOfN(pieces, 1, 3).Draw(t, "pattern"), "")
+		paths := pattern.NewPaths([]string{written})
+		for _, name := range rapid.SliceOfN(rapid.StringMatching(`x[ab.{]{0,3}`), 30, 30).Draw(t, "names") {
+			if want := doublestar.MatchUnvalidated(written, name); paths.Takes(name) != want || paths.Takes("y/"+name+"/z") != want {
+				t.Fatalf("%s on %s is not %t", written, name, want)
+			}
+		}
+	})
+}
+
+func TestLinePatternsThatCannotWorkAreRefused(t *testing.T) {
+	for expr, want := range map[string]string{
+		"a(":         "does not compile",
+		"(?<!a)b":    "does not compile",
+		".":          "every line",
+		".*":         "every line",
+		`\S+`:        "every line",
+		"^":          "every line",
+		"DROP|":      "every line",
+		"(DROP)?":    "every line",
+		"\bDROP":     "control character",
+		`DROP\nLAST`: "no single line",
+		"(.a){900}":  "repeats too much",
+		`^\s*$`:      "<nil>",
+		`\d`:         "<nil>",
+	} {
+		_, err := pattern.NewLinePattern(expr)
+		testkit.Contains(t, expr+": "+fmt.Sprint(err), want)
+	}
+}
+
+// FuzzLinePattern holds the search for literals to the answer of the regular expression alone.
+func FuzzLinePattern(f *testing.F) {
+	f.Add(`(?i)drop\s+(table|column)`, "Drop  TABLE x")
+	f.Add(`foo|ba(r|z)+`, "bazz")
+	f.Add(`(abc)?d{0,2}e`, "e")
+	f.Add(`(?i)straße|kiss`, "KIſS")
+	f.Fuzz(func(t *testing.T, expr, line string) {
+		if p, err := pattern.NewLinePattern(expr); err == nil {
+			line = strings.ToValidUTF8(line, "?")
+			testkit.Equal(t, expr+" on "+line, p.MayMatch(pattern.NewLines(line)) && p.Matches(line, text.Lower(line)), regexp.MustCompile(expr).MatchString(line))
+		}
+	})
+}
+
+func TestCommands(t *testing.T) {
+	for _, c := range []struct {
+		written      string
+		fires, quiet []string
+	}{
+		{"git push --force", []string{
+			"git push --force", "git -C x push origin main --force", "make && git push --force | cat", "A=1 /usr/bin/git push '--force'",
+			"x=$(git push --force)", "echo \"`git push --force`\"", "sudo -u ci env -i A=b git push --force", `bash -euo pipefail -lc "cd x; git push --force"`,
+			"if true; then (git push \\\n --force); fi", "timeout 5 git push --force", "sh <<EOF\ngit push --force\nEOF", `eval "git push --force"`, "git push --force\necho '",
+		}, []string{
+			`echo "git push --force"`, "echo git push --force", "git push --force-with-lease", "git --force push", "git push; echo --force", "# git push --force",
+			"cat <<EOF\ngit push --force\nEOF", `git commit -m "push --force"`, "sh deploy.sh -c 'git push --force'", "command -v git push --force", "'", "",
+		}},
+		{"kubectl delete *prod*", []string{"kubectl delete -f deploy/prod/a.yaml", "kubectl delete ns prod"}, []string{"kubectl delete ns test", "kubectl get prod"}},
+		{"sudo rm", []string{"sudo rm x"}, []string{"rm x"}},
+	} {
+		written, err := pattern.NewCommandPattern(c.written)
+		testkit.Must(t, err)
+		for _, line := range slices.Concat(c.fires, c.quiet) {
+			testkit.Equal(t, c.written+" on "+line, slices.ContainsFunc(pattern.CallsIn(line), written.Matches), slices.Contains(c.fires, line))
+		}
+	}
+	for _, written := range []string{"*", "* *", "a | b", "a && b", "a 'b", "A=1", "a > b"} {
+		_, err := pattern.NewCommandPattern(written)
+		testkit.Equal(t, written+" is refused", err != nil, true)
+	}
+}
+
+func FuzzCommand(f *testing.F) {
+	f.Add("sudo -u")
+	f.Add("$&$\x80")
+	f.Add(strings.Repeat("$(", 1000))
+	f.Add(strings.Repeat("sudo ", 100) + "sh -c 'eval \"${a:-b}\"' <<< x")
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, call := range pattern.CallsIn(line) {
+			testkit.Equal(t, "a call has a program", len(call) > 0, true)
+		}
+	})
+}

@@ -1,0 +1,180 @@
+package render
+
+import (
+	"fmt"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/gate"
+	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/slice"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+var stateWords = map[check.State]string{check.Answered: "answered", check.NotApplicable: "said not to apply", check.Unanswered: "unanswered", check.Suggested: "suggested"}
+
+// lastAnswerLabel marks an answer that was given for other work, so that nobody takes it for this one's.
+const lastAnswerLabel = "last answer, from elsewhere"
+
+// answers writes the lessons that a change has answered. The others are findings.
+func (p *page) answers(lessons []check.Lesson) {
+	for _, l := range lessons {
+		if l.Answer != "" {
+			p.line("%s:%d: lesson %s is %s in %s", text.OneLine(l.Path), l.Line, text.OneLine(l.Trap), stateWords[l.State], text.OneLine(l.AnsweredIn))
+			p.labelled("  ", "question", l.Question, "answer", l.Answer)
+			for _, more := range l.MoreAnswers {
+				p.labelled("  ", "answer, in "+text.OneLine(more.AnsweredIn), more.Answer)
+			}
+		}
+	}
+}
+
+// maxSuggestions is how many suggestions a terminal shows. They must not bury the findings.
+const maxSuggestions = 10
+
+// suggestions writes a line for each lesson that a document mentions in passing.
+func (p *page) suggestions(lessons []check.Lesson) {
+	suggested := slice.Keep(lessons, check.Lesson.IsSuggested)
+	for _, l := range suggested[:min(len(suggested), maxSuggestions)] {
+		p.line("%s:%d: lesson %s is suggested, and needs no answer: %s", text.OneLine(l.Path), l.Line, text.OneLine(l.Trap), text.Clip(l.Question, maxProse))
+	}
+	if more := len(suggested) - maxSuggestions; more > 0 {
+		p.line("%s; --format json lists them all", text.Count(more, "more suggestion"))
+	}
+}
+
+// suggestionEntries returns an item of the summary's list for each of those lessons.
+func suggestionEntries(lessons []check.Lesson) (entries []string) {
+	for _, l := range slice.Keep(lessons, check.Lesson.IsSuggested) {
+		entries = append(entries, fmt.Sprintf("- %s %s in %s: %s", stateMarks[l.State], code(l.Trap), placesOf(l), prose(l.Question)))
+	}
+	return entries
+}
+
+// Answered writes where an answer went.
+func Answered(a gate.Answered) string {
+	var p page
+	p.line("Wrote %s. Commit it with your change:\n  git add %s", text.OneLine(a.Path), gitrepo.ShellWord(text.OneLine(a.Path)))
+	if len(a.Files) > 0 {
+		p.line("It answers lesson %s for %s.", text.OneLine(a.Trap), text.OneLine(text.List(a.Files, maxInline)))
+	}
+	return p.String() + Notices(a.Notices)
+}
+
+// trials writes what lessons would have asked in the past.
+func (p *page) trials(trials []recall.Trial) {
+	for _, t := range trials {
+		if t.Stops != "" {
+			p.line("Lesson %s fires on commit %s, which caused the incident.", text.OneLine(t.Trap), short(t.Stops))
+		}
+		if t.CommitsSeen > 0 {
+			p.line("Lesson %s would have questioned %d of the last %s.", text.OneLine(t.Trap), len(t.Commits), text.Count(t.CommitsSeen, "commit"))
+		}
+		p.commits(t.Commits, maxInline)
+		if t.DocumentsSeen > 0 {
+			p.line("Lesson %s would question %d of %s.", text.OneLine(t.Trap), len(t.Documents), text.Count(t.DocumentsSeen, "document"))
+		}
+		if len(t.Documents) > 0 {
+			p.line("  %s", text.Clip(text.List(t.Documents, maxInline), maxProse))
+		}
+	}
+}
+
+// lessonTableHead opens the summary's table of questions and answers.
+const lessonTableHead = "### Lessons and their answers\n\nmultidim cannot tell whether an answer is true. That is for the reviewer.\n\n" +
+	"| Lesson | Where | Question and answer |\n| --- | --- | --- |"
+
+var stateMarks = map[check.State]string{check.Answered: "✅", check.NotApplicable: "➖", check.Unanswered: "❓", check.Suggested: "💡"}
+
+// lessonRows returns a row of that table for each lesson but those that are only suggested. An open one gets a link to answer it, if the branch is known.
+func lessonRows(r *gate.Result, branch Branch) []string {
+	var rows []string
+	for _, l := range r.Lessons {
+		if l.IsSuggested() {
+			continue
+		}
+		about := fmt.Sprintf("%s %s<br>%s", stateMarks[l.State], code(l.Trap), prose(l.Incident))
+		if l.Owner != "" {
+			about += "<br>**Owner:** " + prose(l.Owner)
+		}
+		talk := "**" + prose(strings.TrimSpace(l.Question)) + "**<br>"
+		if l.Answer == "" {
+			talk += "*" + stateWords[l.State] + "*" + branch.answerLink(r, l)
+		} else {
+			talk += answerIn(l.Answer, l.AnsweredIn)
+		}
+		for _, more := range l.MoreAnswers {
+			talk += "<br>" + answerIn(more.Answer, more.AnsweredIn)
+		}
+		if l.LastAnswer != nil {
+			talk += "<br>**Last answer, from elsewhere:** " + answerIn(l.LastAnswer.Text, l.LastAnswer.Where())
+		}
+		if l.Advice != "" {
+			talk += "<br>**Advice:** " + prose(l.Advice)
+		}
+		rows = append(rows, fmt.Sprintf("| %s | %s | %s |", about, placesOf(l), talk))
+	}
+	return rows
+}
+
+const maxAnswerShown = 2 * maxProse
+
+func answerIn(answer, file string) string {
+	return escape(answer, maxAnswerShown) + " (in " + code(file) + ")"
+}
+
+func placesOf(l check.Lesson) string {
+	places := l.Places
+	if len(places) == 0 {
+		places = []check.Place{{Path: l.RepoPath, Line: l.Line}}
+	}
+	var shown []string
+	for _, place := range places {
+		where := code(fmt.Sprintf("%s:%d", text.Clip(place.Path, maxName-maxInline), place.Line))
+		if place.Removed {
+			where += " (removed)"
+		}
+		shown = append(shown, where)
+	}
+	if l.PlacesOmitted > 0 {
+		shown = append(shown, fmt.Sprintf("and %d more", l.PlacesOmitted))
+	}
+	return strings.Join(shown, "<br>")
+}
+
+// A Branch is where a change can be edited on GitHub. The zero value is nowhere.
+type Branch struct {
+	Server, Repository, Name string
+	Now                      time.Time
+}
+
+// maxLink is the length of the longest link to a new file. GitHub refuses an address of about 8 KB.
+const maxLink = 6000
+
+// answerLink leads to GitHub's page for a new file, filled in but for the answer, so that nobody needs multidim to give one.
+func (b Branch) answerLink(r *gate.Result, l check.Lesson) string {
+	for _, open := range r.Open {
+		if b.Repository == "" || b.Name == "" || open.Trap.ID != l.Trap || len(l.Places) == 0 {
+			continue
+		}
+		a := catalog.Answer{Question: text.Cut(l.Question, maxName), Files: open.Files(), Time: b.Now}
+		if len(url.QueryEscape(string(a.Bytes()))) > maxLink {
+			a.Files = nil
+		}
+		var steps []string
+		for step := range strings.SplitSeq(b.Repository+"/new/"+b.Name, "/") {
+			steps = append(steps, inLink(step))
+		}
+		return fmt.Sprintf("<br>[Answer it here](%s/%s?filename=%s&value=%s): write between the quotes, and commit.",
+			strings.TrimRight(b.Server, "/"), strings.Join(steps, "/"), inLink(path.Join(open.AnswersFolder, a.FileName())), inLink(string(a.Bytes())))
+	}
+	return ""
+}
+
+// inLink escapes all but letters, digits and "-_.~", so that no text can end a link in Markdown.
+func inLink(s string) string { return strings.ReplaceAll(url.QueryEscape(s), "+", "%20") }

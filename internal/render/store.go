@@ -1,0 +1,205 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+func short(commit string) string { return gitrepo.Hash(commit).Short() }
+
+func (p *page) changes(changes []catalog.Change, limit int) {
+	for _, c := range changes[:min(len(changes), limit)] {
+		described := text.Clip(c.String(), maxProse)
+		if c.Weakened {
+			described += " (weakened)"
+		}
+		p.line("  %s", described)
+		if c.Action == catalog.Added && c.Trap != nil {
+			p.line("    asks \"%s\" on: %s", text.Clip(c.Trap.Question, maxName), text.Clip(c.Trap.FiresOnWhat(), maxName))
+		}
+	}
+	if len(changes) > limit {
+		p.line("  and %d more", len(changes)-limit)
+	}
+}
+
+// labelled writes a line for each of the texts that is not empty. They are given as labels and texts in turn.
+func (p *page) labelled(indent string, labelsAndTexts ...string) {
+	for pair := range slices.Chunk(labelsAndTexts, 2) {
+		if pair[1] != "" {
+			p.line("%s%s: %s", indent, pair[0], text.Clip(pair[1], maxProse))
+		}
+	}
+}
+
+// Changes writes a difference between two versions of a store.
+func Changes(changes []catalog.Change) string {
+	if len(changes) == 0 {
+		return "No lesson, context or setting differs.\n"
+	}
+	var p page
+	p.changes(changes, len(changes))
+	return strings.ReplaceAll("\n"+p.String(), "\n  ", "\n")[1:]
+}
+
+// History writes commits by what they meant.
+func History(entries []store.Entry) string {
+	if len(entries) == 0 {
+		return "No commit has changed the store yet.\n"
+	}
+	var p page
+	for _, e := range entries {
+		p.line("%s %s %s: %s", short(e.Commit), e.Date.Format("2006-01-02"), text.Clip(e.Author, maxName), text.Clip(e.Subject, maxName))
+		p.changes(e.Changes, maxListed)
+		if e.ChangesLeft > 0 {
+			p.line("  and %d more", e.ChangesLeft)
+		}
+	}
+	return p.String()
+}
+
+func storeName(root string, personal bool) string {
+	return text.OneLine((&store.Store{Root: root, Personal: personal}).Name())
+}
+
+// written says what a command committed, or else gives the reason that it committed nothing.
+func written(w store.Written, reason string) string {
+	where := fmt.Sprintf("on branch %s of %s", text.OneLine(w.Branch), storeName(w.Store, w.Personal))
+	if w.Commit == "" {
+		return fmt.Sprintf("%s, so nothing was committed %s.\n", reason, where)
+	}
+	var p page
+	p.line("Committed %s %s:", short(w.Commit), where)
+	p.changes(w.Changes, maxListed)
+	p.labelled("", "notice", w.Upgrade)
+	if w.PushCommand != "" {
+		p.line("Your checkout is unchanged. To open a pull request: %s", text.Visible(w.PushCommand))
+	}
+	return p.String()
+}
+
+// Learned writes the result of a learn.
+func Learned(l recall.Learned) string {
+	var p page
+	if l.DryRun {
+		p.line("This was a dry run, so nothing was written. It would change:")
+		p.changes(l.Changes, maxListed)
+		if len(l.Changes) == 0 {
+			p.line("  nothing")
+		}
+		p.outcomes(l.Changes)
+		p.refusals(l.Refused)
+		p.trials(l.Trials)
+		return p.String()
+	}
+	verb := "Enriched"
+	if l.ContextCreated {
+		verb = "Created"
+	} else if l.Commit == "" {
+		verb = "Kept"
+	}
+	p.line("%s context %s: %s added; axes: %d added, %d updated; traps: %d added, %d updated, %d refused.", verb, text.OneLine(l.Context),
+		text.Count(l.KeywordsAdded, "keyword"), l.AxesAdded, l.AxesUpdated, l.TrapsAdded, l.TrapsUpdated, len(l.Refused))
+	if len(l.TrapIDs) > 0 {
+		p.line("Trap ids: %s", text.OneLine(text.List(l.TrapIDs, maxItemized)))
+	}
+	p.refusals(l.Refused)
+	p.WriteString(written(l.Written, "All of it was known already"))
+	p.outcomes(l.Changes)
+	p.trials(l.Trials)
+	return p.String()
+}
+
+// outcomes says where each new lesson lies, and all that now sets off each changed one, since an update keeps the keys that it does not name.
+func (p *page) outcomes(changes []catalog.Change) {
+	for _, c := range changes[:min(len(changes), maxListed)] {
+		switch {
+		case c.Trap != nil && c.Action == catalog.Added:
+			p.line("The file of %s is %s.", text.OneLine(c.Name), text.Clip(c.Path, maxName))
+		case c.Trap != nil && c.Action == catalog.Changed && c.Trap.OnCode():
+			p.line("With that, %s fires on: %s. `learn --clear KEY` removes a key.", text.OneLine(c.Name), text.Clip(c.Trap.FiresOnWhat(), maxProse))
+		}
+	}
+}
+
+func (p *page) refusals(traps []catalog.RefusedTrap) {
+	for _, refused := range traps {
+		p.line("Refused %s: %s", text.OneLine(refused.Trap), text.OneLine(refused.Reason))
+	}
+}
+
+// Reverted writes the result of a revert.
+func Reverted(w store.Written) string { return written(w, "That commit's changes are already undone") }
+
+// Brought writes the result of an add or an import.
+func Brought(b store.Brought) string {
+	return written(b.Written, "There was nothing new") + Notices(b.Notices)
+}
+
+// Notices writes one notice a line.
+func Notices(notices []string) string {
+	var p page
+	p.notices("notice", notices)
+	return p.String()
+}
+
+// Synced writes the result of a sync.
+func Synced(s store.Synced) string {
+	var p page
+	if len(s.Received) > 0 {
+		p.line("Received:")
+		p.changes(s.Received, maxListed)
+	}
+	if len(s.Sent) > 0 {
+		p.line("Sent:")
+		p.changes(s.Sent, maxListed)
+	}
+	p.line("Branch %s is in step with %s.", text.OneLine(s.Branch), text.OneLine(s.Remote))
+	p.notices("notice", s.Notices)
+	p.labelled("", "notice", s.Upgrade)
+	return p.String()
+}
+
+// Listing writes contexts with their keywords, axes and traps.
+func Listing(l catalog.Listing) string {
+	if len(l.Contexts) == 0 {
+		return "No context or trap matches.\n"
+	}
+	var p page
+	for i, c := range l.Contexts {
+		if i > 0 {
+			p.line("")
+		}
+		p.line("%s", strings.TrimSuffix(text.OneLine(c.Name+": "+c.Description), ":"))
+		if len(c.Keywords) > 0 {
+			p.line("  keywords: %s", text.OneLine(strings.Join(c.Keywords, ", ")))
+		}
+		for _, axis := range c.Axes {
+			p.line("  axis %s", axis.Line())
+			for _, lens := range axis.Sublenses {
+				p.line("    - %s", text.OneLine(lens))
+			}
+		}
+		for _, t := range c.Traps {
+			state := string(t.Severity)
+			if !t.Active {
+				state = "retired"
+			}
+			p.line("  trap %s (%s): %s", text.OneLine(t.ID), state, text.OneLine(t.Statement))
+			p.line("    asks \"%s\" on: %s", text.OneLine(t.Question), text.OneLine(t.FiresOnWhat()))
+			p.labelled("    ", "advice", t.Advice, "source", t.Source, "owner", t.Owner, "caused by", t.CausedBy, "evidence", strings.Join(t.Evidence, " or "))
+		}
+	}
+	if l.NextCursor != "" {
+		p.line("\n%s and %s are left. Call again with cursor %q, or narrow with context or query.",
+			text.Count(l.ContextsLeft, "context"), text.Count(l.TrapsLeft, "trap"), l.NextCursor)
+	}
+	return p.String()
+}

@@ -1,0 +1,135 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/slice"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// recentAnswers is how many answers of each lesson a report on all of them shows.
+const recentAnswers = 3
+
+// sparkline draws one bar for each count, against the largest. A month without a firing is a dot.
+func sparkline(counts []int) string {
+	bars, most := []rune("·▁▂▃▄▅▆▇█"), 1
+	for _, n := range counts {
+		most = max(most, n)
+	}
+	line := make([]rune, len(counts))
+	for i, n := range counts {
+		line[i] = bars[(n*(len(bars)-1)+most-1)/most]
+	}
+	return string(line)
+}
+
+func usageScope(r *recall.Report) string {
+	scope := fmt.Sprintf("%s, tried on %s", text.Count(len(r.Lessons), "lesson"), text.Count(r.CommitsSeen, "commit"))
+	if len(r.Months) > 1 {
+		scope += fmt.Sprintf(" (one bar for each month from %s to %s)", r.Months[0], r.Months[len(r.Months)-1])
+	}
+	flagged := len(slice.Keep(r.Lessons, func(u *recall.Usage) bool { return len(u.Flags) > 0 }))
+	return fmt.Sprintf("%s and %s; %d flagged.", scope, text.Count(r.DocumentsSeen, "document"), flagged)
+}
+
+func answerCount(u *recall.Usage) string {
+	count := text.Count(len(u.Answers), "answer")
+	if n := len(slice.Keep(u.Answers, func(a recall.PastAnswer) bool { return a.NotApplicable })); n > 0 {
+		count += fmt.Sprintf(` (%d "does not apply")`, n)
+	}
+	return count
+}
+
+// shownAnswers returns the answers that a report has room for: for one lesson, all.
+func shownAnswers(r *recall.Report, u *recall.Usage) []recall.PastAnswer {
+	if len(r.Lessons) == 1 {
+		return u.Answers
+	}
+	return u.Answers[:min(len(u.Answers), recentAnswers)]
+}
+
+// Usage writes a report for a terminal. One on a single lesson also lists its commits and documents.
+func Usage(r *recall.Report, c Colours) string {
+	var p page
+	p.line("%s", usageScope(r))
+	for _, u := range r.Lessons {
+		p.line("\n%s: %s", c.paint("1", text.OneLine(u.ID)), text.Clip(u.Statement, maxProse))
+		p.labelled("  ", "source", u.Source, "owner", u.Owner, "asks", u.Question, "advice", u.Advice)
+		p.line("  %s", strings.TrimSpace(fmt.Sprintf("%s %s, %s, %s", sparkline(u.ByMonth), text.Count(len(u.Commits), "commit"), text.Count(len(u.Documents), "document"), answerCount(u))))
+		if len(r.Lessons) == 1 {
+			p.commits(u.Firings, len(u.Firings))
+			for _, name := range u.Documents {
+				p.line("  %s", text.OneLine(name))
+			}
+		}
+		shown := shownAnswers(r, u)
+		for _, a := range shown {
+			p.line("  \"%s\" (%s)", text.Clip(a.Text, maxProse), text.OneLine(a.Path))
+		}
+		if len(shown) < len(u.Answers) {
+			p.line("  and %d more, which a report on this lesson alone shows", len(u.Answers)-len(shown))
+		}
+		for _, mend := range u.Mends {
+			p.line("  %s %s:\n    %s", c.paint("1;33", string(mend.Flag)+":"), mend.Reason, mend.Command)
+		}
+	}
+	if len(r.Lessons) == 0 {
+		p.line("`multidim learn` adds a lesson, and `multidim add --starter` a pack of them.")
+	}
+	p.notices("warning", r.Notices)
+	return p.String()
+}
+
+func (p *page) commits(commits []recall.Commit, limit int) {
+	for _, c := range commits[:min(len(commits), limit)] {
+		p.line("  %s %s %s (%s:%d)", short(c.Hash), c.Date.Format(time.DateOnly), text.Clip(c.Subject, maxQuote), text.Clip(c.Place.Path, maxName), c.Place.Line)
+	}
+	if len(commits) > limit {
+		p.line("  and %d more", len(commits)-limit)
+	}
+}
+
+// UsageMarkdown writes a report as Markdown, within the size of a job summary.
+func UsageMarkdown(r *recall.Report) string {
+	var p page
+	p.line("## multidim: what the lessons asked\n\n%s\n", usageScope(r))
+	for _, notice := range r.Notices[:min(len(r.Notices), maxInline)] {
+		p.line("> ⚠️ %s\n", prose(notice))
+	}
+	var rows, mends, answers, firings []string
+	for _, u := range r.Lessons {
+		var flags []string
+		for _, mend := range u.Mends {
+			flags = append(flags, "⚠️ `"+string(mend.Flag)+"`")
+			mends = append(mends, fmt.Sprintf("\n%s is `%s`. %s:\n\n%s", code(u.ID), mend.Flag, mend.Reason, fenced("sh", mend.Command)))
+		}
+		about := code(u.ID) + "<br>" + prose(u.Statement)
+		if u.Source != "" {
+			about += " (" + prose(u.Source) + ")"
+		}
+		if u.Advice != "" {
+			about += "<br>**Advice:** " + prose(u.Advice)
+		}
+		rows = append(rows, fmt.Sprintf("| %s | %s | %s | %d | %d | %s | %s |", about, prose(u.Owner),
+			sparkline(u.ByMonth), len(u.Commits), len(u.Documents), answerCount(u), strings.Join(flags, "<br>")))
+		heading := fmt.Sprintf("\n%s: **%s**\n\n", code(u.ID), prose(strings.TrimSpace(u.Question)))
+		for _, a := range shownAnswers(r, u) {
+			answers, heading = append(answers, heading+"- "+code(a.Path)+": "+escape(a.Text, maxAnswerShown)), ""
+		}
+		for i := 0; i < len(u.Firings) && len(r.Lessons) == 1; i++ {
+			firings = append(firings, fmt.Sprintf("- %s %s", u.Firings[i].Hash, escape(u.Firings[i].Subject, maxName)))
+		}
+		for i := 0; i < len(u.Documents) && len(r.Lessons) == 1; i++ {
+			firings = append(firings, "- "+code(u.Documents[i]))
+		}
+	}
+	p.part("| Lesson | Owner | By month | Commits | Documents | Answers | Flags |\n| --- | --- | --- | --- | --- | --- | --- |", findingsBudget, rows)
+	p.part("### To mend", partBudget, mends)
+	p.part("### What it questioned\n", partBudget, firings)
+	p.part("### The latest answers", lessonsBudget, answers)
+	p.line("`multidim report --format json` has everything, and `multidim report ID` all about one lesson.")
+	return p.String()
+}
