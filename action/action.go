@@ -17,7 +17,6 @@ import (
 
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
-	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/slice"
@@ -146,7 +145,7 @@ func command(in inputs, base, rev string) string {
 		lines, words = append(lines, "git fetch origin "+rev), append(words, "--base", base, "--rev", rev)
 	}
 	if in.workingDirectory != "." {
-		lines = append(lines, "cd "+gitrepo.ShellWord(in.workingDirectory))
+		lines = append(lines, "cd "+text.ShellWord(in.workingDirectory))
 	}
 	if in.failOn != check.FailOn[0] {
 		words = append(words, "--fail-on", in.failOn)
@@ -155,7 +154,7 @@ func command(in inputs, base, rev string) string {
 		words = append(words, "--")
 	}
 	for _, path := range in.paths {
-		words = append(words, gitrepo.ShellWord(path))
+		words = append(words, text.ShellWord(path))
 	}
 	return strings.Join(append(lines, strings.Join(words, " ")), "\n")
 }

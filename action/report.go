@@ -6,7 +6,7 @@ import (
 	"github.com/sethvargo/go-githubactions"
 
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 )
@@ -23,7 +23,7 @@ func (s Step) report(runner *githubactions.Action, dir string) error {
 	if !exists {
 		return hint.Errorf("there is no multidim.toml in the checkout, and so no lesson to report on").Fix("run `multidim init`, or set the input working-directory")
 	}
-	r, err := recall.NewReport(found, recall.ReportOptions{Dir: dir, Commits: recall.DefaultCommits})
+	r, err := history.NewReport(found, history.ReportOptions{Dir: dir, Commits: history.DefaultCommits})
 	if err != nil {
 		return err
 	}

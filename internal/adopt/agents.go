@@ -1,115 +1,12 @@
 package adopt
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
-	"github.com/multidim-go/multidim/internal/disk"
+	"github.com/multidim-go/multidim/internal/agent"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/store"
 )
-
-// A Scope says whose settings are meant.
-type Scope string
-
-// The settings that a repository shares, and those of one person.
-const (
-	Project Scope = "project"
-	User    Scope = "user"
-)
-
-// A site is where clients are wired up: a repository, or the user's home.
-type site struct {
-	scope  Scope
-	root   string // the repository's top; "" for the user
-	folder string // the store's, from there; "." for the user
-	home   string // "" if it is not known
-	read   func(name string) ([]byte, error)
-}
-
-func projectSite(place store.Place) site {
-	home, _ := os.UserHomeDir()
-	return site{scope: Project, root: place.Root, folder: place.Folder, home: home, read: func(name string) ([]byte, error) {
-		return readSettings(filepath.Join(place.Root, name))
-	}}
-}
-
-func userSite() (site, error) {
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return site{}, hint.Errorf("cannot find your own settings: %w", err).Fix("set that variable to your home folder")
-	}
-	return site{scope: User, folder: ".", home: home, read: readOnceSaved}, nil
-}
-
-// filesOf names a client's files: a project's from its top, and the user's in full.
-func (s site) filesOf(c client) settingsFiles {
-	if s.scope == User {
-		return c.user(s.home)
-	}
-	return c.project
-}
-
-func (s site) open(name string, comments bool) *settingsFile {
-	data, err := s.read(name)
-	f := newSettingsFile(name, data, err)
-	f.comments = comments
-	return f
-}
-
-// An editing gathers changes to settings files. Clients share files, so each is opened once.
-type editing struct {
-	site
-	files   []*settingsFile
-	notices []string
-}
-
-// edit applies a change to a file, unless an earlier one has failed there.
-func (e *editing) edit(name string, comments bool, change func(*settingsFile) error) {
-	at := slices.IndexFunc(e.files, func(f *settingsFile) bool { return f.name == name })
-	if at < 0 {
-		at = len(e.files)
-		e.files = append(e.files, e.open(name, comments))
-	}
-	if f := e.files[at]; f.err == nil {
-		f.err = change(f)
-	}
-}
-
-func (e *editing) wire(wanted []client) {
-	for _, c := range wanted {
-		files := e.filesOf(c)
-		e.edit(files.hooks, c.comments, c.addHooks)
-		e.edit(files.servers, c.comments, func(f *settingsFile) error { return c.addServer(f, e.site) })
-	}
-}
-
-// save hands each changed file to write, and notes the ones that were left alone.
-func (e *editing) save(write func(*settingsFile) error) {
-	for _, f := range e.files {
-		if f.err == nil && (f.text != f.original || f.wasUTF16) {
-			f.err = write(f)
-			if f.err == nil && f.wasUTF16 {
-				e.notices = append(e.notices, f.name+" was saved as UTF-16, which agents cannot read, and is now UTF-8")
-			}
-		}
-		if f.err != nil {
-			e.notices = append(e.notices, leftAlone(f.name, f.err))
-		}
-	}
-}
-
-func leftAlone(name string, err error) string {
-	remedy := hint.Of(err)
-	if remedy == "" {
-		remedy = "mend it"
-	}
-	return fmt.Sprintf("%s was left alone: %v; %s, then run this again", name, err, remedy)
-}
 
 // checkAgents refuses a mistake in --agents before anything is made. In
 // "--agents claude codex", the second name would be taken for the store's folder.
@@ -118,67 +15,51 @@ func (o Options) checkAgents() error {
 	if o.Agents != nil && o.root() == store.Absolute("~", o.Dir) {
 		return hint.Errorf("this would make a team's store of your home folder, and commit your agents' settings").Fix("add --user to wire up your own agents, or run this in a repository")
 	}
-	if o.Agents != nil && slices.Contains(ClientNames(), o.Folder) {
+	if o.Agents != nil && slices.Contains(agent.Names(), o.Folder) {
 		return hint.Errorf("%s would be the store's folder, and no agent", o.Folder).Fix("part agents with commas and no space, or write ./%s for the folder", o.Folder)
 	}
-	_, err := clientsNamed(o.Agents)
-	return err
+	return agent.CheckNames(o.Agents)
 }
 
-// planAgents adds the hooks and the server of the named clients, and for --mcp the server alone.
 func (a *adoption) planAgents() error {
-	wanted, err := clientsNamed(a.Agents)
-	if err != nil {
-		return err
-	}
-	e := editing{site: projectSite(a.place)}
-	e.read = a.readOrCommitted
-	if a.MCP {
-		e.edit(ClientPath, false, func(f *settingsFile) error {
-			if settings, _ := f.parse(); hasServer(settings) {
-				a.Notices = append(a.Notices, ClientPath+" has the server already, and was left alone")
-			}
-			return addJSONServer(f, e.site)
-		})
-	}
-	e.wire(wanted)
-	e.save(func(f *settingsFile) error {
-		err := a.place.CanCommit(f.name)
-		if err == nil {
-			a.plan(f.name, f.saved())
-		}
-		return err
-	})
-	a.Notices = append(a.Notices, e.notices...)
-	if a.MCP && e.files[0].err != nil {
-		a.Notices = append(a.Notices, fmt.Sprintf("or add this under mcpServers in %s yourself: %s: %s", ClientPath, quoted(serverName), serverEntry(e.folder)))
-	}
+	files, notices := agent.WireProject(a.place, a.Agents, a.MCP)
+	a.files, a.Notices = append(a.files, files...), append(a.Notices, notices...)
 	return nil
-}
-
-// readOrCommitted reads a file of the repository. One that a sparse checkout leaves
-// out is read from HEAD, or the commit would replace it.
-func (a *adoption) readOrCommitted(name string) ([]byte, error) {
-	data, err := projectSite(a.place).read(name)
-	if !errors.Is(err, fs.ErrNotExist) {
-		return data, err
-	}
-	head, err := a.place.Head()
-	if err != nil {
-		return nil, err
-	}
-	tree, err := store.Place{Repo: a.place.Repo, Folder: "."}.At(head.Commit)
-	if err != nil {
-		return nil, err
-	}
-	defer tree.Close()
-	return disk.ReadAtMost(tree, name, maxSettingsSize)
 }
 
 // reportAgents says how the named clients stand, now that the commit is made.
 func (a *adoption) reportAgents() error {
-	wanted, err := clientsNamed(a.Agents)
-	a.Wired = projectSite(a.place).wiringOf(wanted)
-	a.Notices = append(a.Notices, noticesOn(a.Wired)...)
-	return err
+	a.Wired = agent.InProject(a.place, a.Agents)
+	a.Notices = append(a.Notices, agent.NoticesOn(a.Wired)...)
+	return nil
+}
+
+// A Status is a store's state, and the clients that its lessons reach.
+type Status struct {
+	store.Status
+	Wired   []agent.Wiring `json:"agents"`
+	Notices []string       `json:"notices"`
+}
+
+// StatusOf looks at a store, at the clients' settings in its repository, and at the user's own.
+// With the personal store, the repository is the one around dir, whose store may lie further down.
+func StatusOf(s *store.Store, dir string) (Status, error) {
+	state, err := s.Status()
+	if err != nil {
+		return Status{}, err
+	}
+	notices := append([]string{}, s.Notices()...)
+	if personal := store.PersonalIfAny(); !s.Personal && personal != nil {
+		if personal.ImportIsPending() {
+			personal.Prepare()
+		}
+		notices = append(notices, personal.Notices()...)
+	}
+	if !s.Personal {
+		dir = s.Root
+	} else if served := agent.ServedStore(store.Absolute(dir, "")); served != nil {
+		notices = append(notices, "agents here use the store in "+served.Root+"; other commands need --repo to find it")
+	}
+	wired := agent.InUse(dir)
+	return Status{Status: state, Wired: wired, Notices: append(notices, agent.NoticesOn(wired)...)}, nil
 }

@@ -151,7 +151,7 @@ func (found *finding) nameFor(p *check.Project, c *collection) string {
 		wanted = "ours"
 	}
 	name := wanted
-	for n := 2; slices.ContainsFunc(slices.Concat(p.Templates, found.templates), func(t catalog.Template) bool { return catalog.SameName(t.Name, name) }); n++ {
+	for n := 2; slices.ContainsFunc(slices.Concat(p.Templates, found.templates), func(t catalog.Template) bool { return words.SameName(t.Name, name) }); n++ {
 		name = fmt.Sprint(wanted, "-", n)
 	}
 	return name

@@ -195,7 +195,6 @@ GENERIC_DENSITY_HIGH = "off"`
 		repo.Git("commit", "-qm", "Start")
 		result := initIn(t, repo)
 		testkit.Equal(t, name, kinds(result), "notes/*.md nygard ("+nygard+") 0/2\nrfcs/**/*.md our-rfcs ("+proposal+") 0/5")
-		testkit.Contains(t, strings.Join(result.Notices, "\n"), catalog.UpgradeNotice)
 		rest := settingsOf(t, repo)
 		for _, b := range []byte(saved) {
 			at := strings.IndexByte(rest, b)

@@ -22,7 +22,7 @@ func Workflow(version string, place store.Place) []byte {
 		ref = version
 	}
 	if place.Folder != "." {
-		folder = "          working-directory: " + quoted(place.Folder) + "\n"
+		folder = "          working-directory: " + strconv.Quote(place.Folder) + "\n"
 		with = "        with:\n" + folder
 	}
 	return []byte(`name: multidim

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/multidim-go/multidim/internal/agent"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/store"
 )
@@ -27,16 +28,16 @@ type Options struct {
 
 // A Result is what an init did and found.
 type Result struct {
-	Store     string   `json:"store"`
-	Created   bool     `json:"repository_created"`
-	Commit    string   `json:"commit"`
-	Files     []string `json:"files"`
-	Found     int      `json:"documents_found"`
-	WouldFail int      `json:"documents_failing"`
-	Kinds     []Kind   `json:"documents"`
-	Starters  []string `json:"starter_packs"` // those that fit, and are not in the store yet
-	Wired     []Wiring `json:"agents"`
-	Notices   []string `json:"notices"`
+	Store     string         `json:"store"`
+	Created   bool           `json:"repository_created"`
+	Commit    string         `json:"commit"`
+	Files     []string       `json:"files"`
+	Found     int            `json:"documents_found"`
+	WouldFail int            `json:"documents_failing"`
+	Kinds     []Kind         `json:"documents"`
+	Starters  []string       `json:"starter_packs"` // those that fit, and are not in the store yet
+	Wired     []agent.Wiring `json:"agents"`
+	Notices   []string       `json:"notices"`
 
 	Searched   bool   `json:"-"` // it looked for documents
 	Protection string `json:"-"` // how to protect the workflow, if one was asked for

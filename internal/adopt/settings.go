@@ -55,9 +55,6 @@ func (a *adoption) planSettings() error {
 	if err != nil {
 		return err
 	}
-	if exists && settings.UsesNewKeys() && !snapshot.Written.UsesNewKeys() {
-		a.Notices = append(a.Notices, catalog.UpgradeNotice)
-	}
 	a.Kinds = found.kinds(settings)
 	if !exists || string(written) != string(data) {
 		a.plan(name, written)

@@ -3,7 +3,7 @@ package adopt
 import (
 	"slices"
 
-	"github.com/multidim-go/multidim/internal/gate"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/starter"
 )
@@ -17,13 +17,13 @@ func (a *adoption) suggestStarters() error {
 	}
 	repository := source.Working(a.place.Root, a.place.Repo)
 	defer repository.Close()
-	code := gate.NewCodeLessons(nil, snapshot.Settings, a.place.Folder)
+	watch := snapshot.Settings.Watch(a.place.Folder)
 	var watched []string
 	for entry, err := range repository.List(".") {
 		if err != nil {
 			return err
 		}
-		if entry.Kind == source.File && code.Watches(entry.Name) {
+		if entry.Kind == source.File && watch.Takes(lesson.Base, entry.Name) {
 			watched = append(watched, entry.Name)
 		}
 	}

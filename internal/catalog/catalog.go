@@ -14,18 +14,21 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 	"github.com/multidim-go/multidim/internal/words"
 )
 
 // A Context is a kind of subject, with the axes to think along and its traps.
 type Context struct {
-	Name        string   `json:"name"`
-	Description string   `json:"description"`
-	Keywords    []string `json:"keywords"`
-	Axes        []Axis   `json:"axes"`
-	Traps       []*Trap  `json:"traps"`
-	BuiltIn     bool     `json:"built_in"`
+	Name        string           `json:"name"`
+	Description string           `json:"description"`
+	Keywords    []string         `json:"keywords"`
+	Axes        []Axis           `json:"axes"`
+	Lessons     []*lesson.Lesson `json:"traps"`
+	BuiltIn     bool             `json:"built_in"`
 
 	folder string
 	file   *File // its context.toml, if the store has one
@@ -38,14 +41,14 @@ func (c *Context) Folder() string { return c.folder }
 type Catalog struct {
 	Settings Settings
 	Contexts []*Context // in the order that settles ties
-	Problems []*Problem
+	Problems []*value.Problem
 
 	files    []*File // by path
 	byName   map[string]*Context
 	byFolder map[string]*Context
 	byID     map[string]*File
 	keywords func() *words.Index[keyword]
-	triggers func() *words.Index[trigger]
+	lessons  func() *lesson.Set
 }
 
 // New lays files over the built-in contexts.
@@ -68,8 +71,8 @@ func New(settings Settings, files []*File) *Catalog {
 		}
 	}
 	for _, f := range c.files {
-		if f.Trap != nil {
-			c.addTrap(f)
+		if f.Lesson != nil {
+			c.addLesson(f)
 		} else if f.Problem != nil {
 			c.Problems = append(c.Problems, f.Problem)
 		}
@@ -77,17 +80,18 @@ func New(settings Settings, files []*File) *Catalog {
 	own := c.Contexts[len(builtInOrder):]
 	slices.SortFunc(own, func(a, b *Context) int { return strings.Compare(a.Name, b.Name) })
 	c.Contexts = slices.Concat(own, c.Contexts[:len(builtInOrder)])
-	c.keywords, c.triggers = sync.OnceValue(c.indexKeywords), sync.OnceValue(c.indexTriggers)
+	c.keywords = sync.OnceValue(c.indexKeywords)
+	c.lessons = sync.OnceValue(func() *lesson.Set { return SetOf(c.Active()) })
 	return c
 }
 
 func byPath(a, b *File) int { return strings.Compare(a.Path, b.Path) }
 
 func (c *Catalog) contextIn(folder, name string) *Context {
-	context := c.byName[nameKey(name)]
+	context := c.byName[words.NameKey(name)]
 	if context == nil {
-		context = &Context{Name: name, Keywords: []string{}, Axes: []Axis{}, Traps: []*Trap{}, folder: folder}
-		c.byName[nameKey(name)] = context
+		context = &Context{Name: name, Keywords: []string{}, Axes: []Axis{}, Lessons: []*lesson.Lesson{}, folder: folder}
+		c.byName[words.NameKey(name)] = context
 		c.Contexts = append(c.Contexts, context)
 	}
 	c.byFolder[folder] = context
@@ -97,28 +101,28 @@ func (c *Catalog) contextIn(folder, name string) *Context {
 func (c *Catalog) addLayer(f *File) {
 	context := c.contextIn(f.folder, f.Layer.Name)
 	if context.file != nil {
-		c.Problems = append(c.Problems, &Problem{f.Path, 1,
+		c.Problems = append(c.Problems, f.ProblemAt("name",
 			fmt.Sprintf("context %s is already described in %s", text.Quote(context.Name), text.OneLine(context.file.Path)),
-			"join the two folders, or rename one"})
+			"join the two folders, or rename one"))
 		return
 	}
 	context.file, context.folder = f, f.folder
 	context.lay(f.Layer)
 }
 
-func (c *Catalog) addTrap(f *File) {
+func (c *Catalog) addLesson(f *File) {
 	context := c.byFolder[f.folder]
 	if context == nil {
 		context = c.contextIn(f.folder, norm.NFC.String(path.Base(f.folder)))
 	}
 	if first := c.byID[f.id]; first != nil {
-		c.Problems = append(c.Problems, &Problem{f.Path, f.lineOf("trap_id"),
-			fmt.Sprintf("trap id %s is already used by %s", text.Quote(f.Trap.ID), text.OneLine(first.Path)),
-			"rename one of them; an id is unique in the whole store"})
+		c.Problems = append(c.Problems, f.ProblemAt("trap_id",
+			fmt.Sprintf("trap id %s is already used by %s", text.Quote(f.Lesson.ID), text.OneLine(first.Path)),
+			"rename one of them; an id is unique in the whole store"))
 		return
 	}
 	c.byID[f.id] = f
-	context.Traps = append(context.Traps, f.Trap)
+	context.Lessons = append(context.Lessons, f.Lesson)
 }
 
 func (c *Context) lay(layer *Layer) {
@@ -126,26 +130,14 @@ func (c *Context) lay(layer *Layer) {
 		c.Description, c.Keywords, c.Axes = "", []string{}, []Axis{}
 	}
 	c.Description = cmp.Or(layer.Description, c.Description)
-	if !SameName(c.Name, Fallback) {
-		c.Keywords = tidyKeys(slices.Concat(c.Keywords, layer.Keywords))
+	if !words.SameName(c.Name, Fallback) {
+		c.Keywords = words.Tidy(slices.Concat(c.Keywords, layer.Keywords))
 	}
 	c.Axes = mergeAxes(c.Axes, layer.Axes)
 }
 
-// tidyKeys lower-cases keywords or triggers, and drops the repeats.
-func tidyKeys(keys []string) []string {
-	tidy, seen := make([]string, 0, len(keys)), make(map[string]bool, len(keys))
-	for _, key := range keys {
-		key = strings.Join(strings.Fields(nameKey(key)), " ")
-		if !seen[key] {
-			tidy, seen[key] = append(tidy, key), true
-		}
-	}
-	return tidy
-}
-
 func axisIndex(axes []Axis, name string) int {
-	return slices.IndexFunc(axes, func(a Axis) bool { return SameName(a.Name, name) })
+	return slices.IndexFunc(axes, func(a Axis) bool { return words.SameName(a.Name, name) })
 }
 
 // mergeAxes lays over on axes by name. What an axis leaves out is kept.
@@ -185,25 +177,21 @@ func withLists(axes []Axis) []Axis {
 
 // Context returns the context of that name, in any case.
 func (c *Catalog) Context(name string) (*Context, error) {
-	if context := c.byName[nameKey(name)]; context != nil {
+	if context := c.byName[words.NameKey(name)]; context != nil {
 		return context, nil
 	}
 	return nil, hint.Errorf("context %s is not known", text.Quote(name)).Fix("%s", text.Suggest(name, c.contextNames()))
 }
 
 func (c *Catalog) contextNames() []string {
-	names := make([]string, len(c.Contexts))
-	for i, context := range c.Contexts {
-		names[i] = context.Name
-	}
-	return names
+	return slice.Map(c.Contexts, func(context *Context) string { return context.Name })
 }
 
-// TrapFile returns the file of the trap with that id, or nil.
-func (c *Catalog) TrapFile(id string) *File { return c.byID[nameKey(id)] }
+// LessonFile returns the file of the trap with that id, or nil.
+func (c *Catalog) LessonFile(id string) *File { return c.byID[words.NameKey(id)] }
 
-// TrapSaying returns the file of the trap whose statement is the same idea, or nil.
-func (c *Catalog) TrapSaying(statement string) *File {
+// LessonSaying returns the file of the trap whose statement is the same idea, or nil.
+func (c *Catalog) LessonSaying(statement string) *File {
 	if statement == "" {
 		return nil
 	}
@@ -214,15 +202,28 @@ func (c *Catalog) TrapSaying(statement string) *File {
 func (c *Catalog) Ideas() map[string]*File {
 	ideas := make(map[string]*File, len(c.byID))
 	for _, f := range slices.Backward(c.files) {
-		if f.Trap != nil {
+		if f.Lesson != nil {
 			ideas[f.idea().Key] = f
 		}
 	}
 	return ideas
 }
 
-// TrapCount is the number of traps, retired ones included.
-func (c *Catalog) TrapCount() int { return len(c.byID) }
+// Active returns the files of the lessons that are asked.
+func (c *Catalog) Active() []*File {
+	return slice.Keep(c.files, func(f *File) bool { return f.Lesson != nil && f.Lesson.Active && c.byID[f.id] == f })
+}
+
+// Lessons returns those lessons as a set, which watches every file.
+func (c *Catalog) Lessons() *lesson.Set { return c.lessons() }
+
+// SetOf returns the lessons of some files as a set.
+func SetOf(files []*File) *lesson.Set {
+	return lesson.NewSet(slice.Map(files, func(f *File) *lesson.Lesson { return f.Lesson })...)
+}
+
+// LessonCount is the number of traps, retired ones included.
+func (c *Catalog) LessonCount() int { return len(c.byID) }
 
 // Files returns the store's files by path. The caller must not change the list.
 func (c *Catalog) Files() []*File { return c.files }

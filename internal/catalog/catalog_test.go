@@ -14,6 +14,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/testkit"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -50,7 +51,7 @@ func TestBuiltInContexts(t *testing.T) {
 		}
 		testkit.Equal(t, c.Name, strings.Join(names, ", "), want[c.Name])
 		testkit.Equal(t, c.Name+" has keywords", len(c.Keywords) > 0, c.Name != "generic")
-		testkit.Equal(t, c.Name+"'s traps", len(c.Traps), 0)
+		testkit.Equal(t, c.Name+"'s traps", len(c.Lessons), 0)
 	}
 }
 
@@ -104,9 +105,9 @@ func TestTrapsFireWhicheverContextWins(t *testing.T) {
 	c := load(t, "contexts/db/traps/b.toml", testkit.Trap("B.", "migration"), "contexts/db/traps/a.toml", testkit.Trap("A.", "article"),
 		"contexts/ops/traps/z.toml", testkit.Trap("Z.", "migrate")+`severity = "high"`, "contexts/ops/traps/old.toml", testkit.Trap("Old.", "migrate")+"active = false")
 	var got []string
-	asked, _ := c.Fire(catalog.Text{Titles: []analysis.Passage{{Text: "An article", Line: 1}, {Text: "on\nmigrating", Line: 7}}})
+	asked := c.Lessons().OnProse(lesson.Text{Titles: []analysis.Passage{{Text: "An article", Line: 1}, {Text: "on\nmigrating", Line: 7}}})
 	for _, f := range asked {
-		got = append(got, fmt.Sprint(f.Trap.ID, f.Line))
+		got = append(got, fmt.Sprint(f.Lesson.ID, f.Places[0].Line))
 	}
 	testkit.Equal(t, "fired", strings.Join(got, " "), "z8 a1 b8")
 }
@@ -140,8 +141,8 @@ func TestBrokenFilesAreNamedWithTheirLine(t *testing.T) {
 
 func TestStoreFilesAsPeopleSaveThem(t *testing.T) {
 	for name, saved := range testkit.AsSaved("statement = \"\"\"\nLe café\na brûlé.\"\"\"\nmandatory_question = \"Où ?\"\ntriggers = [\"café\"]\n") {
-		f := load(t, "contexts/a/traps/t.toml", saved).TrapFile("t")
-		if f == nil || f.Trap.Statement != "Le café\na brûlé." {
+		f := load(t, "contexts/a/traps/t.toml", saved).LessonFile("t")
+		if f == nil || f.Lesson.Statement != "Le café\na brûlé." {
 			t.Errorf("%s: got %+v", name, f)
 		}
 	}
@@ -189,17 +190,17 @@ func TestPagesHoldEveryTrapOnce(t *testing.T) {
 		page, err := c.List(q)
 		testkit.Must(t, err)
 		for _, context := range page.Contexts {
-			for _, trap := range context.Traps {
+			for _, trap := range context.Lessons {
 				seen[trap.ID]++
 				testkit.Equal(t, trap.ID, seen[trap.ID], 1)
 			}
 		}
-		testkit.Equal(t, "traps left", page.TrapsLeft, 600-len(seen))
+		testkit.Equal(t, "traps left", page.LessonsLeft, 600-len(seen))
 		q.Cursor = page.NextCursor
 		if q.Cursor == "" {
 			break
 		}
 	}
 	page, _ := c.List(catalog.Query{Words: "lessons 17"})
-	testkit.Equal(t, "query", fmt.Sprint(len(page.Contexts), len(page.Contexts[0].Traps)), "1 1")
+	testkit.Equal(t, "query", fmt.Sprint(len(page.Contexts), len(page.Contexts[0].Lessons)), "1 1")
 }

@@ -19,7 +19,7 @@ func TestAFaultyKeyIsNamedWithItsLine(t *testing.T) {
 		"paths = [\n'*.tf',\n'a[']":          `:4: paths[1] is "a[", which has a bracket`,
 		`touches = ["\bDROP"]`:               "control character",
 		`commands = ["a | b"]`:               "is not one program",
-		"paths = ['a']\nevidence = ['text']": "use figure, file or link",
+		"paths = ['a']\nevidence = ['text']": "use one of: figure, file, link",
 		"paths = ['a']\ntriggers = ['a']":    "mandatory_question is missing",
 		"paths = []\ntriggers = []":          "would never fire",
 		"paths = ['a']\nexpires = 2027":      "a newer multidim may know it",
@@ -30,7 +30,7 @@ func TestAFaultyKeyIsNamedWithItsLine(t *testing.T) {
 			testkit.Contains(t, problem.Error()+" "+problem.Fix, want)
 		}
 	}
-	testkit.Equal(t, "a space in a pattern", codeTrap("adds = ['rm ']").Trap.Adds[0], "rm ")
+	testkit.Equal(t, "a space in a pattern", codeTrap("adds = ['rm ']").Lesson.Adds[0], "rm ")
 }
 
 func TestNarrowingIsAWeakening(t *testing.T) {

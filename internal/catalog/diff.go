@@ -5,27 +5,31 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // A Change is what an edit to the store means.
 type Change struct {
-	Kind     string   `json:"kind"` // trap, context, settings or file
-	Name     string   `json:"name"`
-	Context  string   `json:"context,omitempty"`
-	Path     string   `json:"path"`
-	Action   string   `json:"action"` // added, changed, retired, removed or broken
-	Details  []string `json:"details"`
-	Weakened bool     `json:"weakened"`
-	Trap     *Trap    `json:"trap,omitempty"` // as it now is, or last was
+	Kind     string         `json:"kind"` // trap, context, settings or file
+	Name     string         `json:"name"`
+	Context  string         `json:"context,omitempty"`
+	Path     string         `json:"path"`
+	Action   string         `json:"action"` // added, changed, retired, removed or broken
+	Details  []string       `json:"details"`
+	Weakened bool           `json:"weakened"`
+	Lesson   *lesson.Lesson `json:"trap,omitempty"` // as it now is, or last was
 }
 
 // The kinds and actions of a Change.
 const (
-	KindTrap     = "trap"
+	KindLesson   = "trap"
 	KindContext  = "context"
 	KindSettings = "settings"
 	KindFile     = "file"
@@ -68,7 +72,7 @@ func (c *Change) add(details []detail) {
 // taken to be unchanged. Weakened lessons come first.
 func Diff(before, after []*File) []Change {
 	identity := func(f *File) string {
-		if f.Trap != nil {
+		if f.Lesson != nil {
 			return "\x00" + f.id
 		}
 		return f.Path
@@ -117,16 +121,16 @@ func diffFile(old, now *File) []Change {
 		c.Action = Removed
 	}
 	switch {
-	case f.Trap != nil:
-		c.Kind, c.Name, c.Trap = KindTrap, f.Trap.ID, f.Trap
-		c.Weakened = c.Action == Removed && f.Trap.Active
+	case f.Lesson != nil:
+		c.Kind, c.Name, c.Lesson = KindLesson, f.Lesson.ID, f.Lesson
+		c.Weakened = c.Action == Removed && f.Lesson.Active
 		if c.Action == Changed {
-			c.add(trapDetails(old.Trap, now.Trap))
+			c.add(lessonDetails(old.Lesson, now.Lesson))
 			if old.folder != now.folder {
 				c.Details = append(c.Details, "moved from context "+text.OneLine(path.Base(old.folder)))
 			}
-			if old.Trap.Active && !now.Trap.Active {
-				c.Action, c.Details = Retired, c.Details[1:]
+			if old.Lesson.Active && !now.Lesson.Active {
+				c.Action, c.Details = Retired, slice.Without(c.Details, []string{Retired})
 			}
 		}
 	case f.Layer != nil:
@@ -162,53 +166,46 @@ func textDetail(field, old, now string) []detail {
 	return []detail{{text: fmt.Sprintf("%s changed from \"%s\" to \"%s\"", field, text.Clip(old, shownSentence), text.Clip(now, shownSentence))}}
 }
 
-func listDetails(noun string, old, now []string, lossWeakens bool) []detail {
+func listDetails(noun string, old, now []string) []detail {
 	var details []detail
-	for _, s := range without(old, now) {
-		details = append(details, detail{entryText(noun, s, "removed"), lossWeakens})
+	for _, s := range slice.Without(old, now) {
+		details = append(details, detail{text: entryText(noun, s, "removed")})
 	}
-	for _, s := range without(now, old) {
+	for _, s := range slice.Without(now, old) {
 		details = append(details, detail{text: entryText(noun, s, "added")})
 	}
 	return details
-}
-
-// without returns the entries of list that others lacks.
-func without(list, others []string) []string {
-	return slices.DeleteFunc(slices.Clone(list), func(s string) bool { return slices.Contains(others, s) })
 }
 
 func entryText(noun, entry, verb string) string {
 	return fmt.Sprintf("%s '%s' %s", noun, text.Clip(entry, shownValue), verb)
 }
 
-func trapDetails(old, now *Trap) []detail {
-	var details []detail
-	if old.Active && !now.Active {
-		details = append(details, detail{Retired, true})
-	} else if now.Active && !old.Active {
-		details = append(details, detail{text: "asked again"})
-	}
-	if old.Severity != now.Severity {
-		lowered, verb := now.Severity.Rank() > old.Severity.Rank(), "raised"
-		if lowered {
-			verb = "lowered"
+func lessonDetails(old, now *lesson.Lesson) (all []detail) {
+	for _, key := range lesson.Keys {
+		noun := cmp.Or(key.Noun, key.Name)
+		var details []detail
+		switch was := key.Field(old).(type) {
+		case *string:
+			details = textDetail(noun, *was, *key.Field(now).(*string))
+		case *[]string:
+			details = listDetails(noun, key.Tidy(*was), key.Tidy(*key.Field(now).(*[]string)))
+		case *bool:
+			details = textDetail(noun, strconv.FormatBool(*was), strconv.FormatBool(*key.Field(now).(*bool)))
 		}
-		details = append(details, detail{fmt.Sprintf("severity %s from %s to %s", verb, old.Severity, now.Severity), lowered})
+		for _, d := range details {
+			if key.Describe != nil {
+				d.text = key.Describe(old, now)
+			}
+			all = append(all, detail{d.text, key.Weakens != nil && key.Weakens(old, now)})
+		}
 	}
-	return slices.Concat(details,
-		listDetails("trigger", tidyKeys(old.Triggers), tidyKeys(now.Triggers), true),
-		codeKeyDetails(old.CodeKeys, now.CodeKeys),
-		textDetail("question", old.Question, now.Question),
-		textDetail("statement", old.Statement, now.Statement),
-		textDetail("source", old.Source, now.Source),
-		listDetails("fires_on example", old.FiresOn, now.FiresOn, false),
-		listDetails("quiet_on example", old.QuietOn, now.QuietOn, false))
+	return all
 }
 
 func layerDetails(old, now *Layer) []detail {
 	details := slices.Concat(textDetail("name", old.Name, now.Name), textDetail("description", old.Description, now.Description),
-		listDetails("keyword", tidyKeys(old.Keywords), tidyKeys(now.Keywords), false))
+		listDetails("keyword", words.Tidy(old.Keywords), words.Tidy(now.Keywords)))
 	if old.Replace != now.Replace {
 		details = append(details, detail{text: fmt.Sprintf("replace set to %t", now.Replace)})
 	}
@@ -223,7 +220,7 @@ func layerDetails(old, now *Layer) []detail {
 			details = append(details, detail{text: name + " added"})
 		} else {
 			details = slices.Concat(details, textDetail(name+" question", old.Axes[i].Question, axis.Question),
-				listDetails(name+" sub-lens", old.Axes[i].Sublenses, axis.Sublenses, false))
+				listDetails(name+" sub-lens", old.Axes[i].Sublenses, axis.Sublenses))
 		}
 	}
 	return details

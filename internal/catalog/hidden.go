@@ -10,14 +10,14 @@ import (
 
 // HiddenText returns a problem for each key of the file that holds characters which a
 // reviewer cannot see, or one for the file if only its name or a comment does.
-func (f *File) HiddenText() []*Problem {
+func (f *File) HiddenText() []*value.Problem {
 	const fix = "delete them in an editor that shows them; multidim leaves them out of what it says"
 	source, _ := text.Decode(f.Data)
 	asWritten := text.Hidden(f.Path + source.Text)
 	if asWritten == "" && !strings.Contains(source.Text, `\`) { // an escape can spell one too
 		return nil
 	}
-	var problems []*Problem
+	var problems []*value.Problem
 	parsed, _ := value.ParseTOML(source.Text)
 	for _, field := range parsed.Fields {
 		if names := text.Hidden(field.Value.Joined()); names != "" {
@@ -25,7 +25,7 @@ func (f *File) HiddenText() []*Problem {
 		}
 	}
 	if problems == nil && asWritten != "" {
-		return []*Problem{{f.Path, 1, "the file's name or a comment holds invisible or control characters: " + asWritten, fix}}
+		return append(problems, value.NewProblem(f.Path, "the file's name or a comment holds invisible or control characters: "+asWritten, fix))
 	}
 	return problems
 }

@@ -10,44 +10,71 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
-// An Outcome is what a lesson does to a catalog.
-type Outcome struct {
-	Context        string        `json:"context"`
-	ContextCreated bool          `json:"context_created"`
-	KeywordsAdded  int           `json:"keywords_added"`
-	AxesAdded      int           `json:"axes_added"`
-	AxesUpdated    int           `json:"axes_updated"`
-	TrapsAdded     int           `json:"traps_added"`
-	TrapsUpdated   int           `json:"traps_updated"`
-	TrapIDs        []string      `json:"trap_ids"`
-	Refused        []RefusedTrap `json:"traps_refused"`
-	Notices        []string      `json:"notices"`
+// A Request is what one learn adds to a context.
+type Request struct {
+	Context     string
+	Description string
+	Keywords    []string
+	Axes        []Axis
+	Lessons     []lesson.Edit
 
-	// Files are all that hold the lesson, as they should now be, changed or not.
+	// Imported lifts the limits on a new context's name, which the Python server does not have.
+	Imported bool
+}
+
+// ReadRequest reads the arguments of a learn. Mistakes stay with the reader.
+func ReadRequest(r *value.Reader) Request {
+	request := Request{Description: strings.TrimSpace(r.String("description")), Keywords: r.Strings("keywords"), Axes: readAxes(r)}
+	r.Objects("traps", func(r *value.Reader) {
+		request.Lessons = append(request.Lessons, lesson.ReadEdit(r))
+		r.Int("schema_version") // a lesson copied from a frame has one
+	})
+	request.Context = r.Required("context")
+	return request
+}
+
+// An Outcome is what a request does to a catalog.
+type Outcome struct {
+	Context        string    `json:"context"`
+	ContextCreated bool      `json:"context_created"`
+	KeywordsAdded  int       `json:"keywords_added"`
+	AxesAdded      int       `json:"axes_added"`
+	AxesUpdated    int       `json:"axes_updated"`
+	LessonsAdded   int       `json:"traps_added"`
+	LessonsUpdated int       `json:"traps_updated"`
+	LessonIDs      []string  `json:"trap_ids"`
+	Refused        []Refusal `json:"traps_refused"`
+	Notices        []string  `json:"notices"`
+
+	// Files are all that hold what is learned, as they should now be, changed or not.
 	Files []*File `json:"-"`
 }
 
-// A RefusedTrap is a trap that was not learned, and why.
-type RefusedTrap struct {
-	Trap   string `json:"trap"`
+// A Refusal is a trap that was not learned, and why.
+type Refusal struct {
+	Lesson string `json:"trap"`
 	Reason string `json:"reason"`
 }
 
-// learning is one lesson being applied.
+// learning is one request being applied.
 type learning struct {
 	Outcome
 	catalog *Catalog
 	context *Context
-	lesson  Lesson
+	request Request
 }
 
-// Learn works out the files that hold the lesson. It changes nothing.
-func (c *Catalog) Learn(lesson Lesson) (Outcome, error) {
-	l := learning{catalog: c, lesson: lesson, context: c.byName[nameKey(lesson.Context)]}
-	l.TrapIDs, l.Refused, l.Notices = []string{}, []RefusedTrap{}, []string{}
+// Learn works out the files that hold what is learned. It changes nothing.
+func (c *Catalog) Learn(request Request) (Outcome, error) {
+	l := learning{catalog: c, request: request, context: c.byName[words.NameKey(request.Context)]}
+	l.LessonIDs, l.Refused, l.Notices = []string{}, []Refusal{}, []string{}
 	if l.context == nil {
 		if err := l.createContext(); err != nil {
 			return Outcome{}, err
@@ -55,21 +82,24 @@ func (c *Catalog) Learn(lesson Lesson) (Outcome, error) {
 	}
 	l.Context = l.context.Name
 	var reasons []string
-	for i, change := range lesson.Traps {
-		if err := l.learnTrap(change); err != nil {
-			name := fmt.Sprintf("traps[%d]", i)
-			if label := cmp.Or(change.ID, change.Statement); label != "" {
-				name += " " + text.Quote(label)
-			}
-			l.Refused = append(l.Refused, RefusedTrap{name, err.Error() + "; " + hint.Of(err)})
-			if len(lesson.Traps) == 1 {
-				return l.Outcome, hint.Errorf("%s was refused: %w", name, err).Fix("%s", hint.Of(err))
-			}
-			reasons = append(reasons, name+": "+l.Refused[len(l.Refused)-1].Reason)
+	for i, edit := range request.Lessons {
+		err := l.learnLesson(edit)
+		if err == nil {
+			continue
+		}
+		label := ""
+		if named := cmp.Or(edit.ID, edit.Statement); named != "" {
+			label = " " + text.Quote(named)
+		}
+		refusal := Refusal{fmt.Sprintf("traps[%d]%s", i, label), err.Error() + "; " + hint.Of(err)}
+		l.Refused, reasons = append(l.Refused, refusal), append(reasons, refusal.Lesson+": "+refusal.Reason)
+		if len(request.Lessons) == 1 {
+			return l.Outcome, fmt.Errorf("the lesson%s was refused: %w", label, err)
 		}
 	}
-	if n := len(lesson.Traps); n > 0 && len(l.Refused) == n {
-		return l.Outcome, hint.Errorf("every trap was refused, and nothing was written:\n%s", strings.Join(reasons[:min(n, 20)], "\n")).
+	if len(reasons) > 0 && len(reasons) == len(request.Lessons) {
+		const maxListed = 20
+		return l.Outcome, hint.Errorf("every lesson was refused, and nothing was written:\n%s", strings.Join(slice.First(reasons, maxListed), "\n")).
 			Fix("mend them and learn again")
 	}
 	err := l.learnLayer()
@@ -81,8 +111,8 @@ func (l *learning) notice(format string, args ...any) {
 }
 
 func (l *learning) createContext() error {
-	name := norm.NFC.String(l.lesson.Context)
-	if err := checkNewName(name); err != nil && !l.lesson.Imported {
+	name := norm.NFC.String(l.request.Context)
+	if err := checkNewName(name); err != nil && !l.request.Imported {
 		return err
 	}
 	for _, old := range l.catalog.contextNames() {
@@ -128,7 +158,7 @@ func (l *learning) vacant(name string) error {
 }
 
 func (l *learning) learnLayer() error {
-	lesson, context := l.lesson, l.context
+	request, context := l.request, l.context
 	var old Layer
 	var data []byte
 	name := path.Join(context.folder, contextFileName)
@@ -139,11 +169,11 @@ func (l *learning) learnLayer() error {
 	}
 	layer := old
 	layer.Name = context.Name
-	if SameName(old.Name, context.Name) {
+	if words.SameName(old.Name, context.Name) {
 		layer.Name = old.Name
 	}
-	if lesson.Description != "" && lesson.Description != context.Description {
-		layer.Description = lesson.Description
+	if request.Description != "" && request.Description != context.Description {
+		layer.Description = request.Description
 	}
 	if err := l.learnKeywords(&layer); err != nil {
 		return err
@@ -154,7 +184,7 @@ func (l *learning) learnLayer() error {
 	if edited == nil && l.ContextCreated && len(l.Files) == 0 {
 		edited = []byte("keywords = []\n") // git keeps no empty folder
 	}
-	if edited == nil || len(lesson.Keywords)+len(lesson.Axes)+len(lesson.Description) == 0 && context.file != nil {
+	if edited == nil || len(request.Keywords)+len(request.Axes)+len(request.Description) == 0 && context.file != nil {
 		return nil
 	}
 	if context.file == nil {
@@ -167,16 +197,16 @@ func (l *learning) learnLayer() error {
 }
 
 func (l *learning) learnKeywords(layer *Layer) error {
-	lesson := l.lesson
-	if len(lesson.Keywords) > 0 && SameName(l.context.Name, Fallback) {
-		if len(lesson.Traps)+len(lesson.Axes)+len(lesson.Description) == 0 {
+	request := l.request
+	if len(request.Keywords) > 0 && words.SameName(l.context.Name, Fallback) {
+		if len(request.Lessons)+len(request.Axes)+len(request.Description) == 0 {
 			return hint.Errorf("keywords cannot be added to generic, which takes whatever matches nothing").
 				Fix("learn them on another context, or on a new one")
 		}
 		l.notice("the keywords were ignored: generic takes whatever matches nothing")
 		return nil
 	}
-	for _, keyword := range tidyKeys(lesson.Keywords) {
+	for _, keyword := range words.Tidy(request.Keywords) {
 		if !slices.Contains(l.context.Keywords, keyword) {
 			layer.Keywords = append(slices.Clip(layer.Keywords), keyword)
 			l.KeywordsAdded++
@@ -186,7 +216,7 @@ func (l *learning) learnKeywords(layer *Layer) error {
 }
 
 func (l *learning) learnAxes(layer *Layer) {
-	for _, axis := range mergeAxes(nil, l.lesson.Axes) {
+	for _, axis := range mergeAxes(nil, l.request.Axes) {
 		i := axisIndex(l.context.Axes, axis.Name)
 		if i < 0 {
 			l.AxesAdded++

@@ -9,6 +9,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/testkit"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -18,7 +19,7 @@ func tryLearn(t *testing.T, c *catalog.Catalog, arguments string) (catalog.Outco
 	v, err := value.ParseJSON(arguments, false)
 	testkit.Must(t, err)
 	r := value.NewReader(v, true)
-	lesson := catalog.ReadLesson(r)
+	lesson := catalog.ReadRequest(r)
 	if err := r.Close(); err != nil {
 		return catalog.Outcome{}, err
 	}
@@ -46,15 +47,15 @@ func TestLearnWritesOneReadableFile(t *testing.T) {
 func TestTrapsMergeByIDThenByIdea(t *testing.T) {
 	c, _ := learn(t, load(t), trapJSON("db", "Retry when lag > 3 s.", `, "trap_id": "lag", "severity": "high"`))
 	c, outcome := learn(t, c, trapJSON("db", "retry when the lag>3 s", `, "source": "March"`))
-	testkit.Equal(t, "the same idea", fmt.Sprint(outcome.TrapsUpdated, outcome.TrapIDs, c.TrapFile("lag").Trap.Severity), "1 [lag]high")
+	testkit.Equal(t, "the same idea", fmt.Sprint(outcome.LessonsUpdated, outcome.LessonIDs, c.LessonFile("lag").Lesson.Severity), "1 [lag]high")
 
 	c, outcome = learn(t, c, trapJSON("db", "Never retry when lag > 3 s.", ""))
-	testkit.Equal(t, "its opposite is added", outcome.TrapsAdded, 1)
+	testkit.Equal(t, "its opposite is added", outcome.LessonsAdded, 1)
 	c, outcome = learn(t, c, trapJSON("db", "Retry when replica lag > 3 s.", ""))
 	testkit.Contains(t, fmt.Sprint(outcome.Notices), `nearly the same lesson as "lag"`)
 
 	c, _ = learn(t, c, `{"context": "generic", "traps": [{"trap_id": "LAG", "active": false}]}`)
-	testkit.Contains(t, string(c.TrapFile("lag").Data), "active = false", `source = "March"`)
+	testkit.Contains(t, string(c.LessonFile("lag").Data), "active = false", `source = "March"`)
 }
 
 func TestLearnRefuses(t *testing.T) {
@@ -68,7 +69,7 @@ func TestLearnRefuses(t *testing.T) {
 		trapJSON("db", " ", ""):                                                  "traps[0].statement is blank",
 		trapJSON("Should we move billing?", "Three.", ""):                        "cannot be the name of a new context",
 		`{"context": "db", "traps": [{"trap_id": "onee", "active": false}]}`:     `did you mean "one"?`,
-		`{"context": "db", "traps": [{"statement": "A."}, {"statement": "B."}]}`: "every trap was refused",
+		`{"context": "db", "traps": [{"statement": "A."}, {"statement": "B."}]}`: "every lesson was refused",
 		`{"context": "generic", "keywords": ["x"]}`:                              "keywords cannot be added to generic",
 		`{"context": "db", "keywords": [7]}`:                                     "keywords[0] is a number",
 		`{"context": "db", "axes": [{"question": "Why?"}]}`:                      "axes[0].name is missing",
@@ -95,7 +96,7 @@ func TestUnsafeNamesGetSafeFiles(t *testing.T) {
 				t.Errorf("%q is kept at %q", id, f.Path)
 			}
 		}
-		testkit.Equal(t, "names", c.ContextOf(c.TrapFile(id)).Name+" "+c.TrapFile(id).Trap.ID, "ops/db "+id)
+		testkit.Equal(t, "names", c.ContextOf(c.LessonFile(id)).Name+" "+c.LessonFile(id).Lesson.ID, "ops/db "+id)
 	}
 }
 
@@ -113,13 +114,13 @@ func TestLearnKeepsAFileAsPeopleWroteIt(t *testing.T) {
 func TestLearningTwiceEqualsLearningOnce(t *testing.T) {
 	phrase := rapid.StringMatching(`[a-cÉ副]["\\\n#' a-c]{0,6}[a-c]`)
 	phrases := rapid.SliceOfN(phrase, 1, 3)
-	lesson := rapid.Custom(func(t *rapid.T) catalog.Lesson {
-		l := catalog.Lesson{Context: rapid.SampledFrom([]string{"decision", "DB", "db", "a/b"}).Draw(t, "context"), Description: phrase.Draw(t, "description"), Keywords: phrases.Draw(t, "keywords")}
+	lesson := rapid.Custom(func(t *rapid.T) catalog.Request {
+		l := catalog.Request{Context: rapid.SampledFrom([]string{"decision", "DB", "db", "a/b"}).Draw(t, "context"), Description: phrase.Draw(t, "description"), Keywords: phrases.Draw(t, "keywords")}
 		for _, name := range rapid.SliceOfN(rapid.SampledFrom([]string{"Risk", "locks", "Locks"}), 0, 3).Draw(t, "axes") {
 			l.Axes = append(l.Axes, catalog.Axis{Name: name, Question: phrase.Draw(t, "question"), Sublenses: phrases.Draw(t, "sublenses")})
 		}
-		l.Traps = []catalog.TrapChange{{ID: rapid.SampledFrom([]string{"", "one", "../two"}).Draw(t, "id"),
-			Statement: phrase.Draw(t, "statement"), Question: phrase.Draw(t, "question"), Triggers: phrases.Draw(t, "triggers")}}
+		l.Lessons = []lesson.Edit{{Lesson: &lesson.Lesson{ID: rapid.SampledFrom([]string{"", "one", "../two"}).Draw(t, "id"),
+			Statement: phrase.Draw(t, "statement"), Question: phrase.Draw(t, "question"), Triggers: phrases.Draw(t, "triggers")}}}
 		return l
 	})
 	rapid.Check(t, func(t *rapid.T) {
@@ -131,7 +132,7 @@ func TestLearningTwiceEqualsLearningOnce(t *testing.T) {
 			}
 			c = c.With(first.Files)
 			second, err := c.Learn(l)
-			if err != nil || len(c.Problems)+second.TrapsAdded+second.TrapsUpdated+second.KeywordsAdded+second.AxesAdded+second.AxesUpdated > 0 {
+			if err != nil || len(c.Problems)+second.LessonsAdded+second.LessonsUpdated+second.KeywordsAdded+second.AxesAdded+second.AxesUpdated > 0 {
 				t.Fatalf("the second learn gave %+v, %v, %v", second, err, c.Problems)
 			}
 			for _, f := range second.Files {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/words"
 )
@@ -26,7 +27,7 @@ type Listing struct {
 	Contexts     []Context `json:"contexts"`
 	NextCursor   string    `json:"next_cursor,omitempty"`
 	ContextsLeft int       `json:"contexts_left,omitempty"`
-	TrapsLeft    int       `json:"traps_left,omitempty"`
+	LessonsLeft  int       `json:"traps_left,omitempty"`
 }
 
 // List returns the contexts and traps that q asks for, built-in contexts first.
@@ -40,8 +41,8 @@ func (c *Catalog) List(q Query) (Listing, error) {
 		}
 		contexts = []*Context{context}
 	}
-	var fromContext, fromTrap int
-	if _, err := fmt.Sscanf(q.Cursor, "%d.%d", &fromContext, &fromTrap); q.Cursor != "" && (err != nil || fromContext < 0 || fromTrap < 0) {
+	var fromContext, fromLesson int
+	if _, err := fmt.Sscanf(q.Cursor, "%d.%d", &fromContext, &fromLesson); q.Cursor != "" && (err != nil || fromContext < 0 || fromLesson < 0) {
 		return Listing{}, hint.Errorf("cursor %s is not one that a listing gave", text.Quote(q.Cursor)).
 			Fix("pass next_cursor as it came, or leave it out")
 	}
@@ -52,25 +53,25 @@ func (c *Catalog) List(q Query) (Listing, error) {
 		if !ok {
 			continue
 		}
-		traps, next := shown.Traps, 0
+		lessons, next := shown.Lessons, 0
 		if i == fromContext {
-			next = min(fromTrap, len(traps))
+			next = min(fromLesson, len(lessons))
 		}
-		shown.Traps, shown.Axes = []*Trap{}, withLists(shown.Axes)
+		shown.Lessons, shown.Axes = []*lesson.Lesson{}, withLists(shown.Axes)
 		// A page takes one context, and a context one trap, however large they are.
 		onPage := listing.NextCursor == "" && (len(listing.Contexts) == 0 || sizeOf(shown) < room)
 		if onPage {
 			room -= sizeOf(shown)
-			for ; next < len(traps) && (len(shown.Traps) == 0 || room > 0); next++ {
-				shown.Traps = append(shown.Traps, traps[next])
-				room -= sizeOf(traps[next])
+			for ; next < len(lessons) && (len(shown.Lessons) == 0 || room > 0); next++ {
+				shown.Lessons = append(shown.Lessons, lessons[next])
+				room -= sizeOf(lessons[next])
 			}
 			listing.Contexts = append(listing.Contexts, shown)
 		} else {
 			listing.ContextsLeft++
 		}
-		listing.TrapsLeft += len(traps) - next
-		if listing.NextCursor == "" && (!onPage || next < len(traps)) {
+		listing.LessonsLeft += len(lessons) - next
+		if listing.NextCursor == "" && (!onPage || next < len(lessons)) {
 			listing.NextCursor = fmt.Sprintf("%d.%d", i, next)
 		}
 	}
@@ -88,10 +89,10 @@ func (c *Context) matching(wanted []string) (Context, bool) {
 		return shown, true
 	}
 	shown.Axes = nil
-	shown.Traps = slices.DeleteFunc(slices.Clone(c.Traps), func(t *Trap) bool {
+	shown.Lessons = slices.DeleteFunc(slices.Clone(c.Lessons), func(t *lesson.Lesson) bool {
 		return !holds([]string{t.ID, t.Statement, t.Question, t.Source, t.Advice, t.Owner, t.FiresOnWhat()})
 	})
-	return shown, len(shown.Traps) > 0
+	return shown, len(shown.Lessons) > 0
 }
 
 // sizeOf returns how many bytes a context or a trap takes in a reply.

@@ -12,6 +12,7 @@ import (
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/parallel"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // Load reads the store at the root of fsys. Broken files become Problems of
@@ -21,12 +22,12 @@ func Load(fsys fs.FS) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := ReadFiles(fsys, settings.Contexts)
+	files, err := ReadFiles(fsys, settings.Contexts, nil)
 	return New(settings, files), err
 }
 
-// ReadFiles reads every store file below dir.
-func ReadFiles(fsys fs.FS, dir string) ([]*File, error) {
+// ReadFiles reads every store file below dir. If known is not nil, it may offer a file that was parsed before.
+func ReadFiles(fsys fs.FS, dir string, known func(name string) *File) ([]*File, error) {
 	var names []string
 	var modes []fs.FileMode
 	err := Walk(fsys, dir, dir, func(name string, entry fs.DirEntry) {
@@ -34,7 +35,14 @@ func ReadFiles(fsys fs.FS, dir string) ([]*File, error) {
 			names, modes = append(names, name), append(modes, entry.Type())
 		}
 	})
-	return parallel.Map(len(names), func(i int) *File { return ReadFile(fsys, dir, names[i], modes[i]) }), err
+	return parallel.Map(len(names), func(i int) *File {
+		if known != nil && modes[i].IsRegular() {
+			if f := known(names[i]); f != nil {
+				return f
+			}
+		}
+		return ReadFile(fsys, dir, names[i], modes[i])
+	}), err
 }
 
 // Walk calls visit for each folder and store file from one path of the
@@ -70,26 +78,26 @@ func Concerns(dir, name string, mode fs.FileMode) bool {
 	return ok && !strings.Contains("/"+below, "/.") && (strings.EqualFold(ext, ".toml") || mode&fs.ModeSymlink != 0 && ext == "")
 }
 
+func broken(name, message, fix string, readErr error) *File {
+	return &File{Path: name, Problem: value.NewProblem(name, message, fix), ReadErr: readErr}
+}
+
 // ReadFile reads one entry that Walk found.
 func ReadFile(fsys fs.FS, dir, name string, mode fs.FileMode) *File {
 	if mode.IsDir() {
 		_, err := fs.ReadDir(fsys, name)
-		f := broken(name, fmt.Sprintf("the lessons in this folder cannot be read: %v", errors.Unwrap(err)),
-			"check its permissions; for a submodule, run `git submodule update --init`, or check out with `submodules: true`")
-		f.ReadErr = err
-		return f
+		return broken(name, fmt.Sprintf("the lessons in this folder cannot be read: %v", errors.Unwrap(err)),
+			"check its permissions; for a submodule, run `git submodule update --init`, or check out with `submodules: true`", err)
 	}
 	if !mode.IsRegular() {
 		return broken(name, "this is a link or a special file, which a store does not follow",
-			"replace it with the file itself; `multidim add` copies contexts from another store")
+			"replace it with the file itself; `multidim add` copies contexts from another store", nil)
 	}
-	data, err := disk.ReadAtMost(fsys, name, MaxFileSize)
+	data, err := disk.ReadAtMost(fsys, name, value.MaxFileSize)
 	if errors.Is(err, disk.ErrTooLarge) {
-		return broken(name, err.Error(), "shorten it; a lesson is a few sentences")
+		return broken(name, err.Error(), "shorten it; a lesson is a few sentences", nil)
 	} else if err != nil {
-		f := broken(name, "the file cannot be read: "+err.Error(), "check its permissions")
-		f.ReadErr = err
-		return f
+		return broken(name, "the file cannot be read: "+err.Error(), "check its permissions", err)
 	}
 	return ParseFile(dir, name, data)
 }

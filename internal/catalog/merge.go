@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/words"
 )
@@ -45,10 +46,10 @@ func (m *merger) conflict(format string, args ...any) {
 }
 
 func (m *merger) file(dir, name string, versions ...[]byte) []byte {
-	var traps [3]*Trap
+	var lessons [3]*lesson.Lesson
 	var layers [3]Layer
 	for i, data := range versions {
-		if data == nil && path.Base(path.Dir(name)) == trapsFolder {
+		if data == nil && path.Base(path.Dir(name)) == lessonsFolder {
 			continue
 		}
 		f := ParseFile(dir, name, data)
@@ -56,7 +57,7 @@ func (m *merger) file(dir, name string, versions ...[]byte) []byte {
 			m.conflict("both sides changed it, and one version is broken: %s", f.Problem.Message)
 			return nil
 		}
-		traps[i] = f.Trap
+		lessons[i] = f.Lesson
 		if f.Layer != nil {
 			layers[i] = *f.Layer
 		}
@@ -69,14 +70,13 @@ func (m *merger) file(dir, name string, versions ...[]byte) []byte {
 		}
 		return writeLayer(ours, layers[1], layer)
 	}
-	if traps[1] == nil || traps[2] == nil {
-		if kept := cmp.Or(traps[1], traps[2]); len(trapDetails(traps[0], kept)) > 0 {
+	if lessons[1] == nil || lessons[2] == nil {
+		if kept := cmp.Or(lessons[1], lessons[2]); len(lessonDetails(lessons[0], kept)) > 0 {
 			m.conflict("one side removes trap %s, and the other changed it", text.Quote(kept.ID))
 		}
 		return nil
 	}
-	base := cmp.Or(traps[0], &Trap{Severity: Medium, Active: true})
-	return writeTrap(ours, *traps[1], m.trap(*base, *traps[1], *traps[2]))
+	return writeLesson(ours, lessons[1], m.lesson(cmp.Or(lessons[0], lesson.New("")), lessons[1], lessons[2]))
 }
 
 func mergeValue[T comparable](m *merger, field string, base, ours, theirs T) T {
@@ -113,23 +113,41 @@ func mergeList(base, ours, theirs []string) []string {
 	return merged
 }
 
-func (m *merger) trap(base, ours, theirs Trap) Trap {
-	t := Trap{
-		ID:        mergeValue(m, "trap_id", base.ID, ours.ID, theirs.ID),
-		Statement: m.wording("statement", base.Statement, ours.Statement, theirs.Statement),
-		Question:  m.wording("mandatory_question", base.Question, ours.Question, theirs.Question),
-		Triggers:  mergeList(base.Triggers, ours.Triggers, theirs.Triggers),
-		Severity:  mergeValue(m, "severity", base.Severity, ours.Severity, theirs.Severity),
-		Source:    m.wording("source", base.Source, ours.Source, theirs.Source),
-		Active:    mergeValue(m, "active", base.Active, ours.Active, theirs.Active),
-		FiresOn:   mergeList(base.FiresOn, ours.FiresOn, theirs.FiresOn),
-		QuietOn:   mergeList(base.QuietOn, ours.QuietOn, theirs.QuietOn),
-		CodeKeys:  m.codeKeys(base.CodeKeys, ours.CodeKeys, theirs.CodeKeys),
+func (m *merger) lesson(base, ours, theirs *lesson.Lesson) *lesson.Lesson {
+	merged := &lesson.Lesson{}
+	for _, key := range lesson.Keys {
+		was, here, there := key.Field(base), key.Field(ours), key.Field(theirs)
+		switch field := key.Field(merged).(type) {
+		case *string:
+			*field = m.wording(key.Name, *was.(*string), *here.(*string), *there.(*string))
+		case *[]string:
+			*field = mergeList(*was.(*[]string), *here.(*[]string), *there.(*[]string))
+		case *bool:
+			*field = mergeValue(m, key.Name, *was.(*bool), *here.(*bool), *there.(*bool))
+		}
 	}
-	if t.neverFires() {
+	for _, limit := range limits {
+		meant := mergeValue(m, limit.name, limit.holds(base), limit.holds(ours), limit.holds(theirs))
+		if got := limit.holds(merged); got && !meant {
+			m.conflict("one side removes all %s, and the other adds some", limit.name)
+		} else if meant && !got {
+			m.conflict("between them, the two sides remove all %s", limit.name)
+		}
+	}
+	if merged.NeverFires() {
 		m.conflict("between them, the two sides remove every trigger and pattern")
 	}
-	return t
+	return merged
+}
+
+// limits are the keys whose absence means "any". Joining them entry by entry could give what neither side meant.
+var limits = []struct {
+	name  string
+	holds func(*lesson.Lesson) bool
+}{
+	{"paths", (*lesson.Lesson).NamesFiles},
+	{"line patterns", (*lesson.Lesson).ReadsLines},
+	{"kinds of evidence", func(l *lesson.Lesson) bool { return len(l.Evidence) > 0 }},
 }
 
 // mergeKeyed merges lists whose entries have names. An entry that one side
@@ -137,7 +155,7 @@ func (m *merger) trap(base, ours, theirs Trap) Trap {
 func mergeKeyed[T any](m *merger, what string, base, ours, theirs []T,
 	name func(T) string, same func(a, b T) bool, merge func(base, ours, theirs T) T) []T {
 	find := func(list []T, like T) (found T, ok bool) {
-		if i := slices.IndexFunc(list, func(t T) bool { return SameName(name(t), name(like)) }); i >= 0 {
+		if i := slices.IndexFunc(list, func(t T) bool { return words.SameName(name(t), name(like)) }); i >= 0 {
 			return list[i], true
 		}
 		return found, false

@@ -5,16 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/pattern"
+	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -43,27 +44,9 @@ type Settings struct {
 
 	// Which code the store watches, as patterns from the repository's top.
 	Scope  []string // all of it, if empty
-	Ignore []string // DefaultIgnore, if nil
+	Ignore []string
 
-	Answers string // the folder of answers; DefaultAnswers, if ""
-}
-
-// DefaultAnswers is the folder of answers, beside the settings.
-const DefaultAnswers = ".answers"
-
-// DefaultIgnore is other people's code, which no lesson is asked of.
-var DefaultIgnore = []string{"vendor", "third_party", "node_modules"}
-
-// AnswersFolder returns the folder of answers, from the store's root.
-func (s Settings) AnswersFolder() string { return cmp.Or(s.Answers, DefaultAnswers) }
-
-// UsesNewKeys reports whether the first release would refuse the settings.
-func (s Settings) UsesNewKeys() bool {
-	return s.Scope != nil || s.Ignore != nil || s.Answers != "" ||
-		slices.ContainsFunc(s.Templates, Template.usesNewKeys) || slices.ContainsFunc(s.Documents, func(d Documents) bool {
-		t, _ := s.Template(d.Template) // auto is no template
-		return d.RecordsOnly || t.IsFree() || t.Tool != ""
-	})
+	Answers answer.Folder
 }
 
 // A Source is another store that contexts were added from.
@@ -85,28 +68,27 @@ type Documents struct {
 	LenientStatuses []string
 }
 
-// DefaultSettings are those of a store without any.
-func DefaultSettings() Settings { return Settings{Contexts: "contexts"} }
+// DefaultSettings are those of a store without any. It asks no lesson of other people's code.
+func DefaultSettings() Settings {
+	return Settings{Contexts: "contexts", Answers: ".answers", Ignore: []string{"vendor", "third_party", "node_modules"}}
+}
 
 // LoadSettings reads the settings at the root of fsys, if there are any.
 func LoadSettings(fsys fs.FS) (Settings, error) {
-	data, err := disk.ReadAtMost(fsys, SettingsFile, MaxFileSize)
+	data, err := disk.ReadAtMost(fsys, SettingsFile, value.MaxFileSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return DefaultSettings(), nil
 	} else if err != nil {
-		return DefaultSettings(), (&Problem{SettingsFile, 1, "it cannot be read: " + disk.Reason(err),
-			"make it an ordinary, readable file of a few lines"}).WithHint()
+		return DefaultSettings(), value.NewProblem(SettingsFile, "it cannot be read: "+disk.Reason(err),
+			"make it an ordinary, readable file of a few lines").WithHint()
 	}
 	return ParseSettings(data)
 }
 
-// WithHint returns the problem as an error that carries its remedy.
-func (p *Problem) WithHint() error { return hint.Errorf("%w", p).Fix("%s", p.Fix) }
-
-// ParseSettings reads multidim.toml. A fault in it is a *Problem.
+// ParseSettings reads multidim.toml. A fault in it is a *value.Problem.
 func ParseSettings(data []byte) (Settings, error) {
 	s, format := DefaultSettings(), 0
-	problem := read(SettingsFile, data, func(r *value.Reader) {
+	problem := value.ReadFile(SettingsFile, data, func(r *value.Reader) {
 		format = r.Int("format")
 		s.read(r)
 	})
@@ -121,11 +103,12 @@ func ParseSettings(data []byte) (Settings, error) {
 }
 
 func (s *Settings) read(r *value.Reader) {
-	if folder := readPath(r, "contexts"); folder != "" {
-		s.Contexts = folder
+	s.Contexts, s.Scope = cmp.Or(readPath(r, "contexts"), s.Contexts), readCodePaths(r, "scope")
+	if ignore := readCodePaths(r, "ignore"); ignore != nil {
+		s.Ignore = ignore
 	}
-	s.Scope, s.Ignore, s.Answers = readCodePaths(r, "scope"), readCodePaths(r, "ignore"), readPath(r, "answers")
-	if strings.HasPrefix(s.Answers+"/", s.Contexts+"/") {
+	s.Answers = cmp.Or(answer.Folder(readPath(r, "answers")), s.Answers)
+	if r.Has("answers") && source.Within(string(s.Answers), s.Contexts) {
 		r.Fail("answers", "lies in the contexts folder", "name a folder of its own")
 	}
 	s.Filler, s.Sign = r.Strings("filler"), r.Bool("sign")
@@ -176,17 +159,12 @@ func (s *Settings) readDocuments(r *value.Reader) Documents {
 	return d
 }
 
-// tidyPath reads a path as people type it: with backslashes, "./" or a slash at either end.
-func tidyPath(p string) string {
-	return path.Clean(strings.TrimLeft(strings.ReplaceAll(p, `\`, "/"), "/"))
-}
-
 func readPath(r *value.Reader, field string) string {
 	written := r.Filled(field)
 	if written == "" {
 		return ""
 	}
-	p := tidyPath(written)
+	p := pattern.Tidy(written)
 	if p == "." || !fs.ValidPath(p) || strings.Contains(p, ":") || strings.HasPrefix(written, "/") ||
 		slices.Contains(strings.Split(strings.ToLower(p), "/"), ".git") {
 		r.Fail(field, "leads outside the store: "+text.Quote(written), "name a path below the folder of "+SettingsFile)
@@ -197,7 +175,7 @@ func readPath(r *value.Reader, field string) string {
 func readGlobs(r *value.Reader, field string) []string {
 	globs := r.Strings(field)
 	for i, written := range globs {
-		globs[i] = tidyPath(written)
+		globs[i] = pattern.Tidy(written)
 		if !doublestar.ValidatePattern(globs[i]) || strings.HasPrefix(globs[i], "../") {
 			r.Fail(field, fmt.Sprintf("holds %s, which is no pattern of paths in the store", text.Quote(written)),
 				`write it like "docs/adr/**/*.md"`)
@@ -210,7 +188,7 @@ func readCodePaths(r *value.Reader, field string) []string {
 	patterns := r.Strings(field)
 	for i, written := range patterns {
 		if err := pattern.CheckPath(written); err != nil {
-			r.FailItem(field, i, fmt.Sprintf("is %s, which %v", text.Quote(written), err), `write it from the repository's top, like "services/billing"`)
+			r.FailItem(field, i, fmt.Sprintf("is %s, which %v", text.Quote(written), err), hint.Of(err))
 		}
 	}
 	return patterns

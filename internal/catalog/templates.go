@@ -10,6 +10,7 @@ import (
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 const (
@@ -40,10 +41,6 @@ type Template struct {
 // IsAdjusted reports whether this is a built-in template that a table of multidim.toml changes.
 func (t Template) IsAdjusted() bool { return t.adjusted }
 
-func (t Template) usesNewKeys() bool {
-	return t.adjusted || slices.ContainsFunc(t.Sections, func(s TemplateSection) bool { return s.Expected })
-}
-
 // IsFree reports whether this is the built-in free template, and not a team's own of that name.
 func (t Template) IsFree() bool { return t.BuiltIn && t.Name == Free }
 
@@ -64,7 +61,7 @@ var templatesFile []byte
 
 var builtInTemplates = sync.OnceValue(func() []Template {
 	var templates []Template
-	problem := read("templates.toml", templatesFile, func(r *value.Reader) {
+	problem := value.ReadFile("templates.toml", templatesFile, func(r *value.Reader) {
 		templates = readEachTemplate(r, func(r *value.Reader, name string) Template {
 			t := Template{Name: name, BuiltIn: true, Tool: r.String("tool")}
 			t.read(r)
@@ -199,7 +196,7 @@ func (s Settings) TemplateNames() []string {
 // Template returns the template of that name, in any case.
 func (s Settings) Template(name string) (Template, error) {
 	for _, t := range s.AllTemplates() {
-		if SameName(t.Name, name) {
+		if words.SameName(t.Name, name) {
 			return t, nil
 		}
 	}

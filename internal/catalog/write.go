@@ -5,27 +5,28 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // An edit changes only the values that differ, so a file keeps the comments,
 // key order and line ends that people gave it.
 type edit struct {
 	*value.TOMLEditor
-	data   []byte
 	source text.Source
 }
 
 // newEdit starts from a file that is known to be valid, or from nothing.
 func newEdit(data []byte) edit {
 	source, _ := text.Decode(data)
-	return edit{value.EditTOML(source.Text), data, source}
+	return edit{value.EditTOML(source.Text), source}
 }
 
 func (e edit) bytes() []byte {
 	if e.Text() == e.source.Text {
-		return e.data
+		return e.source.Raw
 	}
 	return e.source.Rewrite(e.Text())
 }
@@ -57,32 +58,27 @@ func (e edit) list(old, want []string, path ...string) {
 	e.SetStrings(old, want, path...)
 }
 
-// optionalList is list, but leaves no empty list behind.
-func (e edit) optionalList(old, want []string, key string) {
-	if len(want) == 0 && len(old) > 0 {
-		e.Delete(key)
-	} else {
-		e.list(old, want, key)
-	}
-}
-
-// writeTrap returns data, which says old, changed to say want.
-func writeTrap(data []byte, old, want Trap) []byte {
+// writeLesson returns data, which says old, changed to say want. It leaves no empty list behind.
+func writeLesson(data []byte, old, want *lesson.Lesson) []byte {
 	e := newEdit(data)
-	e.text(old.ID, want.ID, "trap_id")
-	e.text(old.Statement, want.Statement, "statement")
-	e.text(old.Question, want.Question, "mandatory_question")
-	e.optionalList(old.Triggers, want.Triggers, "triggers")
-	e.codeKeys(old.CodeKeys, want.CodeKeys)
-	e.text(string(old.Severity), string(want.Severity), "severity")
-	e.text(old.Source, want.Source, "source")
-	if want.Active && !old.Active {
-		e.Delete("active")
-	} else if old.Active && !want.Active {
-		e.Set("false", "active")
+	for _, key := range lesson.Keys {
+		switch was := key.Field(old).(type) {
+		case *string:
+			e.text(*was, *key.Field(want).(*string), key.Name)
+		case *[]string:
+			if is := *key.Field(want).(*[]string); len(is) == 0 && len(*was) > 0 {
+				e.Delete(key.Name)
+			} else {
+				e.list(*was, is, key.Name)
+			}
+		case *bool:
+			if is := *key.Field(want).(*bool); is != *key.Field(lesson.New("")).(*bool) {
+				e.Set(strconv.FormatBool(is), key.Name)
+			} else if is != *was {
+				e.Delete(key.Name)
+			}
+		}
 	}
-	e.list(old.FiresOn, want.FiresOn, "fires_on")
-	e.list(old.QuietOn, want.QuietOn, "quiet_on")
 	return e.bytes()
 }
 
@@ -111,7 +107,7 @@ func editTables[T any](e edit, name string, old, want []T, key func(T) string, s
 		old = nil
 	}
 	index := func(list []T, like T) int {
-		return slices.IndexFunc(list, func(t T) bool { return SameName(key(t), key(like)) })
+		return slices.IndexFunc(list, func(t T) bool { return words.SameName(key(t), key(like)) })
 	}
 	for i, entry := range slices.Backward(old) {
 		if index(want, entry) < 0 {

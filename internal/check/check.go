@@ -11,8 +11,10 @@ import (
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/parallel"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/store"
@@ -26,7 +28,11 @@ func Run(o Options) (*Result, error) {
 		return nil, err
 	}
 	defer p.Files.Close()
-	return p.Check(o.Paths, o.Fix)
+	r, err := p.Check(o.Paths, o.Fix)
+	if err == nil {
+		r.AddLastAnswers(p, func() []string { return p.mayHoldAnswers(r, len(o.Paths) == 0) })
+	}
+	return r, err
 }
 
 // Check judges the documents that the given paths stand for, or all.
@@ -64,20 +70,20 @@ func (p *Project) JudgeAll(names []string, fix bool, filter Filter) ([]File, err
 		name := names[i]
 		judged := p.Judge(name)
 		findings := filter(name, judged)
-		traps := judged.unasked(findings)
-		if !fix || len(traps) == 0 {
+		unasked := judged.unasked(findings)
+		if !fix || len(unasked) == 0 {
 			return judged.describe(p.File(name), findings)
 		}
-		data := judged.Document.WithQuestions(traps)
+		data := judged.Document.WithQuestions(unasked)
 		fixed := p.JudgeData(name, data)
 		remaining := filter(name, fixed)
 		if fixed.frame == nil || len(fixed.unasked(remaining)) > 0 {
 			// An unclosed comment or code fence has swallowed the questions, and would on every run.
 			return judged.describe(p.File(name), findings)
 		}
-		errs[i] = p.edit(name, judged.Document.Source.Bytes(), data)
+		errs[i] = p.edit(name, judged.Document.Source.Raw, data)
 		f := fixed.describe(p.File(name), remaining)
-		f.Added = len(traps)
+		f.Added = len(unasked)
 		return f
 	})
 	return files, cmp.Or(errs...)
@@ -121,14 +127,27 @@ func One(o Options, given string, content *string) (*Result, error) {
 	if o.Store.Personal {
 		p.Notices = []string{"a check never uses the personal store's lessons, so that it agrees with the pull request"}
 	}
+	var files []File
 	if content != nil {
 		judged := p.JudgeData(name, []byte(*content))
-		return p.result([]File{judged.describe(p.File(name), judged.Findings)}), nil
+		files = append(files, judged.describe(p.File(name), judged.Findings))
+	} else {
+		names, err := p.Documents([]string{given})
+		if err != nil {
+			return nil, err
+		}
+		files, _ = p.JudgeAll(names, false, nil) // only a fix can fail
 	}
-	names, err := p.Documents([]string{given})
-	if err != nil {
-		return nil, err
-	}
-	files, err := p.JudgeAll(names, false, nil)
-	return p.result(files), err
+	r := p.result(files)
+	r.AddLastAnswers(p, p.AllDocuments)
+	return r, nil
+}
+
+// Plan judges an agent's plan as a design document. What the team asks of its records, it does not ask of a plan.
+func Plan(settings catalog.Settings, lessons *lesson.Set, plan string) File {
+	settings.Documents = nil
+	rules, _ := NewRules(catalog.New(settings, nil), nil, catalog.Free) // that template is always there
+	rules.Lessons = lessons
+	judged := rules.JudgeData("plan.md", []byte(plan))
+	return judged.describe(File{}, judged.Findings)
 }

@@ -6,11 +6,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/multidim-go/multidim/internal/analysis"
-	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/doc/rules"
-	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // maxQuote is how many bytes of a line or an answer a result keeps: more than any output shows.
@@ -34,25 +33,20 @@ func (judged Judgment) describe(f File, findings []analysis.Finding) File {
 		return f
 	}
 	f.FrameID, f.TrapsOmitted = judged.frame.ID, judged.frame.TrapsOmitted
-	if traps := judged.unasked(findings); len(traps) > 0 {
-		f.Questions, _ = judged.Document.Questions(traps)
+	if unasked := judged.unasked(findings); len(unasked) > 0 {
+		f.Questions, _ = judged.Document.Questions(unasked)
 	}
-	f.Lessons = judged.lessons(f)
-	for _, answer := range judged.Answers(judged.frame.Traps) {
-		if answer.Why == "" && rules.DoesNotApply(answer.Text) {
-			f.Exemptions = append(f.Exemptions, Exemption{answer.Trap.ID, text.Clip(answer.Text, maxQuote), answer.Line})
-		}
-	}
+	judged.noteLessons(&f)
 	return f
 }
 
 // unasked returns the traps that findings fault and the document has no place for yet.
-func (judged Judgment) unasked(findings []analysis.Finding) []frame.Trap {
+func (judged Judgment) unasked(findings []analysis.Finding) []lesson.Firing {
 	if judged.frame == nil {
 		return nil
 	}
-	return slice.Keep(judged.Document.Unasked(judged.frame), func(t frame.Trap) bool {
-		return slices.ContainsFunc(findings, func(f analysis.Finding) bool { return f.Code == analysis.TrapUnanswered && f.Item == t.ID })
+	return slice.Keep(judged.Document.Unasked(judged.frame), func(asked lesson.Firing) bool {
+		return slices.ContainsFunc(findings, func(f analysis.Finding) bool { return f.Code == analysis.TrapUnanswered && f.Item == asked.Lesson.ID })
 	})
 }
 
@@ -81,9 +75,9 @@ func (f *File) SetFindings(findings []analysis.Finding, content string) {
 }
 
 // StoreFiles turns faults of the store into findings, one File for each path.
-func (p *Project) StoreFiles(invalid, suspect []*catalog.Problem) []File {
+func (p *Project) StoreFiles(invalid, suspect []*value.Problem) []File {
 	byPath := map[string][]analysis.Finding{}
-	add := func(code analysis.Code, problems []*catalog.Problem) {
+	add := func(code analysis.Code, problems []*value.Problem) {
 		for _, problem := range problems {
 			finding := code.At(StoreFile, "", problem.Line, "%s", problem.Message).WithFix("%s", problem.Fix)
 			byPath[problem.Path] = append(byPath[problem.Path], finding)

@@ -55,6 +55,12 @@ func (p *Project) Documents(given []string) ([]string, error) {
 	return slices.Compact(all), nil
 }
 
+// AllDocuments returns those that the settings take, for a reminder, which is never worth failing for.
+func (p *Project) AllDocuments() []string {
+	names, _ := p.Documents(nil)
+	return names
+}
+
 func (p *Project) expand(arg string) ([]string, error) {
 	name := p.NameOf(arg)
 	tree, inside := p.locate(name)

@@ -14,18 +14,19 @@ import (
 	"github.com/multidim-go/multidim/internal/doc/rules"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/parallel"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // Rules are all that a verdict depends on, beside the document.
 type Rules struct {
 	Catalog       *catalog.Catalog
-	Added         *catalog.Catalog // the traps that a change brings, or nil
+	Lessons       *lesson.Set // in force: the catalog's, and perhaps more
 	Selection     records.Selection
 	Templates     []catalog.Template
-	MissingBlanks []*catalog.Problem // the blank templates that could not be read
+	MissingBlanks []*value.Problem // the blank templates that could not be read
 
 	// HasFile says whether a path that an answer gives as evidence exists.
 	HasFile func(path string) bool
@@ -41,7 +42,8 @@ func NewRules(c *catalog.Catalog, files fs.FS, template string) (*Rules, error) 
 			return nil, err
 		}
 	}
-	r := &Rules{Catalog: c, Selection: records.SelectionOf(c.Settings), Templates: c.Settings.AllTemplates(), template: template, blanks: map[string]document.Blank{}}
+	r := &Rules{Catalog: c, Lessons: c.Lessons(), Selection: records.SelectionOf(c.Settings), Templates: c.Settings.AllTemplates(),
+		template: template, blanks: map[string]document.Blank{}}
 	for _, table := range r.Selection {
 		if table.Blank == "" {
 			continue
@@ -51,8 +53,8 @@ func NewRules(c *catalog.Catalog, files fs.FS, template string) (*Rules, error) 
 			r.blanks[table.Blank], err = document.ReadBlank(table.Blank, data)
 		}
 		if err != nil {
-			r.MissingBlanks = append(r.MissingBlanks, &catalog.Problem{Path: catalog.SettingsFile, Line: 1,
-				Message: "the blank template " + text.Quote(table.Blank) + " cannot be read: " + disk.Reason(err), Fix: "correct `blank` under [[documents]]"})
+			r.MissingBlanks = append(r.MissingBlanks, value.NewProblem(catalog.SettingsFile,
+				"the blank template "+text.Quote(table.Blank)+" cannot be read: "+disk.Reason(err), "correct `blank` under [[documents]]"))
 		}
 	}
 	return r, nil
@@ -120,16 +122,9 @@ func asksLessons(fault *document.Fault) bool {
 	return fault == nil || fault.Code == analysis.NoTemplateFits
 }
 
-// requestOf returns what a document's frame is built from. A store without lessons need not know if it is closed.
-func (r *Rules) requestOf(doc *document.Document) frame.Request {
-	request := doc.Claim.Request
-	request.Added = r.Added
-	request.Closed = (r.Catalog.TrapCount() > 0 || r.Added != nil) && doc.IsClosed()
-	return request
-}
-
 func (r *Rules) applyRules(judged *Judgment, table catalog.Documents) error {
-	doc, request := judged.Document, r.requestOf(judged.Document)
+	doc, request := judged.Document, judged.Document.Claim.Request
+	request.Lessons, request.Closed = r.Lessons, !r.Lessons.IsEmpty() && doc.IsClosed()
 	f, err := frame.Build(r.Catalog, request)
 	if err != nil {
 		return err
@@ -174,20 +169,4 @@ func (r *Rules) waive(waivers document.Waivers, f *analysis.Finding) {
 	default:
 		f.Verdict, f.Waived = analysis.Warning, reason
 	}
-}
-
-// Asked returns, for each document, the traps of c that it must answer. All that
-// says which documents a lesson fires on goes by this, and so agrees with a check.
-func (p *Project) Asked(c *catalog.Catalog, names []string) [][]catalog.Firing {
-	return parallel.Map(len(names), func(i int) []catalog.Firing {
-		data, err := p.Read(names[i])
-		doc, fault := p.Parse(names[i], data)
-		if err != nil || !asksLessons(fault) {
-			return nil
-		}
-		request := doc.Claim.Request
-		request.Closed = doc.IsClosed()
-		asked, _ := request.Fire(c)
-		return asked
-	})
 }

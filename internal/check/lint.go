@@ -9,23 +9,22 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
-
-// A trigger is broad if it reaches this many documents, and more than a tenth of all.
-const broadFrom = 5
 
 // Linted is what a lint found. Its Checked is the number of documents that the triggers were tried on.
 type Linted struct {
 	Result
-	Reach []Reach `json:"trigger_reach,omitempty"`
-	Traps int     `json:"-"`
+	Reach       []Reach `json:"trigger_reach,omitempty"`
+	LessonCount int     `json:"-"`
 }
 
 // Reach is how many documents one trigger fires on.
 type Reach struct {
-	Trap      string `json:"trap_id"`
+	Lesson    string `json:"trap_id"`
 	Trigger   string `json:"trigger"`
 	Documents int    `json:"documents"`
 }
@@ -50,26 +49,26 @@ func Lint(s *store.Store, dir string) (*Linted, error) {
 	}
 	reach, warnings := p.reach(names), c.Warnings()
 	for _, r := range reach {
-		if r.Documents >= broadFrom && r.Documents*10 > len(names) {
-			warnings = append(warnings, c.TrapFile(r.Trap).ProblemAt("triggers",
+		if lesson.NoisyOnDocuments(r.Documents, len(names)) {
+			warnings = append(warnings, c.LessonFile(r.Lesson).ProblemAt("triggers",
 				fmt.Sprintf("trigger %s matches %d of %d documents", text.Quote(r.Trigger), r.Documents, len(names)),
 				`narrow it to a phrase, or to one word form with "=" before it; or set severity = "low"`))
 		}
 	}
-	linted := &Linted{*NewResult(p.StoreFiles(StoreErrors(c, files, snapshot.SettingsErr), warnings), nil), reach, c.TrapCount()}
+	linted := &Linted{*NewResult(p.StoreFiles(StoreErrors(c, files, snapshot.SettingsErr), warnings), nil), reach, c.LessonCount()}
 	linted.Checked = len(names)
 	return linted, nil
 }
 
 // StoreErrors returns the faults of a store that fail a lint.
-func StoreErrors(c *catalog.Catalog, files fs.FS, settingsErr error) []*catalog.Problem {
+func StoreErrors(c *catalog.Catalog, files fs.FS, settingsErr error) []*value.Problem {
 	if settingsErr == nil {
 		rules, _ := NewRules(c, files, "") // only a named template can fail
 		return append(c.Errors(), rules.MissingBlanks...)
 	}
-	problem, ok := errors.AsType[*catalog.Problem](settingsErr)
+	problem, ok := errors.AsType[*value.Problem](settingsErr)
 	if !ok {
-		problem = &catalog.Problem{Path: catalog.SettingsFile, Line: 1, Message: settingsErr.Error(), Fix: hint.Of(settingsErr)}
+		problem = value.NewProblem(catalog.SettingsFile, settingsErr.Error(), hint.Of(settingsErr))
 	}
 	return append(c.Errors(), problem)
 }
@@ -77,19 +76,19 @@ func StoreErrors(c *catalog.Catalog, files fs.FS, settingsErr error) []*catalog.
 // reach lists the triggers for which any document is asked a lesson, the broadest first.
 func (p *Project) reach(names []string) []Reach {
 	counts := map[Reach]int{}
-	if p.Catalog.TrapCount() > 0 {
-		for _, firing := range slices.Concat(p.Asked(p.Catalog, names)...) {
-			for _, trigger := range firing.Triggers {
-				counts[Reach{Trap: firing.Trap.ID, Trigger: trigger}]++
+	if !p.Lessons.IsEmpty() {
+		for _, firing := range slices.Concat(p.Asked(p.Lessons, names)...) {
+			for _, trigger := range firing.Places {
+				counts[Reach{Lesson: firing.Lesson.ID, Trigger: trigger.Text}]++
 			}
 		}
 	}
 	var reach []Reach
 	for r, n := range counts {
-		reach = append(reach, Reach{r.Trap, r.Trigger, n})
+		reach = append(reach, Reach{r.Lesson, r.Trigger, n})
 	}
 	slices.SortFunc(reach, func(a, b Reach) int {
-		return cmp.Or(b.Documents-a.Documents, cmp.Compare(a.Trap, b.Trap), cmp.Compare(a.Trigger, b.Trigger))
+		return cmp.Or(b.Documents-a.Documents, cmp.Compare(a.Lesson, b.Lesson), cmp.Compare(a.Trigger, b.Trigger))
 	})
 	return reach
 }

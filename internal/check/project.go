@@ -1,12 +1,15 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/store"
@@ -56,7 +59,7 @@ func Open(o Options) (*Project, error) {
 	}
 	p.Rules, err = NewRules(c, files, o.Template)
 	if err == nil {
-		p.HasFile = EvidenceIn(files, c.Settings)
+		p.HasFile = c.Settings.Answers.EvidenceIn(files)
 	}
 	return p, err
 }
@@ -154,9 +157,15 @@ func (p *Project) Shown(name string) string {
 	return filepath.ToSlash(shown)
 }
 
+// ShownFromTop is Shown for a path from the top of the repository.
+func (p *Project) ShownFromTop(path string) string {
+	shown, _ := filepath.Rel(p.Dir, filepath.Join(p.Files.Top().Dir, path))
+	return cmp.Or(filepath.ToSlash(shown), path)
+}
+
 // WatchesOnlyCode reports whether the store has lessons on code and names no documents, so that it may well have none.
 func (p *Project) WatchesOnlyCode() bool {
-	return len(p.Catalog.Settings.Documents) == 0 && len(p.Catalog.OnCode()) > 0
+	return len(p.Catalog.Settings.Documents) == 0 && slices.ContainsFunc(p.Lessons.From(lesson.Base), (*lesson.Lesson).OnCode)
 }
 
 // NothingMatches is the notice for paths that take no document. With none given, it names those of the settings.

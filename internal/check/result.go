@@ -5,17 +5,19 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/answer"
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // A Result is what a check found.
 type Result struct {
-	Verdict  analysis.Verdict `json:"verdict"`
-	Checked  int              `json:"checked"`  // documents
-	Rejected int              `json:"rejected"` // files
-	Warnings int              `json:"warnings"` // findings
-	Files    []File           `json:"files"`
-	Notices  []string         `json:"notices"`
-	Lessons  []Lesson         `json:"lessons"` // every question that was asked, with its answer
+	Verdict  analysis.Verdict  `json:"verdict"`
+	Checked  int               `json:"checked"`  // documents
+	Rejected int               `json:"rejected"` // files
+	Warnings int               `json:"warnings"` // findings
+	Files    []File            `json:"files"`
+	Notices  []string          `json:"notices"`
+	Lessons  []answer.Standing `json:"lessons"` // every question that was asked, with its answer
 }
 
 // These stand for the template of a file that is no document.
@@ -39,23 +41,23 @@ type File struct {
 	Added        int         `json:"questions_added,omitempty"`  // by --fix
 	TrapsOmitted int         `json:"traps_omitted,omitempty"`
 
-	RepoPath string         `json:"-"` // from the top of the repository
-	Quotes   map[int]string `json:"-"` // the lines that findings point to
-	Lessons  []Lesson       `json:"-"`
+	RepoPath string            `json:"-"` // from the top of the repository
+	Quotes   map[int]string    `json:"-"` // the lines that findings point to
+	Lessons  []answer.Standing `json:"-"`
 
 	HasLessons bool `json:"-"` // it has a section for answers, whether or not it is asked any now
 }
 
 // An Exemption is an answer that says a lesson does not apply.
 type Exemption struct {
-	Trap   string `json:"trap_id"`
+	Lesson string `json:"trap_id"`
 	Answer string `json:"answer"`
 	Line   int    `json:"line"`
 }
 
 // NewResult counts up the files.
 func NewResult(files []File, notices []string) *Result {
-	r := &Result{Verdict: analysis.Accept, Files: append([]File{}, files...), Notices: append([]string{}, notices...), Lessons: []Lesson{}}
+	r := &Result{Verdict: analysis.Accept, Files: append([]File{}, files...), Notices: append([]string{}, notices...), Lessons: []answer.Standing{}}
 	slices.SortStableFunc(r.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	for _, f := range r.Files {
 		r.Verdict = r.Verdict.Worse(f.Verdict)
@@ -72,7 +74,9 @@ func NewResult(files []File, notices []string) *Result {
 			}
 		}
 	}
-	r.Lessons = suggestionsLast(r.Lessons)
+	// An output that is cut short loses the suggestions first.
+	suggested := slice.Keep(r.Lessons, answer.Standing.IsSuggested)
+	r.Lessons = append(slices.DeleteFunc(r.Lessons, answer.Standing.IsSuggested), suggested...)
 	return r
 }
 

@@ -29,7 +29,7 @@ func tierOf(t *testing.T, trap, content string) string {
 	for _, l := range result.Lessons {
 		tier += strings.Replace(string(l.State), "unanswered", "asked", 1)
 	}
-	testkit.Equal(t, "said to fire on it", len(p.Asked(p.Catalog, []string{"adr/1.md"})[0]), strings.Count(tier, "asked"))
+	testkit.Equal(t, "said to fire on it", len(p.Asked(p.Lessons, []string{"adr/1.md"})[0]), strings.Count(tier, "asked"))
 	testkit.Equal(t, "findings", len(result.Files[0].Findings), strings.Count(tier, "asked"))
 	return tier
 }

@@ -6,15 +6,15 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/multidim-go/multidim/internal/adopt"
+	"github.com/multidim-go/multidim/internal/agent"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/render"
 )
 
 // agentFlags gives init the flags that wire up coding agents, and returns --user.
 func agentFlags(cmd *cobra.Command, agents *[]string) *bool {
-	cmd.Flags().StringSliceVar(agents, "agents", nil, "also add the hooks and the server for these `clients`: "+strings.Join(adopt.ClientNames(), ","))
-	_ = cmd.RegisterFlagCompletionFunc("agents", cobra.FixedCompletions(adopt.ClientNames(), cobra.ShellCompDirectiveNoFileComp))
+	cmd.Flags().StringSliceVar(agents, "agents", nil, "also add the hooks and the server for these `clients`: "+strings.Join(agent.Names(), ","))
+	_ = cmd.RegisterFlagCompletionFunc("agents", cobra.FixedCompletions(agent.Names(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd.Flags().Bool("user", false, "with --agents, change your own settings and no repository")
 }
 
@@ -29,7 +29,7 @@ func (e *env) initUser(cmd *cobra.Command, args, agents []string, format string)
 	if len(forRepository) > 0 {
 		return hint.Errorf("--user changes no repository, so it does not take %s", forRepository[0]).Fix("run init once with --user, and once without")
 	}
-	result, err := adopt.InitUser(agents)
+	result, err := agent.InitUser(agents)
 	if err != nil {
 		return err
 	}

@@ -1,16 +1,13 @@
 package cli
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/multidim-go/multidim/internal/analysis"
-	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/doc/document"
 	"github.com/multidim-go/multidim/internal/frame"
-	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/store"
 )
 
@@ -29,20 +26,16 @@ func (e *env) analyzeCommand() *cobra.Command {
 	_ = cmd.RegisterFlagCompletionFunc("context", e.completeNames(false))
 	format := formatFlag(cmd, "markdown")
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
-		snapshot, err := e.snapshot(s)
+		request := frame.Request{Subject: strings.Join(args, " "), Depth: analysis.Depth(*depth), Context: *forced}
+		framed, err := history.Frame(s, store.PersonalIfAny(), request)
 		if err != nil {
 			return err
 		}
-		f, err := frame.Build(snapshot.Catalog, frame.Request{Subject: strings.Join(args, " "), Depth: analysis.Depth(*depth), Context: *forced})
-		if err != nil {
-			return err
+		e.notify(framed.Notices)
+		if *format == "markdown" {
+			return e.print(*format, nil, framed.Markdown())
 		}
-		e.notify(recall.PersonalNotices(s, snapshot.Catalog, store.PersonalIfAny(), f.Subject))
-		if *format != "markdown" {
-			return e.print(*format, f, f.Grid())
-		}
-		native, err := snapshot.Settings.Template(catalog.Native)
-		return cmp.Or(err, e.print(*format, nil, document.Scaffold("", f, native)))
+		return e.print(*format, framed.Frame, framed.Grid())
 	})
 	return cmd
 }

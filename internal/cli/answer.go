@@ -33,16 +33,16 @@ asks for is refused, with exit status 1. A TEXT of - is read from stdin.`,
 	cmd.PreRun = e.recoverFirst
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		o.Dir, o.Repo = e.dir, e.repo
-		answer := strings.Join(args[1:], " ")
-		if answer == "-" {
+		said := strings.Join(args[1:], " ")
+		if said == "-" {
 			data, readErr := disk.ReadAll(e.stdin, document.MaxSize)
 			given, err := text.Decode(data)
 			if err := cmp.Or(readErr, err); err != nil {
 				return hint.Errorf("the answer cannot be read: %w", err).Fix("send a few sentences of UTF-8 text")
 			}
-			answer = given.Text
+			said = given.Text
 		}
-		answered, err := gate.Answer(o, args[0], answer, time.Now())
+		answered, err := gate.Answer(o, args[0], said, time.Now())
 		if err != nil {
 			return err
 		}

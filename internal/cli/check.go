@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -46,8 +45,7 @@ sets off, and its documents answer only for what the change makes worse.`,
 		}
 		o.Dir, o.Repo, o.Paths, o.Template, o.Terminal = e.dir, e.repo, args, strings.ToLower(*template), e.terminal()
 		run := gate.Run
-		// The hook of the first release ran `check --base HEAD`, and people have copied it.
-		if *preCommit || o.Base == "HEAD" && o.Rev == "" && os.Getenv("PRE_COMMIT")+os.Getenv("PRE_COMMIT_FROM_REF") != "" {
+		if *preCommit {
 			run = gate.RunForPreCommit
 		}
 		result, err := run(o)

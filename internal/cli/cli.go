@@ -285,8 +285,8 @@ func (e *env) completeNames(traps bool) cobra.CompletionFunc {
 		}
 		for _, c := range snapshot.Contexts {
 			names = append(names, text.OneLine(c.Name))
-			for i := 0; traps && i < len(c.Traps); i++ {
-				names = append(names, text.OneLine(c.Traps[i].ID))
+			for i := 0; traps && i < len(c.Lessons); i++ {
+				names = append(names, text.OneLine(c.Lessons[i].ID))
 			}
 		}
 		return names, cobra.ShellCompDirectiveNoFileComp

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/multidim-go/multidim/internal/agent"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/hook"
 	"github.com/multidim-go/multidim/internal/text"
@@ -21,13 +22,13 @@ func (e *env) hookCommand() *cobra.Command {
 		Use:   "hook CLIENT [EVENT]",
 		Short: "Tell a coding agent the lessons that concern what it is doing",
 		Long: `Read one event of a coding agent on stdin, and reply in that agent's format.
-CLIENT is one of: ` + strings.Join(hook.Clients(), ", ") + `.
+CLIENT is one of: ` + strings.Join(agent.Names(), ", ") + `.
 EVENT names the event, where stdin does not. The agent runs this; "multidim init --agents" sets that up.
 
 It prints nothing unless a lesson applies, and always exits 0.`,
 		Example: `  echo '{"hook_event_name": "UserPromptSubmit", "prompt": "Migrate billing"}' | multidim hook claude
   multidim hook copilot preToolUse < event.json`,
-		ValidArgs: hook.Clients(),
+		ValidArgs: agent.Names(),
 	}
 	// A client takes any other exit status for an order to stop the agent.
 	complain := func(_ *cobra.Command, err error) error {

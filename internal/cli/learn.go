@@ -15,42 +15,14 @@ import (
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/doc/document"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/learn"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/render"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
-
-// lessonFlags are the flags that stand for the arguments of multidim_learn, and where each goes.
-var lessonFlags = []struct {
-	name, within, field string
-	list                bool
-	usage               string
-}{
-	{"context", "", "context", false, "the `name` of the context to file it under (default: the trap's own, else generic)"},
-	{"statement", "traps", "statement", false, "a `sentence` on what happened and what it cost"},
-	{"question", "traps", "mandatory_question", false, "the `question` that would have prevented it; with --axis, the axis's question"},
-	{"trigger", "traps", "triggers", true, "`words` or phrases that set the trap off, parted by commas; may be repeated"},
-	{"path", "traps", "paths", true, "a `pattern` of the files that set the trap off, such as '*.tf' or '!**/examples/**'; may be repeated"},
-	{"adds", "traps", "adds", true, "a `regexp` for a line that is risky to add; may be repeated"},
-	{"removes", "traps", "removes", true, "a `regexp` for a line that is risky to remove; may be repeated"},
-	{"touches", "traps", "touches", true, "a `regexp` for a line that is risky to add, edit or remove; may be repeated"},
-	{"command", "traps", "commands", true, "a `program` with the arguments that make it risky, for agents; may be repeated"},
-	{"advice", "traps", "advice", false, "a `sentence` on what to do instead"},
-	{"evidence", "traps", "evidence", true, "a `kind` of which an answer must hold one: figure, file or link; may be repeated"},
-	{"owner", "traps", "owner", false, "the `team` or person to ask"},
-	{"caused-by", "traps", "caused_by", false, "the `commit` that the lesson would have stopped; the lesson must fire on it"},
-	{"id", "traps", "trap_id", false, "the trap's `id`: a name for a new one, or the one to update"},
-	{"severity", "traps", "severity", false, "the `level`: high, medium (default) or low, which only warns"},
-	{"source", "traps", "source", false, "a `note` on where the lesson comes from"},
-	{"fires-on", "traps", "fires_on", true, "an `example` subject, line or command that must set the trap off; may be repeated"},
-	{"quiet-on", "traps", "quiet_on", true, "an `example` that must not; may be repeated"},
-	{"description", "", "description", false, "a `sentence` on what the context is for"},
-	{"keyword", "", "keywords", true, "`words` that send a subject to the context, parted by commas; may be repeated"},
-	{"axis", "axes", "name", false, "the `name` of an axis to add or update"},
-	{"sublens", "axes", "sublenses", true, "a narrower `question` of that axis; may be repeated"},
-}
 
 func (e *env) learnCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -74,15 +46,7 @@ questioned; --dry-run says only that.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	for _, f := range lessonFlags {
-		if f.list {
-			flags.StringArray(f.name, nil, f.usage)
-		} else {
-			flags.String(f.name, "", f.usage)
-		}
-	}
-	flags.Bool("retire", false, "stop asking the trap; --retire=false asks it again")
-	flags.StringSlice("clear", nil, "remove the trap's `key`: triggers, paths, adds, removes, touches, commands or evidence")
+	addRequestFlags(flags)
 	dryRun := flags.Bool("dry-run", false, "try the lesson on history and the documents, and write nothing")
 	file := flags.String("file", "", "read the JSON arguments of multidim_learn from this `file`, or from stdin with -")
 	branch := flags.String("branch", "", "commit to the branch of this `name`, and leave the checkout alone")
@@ -99,7 +63,7 @@ questioned; --dry-run says only that.`,
 			return err
 		}
 		r := value.NewReader(args, *file != "") // an empty flag is more likely an unset variable than a choice
-		o, lesson := recall.ReadLearnOptions(r), catalog.ReadLesson(r)
+		o, request := learn.ReadOptions(r), catalog.ReadRequest(r)
 		if err := r.Close(); err != nil {
 			return hint.Errorf("%s %s", nameOfField(*file, err), err.Reason).Fix("%s", err.Remedy)
 		}
@@ -114,93 +78,54 @@ questioned; --dry-run says only that.`,
 		o.Personal = e.personal
 		o.Branch, o.DryRun = cmp.Or(*branch, o.Branch), o.DryRun || *dryRun
 		o.Dir, o.Documents, o.Terminal = e.dir, true, e.terminal()
-		learned, err := recall.Learn(cmd.Context(), s, lesson, o)
-		if err != nil && *file == "" && len(learned.Refused) > 0 {
-			asFlags := strings.NewReplacer("set personal to true", "add --personal", "traps[0] ", "the trap ", "mandatory_question", "--question", "needs statement", "needs --statement", "and triggers", "and --trigger", "lacks triggers", "lacks --trigger", "lacks statement", "lacks --statement",
-				"only statement, and one of paths, adds, removes, touches and commands", "only --statement, and one of --path, --adds, --removes, --touches and --command")
-			return hint.Errorf("%s", asFlags.Replace(err.Error())).Fix("%s", asFlags.Replace(hint.Of(err)))
+		learned, err := learn.Run(cmd.Context(), s, request, o)
+		if missing, ok := errors.AsType[lesson.Incomplete](err); ok && *file == "" {
+			return hint.Errorf("the lesson lacks %s", strings.Join(slice.Map(missing, flagFor), " and ")).Fix("%s", missing.Remedy(flagFor))
 		} else if err != nil {
 			return err
 		}
-		return e.print(*format, learned, render.Learned(learned)+render.Notices(learned.Notices))
+		return e.print(*format, learned, render.Learned(learned))
 	})
 	return cmd
 }
 
 // nameOfField calls a faulty field what the user called it.
 func nameOfField(file string, err *value.FieldError) string {
-	for _, f := range lessonFlags {
-		if file == "" && slices.Contains(err.Path, f.field) {
-			return "--" + f.name
+	for _, step := range slices.Backward(err.Path) {
+		if flag := flagFor(step); flag != "" && file == "" {
+			return flag
 		}
 	}
 	return strings.TrimPrefix(file+": "+err.Name(), ": ")
 }
 
 func (e *env) lessonArguments(cmd *cobra.Command, file string, c *catalog.Catalog) (value.Value, error) {
-	objects := objectsFromFlags(cmd)
-	args := objects[""]
+	objects := objectsFromFlags(cmd.Flags())
+	args, given := objects[ofContext], objects[ofLesson]
 	switch {
 	case file != "" && len(objects) > 0:
 		return args, hint.Errorf("--file cannot be mixed with the flags that describe a lesson").Fix("put everything in the file")
 	case file != "":
 		return e.readLessonFile(file)
 	case len(objects) == 0:
-		return args, hint.Errorf("there is nothing to learn").Fix("give --statement, and what sets the lesson off: --path, --touches, --command or --trigger; `multidim learn --help` has examples")
+		return args, hint.Errorf("there is nothing to learn").
+			Fix("give --statement, and what sets the lesson off: --path, --touches, --command or --trigger; `multidim learn --help` has examples")
 	case args.Get("context").Kind != value.Null:
-	case len(objects) > 1 || len(objects["traps"].Fields) == 0:
+	case len(objects) > 1 || len(given.Fields) == 0:
 		return args, hint.Errorf("--context is missing").Fix("name the context that gets the keywords, description or axis")
 	default:
-		name, trap := catalog.Fallback, objects["traps"]
-		if f := cmp.Or(c.TrapFile(trap.Get(analysis.TrapID).Text), c.TrapSaying(trap.Get("statement").Text)); f != nil {
+		name := catalog.Fallback
+		if f := cmp.Or(c.LessonFile(given.Get(analysis.TrapID).Text), c.LessonSaying(given.Get("statement").Text)); f != nil {
 			name = c.ContextOf(f).Name
 		}
 		args.Set("context", value.Text(name, 0))
 	}
-	for _, within := range []string{"traps", "axes"} {
+	for _, within := range []string{ofLesson, ofAxis} {
 		if object, ok := objects[within]; ok {
 			args.Set(within, value.Value{Kind: value.List, Items: []value.Value{object}})
 		}
 	}
 	return args, nil
-}
-
-// objectsFromFlags returns the lesson, its trap and its axis, as far as flags were given for them.
-func objectsFromFlags(cmd *cobra.Command) map[string]value.Value {
-	flags, objects := cmd.Flags(), map[string]value.Value{}
-	set := func(within, field string, v value.Value) {
-		object := objects[within]
-		object.Kind = value.Object
-		object.Set(field, v)
-		objects[within] = object
-	}
-	for _, f := range lessonFlags {
-		if !flags.Changed(f.name) {
-			continue
-		}
-		if f.name == "question" && flags.Changed("axis") && !flags.Changed("statement") {
-			f.within, f.field = "axes", "question"
-		}
-		v := value.Text(flags.Lookup(f.name).Value.String(), 0)
-		if given, _ := flags.GetStringArray(f.name); f.list {
-			v = (value.Value{Kind: value.List})
-			if f.name == "trigger" || f.name == "keyword" || f.name == "evidence" {
-				given = strings.Split(strings.Join(given, ","), ",")
-			}
-			for _, s := range given {
-				v.Items = append(v.Items, value.Text(s, 0))
-			}
-		}
-		set(f.within, f.field, v)
-	}
-	cleared, _ := flags.GetStringSlice("clear")
-	for _, key := range cleared {
-		set("traps", key, value.Value{Kind: value.List})
-	}
-	if retire, _ := flags.GetBool("retire"); flags.Changed("retire") {
-		set("traps", "active", value.Value{Kind: value.Bool, Text: fmt.Sprint(!retire)})
-	}
-	return objects
 }
 
 func (e *env) readLessonFile(name string) (value.Value, error) {

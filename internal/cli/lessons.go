@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/multidim-go/multidim/internal/adopt"
-	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/agent"
+	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
@@ -28,16 +28,16 @@ It judges nothing: the exit status is 0 whatever applies.`,
   multidim lessons`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	var work recall.Work
+	var work history.Work
 	cmd.Flags().StringArrayVar(&work.Paths, "path", nil, "a `file` or folder that you are about to edit; may be repeated")
 	cmd.Flags().StringArrayVar(&work.Commands, "command", nil, "a shell command `line` that you are about to run; it is not run; may be repeated")
 	format := formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
 		work.Dir, work.Task = e.dir, strings.Join(args, " ")
 		if s.Personal {
-			s = cmp.Or(adopt.ServedStore(e.dir), s)
+			s = cmp.Or(agent.ServedStore(e.dir), s)
 		}
-		applying, err := recall.Lessons(s, store.PersonalIfAny(), work)
+		applying, err := history.Lessons(s, store.PersonalIfAny(), work)
 		if err != nil {
 			return err
 		}

@@ -24,7 +24,7 @@ func (e *env) logCommand() *cobra.Command {
 	format := formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
 		name := strings.Join(args, "")
-		entries, err := s.History(store.Filter{Trap: name, Context: name, Limit: int(cmp.Or(*limit, 1<<24))})
+		entries, err := s.History(store.Filter{Lesson: name, Context: name, Limit: int(cmp.Or(*limit, 1<<24))})
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 )
@@ -24,13 +24,13 @@ with the command that would mend it.`,
 		Args:              arguments(0, 1),
 		ValidArgsFunction: e.completeNames(true),
 	}
-	commits := cmd.Flags().Int("commits", recall.DefaultCommits, "how many commits to look back, as a `number`")
+	commits := cmd.Flags().Int("commits", history.DefaultCommits, "how many commits to look back, as a `number`")
 	format := formatFlag(cmd, "markdown")
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
 		if *commits < 1 {
 			return hint.Errorf("--commits cannot be %d", *commits).Fix("give a number of 1 or more")
 		}
-		r, err := recall.NewReport(s, recall.ReportOptions{Dir: e.dir, Trap: strings.Join(args, ""), Commits: *commits, Terminal: e.terminal()})
+		r, err := history.NewReport(s, history.ReportOptions{Dir: e.dir, Lesson: strings.Join(args, ""), Commits: *commits, Terminal: e.terminal()})
 		if err != nil {
 			return err
 		}

@@ -2,9 +2,10 @@ package frame
 
 import (
 	"encoding/json"
-	"slices"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -22,10 +23,10 @@ const (
 
 // askWithinBounds asks the traps without hidden characters. If the store's text is too large it cuts
 // the longest texts and lists until it fits. That comes before the hash, so the frame can be sent back as it is.
-func (f *Frame) askWithinBounds(traps []Trap) {
+func (f *Frame) askWithinBounds(asked []lesson.Firing) {
 	for limit := maxStoreText; limit >= bytesPerItem; limit /= 2 {
-		f.shorten(traps, limit)
-		f.ask(traps)
+		f.shorten(asked, limit)
+		f.ask(asked)
 		if written, _ := json.Marshal([]any{f.Context, f.Axes, f.MandatoryQuestions, f.Traps, f.GenericBlacklist}); len(written) <= maxStoreText {
 			return
 		}
@@ -33,25 +34,19 @@ func (f *Frame) askWithinBounds(traps []Trap) {
 }
 
 // shorten cuts each text to limit bytes. It copies the lists, which belong to the catalog.
-func (f *Frame) shorten(traps []Trap, limit int) {
+func (f *Frame) shorten(asked []lesson.Firing, limit int) {
 	items := limit / bytesPerItem
 	short := func(s string) string { return text.Shorten(s, limit) }
-	shortList := func(list []string) []string {
-		list = slices.Clone(list[:min(len(list), items)])
-		for i := range list {
-			list[i] = short(list[i])
-		}
-		return list
-	}
+	shortList := func(list []string) []string { return slice.Map(slice.First(list, items), short) }
 	f.Context.Name, f.Context.Explanation = text.Shorten(f.Context.Name, max(limit, keptOfID)), short(f.Context.Explanation)
 	f.GenericBlacklist = shortList(f.GenericBlacklist)
-	f.Axes = slices.Clone(f.Axes[:min(len(f.Axes), items)])
-	for i, axis := range f.Axes {
-		f.Axes[i] = catalog.Axis{Name: short(axis.Name), Question: short(axis.Question), Sublenses: shortList(axis.Sublenses)}
-	}
-	for i := range traps {
-		t := &traps[i]
-		t.ID, t.Triggers = text.Shorten(t.ID, max(limit, keptOfID)), shortList(t.Triggers)
-		t.Statement, t.Question, t.Source, t.Advice = short(t.Statement), short(t.Question), short(t.Source), short(t.Advice)
+	f.Axes = slice.Map(slice.First(f.Axes, items), func(axis catalog.Axis) catalog.Axis {
+		return catalog.Axis{Name: short(axis.Name), Question: short(axis.Question), Sublenses: shortList(axis.Sublenses)}
+	})
+	for i := range asked {
+		l := asked[i].Lesson.Clone()
+		l.ID, l.Triggers = text.Shorten(l.ID, max(limit, keptOfID)), shortList(l.Triggers)
+		l.Statement, l.Question, l.Source, l.Advice = short(l.Statement), short(l.Question), short(l.Source), short(l.Advice)
+		asked[i].Lesson = l
 	}
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -102,31 +104,23 @@ func (c Claim) Stale(today *Frame, a value.Value) string {
 	for _, answer := range a.Get(analysis.TrapAnswers).Decoded(value.List).Items {
 		answered = append(answered, answer.Get(analysis.TrapID).Text)
 	}
-	guesses := []func(Trap) bool{func(t Trap) bool { return !slices.Contains(answered, t.ID) }}
+	guesses := []func(lesson.Firing) bool{func(f lesson.Firing) bool { return !slices.Contains(answered, f.Lesson.ID) }}
 	for _, added := range today.Traps {
-		guesses = append(guesses, func(t Trap) bool { return t.ID == added.ID })
+		guesses = append(guesses, func(f lesson.Firing) bool { return f.Lesson.ID == added.ID })
 	}
 	for _, isNew := range guesses {
 		old := *today
-		old.ask(slices.DeleteFunc(slices.Clone(today.Traps), isNew))
+		old.ask(slices.DeleteFunc(slices.Clone(today.Asked), isNew))
 		if old.ID == c.id {
 			return strings.Join(differences(old.value(), today), "; ")
 		}
 	}
 	asks := "no traps"
 	if len(today.Traps) > 0 {
-		asks = "the traps " + text.List(today.trapIDs(), MaxTraps)
+		asks = "the traps " + text.List(slice.Map(today.Traps, func(t Trap) string { return text.OneLine(t.ID) }), MaxTraps)
 	}
 	return fmt.Sprintf("either subject, depth and context are not exactly as they were analysed, or the store changed; the frame now has context %s and %s",
 		text.OneLine(today.Context.Name), asks)
-}
-
-func (f *Frame) trapIDs() []string {
-	ids := make([]string, len(f.Traps))
-	for i, t := range f.Traps {
-		ids[i] = text.OneLine(t.ID)
-	}
-	return ids
 }
 
 func differences(old value.Value, today *Frame) []string {

@@ -9,8 +9,11 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -32,11 +35,11 @@ type Request struct {
 
 	// For a document: the line of its title, and the other text that traps fire on.
 	SubjectLine int
-	Text        catalog.Text
+	Text        lesson.Text
 	Closed      bool // no trap fires on a record that is done with
 
-	// Added holds traps that a change brings. They get the places that the catalog's leave.
-	Added *catalog.Catalog
+	// Lessons are those in force, if they are not just the catalog's.
+	Lessons *lesson.Set
 }
 
 // A Frame says what to think about and what the analysis must hold. It names
@@ -63,8 +66,9 @@ type Frame struct {
 	Hash               string                   `json:"frame_hash,omitempty"`
 	ID                 string                   `json:"frame_id,omitempty"`
 
-	// Suggested are the traps that a document mentions in passing. They need no answer.
-	Suggested []Trap `json:"-"`
+	// Asked are the lessons behind Traps. Suggested are those that need no answer:
+	// the personal ones, and those that a document mentions in passing.
+	Asked, Suggested []lesson.Firing `json:"-"`
 
 	// How the team tunes the rules.
 	Filler []string        `json:"-"`
@@ -84,55 +88,29 @@ type Context struct {
 // Forced reports whether the caller named the context.
 func (c Context) Forced() bool { return c.Score == forcedScore }
 
-// A Trap is a lesson that the frame asks.
+// A Trap is a lesson in the form that a frame sends it in.
 type Trap struct {
-	ID            string           `json:"trap_id"`
-	Statement     string           `json:"statement"`
-	Question      string           `json:"mandatory_question"`
-	Triggers      []string         `json:"triggers"`
-	Severity      catalog.Severity `json:"severity"`
-	Source        string           `json:"source"`
-	Active        bool             `json:"active"`
-	SchemaVersion int              `json:"schema_version"`
-	Advice        string           `json:"advice,omitempty"`
-	Evidence      []string         `json:"evidence,omitempty"`
-
-	Owner string `json:"-"`
-
-	// What set it off, and on which line of a document.
-	Trigger string `json:"-"`
-	Line    int    `json:"-"`
+	ID            string          `json:"trap_id"`
+	Statement     string          `json:"statement"`
+	Question      string          `json:"mandatory_question"`
+	Triggers      []string        `json:"triggers"`
+	Severity      lesson.Severity `json:"severity"`
+	Source        string          `json:"source"`
+	Active        bool            `json:"active"`
+	SchemaVersion int             `json:"schema_version"`
+	Advice        string          `json:"advice,omitempty"`
+	Evidence      []string        `json:"evidence,omitempty"`
 }
 
-// unknownSource is what the Python server gave as the source of a lesson that names none.
-const unknownSource = "explicit_learning"
-
-// NewTrap returns the lesson that a firing asks. A secret in a hand-written one is masked, since these texts are copied into documents.
-func NewTrap(firing catalog.Firing) Trap {
-	t := firing.Trap
-	return Trap{ID: t.ID, Statement: text.Mask(t.Statement), Question: text.Mask(t.Question), Triggers: t.Triggers, Severity: t.Severity,
-		Source: cmp.Or(text.Mask(t.Source), unknownSource), Active: true, SchemaVersion: 1, Advice: text.Mask(t.Advice), Evidence: t.Evidence,
-		Owner: t.Owner, Trigger: firing.Trigger, Line: firing.Line}
+func newTrap(f lesson.Firing) Trap {
+	l := f.Lesson
+	return Trap{ID: l.ID, Statement: l.Statement, Question: l.Question, Triggers: l.Triggers, Severity: l.Severity,
+		Source: cmp.Or(l.Source, lesson.UnknownSource), Active: true, SchemaVersion: 1, Advice: l.Advice, Evidence: l.Evidence}
 }
 
-// Incident says what happened last time, and where that is on record.
-func (t Trap) Incident() string {
-	if t.Source == "" || t.Source == unknownSource {
-		return t.Statement
-	}
-	return t.Statement + " (" + t.Source + ")"
-}
-
-// Guidance is the advice, and what an answer must hold, as sentences; or "".
-func (t Trap) Guidance() string {
-	var sentences []string
-	if t.Advice != "" {
-		sentences = append(sentences, "Advice: "+text.AsSentence(t.Advice))
-	}
-	if len(t.Evidence) > 0 {
-		sentences = append(sentences, "The answer must hold "+catalog.EvidenceInWords(t.Evidence)+".")
-	}
-	return strings.Join(sentences, " ")
+// Standard returns what the answers to the frame's lessons are judged against.
+func (f *Frame) Standard() answer.Standard {
+	return answer.Standard{Subject: f.Subject, Filler: f.Filler, HasFile: f.HasFile}
 }
 
 // Build makes the frame that c gives for the request.
@@ -158,31 +136,27 @@ func Build(c *catalog.Catalog, r Request) (*Frame, error) {
 		HostHints:        hostHints,
 		Filler:           c.Settings.Filler, Policy: c.Settings.Rules,
 	}
-	fired, suggested := r.Fire(c)
-	if r.Added != nil {
-		added, addedSuggested := r.Fire(r.Added)
-		fired, suggested = append(fired, added...), append(suggested, addedSuggested...)
-	}
-	for _, firing := range suggested[:min(len(suggested), MaxTraps)] {
-		f.Suggested = append(f.Suggested, NewTrap(firing))
-	}
-	f.TrapsOmitted = max(0, len(fired)-MaxTraps)
-	traps := []Trap{}
-	for _, firing := range fired[:len(fired)-f.TrapsOmitted] {
-		traps = append(traps, NewTrap(firing))
-	}
-	f.askWithinBounds(traps)
+	fired := r.Fire(cmp.Or(r.Lessons, c.Lessons()))
+	asked := slice.Keep(fired, lesson.Firing.NeedsAnswer)
+	// A change's own lessons get the places that the base's leave.
+	slices.SortStableFunc(asked, func(a, b lesson.Firing) int { return cmp.Compare(a.Origin, b.Origin) })
+	f.Suggested = slice.First(slice.Keep(fired, isSuggestion), MaxTraps)
+	f.TrapsOmitted = max(0, len(asked)-MaxTraps)
+	f.askWithinBounds(slice.First(asked, MaxTraps))
 	return f, nil
 }
 
-// Fire returns the traps of c that the request must answer, and those that are only suggested to it.
-func (r Request) Fire(c *catalog.Catalog) (asked, suggested []catalog.Firing) {
+// isSuggestion leaves out a personal lesson that is only mentioned in passing, since that is twice removed from a question.
+func isSuggestion(f lesson.Firing) bool { return f.Suggested != (f.Origin == lesson.Personal) }
+
+// Fire returns the lessons that the request sets off.
+func (r Request) Fire(lessons *lesson.Set) []lesson.Firing {
 	if r.Closed {
-		return nil, nil
+		return nil
 	}
 	t := r.Text
 	t.Titles = append([]analysis.Passage{{Text: r.Subject, Line: r.SubjectLine}}, t.Titles...)
-	return c.Fire(t)
+	return lessons.OnProse(t)
 }
 
 func choose(c *catalog.Catalog, r Request) (*catalog.Context, Context, error) {
@@ -202,14 +176,14 @@ func choose(c *catalog.Catalog, r Request) (*catalog.Context, Context, error) {
 }
 
 // ask sets the traps and all that follows from them, and seals the frame.
-func (f *Frame) ask(traps []Trap) {
-	f.Traps, f.MandatoryQuestions = traps, []string{}
+func (f *Frame) ask(lessons []lesson.Firing) {
+	f.Asked, f.Traps, f.MandatoryQuestions = lessons, slice.Map(lessons, newTrap), []string{}
 	for _, axis := range f.Axes {
 		if axis.Question != "" {
 			f.MandatoryQuestions = append(f.MandatoryQuestions, axis.Question)
 		}
 	}
-	for _, t := range traps {
+	for _, t := range f.Traps {
 		f.MandatoryQuestions = append(f.MandatoryQuestions, t.Question)
 	}
 	f.RequiredSections, f.SectionSchemas = nil, map[string]SectionSchema{}

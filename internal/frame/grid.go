@@ -30,8 +30,9 @@ func (f *Frame) Grid() string {
 	if len(f.Traps) > 0 {
 		line("\nLEARNED TRAPS (each question must be answered)")
 	}
-	for _, t := range f.Traps {
-		line("- %s (%s, fired on %s): %s", text.OneLine(t.ID), t.Severity, text.Quote(t.Trigger), text.OneLine(t.Incident()))
+	for _, asked := range f.Asked {
+		t := asked.Lesson
+		line("- %s (%s, fired on %s): %s", text.OneLine(t.ID), t.Severity, text.Quote(asked.Places[0].Text), text.OneLine(t.Incident()))
 		line("  Question: %s", text.OneLine(t.Question))
 		if guidance := t.Guidance(); guidance != "" {
 			line("  %s", text.OneLine(guidance))

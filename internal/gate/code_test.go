@@ -37,44 +37,44 @@ func TestWhenALessonFires(t *testing.T) {
 	for _, c := range []struct {
 		name         string
 		base, change step
-		want, notice string
+		want         string
 	}{
-		{"a line is added", writes("a.sql", other), writes("a.sql", other+drop), "adds a.sql:2, paths a.sql:1, touches a.sql:2", ""},
-		{"a second copy is added", writes("a.sql", drop+other), writes("a.sql", drop+other+drop), "adds a.sql:3, paths a.sql:1, touches a.sql:3", ""},
-		{"a file is added", writes(), writes("x/a.sql", drop), "adds x/a.sql:1, paths x/a.sql:1, touches x/a.sql:1", ""},
-		{"a line is removed", writes("a.sql", other+drop+other), writes("a.sql", other+other), "paths a.sql:1, removes a.sql:2, touches a.sql:2", ""},
-		{"a file is deleted", writes("a.sql", other+drop), removes("a.sql"), "paths a.sql:1, removes a.sql:2, touches a.sql:2", ""},
-		{"a line is edited", writes("a.sql", drop), writes("a.sql", other+"DROP TABLE b;\n"), "paths a.sql:1, touches a.sql:2", ""},
-		{"a line is moved", writes("a.sql", drop+other), writes("a.sql", other+drop), "paths a.sql:1", ""},
-		{"a line is indented and spaced", writes("a.sql", drop), writes("a.sql", "\tDROP TABLE  a ;"), "paths a.sql:1", ""},
-		{"another line is edited", writes("a.sql", drop+other), writes("a.sql", drop), "paths a.sql:1", ""},
-		{"a file is moved", writes("a.sql", drop), moves("a.sql", "b.sql"), "paths a.sql:1", ""},
-		{"a file is split", writes("a.sql", drop+other), writes("a.sql", other, "b.sql", drop), "paths a.sql:1", ""},
-		{"a file is joined to another", writes("a.sql", other, "b.sql", drop), steps(removes("b.sql"), writes("a.sql", other+drop)), "paths a.sql:1", ""},
+		{"a line is added", writes("a.sql", other), writes("a.sql", other+drop), "adds a.sql:2, paths a.sql:1, touches a.sql:2"},
+		{"a second copy is added", writes("a.sql", drop+other), writes("a.sql", drop+other+drop), "adds a.sql:3, paths a.sql:1, touches a.sql:3"},
+		{"a file is added", writes(), writes("x/a.sql", drop), "adds x/a.sql:1, paths x/a.sql:1, touches x/a.sql:1"},
+		{"a line is removed", writes("a.sql", other+drop+other), writes("a.sql", other+other), "paths a.sql:1, removes a.sql:2, touches a.sql:2"},
+		{"a file is deleted", writes("a.sql", other+drop), removes("a.sql"), "paths a.sql:1, removes a.sql:2, touches a.sql:2"},
+		{"a line is edited", writes("a.sql", drop), writes("a.sql", other+"DROP TABLE b;\n"), "paths a.sql:1, touches a.sql:2"},
+		{"a line is moved", writes("a.sql", drop+other), writes("a.sql", other+drop), "paths a.sql:1"},
+		{"a line is indented and spaced", writes("a.sql", drop), writes("a.sql", "\tDROP TABLE  a ;"), "paths a.sql:1"},
+		{"another line is edited", writes("a.sql", drop+other), writes("a.sql", drop), "paths a.sql:1"},
+		{"a file is moved", writes("a.sql", drop), moves("a.sql", "b.sql"), "paths a.sql:1"},
+		{"a file is split", writes("a.sql", drop+other), writes("a.sql", other, "b.sql", drop), "paths a.sql:1"},
+		{"a file is joined to another", writes("a.sql", other, "b.sql", drop), steps(removes("b.sql"), writes("a.sql", other+drop)), "paths a.sql:1"},
 		{"a line goes from one old file to another", writes("a.sql", drop+other, "b.sql", other), writes("a.sql", other, "b.sql", other+drop),
-			"adds b.sql:2, paths a.sql:1, removes a.sql:1, touches a.sql:1", ""},
-		{"a file is moved beside a new one", writes("z.sql", drop), steps(moves("z.sql", "b.sql"), writes("c.sql", other+drop, "a.sql", other)), "adds c.sql:2, paths a.sql:1, touches c.sql:2", ""},
-		{"a file comes in from outside the paths", writes("examples/a.sql", drop), moves("examples/a.sql", "a.sql"), "adds a.sql:1, paths a.sql:1, touches a.sql:1", ""},
+			"adds b.sql:2, paths a.sql:1, removes a.sql:1, touches a.sql:1"},
+		{"a file is moved beside a new one", writes("z.sql", drop), steps(moves("z.sql", "b.sql"), writes("c.sql", other+drop, "a.sql", other)), "adds c.sql:2, paths a.sql:1, touches c.sql:2"},
+		{"a file comes in from outside the paths", writes("examples/a.sql", drop), moves("examples/a.sql", "a.sql"), "adds a.sql:1, paths a.sql:1, touches a.sql:1"},
 		{"one edit does not cancel another file's", writes("a.sql", "DROP TABLE b;\n", "b.sql", other), writes("a.sql", other, "b.sql", drop),
-			"adds b.sql:1, paths a.sql:1, removes a.sql:1, touches a.sql:1", ""},
-		{"outside the paths", writes(), writes("a.txt", drop, "x/examples/a.sql", drop, "x/vendor/a.sql", drop), "", ""},
-		{"outside the scope", writes("multidim.toml", `scope = ["db"]`), writes("a.sql", drop, "x/db/a.sql", drop, "db/a.sql", other), "paths db/a.sql:1", ""},
-		{"nothing is ignored", writes("multidim.toml", "ignore = []"), writes("vendor/a.sql", other), "paths vendor/a.sql:1", ""},
-		{"only the mode changes", writes("a.sql", drop), func(r testkit.Repo) { _ = os.Chmod(r.Path("a.sql"), 0o755) }, "", ""},
+			"adds b.sql:1, paths a.sql:1, removes a.sql:1, touches a.sql:1"},
+		{"outside the paths", writes(), writes("a.txt", drop, "x/examples/a.sql", drop, "x/vendor/a.sql", drop), ""},
+		{"outside the scope", writes("multidim.toml", `scope = ["db"]`), writes("a.sql", drop, "x/db/a.sql", drop, "db/a.sql", other), "paths db/a.sql:1"},
+		{"nothing is ignored", writes("multidim.toml", "ignore = []"), writes("vendor/a.sql", other), "paths vendor/a.sql:1"},
+		{"only the mode changes", writes("a.sql", drop), func(r testkit.Repo) { _ = os.Chmod(r.Path("a.sql"), 0o755) }, ""},
 
-		{"CRLF", writes("a.sql", other), writes("a.sql", "SELECT 1;\r\nDROP TABLE a;\r\n"), "adds a.sql:2, paths a.sql:1, touches a.sql:2", ""},
-		{"UTF-16", writes(), writes("a.sql", utf16(other+drop)), "adds a.sql:2, paths a.sql:1, touches a.sql:2", ""},
-		{"saved again as UTF-16", writes("a.sql", drop), writes("a.sql", utf16(drop)), "paths a.sql:1", ""},
-		{"binary", writes(), writes("a.sql", "\x00\x00\x00\x01"+drop), "paths a.sql:1", ""},
-		{"made binary", writes("a.sql", other), writes("a.sql", other+drop+"\x00"), "paths a.sql:1", "binary on the other"},
-		{"a zero byte that git does not see", writes(), writes("a.sql", drop+strings.Repeat(other, 900)+"\x00"), "adds a.sql:1, paths a.sql:1, touches a.sql:1", ""},
-		{"control characters", writes(), writes("a.sql", drop+strings.Repeat("\x01", 200)), "adds a.sql:1, paths a.sql:1, touches a.sql:1", ""},
+		{"CRLF", writes("a.sql", other), writes("a.sql", "SELECT 1;\r\nDROP TABLE a;\r\n"), "adds a.sql:2, paths a.sql:1, touches a.sql:2"},
+		{"UTF-16", writes(), writes("a.sql", utf16(other+drop)), "adds a.sql:2, paths a.sql:1, touches a.sql:2"},
+		{"saved again as UTF-16", writes("a.sql", drop), writes("a.sql", utf16(drop)), "paths a.sql:1"},
+		{"binary", writes(), writes("a.sql", "\x00\x00\x00\x01"+drop), "paths a.sql:1"},
+		{"made binary", writes("a.sql", other), writes("a.sql", other+drop+"\x00"), "paths a.sql:1"},
+		{"a zero byte that git does not see", writes(), writes("a.sql", drop+strings.Repeat(other, 900)+"\x00"), "adds a.sql:1, paths a.sql:1, touches a.sql:1"},
+		{"control characters", writes(), writes("a.sql", drop+strings.Repeat("\x01", 200)), "adds a.sql:1, paths a.sql:1, touches a.sql:1"},
 		{"a file takes a submodule's place", nested("a.sql", "x", ""), steps(func(r testkit.Repo) { _ = os.RemoveAll(r.Path("a.sql")) }, writes("a.sql", drop)),
-			"adds a.sql:1, paths a.sql:1, touches a.sql:1", ""},
-		{"huge", writes(), writes("a.sql", huge+drop), "paths a.sql:1", "a.sql: too large"},
-		{"huge, among many", many(""), steps(many(drop), writes("a.sql", huge+drop)), "adds m00.sql:2, paths a.sql:1, touches m00.sql:2", "a.sql: too large"},
-		{"a link", writes("a.txt", drop), links("a.sql", "a.txt"), "paths a.sql:1", ""},
-		{"odd names", writes(), steps(links("x", "y"), writes("-é \"\n\xff*.sql", drop)), "adds -é \"\n\xff*.sql:1, paths -é \"\n\xff*.sql:1, touches -é \"\n\xff*.sql:1", ""},
+			"adds a.sql:1, paths a.sql:1, touches a.sql:1"},
+		{"huge", writes(), writes("a.sql", huge+drop), "adds a.sql:500001, paths a.sql:1, touches a.sql:500001"},
+		{"huge, among many", many(""), steps(many(drop), writes("a.sql", huge+drop)), "adds a.sql:500001, paths a.sql:1, touches a.sql:500001"},
+		{"a link", writes("a.txt", drop), links("a.sql", "a.txt"), "paths a.sql:1"},
+		{"odd names", writes(), steps(links("x", "y"), writes("-é \"\n\xff*.sql", drop)), "adds -é \"\n\xff*.sql:1, paths -é \"\n\xff*.sql:1, touches -é \"\n\xff*.sql:1"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -89,13 +89,11 @@ func TestWhenALessonFires(t *testing.T) {
 			result := judgeBothWays(t, r)
 			var fired []string
 			for _, l := range result.Lessons {
-				fired = append(fired, fmt.Sprintf("%s %s:%d", l.Trap, l.Path, l.Line))
+				fired = append(fired, fmt.Sprintf("%s %s:%d", l.ID, l.Path, l.Line))
 			}
 			testkit.Equal(t, "fired", strings.Join(fired, ", "), c.want)
 			testkit.Equal(t, "rejected", result.Verdict == analysis.Reject, c.want != "")
 			testkit.Equal(t, "documents", result.Checked, 0)
-			testkit.Equal(t, fmt.Sprint("notices ", result.Notices), strings.Contains(fmt.Sprint(result.Notices), "no line pattern"), c.notice != "")
-			testkit.Contains(t, fmt.Sprint(result.Notices), c.notice)
 		})
 	}
 }
@@ -106,7 +104,7 @@ const (
 	said       = "Table a has been empty since the May migration."
 )
 
-func answer(text string, more ...string) string {
+func answerTo(text string, more ...string) string {
 	return fmt.Sprintf("answer = %q\n", text) + strings.Join(more, "\n")
 }
 
@@ -128,28 +126,28 @@ func TestAChangeCannotEscapeALesson(t *testing.T) {
 		{"it hides the file among the answers", has(), writes(".answers/a.sql", drop), analysis.Reject, unanswered},
 		{"its folder is named like a store's", writes(dropPath, "statement = \"Lost.\"\npaths = ['snmp']"), writes("snmp/traps/a.toml", ""), analysis.Reject, "snmp/traps/a.toml:1"},
 		{"it brings the lesson itself", writes(), drops(dropPath, dropAdds), analysis.Reject, unanswered},
-		{"an old answer is there", has(answerPath, answer(said)), drops(), analysis.Reject, unanswered},
-		{"it edits an old answer", has(answerPath, answer(said)), drops(answerPath, answer("Nobody reads table a.")), analysis.Reject, "only an edit of an earlier one, in " + answerPath},
-		{"the answer's folder is misspelt", has(), drops(".answers/dorp/a.toml", answer(said)), analysis.Reject, "no lesson reads .answers/dorp/a.toml"},
+		{"an old answer is there", has(answerPath, answerTo(said)), drops(), analysis.Reject, unanswered},
+		{"it edits an old answer", has(answerPath, answerTo(said)), drops(answerPath, answerTo("Nobody reads table a.")), analysis.Reject, "only an edit of an earlier one, in " + answerPath},
+		{"the answer's folder is misspelt", has(), drops(".answers/dorp/a.toml", answerTo(said)), analysis.Reject, "no lesson reads .answers/dorp/a.toml"},
 		{"the answer is no TOML file", has(), drops(".answers/drop/a.md", said), analysis.Reject, "no lesson reads .answers/drop/a.md"},
-		{"it moves an old answer", has(answerPath, answer(said)), steps(moves(answerPath, ".answers/drop/b.toml"), drops()), analysis.Reject, copied},
-		{"it copies and respells one", has(".answers/other/a.toml", answer(said)), drops(answerPath, answer(strings.ToUpper(said)+"!", "time = 2026-12-01")), analysis.Reject, copied},
-		{"it copies one from a document", has(first, inDocument), drops(answerPath, answer(said)), analysis.Reject, copied},
-		{"it copies one into a document", has(answerPath, answer(said)), drops(first, inDocument), analysis.Reject, copied},
+		{"it moves an old answer", has(answerPath, answerTo(said)), steps(moves(answerPath, ".answers/drop/b.toml"), drops()), analysis.Reject, copied},
+		{"it copies and respells one", has(".answers/other/a.toml", answerTo(said)), drops(answerPath, answerTo(strings.ToUpper(said)+"!", "time = 2026-12-01")), analysis.Reject, copied},
+		{"it copies one from a document", has(first, inDocument), drops(answerPath, answerTo(said)), analysis.Reject, copied},
+		{"it copies one into a document", has(answerPath, answerTo(said)), drops(first, inDocument), analysis.Reject, copied},
 		{"it touches a document that answered before", has(first, inDocument), drops(first, "\n"+inDocument), analysis.Reject, copied},
-		{"the answer is hollow", has(), drops(answerPath, answer("TBD")), analysis.Reject, `has only "TBD" for an answer, in ` + answerPath},
+		{"the answer is hollow", has(), drops(answerPath, answerTo("TBD")), analysis.Reject, `has only "TBD" for an answer, in ` + answerPath},
 		{"the answer is broken", has(), drops(answerPath, "answer = "), analysis.Reject, answerPath + ":1"},
-		{"the answer is for another file", has(), drops("b.sql", drop+"DROP TABLE b;", answerPath, answer(said, `files = ["a.sql"]`)), analysis.Reject, "b.sql:1: REJECT"},
+		{"the answer is for another file", has(), drops("b.sql", drop+"DROP TABLE b;", answerPath, answerTo(said, `files = ["a.sql"]`)), analysis.Reject, "b.sql:1: REJECT"},
 		{"it breaks a pattern", has(), writes(dropPath, dropLesson+"adds = [\n'a',\n'DROP (']"), analysis.Reject, dropPath + ":5: REJECT STORE_INVALID: adds[1]"},
 
-		{"it adds an answer", has(), drops(answerPath, answer(said)), analysis.Accept, "lesson drop is answered in " + answerPath + "\n  question: Why is it safe here?\n  answer: " + said},
-		{"the answer was saved on Windows", has(), drops(answerPath, utf16(answer(said, "files = ['.\\a.sql']\r\n"))), analysis.Accept, "0 unanswered"},
-		{"two answers cover it", has(), drops("b.sql", "DROP TABLE b;", answerPath, answer(said, `files = ["a.sql"]`), ".answers/drop/b.toml", answer("Nobody reads b.", `files = ["b.sql"]`)), analysis.Accept, "answer, in .answers/drop/b.toml: Nobody reads b."},
+		{"it adds an answer", has(), drops(answerPath, answerTo(said)), analysis.Accept, "lesson drop is answered in " + answerPath + "\n  question: Why is it safe here?\n  answer: " + said},
+		{"the answer was saved on Windows", has(), drops(answerPath, utf16(answerTo(said, "files = ['.\\a.sql']\r\n"))), analysis.Accept, "0 unanswered"},
+		{"two answers cover it", has(), drops("b.sql", "DROP TABLE b;", answerPath, answerTo(said, `files = ["a.sql"]`), ".answers/drop/b.toml", answerTo("Nobody reads b.", `files = ["b.sql"]`)), analysis.Accept, "answer, in .answers/drop/b.toml: Nobody reads b."},
 		{"a document answers", has(), drops(first, inDocument), analysis.Accept, "answered in " + first},
-		{"the answers lie elsewhere", has("multidim.toml", `answers = "docs/why"`), drops("docs/why/drop/a.toml", answer(said)), analysis.Accept, ""},
+		{"the answers lie elsewhere", has("multidim.toml", `answers = "docs/why"`), drops("docs/why/drop/a.toml", answerTo(said)), analysis.Accept, ""},
 		{"a low lesson only warns", writes(dropPath, dropAdds+`severity = "low"`), drops(), analysis.Warning, "WARNING TRAP_UNANSWERED"},
 		{"lessons and answers quote the line", writes(dropPath, "statement = \"Lost.\"\nadds = ['DROP']"),
-			writes(answerPath, answer("DROP is fine."), "web/contexts/a/traps/b.toml", "statement = \"DROP\""), analysis.Accept, ""},
+			writes(answerPath, answerTo("DROP is fine."), "web/contexts/a/traps/b.toml", "statement = \"DROP\""), analysis.Accept, ""},
 		{"a pattern is broken in the base", writes(dropPath, dropLesson+"adds = ['.*']"), drops(), analysis.Accept, dropPath + ":3: adds[0] is \".*\", which matches every line"},
 	})
 }
@@ -173,12 +171,12 @@ func TestAnAnswerMustHoldItsEvidence(t *testing.T) {
 		{`"figure", "file"`, "Does not apply, because this is a test fixture.", analysis.Accept},
 	} {
 		cases = append(cases, gateCase{c.kinds + c.answer, writes(dropPath, dropAdds+"evidence = ["+c.kinds+"]", "runbooks/restore.md", "", ".gitignore", "ignored", "ignored/restore.md", ""),
-			writes("a.sql", drop, answerPath, answer(c.answer)), c.want, ""})
+			writes("a.sql", drop, answerPath, answerTo(c.answer)), c.want, ""})
 	}
 	inDocument := func(text string) step {
 		return writes(first, ignoresLesson+"\n## Lessons\n\n### cutover\n\n"+text+"\n")
 	}
-	withEvidence := writes(lessonPath, lesson+`evidence = ["file"]`, "runbook.md", "")
+	withEvidence := writes(lessonPath, cutover+`evidence = ["file"]`, "runbook.md", "")
 	runCases(t, append(cases,
 		gateCase{"a document gives it", withEvidence, inDocument("On Sunday, by runbook.md."), analysis.Accept, "lesson cutover is answered"},
 		gateCase{"a document lacks it", withEvidence, inDocument("On Sunday, by other.md."), analysis.Reject, "without its evidence"}))
@@ -186,7 +184,7 @@ func TestAnAnswerMustHoldItsEvidence(t *testing.T) {
 
 func TestAnsweringFromTheCommandLine(t *testing.T) {
 	origin := testkit.NewStore(t)
-	origin.Commit(dropPath, dropAdds+`evidence = ["figure"]`, ".answers/drop/old.toml", answer("It holds 5 rows."))
+	origin.Commit(dropPath, dropAdds+`evidence = ["figure"]`, ".answers/drop/old.toml", answerTo("It holds 5 rows."))
 	r := testkit.Clone(t, origin.Dir)
 	r.Commit("db/a.sql", drop) // on main, and not yet pushed
 	run := func(want int, args ...string) string {
@@ -224,7 +222,7 @@ func TestTheSummaryLinksToANewAnswer(t *testing.T) {
 func TestASparseCheckoutGetsTheVerdictOfItsCommit(t *testing.T) {
 	r := testkit.NewStore(t)
 	base := r.Commit(dropPath, dropAdds+`evidence = ["file"]`, "runbooks/restore.md", "")
-	r.Commit("db/a.sql", drop, answerPath, answer("It is restored by runbooks/restore.md."), first, hollow)
+	r.Commit("db/a.sql", drop, answerPath, answerTo("It is restored by runbooks/restore.md."), first, hollow)
 	r.Git("sparse-checkout", "set", "db")
 	testkit.Equal(t, "the working tree and the commit", render.JSON(judge(t, r, base, ""), true), render.JSON(judge(t, r, base, "HEAD"), true))
 }
@@ -261,7 +259,7 @@ func TestWithoutADefaultBranchTheCheckSaysHowLittleItJudged(t *testing.T) {
 
 func TestAnAnswerIsShownBeforeTheFirstCommit(t *testing.T) {
 	r := testkit.NewRepo(t)
-	r.Write("multidim.toml", "", dropPath, dropAdds, "a.sql", drop, answerPath, answer(said))
+	r.Write("multidim.toml", "", dropPath, dropAdds, "a.sql", drop, answerPath, answerTo(said))
 	out, _ := testkit.Run(t, r.Dir, nil, "check", "--changed")
 	testkit.Contains(t, out, "answer: "+said)
 }
@@ -270,9 +268,9 @@ func TestWhatWasSquashedIntoTheBaseIsNotAskedAgain(t *testing.T) {
 	r := testkit.NewStore(t)
 	r.Commit(dropPath, dropAdds)
 	r.Git("switch", "--quiet", "--create", "feature")
-	r.Commit("a.sql", drop, answerPath, answer(said))
+	r.Commit("a.sql", drop, answerPath, answerTo(said))
 	r.Git("switch", "--quiet", "main")
-	r.Commit("a.sql", drop, answerPath, answer(said), "other.txt", "")
+	r.Commit("a.sql", drop, answerPath, answerTo(said), "other.txt", "")
 	r.Git("switch", "--quiet", "feature")
 	for _, rev := range []string{"", "HEAD"} {
 		testkit.Equal(t, "as it was merged", judge(t, r, "main", rev).Verdict, analysis.Accept)
@@ -286,6 +284,6 @@ func TestAFloodOfMatchingLinesIsNotKeptAndStillFires(t *testing.T) {
 	r := testkit.NewStore(t)
 	r.Commit(dropPath, dropAdds, "same.sql", drop+drop+drop, "z.sql", drop+drop+drop)
 	r.Write("a.sql", strings.Repeat(drop, 250_000), "same.sql", strings.Repeat("DROP TABLE b;\n", 3), "z.sql", strings.Repeat("DROP TABLE b;\n", 4))
-	open := judgeBothWays(t, r).Open[0]
+	open := judgeBothWays(t, r).Code[0].Firing
 	testkit.Equal(t, "files, and few places", fmt.Sprint(open.Files(), len(open.Places) < 10), "[a.sql z.sql] true")
 }

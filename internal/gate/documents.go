@@ -22,8 +22,8 @@ type editedSet struct {
 
 // editedDocuments finds the documents that a change touched. Given paths narrow
 // them, and a file that is named itself is judged even if it is untouched.
-func editedDocuments(change source.Change, after *check.Project, given []string) (*editedSet, error) {
-	set := &editedSet{before: &check.Project{Rules: after.Rules, Files: change.Before, Dir: after.Dir}}
+func (g *Gate) editedDocuments(change source.Change) (*editedSet, error) {
+	set, after, given := &editedSet{before: g.at(change.Before)}, g.Project, g.options.Paths
 	differs, err := differingNames(change, set.before, after)
 	if err != nil {
 		return nil, err
@@ -44,7 +44,7 @@ func editedDocuments(change source.Change, after *check.Project, given []string)
 		wasDocument = wasAmong(set.before, given)
 	} else if !anyDocument {
 		// A team that has only lessons on code is not told on every change that it has no documents.
-		anyDocument = after.WatchesOnlyCode() || keepsADocument(set.before, after)
+		anyDocument = g.options.Reminding || after.WatchesOnlyCode() || keepsADocument(set.before, after)
 	}
 	if notice := after.NothingMatches(given); !anyDocument && !slices.Contains(after.Notices, notice) {
 		after.Notices = append(after.Notices, notice)

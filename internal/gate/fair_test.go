@@ -80,7 +80,7 @@ func TestAClosedRecordIsAskedOnlyWhenItIsReopened(t *testing.T) {
 	r := testkit.NewStore(t)
 	r.Write(first, withStatus("Rejected"))
 	r.Commit()
-	r.Write(lessonPath, lesson)
+	r.Write(lessonPath, cutover)
 	testkit.Equal(t, "questioned by a new lesson", len(judgeBothWays(t, r).Questioned), 0)
 	r.Write(first, withStatus("Withdrawn"))
 	testkit.Equal(t, "still closed", countOf(analysis.TrapUnanswered, judgeBothWays(t, r)), 0)

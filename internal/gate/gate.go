@@ -7,27 +7,15 @@
 package gate
 
 import (
-	"io"
-	"maps"
 	"slices"
-	"sync"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
 )
-
-// Options say which change to judge: Rev, or the working tree, since its merge base with Base.
-type Options struct {
-	check.Options
-	Base          string    // with none and without Changed, every document is judged, and no code
-	Changed       bool      // the base is the default branch
-	CodeOnlyWarns bool      // one commit is judged, and the answer may come in a later one
-	Offline       bool      // fetch nothing
-	Terminal      io.Writer // where a fetch shows its progress, or nil
-}
 
 // A Result is what a check found, and what the change does to the store.
 type Result struct {
@@ -36,143 +24,102 @@ type Result struct {
 	Changes    []catalog.Change `json:"store_changes,omitempty"`
 	Questioned []Questioned     `json:"questioned,omitempty"`
 
-	Open     []Open `json:"-"`
-	IsChange bool   `json:"-"` // also before the first commit, when there is no Base
-	Edits    int    `json:"-"` // files that the change touches
+	// The two halves of Files and Lessons: the lessons on code, and the documents with the store's faulty files.
+	Code      []Question   `json:"-"`
+	Documents []check.File `json:"-"`
+
+	Answers  answer.Folder `json:"-"` // from the top of the repository
+	IsChange bool          `json:"-"` // also before the first commit, when there is no Base
+	Edits    int           `json:"-"` // files that the change touches
 }
 
-// Questioned lists the untouched documents that a new trap fires on.
-type Questioned struct {
-	Trap      string   `json:"trap_id"`
-	Documents []string `json:"documents"`
-}
-
-// Run judges a change.
+// Run judges a change, or every document if the options name no base.
 func Run(o Options) (*Result, error) {
 	if o.Base == "" && !o.Changed {
-		return judgeEverything(o)
+		checked, err := check.Run(o.Options)
+		if err != nil {
+			return nil, err
+		}
+		return &Result{Result: *checked}, nil
 	}
-	g, err := open(o)
+	g, err := Open(o)
 	if err != nil {
 		return nil, err
 	}
-	defer g.baseFiles.Close()
+	defer g.Close()
+	return g.Judge()
+}
+
+// Judge gives the change its verdict. The gate must be in a repository.
+func (g *Gate) Judge() (*Result, error) {
+	if g.noBase != "" {
+		g.notice("only what is uncommitted was judged, because %s", g.noBase)
+	}
+	if !g.HasStore && !g.options.Reminding {
+		g.notice(check.NoStore)
+	}
+	if err := g.compare(); err != nil {
+		return nil, err
+	}
 	fired, err := g.fire()
 	if err != nil {
 		return nil, err
 	}
-	documents, err := g.judgeDocuments(fired)
+	ledger := g.ledger(g.change)
+	names, documents, err := g.judgeDocuments(slice.Keep(fired, lesson.Firing.NeedsAnswer), ledger)
 	if err != nil {
 		return nil, err
 	}
-	questioned, err := questionedBy(g.review.added, g.after, documents.names)
-	lessons, code, open := g.ask(fired, documents.answers)
-	checked := check.NewResult(slices.Concat(documents.files, code, g.after.StoreFiles(g.review.problems, nil)), g.after.Notices)
-	checked.Lessons = slices.Insert(checked.Lessons, 0, lessons...)
-	inBase := &check.Project{Rules: g.after.Rules, Files: g.baseFiles, Dir: g.after.Dir}
-	AddLastAnswers(checked, inBase, AllDocuments(inBase))
-	return &Result{Result: *checked, Base: string(g.base), Changes: g.review.changes, Questioned: questioned,
-		Open: open, IsChange: true, Edits: len(g.whole.Edits)}, err
+	r := &Result{Base: string(g.base), Changes: g.storeChanges(), IsChange: true, Edits: len(g.whole.Edits),
+		Code: g.ask(fired, ledger), Documents: append(documents, g.StoreFiles(g.newProblems(), nil)...),
+		Answers: answer.Folder(g.Files.FromTop(string(g.settings().Answers)))}
+	if slices.ContainsFunc(r.Code, Question.IsUnanswered) {
+		g.noticeStrays()
+	}
+	r.Questioned, err = g.questioned(names)
+	r.Result = *check.NewResult(slices.Concat(r.Documents, byFile(r.Code)), g.Notices)
+	r.Lessons = append(slice.Map(r.Code, func(q Question) answer.Standing { return q.Standing }), r.Lessons...)
+	r.AddLastAnswers(g.InBase(), g.InBase().AllDocuments)
+	return r, err
 }
 
-func judgeEverything(o Options) (*Result, error) {
-	p, err := check.Open(o.Options)
+// judgeDocuments judges those that the change touches, and adds to the ledger what they say to the lessons on code.
+func (g *Gate) judgeDocuments(fired []lesson.Firing, ledger *answer.Ledger) (names []string, files []check.File, err error) {
+	ours, err := g.editedDocuments(g.change)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	defer p.Files.Close()
-	checked, err := p.Check(o.Paths, o.Fix)
-	if err != nil {
-		return nil, err
-	}
-	AddLastAnswers(checked, p, func() []string { return mayHoldAnswers(p, checked, len(o.Paths) == 0) })
-	return &Result{Result: *checked}, nil
-}
-
-// mayHoldAnswers returns the project's documents, less those in which a check has just found no Lessons section.
-func mayHoldAnswers(p *check.Project, checked *check.Result, checkedAll bool) []string {
-	hasLessons := map[string]bool{}
-	for _, f := range checked.Files {
-		hasLessons[p.NameOf(f.Path)] = f.HasLessons
-	}
-	names := slices.Sorted(maps.Keys(hasLessons))
-	if !checkedAll {
-		names = AllDocuments(p)()
-	}
-	return slice.Keep(names, func(name string) bool {
-		has, known := hasLessons[name]
-		return has || !known
-	})
-}
-
-// judgedDocuments are those that a change touches.
-type judgedDocuments struct {
-	names   []string
-	files   []check.File
-	answers map[string][]check.Answer // what each says to the lessons that the code sets off, in their order
-}
-
-func (g *gate) judgeDocuments(fired []Firing) (judgedDocuments, error) {
-	ours, err := editedDocuments(g.change, g.after, g.Paths)
-	if err != nil {
-		return judgedDocuments{}, err
-	}
-	d, histories := judgedDocuments{names: ours.names, answers: map[string][]check.Answer{}}, []*editedSet{ours}
+	names, histories := ours.names, []*editedSet{ours}
 	if g.merged != nil {
-		theirs, err := editedDocuments(g.merged.Folder(g.change.After.FromTop(".")), g.after, g.Paths)
+		theirs, err := g.editedDocuments(g.merged.Folder(g.Folder()))
 		if err != nil {
-			return d, err
+			return nil, nil, err
 		}
-		d.names = slice.Keep(d.names, func(name string) bool { return slices.Contains(theirs.names, name) })
+		names = slice.Keep(names, func(name string) bool { return slices.Contains(theirs.names, name) })
 		histories = append(histories, theirs)
 	}
-	duplicates, err := g.duplicateNumbers(d.names, ours, g.after)
+	duplicates, err := g.duplicateNumbers(names, ours)
 	if err != nil {
-		return d, err
+		return nil, nil, err
 	}
-	var traps []frame.Trap
-	for _, f := range fired {
-		traps = append(traps, asked(f.Trap))
-	}
-	var mu sync.Mutex
-	d.files, err = g.after.JudgeAll(d.names, g.Fix, func(name string, judged check.Judgment) []analysis.Finding {
-		if answers := judged.Answers(traps); answers != nil {
-			mu.Lock()
-			d.answers[name] = answers
-			mu.Unlock()
-		}
+	answers := make([][]answer.Answer, len(names))
+	files, err = g.JudgeAll(names, g.options.Fix, func(name string, judged check.Judgment) []analysis.Finding {
+		at, _ := slices.BinarySearch(names, name)
+		answers[at] = judged.Answers(fired)
 		for _, history := range histories {
 			judged.Findings = history.newFindings(name, judged)
 		}
 		return slices.Concat(judged.Findings, duplicates[name])
 	})
-	for i := range d.files {
-		if was, ok := ours.earlier[d.names[i]]; ok && was != d.names[i] {
-			d.files[i].RenamedFrom = g.after.Shown(was)
+	for i := range files {
+		if was, ok := ours.earlier[names[i]]; ok && was != names[i] {
+			files[i].RenamedFrom = g.Shown(was)
 		}
-	}
-	return d, err
-}
-
-// questionedBy finds the untouched documents that the change's new traps fire on.
-func questionedBy(added *catalog.Catalog, after *check.Project, judged []string) ([]Questioned, error) {
-	if added.TrapCount() == 0 {
-		return nil, nil
-	}
-	names, err := after.Documents(nil)
-	names = slice.Keep(names, func(name string) bool {
-		_, touched := slices.BinarySearch(judged, name)
-		return !touched
-	})
-	var all []Questioned
-	for i, asked := range after.Asked(added, names) {
-		for _, firing := range asked {
-			at := slices.IndexFunc(all, func(q Questioned) bool { return q.Trap == firing.Trap.ID })
-			if at < 0 {
-				at, all = len(all), append(all, Questioned{Trap: firing.Trap.ID})
+		for n, a := range answers[i] {
+			if a.Why != answer.NoAnswer {
+				ledger.Given.Add(fired[n].Lesson, answer.Answer{Text: a.Text, Path: files[i].RepoPath, Why: a.Why})
 			}
-			all[at].Documents = append(all[at].Documents, after.Shown(names[i]))
 		}
 	}
-	return all, err
+	return names, files, err
 }

@@ -21,7 +21,7 @@ const (
 	twoTables     = "[[documents]]\npaths = [\"docs/drafts/*.md\"]\nlenient_statuses = [\"proposed\"]\n[[documents]]\npaths = [\"docs/adr/*.md\"]\n"
 )
 
-var lesson = testkit.Trap("A cutover cost four hours.", "cutover")
+var cutover = testkit.Trap("A cutover cost four hours.", "cutover")
 
 func record(title, decision, consequences string) string {
 	return "# " + title + "\n\n## Context\n\nMySQL 5.7 ends in May.\n\n## Decision\n\n" + decision + "\n\n## Consequences\n\n" + consequences + "\n"
@@ -123,7 +123,7 @@ func TestAnOldFindingExcusesOnlyItself(t *testing.T) {
 			steps(moves("docs/drafts/1.md", first), writes(first, "Status: accepted\n\n"+hollow)), analysis.Reject, "PLACEHOLDER_TEXT"},
 		{"a decision over notes", writes(first, "Notes on lunch."), writes(first, "We move billing. TBD"), analysis.Reject, "NO_TEMPLATE_FITS"},
 		{"a decision over a hollow record", writes(first, hollow), writes(first, record("Billing", "Move to PostgreSQL 16.", "TBD")), analysis.Reject, "PLACEHOLDER_TEXT"},
-		{"a decision over one that ignored the lesson", writes(lessonPath, lesson, first, ignoresLesson),
+		{"a decision over one that ignored the lesson", writes(lessonPath, cutover, first, ignoresLesson),
 			writes(first, record("DNS cutover", "Move billing and invoices to PostgreSQL 16 overnight.", "Lookups take 5 ms longer.")), analysis.Reject, "lesson cutover"},
 		{"another item has the fault", writes("a.analysis.json", facts(good+","+tbd("F1"))), writes("a.analysis.json", facts(good+","+tbd("F2"))), analysis.Reject, "F2"},
 		{"the same fault once more", writes("a.analysis.json", facts(good+","+good)), writes("a.analysis.json", facts(good+","+good+","+good)), analysis.Reject, "DUPLICATE_ID"},
@@ -131,10 +131,10 @@ func TestAnOldFindingExcusesOnlyItself(t *testing.T) {
 		{"the blank template is emptied", writes("multidim.toml", "[[documents]]\npaths = [\"docs/adr\"]\nblank = \"blank.md\"", "blank.md", blank),
 			writes("blank.md", "", first, strings.Replace(sound, "MySQL 5.7 ends in May.", "Redis shards overflow nightly.", 1)), analysis.Reject, "the template's text"},
 		{"another spelling of Markdown", writes(first, sound), writes("docs/adr/2.markdown", hollow, "docs/adr/3.mdx", hollow), analysis.Reject, "2 rejected"},
-		{"no template fits, and that rule is off", writes("multidim.toml", "[rules]\nNO_TEMPLATE_FITS = \"off\"", lessonPath, lesson), writes(first, "# The cutover\n\nWe move on Sunday.\n"), analysis.Reject, "lesson cutover"},
+		{"no template fits, and that rule is off", writes("multidim.toml", "[rules]\nNO_TEMPLATE_FITS = \"off\"", lessonPath, cutover), writes(first, "# The cutover\n\nWe move on Sunday.\n"), analysis.Reject, "lesson cutover"},
 
 		{"the decision is filled in at last", writes(first, record("Proxies", "TBD", "TBD")), writes(first, hollow), analysis.Accept, "1 earlier finding"},
-		{"a word is added to the decision", writes(lessonPath, lesson, first, ignoresLesson), writes(first, strings.Replace(ignoresLesson, "Use", "Use Amazon", 1)), analysis.Accept, "1 earlier finding"},
+		{"a word is added to the decision", writes(lessonPath, cutover, first, ignoresLesson), writes(first, strings.Replace(ignoresLesson, "Use", "Use Amazon", 1)), analysis.Accept, "1 earlier finding"},
 	})
 }
 
@@ -152,7 +152,7 @@ func TestARecordKeepsItsPastWhenItMoves(t *testing.T) {
 		{"two records swap numbers", writes(first, hollow, second, sound), writes(second, hollow, first, sound), analysis.Accept, "1 earlier finding"},
 		{"renamed, with notes", writes(first, hollow), steps(moves(first, second), writes(second, hollow+"\n## Notes\n\n"+strings.Repeat("Shard 4 moved on day 12.\n", 30))), analysis.Accept, "1 earlier finding"},
 		{"hundreds are moved and touched", many("docs/adr", "may"), many("docs/decisions", "june"), analysis.Accept, "600 earlier findings"},
-		{"a context with an old fault is renamed", writes(lessonPath, lesson, "contexts/ops/traps/copy.toml", lesson), moves("contexts/ops", "contexts/sre"), analysis.Accept, ""},
+		{"a context with an old fault is renamed", writes(lessonPath, cutover, "contexts/ops/traps/copy.toml", cutover), moves("contexts/ops", "contexts/sre"), analysis.Accept, ""},
 
 		{"a copy has no past", writes(first, hollow), writes(second, hollow), analysis.Reject, second},
 		{"moved over a sound record", writes(first, hollow, second, sound), func(r testkit.Repo) { r.Git("mv", "--force", first, second) }, analysis.Reject, second},
@@ -162,9 +162,9 @@ func TestARecordKeepsItsPastWhenItMoves(t *testing.T) {
 func TestLinksAndSubmodules(t *testing.T) {
 	linkedFolder := steps(writes("notes/1.md", sound), links("docs/adr", "../notes"))
 	runCases(t, []gateCase{
-		{"the contexts folder is a link", steps(writes("shared/ops/traps/cutover.toml", lesson), links("contexts", "shared")), writes(first, ignoresLesson), analysis.Reject, "lesson cutover"},
-		{"a context is a submodule", nested("contexts/ops", "traps/cutover.toml", lesson), writes(first, ignoresLesson), analysis.Reject, "lesson cutover"},
-		{"a submodule brings a lesson", writes(), steps(nested("contexts/ops", "traps/cutover.toml", lesson), writes(first, ignoresLesson)), analysis.Reject, "lesson cutover"},
+		{"the contexts folder is a link", steps(writes("shared/ops/traps/cutover.toml", cutover), links("contexts", "shared")), writes(first, ignoresLesson), analysis.Reject, "lesson cutover"},
+		{"a context is a submodule", nested("contexts/ops", "traps/cutover.toml", cutover), writes(first, ignoresLesson), analysis.Reject, "lesson cutover"},
+		{"a submodule brings a lesson", writes(), steps(nested("contexts/ops", "traps/cutover.toml", cutover), writes(first, ignoresLesson)), analysis.Reject, "lesson cutover"},
 		{"a link's target is hollowed", steps(writes("notes/a.txt", sound), links(first, "../../notes/a.txt")), writes("notes/a.txt", hollow), analysis.Reject, first},
 		{"a link's target is deleted", steps(writes("notes/a.md", sound), links(first, "../../notes/a.md")), moves("notes/a.md", "notes/b.md"), analysis.Reject, "link"},
 		{"a link's target is ignored", writes(".gitignore", "notes"), steps(writes("notes/a.md", sound), links(first, "../../notes/a.md")), analysis.Reject, "link"},
@@ -177,7 +177,7 @@ func TestLinksAndSubmodules(t *testing.T) {
 
 func TestLessonsThatCannotBeReadNeverPass(t *testing.T) {
 	r := testkit.NewStore(t)
-	nested("contexts/ops", "traps/cutover.toml", lesson)(r)
+	nested("contexts/ops", "traps/cutover.toml", cutover)(r)
 	r.Commit()
 	clone := testkit.Clone(t, r.Dir)
 	clone.Write(first, sound)

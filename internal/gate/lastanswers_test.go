@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/render"
@@ -45,7 +46,7 @@ func TestALessonOnCodeIsAskedWithItsLastAnswer(t *testing.T) {
 	r.Write("a.sql", drop, ".answers/drop/own.toml", answerFile("Only a view of 3 rows goes.", "2026-12-01")+`files = ["b.sql"]`)
 	result := judge(t, r, "main", "")
 	testkit.Equal(t, "the last answer", lastAnswersIn(result), last)
-	testkit.Contains(t, render.Text(result, false), "  last answer, from elsewhere: "+last, "an earlier answer is broken", ".answers/drop/broken.toml:1", "REJECT: ")
+	testkit.Contains(t, render.Text(result, false), "  last answer, from elsewhere: "+last, "this answer is broken", ".answers/drop/broken.toml:1", "REJECT: ")
 	testkit.Contains(t, render.GitHub(result), "%0ALast answer, from elsewhere: "+last)
 	testkit.Contains(t, render.Summary(result, "", render.Branch{}), "**Last answer, from elsewhere:** The table has been empty since March. (in <code>.answers/drop/a.toml, 2026-03-02")
 	testkit.Equal(t, "in the finding and the lesson", strings.Count(render.JSON(result, false),
@@ -77,12 +78,12 @@ func TestADocumentIsAskedWithItsLessonsLastAnswer(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r := testkit.NewStore(t)
-			r.Commit(append(c.files, lessonPath, lesson)...)
+			r.Commit(append(c.files, lessonPath, cutover)...)
 			r.Write("docs/adr/20.md", ignoresLesson)
 			named, err := gate.Run(gate.Options{Options: check.Options{Dir: r.Dir, Paths: []string{"docs/adr/20.md"}}})
 			testkit.Must(t, err)
 			for how, result := range map[string]*gate.Result{"all": judge(t, r, "", ""), "named": named, "change": judgeBothWays(t, r)} {
-				result.Lessons = slice.Keep(result.Lessons, func(l check.Lesson) bool { return l.Path == "docs/adr/20.md" && l.State == check.Unanswered })
+				result.Lessons = slice.Keep(result.Lessons, func(l answer.Standing) bool { return l.Path == "docs/adr/20.md" && l.State == answer.Unanswered })
 				testkit.Equal(t, how+": unanswered", len(result.Lessons), 1)
 				testkit.Equal(t, how, strings.TrimPrefix(lastAnswersIn(result), `"`), c.want)
 			}
@@ -92,7 +93,7 @@ func TestADocumentIsAskedWithItsLessonsLastAnswer(t *testing.T) {
 
 func TestAnotherDocumentOfTheSameChangeGivesNoLastAnswer(t *testing.T) {
 	r := testkit.NewStore(t)
-	r.Commit(lessonPath, lesson)
+	r.Commit(lessonPath, cutover)
 	r.Write(first, ignoresLesson+"\n## Lessons\n\n### cutover\n\nOn 3 May, in 19 minutes.\n", second, ignoresLesson)
 	result := judgeBothWays(t, r)
 	testkit.Equal(t, "lessons", len(result.Lessons), 2)

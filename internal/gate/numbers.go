@@ -26,8 +26,8 @@ func slotOf(r records.Record) (slot, bool) {
 // duplicateNumbers returns a finding for each of the named documents that takes a number
 // which the base branch has today, or which another of them takes. The base branch
 // may have more numbers than it had when the change began.
-func (g *gate) duplicateNumbers(names []string, edited *editedSet, after *check.Project) (map[string][]analysis.Finding, error) {
-	base := &check.Project{Rules: after.Rules, Files: g.baseFiles, Dir: after.Dir}
+func (g *Gate) duplicateNumbers(names []string, edited *editedSet) (map[string][]analysis.Finding, error) {
+	base, after := g.InBase(), g.Project
 	holders, listed := map[slot][]records.Record{}, map[string]bool{}
 	added := map[slot][]records.Record{}
 	findings := map[string][]analysis.Finding{}

@@ -14,7 +14,8 @@ func RunForPreCommit(o Options) (*Result, error) {
 	// The framework does not say that it was given --all-files. But only git sets
 	// this variable, and outside a commit an empty change can mean nothing else.
 	if err == nil && result.Base != "" && result.Edits == 0 && os.Getenv("GIT_INDEX_FILE") == "" {
-		return judgeEverything(o)
+		o.Base = ""
+		return Run(o)
 	}
 	return result, err
 }

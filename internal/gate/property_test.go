@@ -85,7 +85,7 @@ func (g *generator) mutate() {
 	case "add":
 		g.addRecord()
 	case "drop the rules":
-		g.Write("multidim.toml", twoTables+"[rules]\nPLACEHOLDER_TEXT = \"off\"\n", lessonPath, lesson+"active = false\n")
+		g.Write("multidim.toml", twoTables+"[rules]\nPLACEHOLDER_TEXT = \"off\"\n", lessonPath, cutover+"active = false\n")
 	}
 }
 
@@ -102,7 +102,7 @@ func (g *generator) move(n int, to string) {
 
 // rejected runs a plain check by the rules that every base has.
 func (g *generator) rejected(t *testing.T) map[string]bool {
-	g.Write("multidim.toml", twoTables, lessonPath, lesson)
+	g.Write("multidim.toml", twoTables, lessonPath, cutover)
 	names := map[string]bool{}
 	for _, f := range judge(t, g.Repo, "", "").Files {
 		names[f.Path] = f.Verdict == analysis.Reject

@@ -137,7 +137,7 @@ func (s *session) attempt(ctx context.Context, o CommitOptions, plan func(Base) 
 	done.Commit = note.Commit
 	if !c.base.CheckedOut {
 		note.Files = nil
-		done.PushCommand = fmt.Sprintf("git push -u %s %s", ShellWord(cmp.Or(s.settings().pushRemoteFor(c.branch), "origin")), ShellWord(c.branch))
+		done.PushCommand = fmt.Sprintf("git push -u %s %s", text.ShellWord(cmp.Or(s.settings().pushRemoteFor(c.branch), "origin")), text.ShellWord(c.branch))
 	}
 	subject, _, _ := strings.Cut(edit.Message, "\n")
 	return done, c.publish(note, "multidim: "+subject, func() error { return s.updateIndexCopy(note.Files, true) })
@@ -175,14 +175,6 @@ func (c *commit) findBranch(name string, head Head) error {
 	start := c.refOrNone(append([]string{branches + name, "refs/remotes/origin/" + name}, defaultRefs(c.settings())...)...)
 	c.branch, c.tip, c.base = name, tip, Base{Commit: cmp.Or(start, head.Commit)}
 	return err
-}
-
-// ShellWord writes s so that a shell takes it as one word, and as text.
-func ShellWord(s string) string {
-	if s != "" && strings.Trim(s, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:=@,") == "" {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }
 
 // CanCommit says why a commit to that path would be refused as things stand, or returns nil.

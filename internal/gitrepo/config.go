@@ -64,6 +64,11 @@ func (r *Repo) configFromFiles() config {
 			for _, option := range section.Options {
 				c[strings.ToLower(section.Name+"."+option.Key)] = option.Value
 			}
+			for _, named := range section.Subsections {
+				for _, option := range named.Options {
+					c[strings.ToLower(section.Name)+"."+named.Name+"."+strings.ToLower(option.Key)] = option.Value
+				}
+			}
 		}
 	}
 	return c

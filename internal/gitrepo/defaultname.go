@@ -2,7 +2,10 @@ package gitrepo
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
+
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // defaultRefs lists the refs that may be the default branch, the likeliest first: those of the remote, then the local ones.
@@ -19,13 +22,22 @@ func defaultRefs(settings config) []string {
 
 // defaultRef returns the ref of the branch that changes are merged into, and its commit; or "".
 func (r *Repo) defaultRef() (string, Hash) {
-	settings, _ := r.config()
-	for _, ref := range defaultRefs(settings) {
+	for _, ref := range defaultRefs(r.configFromFiles()) { // hooks ask this, so no git is started
 		if commit, _ := r.ref(ref); commit != "" {
 			return ref, commit
 		}
 	}
 	return "", ""
+}
+
+// RefFiles lists the files of which one changes whenever HEAD or the default base does.
+func (r *Repo) RefFiles() []string {
+	settings := r.configFromFiles()
+	head, _ := r.Head()
+	remote := "refs/remotes/" + cmp.Or(settings.remoteFor(""), "origin") // the folder, for whichever branch its HEAD names
+	names := append(defaultRefs(settings), remote, branches+head.Branch, "config", "packed-refs", "reftable/tables.list")
+	files := slice.Map(names, func(name string) string { return filepath.Join(r.commonDir, name) })
+	return append(files, filepath.Join(r.gitDir, "HEAD"))
 }
 
 // DefaultBase returns the tip of the branch that changes are merged into, as the remote has it if that is known; or "".

@@ -46,7 +46,7 @@ func (r *Repo) Exchange(terminal io.Writer) (*Exchange, error) {
 	head, err := s.Head()
 	remote := settings.pushRemoteFor(head.Branch)
 	if err == nil && remote == "" {
-		err = hint.Errorf("the repository at %s has no remote to sync with", r.Root).Fix("run `git -C %s remote add origin URL`", ShellWord(r.Root))
+		err = hint.Errorf("the repository at %s has no remote to sync with", r.Root).Fix("run `git -C %s remote add origin URL`", text.ShellWord(r.Root))
 	}
 	if err := cmp.Or(configErr, recoverErr, err); err != nil {
 		s.end()

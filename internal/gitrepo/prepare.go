@@ -94,7 +94,7 @@ func (c *commit) checkNotIgnored(files []fileNote) error {
 		return err
 	}
 	name := path.Clean(ignored[0])
-	return hint.Errorf("%s is git-ignored, so nobody else would get it", name).Fix("`git check-ignore -v %s` shows the rule to change", ShellWord(name))
+	return hint.Errorf("%s is git-ignored, so nobody else would get it", name).Fix("`git check-ignore -v %s` shows the rule to change", text.ShellWord(name))
 }
 
 // convert gives a file the line ends that `git add` would store. It refuses one

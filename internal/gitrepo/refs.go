@@ -105,7 +105,7 @@ func (r *Repo) packedRef(name string) Hash {
 
 // Resolve returns the commit that a revision names.
 func (r *Repo) Resolve(rev string) (Hash, error) {
-	if head, _ := r.Head(); rev == "HEAD" && head.Commit != "" {
+	if head, _ := r.Head(); head.Commit != "" && (rev == "HEAD" || rev == string(head.Commit)) {
 		return head.Commit, nil
 	}
 	if HasGit() {

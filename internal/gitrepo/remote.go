@@ -35,7 +35,7 @@ func (r *Repo) fetch(terminal io.Writer, remote, refspec string, options ...stri
 	if _, err := r.run(call{args: args, network: true, terminal: terminal}); isLocked(err) {
 		return lockedRef(err)
 	} else if err != nil {
-		return hint.Errorf("%w", err).Fix("see that `git ls-remote %s` works with your credentials; nothing was changed", ShellWord(text.OneLine(text.WithoutCredentials(remote))))
+		return hint.Errorf("%w", err).Fix("see that `git ls-remote %s` works with your credentials; nothing was changed", text.ShellWord(text.OneLine(text.WithoutCredentials(remote))))
 	}
 	return nil
 }

@@ -32,9 +32,6 @@ func (r *Repo) Uncommitted() (map[string]bool, error) {
 	return paths, nil
 }
 
-// IsSparse reports whether the checkout may leave tracked files off the disk.
-func (r *Repo) IsSparse() bool { return exists(r.gitDir, "info", "sparse-checkout") }
-
 // Merging returns the commit that an unfinished merge brings in, or "".
 func (r *Repo) Merging() Hash {
 	data, _ := os.ReadFile(filepath.Join(r.gitDir, "MERGE_HEAD"))

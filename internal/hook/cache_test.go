@@ -2,30 +2,33 @@ package hook
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
 func TestTheCacheNoticesEveryEdit(t *testing.T) {
 	testkit.NeedsUnix(t)
+	ownHome(t)
 	r, cache := testkit.NewStore(t), testkit.Folder(t)
+	r.Git("switch", "--quiet", "--create", "work")
 	r.Commit(lessonFile("a"), testkit.Trap("It broke.", "one"))
 	triggers := func() string {
-		c, err := readLessons(&store.Store{Root: r.Dir}, cache.Dir, func(*catalog.Trap) bool { return true })
+		s, err := (&turn{session: &session{cache: cache.Dir}}).openSite(r.Dir)
 		testkit.Must(t, err)
 		var all []string
-		for _, f := range c.Files() {
-			all = append(all, f.Trap.ID+":"+f.Trap.Triggers[0])
+		for _, l := range s.lessons.From(lesson.Origins[:]...) {
+			all = append(all, l.ID+":"+l.Triggers[0])
 		}
 		return strings.Join(all, " ")
 	}
-	file := cache.Path(fileFor(r.Dir, "contexts"))
+	personal, err := store.Personal()
+	testkit.Must(t, err)
+	file := cache.Path(lessonsCache + "/" + fileFor(r.Dir, personal.Root))
 	for _, step := range []struct {
 		want string
 		edit func()
@@ -44,10 +47,15 @@ func TestTheCacheNoticesEveryEdit(t *testing.T) {
 		{"a:one", func() { r.Git("stash", "--include-untracked") }},
 		{"a:one", func() { testkit.Must(t, os.WriteFile(file, []byte("cut short"), 0o600)) }},
 		{"e:moved", func() {
-			r.Write("multidim.toml", "format = 1\ncontexts = \"lessons\"\n", filepath.Join("lessons", "ops", "traps", "e.toml"), testkit.Trap("It moved.", "moved"))
+			r.Write("multidim.toml", "format = 1\ncontexts = \"lessons\"\n", "lessons/ops/traps/e.toml", testkit.Trap("It moved.", "moved"))
+		}},
+		{"a:one e:moved", func() { r.Git("branch", "--force", "main", "work") }}, // the base gains a lesson, and no file changes
+		{"e:moved", func() { r.Git("update-ref", "refs/remotes/origin/main", "main~1") }},
+		{"e:moved own:mine", func() {
+			testkit.Run(t, cache.Dir, nil, "learn", "--personal", "--id", "own", "--statement", "It slipped.", "--question", "When?", "--trigger", "mine")
 		}},
 	} {
-		for deadline := time.Now().Add(10 * coarseStep); !new(parsed).load(file, r.Dir); time.Sleep(fineStep) {
+		for deadline := time.Now().Add(20 * time.Second); !new(inForce).load(file); time.Sleep(50 * time.Millisecond) {
 			triggers()
 			if time.Now().After(deadline) {
 				t.Fatal("the store was never cached")
@@ -55,17 +63,5 @@ func TestTheCacheNoticesEveryEdit(t *testing.T) {
 		}
 		step.edit()
 		testkit.Equal(t, "the lessons", triggers(), step.want)
-	}
-}
-
-func TestAStampIsTrustedOnlyOnceItsStepHasPassed(t *testing.T) {
-	whole := time.Unix(1_800_000_000, 0)
-	fine := whole.Add(123 * time.Microsecond)
-	for _, c := range []struct {
-		changed time.Time
-		after   time.Duration
-		want    bool
-	}{{fine, time.Millisecond, false}, {fine, time.Second, true}, {whole, time.Second, false}, {whole, 3 * time.Second, true}, {fine, -time.Hour, false}} {
-		testkit.Equal(t, c.after.String(), stamp{Changed: c.changed.UnixNano()}.settled(c.changed.Add(c.after)), c.want)
 	}
 }

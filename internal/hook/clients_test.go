@@ -12,7 +12,7 @@ import (
 )
 
 // recordedStore has a lesson for each thing that the recorded agents did.
-func recordedStore(t *testing.T) agent {
+func recordedStore(t *testing.T) testAgent {
 	return newAgent(t, "src/a.txt", "old line\n",
 		lessonFile("billing"), testkit.Trap("Billing was charged twice.", "billing"),
 		lessonFile("cutover"), testkit.Trap("Nobody was on call.", "weekend cutover"),
@@ -40,7 +40,7 @@ func shapeOf(reply []byte) string {
 }
 
 // doAsRecorded makes the change that a tool had made by the time of an event.
-func doAsRecorded(a agent, event string) {
+func doAsRecorded(a testAgent, event string) {
 	if !regexp.MustCompile(`"(tool_response|tool_result|toolResult|tool_output|edits)"`).MatchString(event) {
 		return
 	}

@@ -1,20 +1,23 @@
 package hook
 
-import "github.com/multidim-go/multidim/internal/text"
+import (
+	"github.com/multidim-go/multidim/internal/agent"
+	"github.com/multidim-go/multidim/internal/text"
+)
 
 // tellOfDropped names the lessons that git's index has lost. A hook writes nothing in a repository, so it cannot put them back.
-func (t *turn) tellOfDropped() reply {
-	repo := worktreeOf(t.dir)
+func (t *turn) tellOfDropped() agent.Reply {
+	repo := worktreeOf(t.Dir)
 	if repo == nil {
-		return reply{}
+		return agent.Reply{}
 	}
 	// Looking means running git, so each state of the index is looked at once.
 	if index := repo.SuspectIndex(); index == "" || !t.session.claim(askedFolder, index) {
-		return reply{}
+		return agent.Reply{}
 	}
 	dropped := repo.Dropped()
 	if len(dropped) == 0 || !t.session.claim(t.session.said(), dropped...) {
-		return reply{}
+		return agent.Reply{}
 	}
-	return reply{text: compose(aboutDropped, []entry{{title: text.List(dropped, maxLessons)}}, droppedRemedy)}
+	return agent.Reply{Text: compose(aboutDropped, []entry{{title: text.List(dropped, maxLessons)}}, droppedRemedy)}
 }

@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/agent"
 	"github.com/multidim-go/multidim/internal/analysis"
-	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/doc/records"
-	"github.com/multidim-go/multidim/internal/gate"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/store"
@@ -19,48 +20,27 @@ import (
 )
 
 // onEdit says the lessons that the edited files now set off.
-func (t *turn) onEdit() (reply, error) {
-	var fired []lesson
+func (t *turn) onEdit() (agent.Reply, error) {
+	byRoot := map[string][]string{}
+	for _, written := range t.Files {
+		path := store.Absolute(written, t.Dir)
+		root := t.rootFor(filepath.Dir(path))
+		byRoot[root] = append(byRoot[root], path)
+	}
+	var fired []told
 	var failure error
-	for _, paths := range t.filesByPlace() {
-		dir := filepath.Dir(paths[0])
-		layers, err := t.layers(t.teamStore(dir, t.dir), dir)
-		failure = cmp.Or(failure, err)
-		for _, l := range layers {
-			lessons, err := t.firedByEdit(l, paths)
-			fired, failure = append(fired, lessons...), cmp.Or(failure, err)
-		}
+	for _, root := range slices.Sorted(maps.Keys(byRoot)) {
+		lessons, err := t.firedByEdit(root, byRoot[root])
+		fired, failure = append(fired, lessons...), cmp.Or(failure, err)
 	}
 	said := t.unsaid(fired)
 	if len(said) == 0 {
-		return reply{}, failure
+		return agent.Reply{}, failure
 	}
-	return reply{text: t.message(aboutEdit, said, t.howToAnswer(said))}, nil
+	return agent.Reply{Text: compose(aboutEdit, entriesOf(said), t.howToAnswer(said))}, nil
 }
 
-// filesByPlace groups the edited files, as absolute paths, by their store and their worktree.
-func (t *turn) filesByPlace() [][]string {
-	groups := map[string][]string{}
-	for _, written := range t.files {
-		path := store.Absolute(written, t.dir)
-		place := ""
-		if s := t.teamStore(filepath.Dir(path)); s != nil {
-			place = s.Root
-		}
-		if repo := worktreeOf(filepath.Dir(path)); repo != nil {
-			place += "\x00" + repo.Root
-		}
-		groups[place] = append(groups[place], path)
-	}
-	var ordered [][]string
-	for _, place := range slices.Sorted(maps.Keys(groups)) {
-		ordered = append(ordered, groups[place])
-	}
-	return ordered
-}
-
-func namesIn(dir string, paths []string) []string {
-	var names []string
+func namesIn(dir string, paths []string) (names []string) {
 	for _, path := range paths {
 		if name, inside := nameIn(dir, path); inside {
 			names = append(names, name)
@@ -71,101 +51,65 @@ func namesIn(dir string, paths []string) []string {
 
 // firedByEdit first looks at the edited files alone, which is cheap. Only if it
 // then has something to say does it ask the gate, which sees the whole change and its answers.
-func (t *turn) firedByEdit(l *layer, paths []string) ([]lesson, error) {
-	if l.repo == nil {
-		return t.firedOutsideGit(l, paths), nil
+func (t *turn) firedByEdit(root string, paths []string) ([]told, error) {
+	s, err := t.openSite(root)
+	if err != nil || s.lessons.IsEmpty() && !s.TakesAnswers {
+		return nil, err
 	}
-	names := namesIn(l.repo.Root, paths)
-	if len(names) == 0 {
-		return nil, nil
+	names := namesIn(s.top(), paths)
+	if s.repo == nil {
+		// There is no earlier version to compare with, so it goes by what the edit put into the file.
+		fired, err := s.lessons.OnChange(source.CompareFiles(nil, source.Working(s.root, nil), names))
+		return t.inFiles(s, lesson.KeepPlaces(fired, func(_ *lesson.Lesson, p lesson.Place) bool { return t.wrote(p.Text) }), names), err
 	}
 	for _, name := range names {
-		t.session.claim(editedFolder, filepath.Join(l.repo.Root, name))
+		t.session.claim(editedFolder, filepath.Join(s.repo.Root, name))
 	}
-	s, beginErr := t.begin(l)
-	head, headErr := l.headTree()
+	_, beginErr := t.begin(s)
+	head, headErr := source.Head(s.repo)
 	if err := cmp.Or(beginErr, headErr); err != nil {
 		return nil, err
 	}
 	defer head.Close()
-	fired, _, err := l.codeLessons().Fire(source.CompareFiles(head, source.Working(l.repo.Root, l.repo), names))
-	fired = slice.Keep(fired, func(f gate.Firing) bool {
-		return !t.session.claimed(t.session.said(), lesson{Trap: f.Trap}.key())
-	})
-	if err != nil || len(fired) == 0 && !l.hasDocumentAmong(paths) || l.isMerging() {
+	fired, err := s.lessons.OnChange(source.CompareFiles(head, source.Working(s.repo.Root, s.repo), names))
+	fired = slice.Keep(fired, func(f lesson.Firing) bool { return !t.session.claimed(t.session.said(), keyOf(f.Lesson)) })
+	editsDocument := s.TakesAnswers && slices.ContainsFunc(namesIn(s.root, paths), records.SelectionOf(s.Settings).Takes)
+	if err != nil || len(fired) == 0 && !editsDocument || s.isMerging() {
 		return nil, err
 	}
-	v := t.sieve(l, s)
-	if l.takesAnswers() && v.noted != nil { // where there was no time for a note, there is none for the gate
-		return t.openIn(v, names)
+	v := t.sieve(s)
+	if v.noted == nil { // where there was no time for a note, there is none for the gate
+		ignored, _ := s.repo.Ignored(names)
+		return t.inFiles(s, v.firings(fired), slice.Without(names, ignored)), nil
 	}
-	ignored, _ := l.repo.Ignored(names)
-	return t.lessonsIn(l, v.firings(fired), slice.Keep(names, func(name string) bool { return !slices.Contains(ignored, name) })), nil
-}
-
-func (l *layer) hasDocumentAmong(paths []string) bool {
-	return l.takesAnswers() && slices.ContainsFunc(namesIn(l.store.Root, paths), records.SelectionOf(l.Settings).Takes)
-}
-
-// openIn returns the lessons that the gate asks of the agent's work in the named files.
-func (t *turn) openIn(v sieve, names []string) ([]lesson, error) {
-	l := v.layer
 	open, err := v.openWork()
-	lessons := t.lessonsIn(l, open.code, names)
-	edited := slice.Keep(open.documents, func(f check.File) bool { return slices.Contains(names, f.RepoPath) })
-	if err != nil || len(edited) == 0 {
-		return lessons, err
-	}
-	all, err := readLessons(l.store, filepath.Join(t.session.cache, lessonsCache), func(*catalog.Trap) bool { return true })
-	if err != nil {
-		return lessons, err
-	}
-	for _, f := range edited {
-		for _, finding := range f.Findings {
-			if file := all.TrapFile(finding.Item); file != nil && finding.Code == analysis.TrapUnanswered {
-				lessons = append(lessons, lesson{Trap: file.Trap, layer: l, cause: t.shown(l, f.RepoPath) + inDocumentRemedy, inProse: true})
-			}
+	lessons := t.inFiles(s, open.code, names)
+	for _, f := range slice.Keep(open.documents, func(f check.File) bool { return slices.Contains(names, f.RepoPath) }) {
+		for _, asked := range slice.Keep(f.Lessons, func(asked answer.Standing) bool { return findingOn(f, asked) != nil }) {
+			lessons = append(lessons, told{Firing: asked.Firing, site: s, cause: t.shown(s, f.RepoPath) + inDocumentRemedy, inProse: true})
 		}
 	}
-	return lessons, nil
+	return lessons, err
 }
 
-// lessonsIn returns the lessons that fired in the named files.
-func (t *turn) lessonsIn(l *layer, fired []gate.Firing, names []string) []lesson {
-	var lessons []lesson
-	for _, f := range fired {
-		if places := slice.Keep(f.Places, func(p check.Place) bool { return slices.Contains(names, p.Path) }); len(places) > 0 {
-			lessons = append(lessons, lesson{Trap: f.Trap, layer: l, cause: t.describe(l, places)})
+// findingOn returns the finding that says a document has not answered a lesson, or nil.
+func findingOn(f check.File, asked answer.Standing) *analysis.Finding {
+	for _, finding := range f.Findings {
+		if finding.Code == analysis.TrapUnanswered && finding.Item == asked.ID && !asked.Personal {
+			return &finding
 		}
 	}
-	return lessons
+	return nil
 }
 
-// firedOutsideGit has no earlier version to compare with, so it goes by what the
-// edit put into the file. Paths start at the store, or for personal lessons at the working directory.
-func (t *turn) firedOutsideGit(l *layer, paths []string) []lesson {
-	top := t.topOf(l)
-	names := namesIn(top, paths)
-	fired, _, _ := l.codeLessons().Fire(source.CompareFiles(nil, source.Working(top, nil), names))
-	for i := range fired {
-		fired[i].Places = slice.Keep(fired[i].Places, func(p check.Place) bool { return t.text == "" || t.wrote(p.Text) })
-	}
-	return t.lessonsIn(l, fired, names)
+// inFiles returns the lessons that fired in the named files.
+func (t *turn) inFiles(s *site, fired []lesson.Firing, names []string) []told {
+	fired = lesson.KeepPlaces(fired, func(_ *lesson.Lesson, p lesson.Place) bool { return slices.Contains(names, p.Path) })
+	return slice.Map(fired, func(f lesson.Firing) told { return t.onCode(s, f) })
 }
 
-// wrote reports whether an edit to part of a file wrote the line, or a piece of it.
+// wrote reports whether the edit wrote the line, or a piece of it. An edit of a whole file has no text, and wrote them all.
 func (t *turn) wrote(line string) bool {
-	written := text.MaskCode(t.text) // as the line is
+	written := text.MaskCode(t.Text) // as the line is
 	return strings.Contains(written, strings.TrimSpace(line)) || strings.Contains(line, strings.TrimSpace(written))
-}
-
-// topOf returns the folder from which a layer's paths are named.
-func (t *turn) topOf(l *layer) string {
-	switch {
-	case l.repo != nil:
-		return l.repo.Root
-	case l.store.Personal:
-		return t.dir
-	}
-	return l.store.Root
 }

@@ -9,12 +9,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 	"unicode/utf16"
 
+	"github.com/multidim-go/multidim/internal/agent"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
@@ -30,7 +32,7 @@ func runBinary(t *testing.T, dir string, stdin io.Reader, args ...string) string
 	return string(out)
 }
 
-func (a agent) firingPrompt() string {
+func (a testAgent) firingPrompt() string {
 	return a.event("UserPromptSubmit", object{"prompt": "Resize the node group"})
 }
 
@@ -39,7 +41,7 @@ func TestBadInputLetsTheAgentGoOn(t *testing.T) {
 	sound := a.firingPrompt()
 	for _, stdin := range []string{"", " ", "{", "null", "[]", "7", "\xff\xfe\x00", "{}", sound[:len(sound)-1], strings.Repeat("[", 100_000),
 		a.event("Unknown", object{"prompt": "node group"}), a.event("UserPromptSubmit", object{"prompt": 7}),
-		a.event("UserPromptSubmit", object{"prompt": "node group" + strings.Repeat(" ", maxEvent)}),
+		a.event("UserPromptSubmit", object{"prompt": "node group" + strings.Repeat(" ", 16<<20)}),
 		a.event("PreToolUse", object{"tool_name": "Bash", "tool_input": []int{1}}), a.event("PreToolUse", object{"tool_name": "ExitPlanMode"}),
 		a.event("PostToolUse", object{"tool_name": "Write", "tool_input": object{"file_path": "no\x00such/../.git/x"}}),
 		a.event("Stop", object{"cwd": "/no/such/folder"}), a.event("Stop", object{"cwd": testkit.Folder(t).Dir}),
@@ -120,7 +122,7 @@ func TestABrokenLessonIsLeftOut(t *testing.T) {
 	a := newAgent(t, lessonFile("broken"), "statement = \"A node group\nadds = ['(']\n", lessonFile("push"), commandLesson("git push", "medium"))
 	a.Write(lessonFile("push"), "commands = [")
 	a.start("startup")
-	a.quiet(a.run("git push"))
+	a.holds(a.run("git push"), "push") // as the base has it
 	a.says(a.prompt("Resize the node group"), "nodes")
 	a.says(a.edit("1.sql", drop), "drop")
 	a.holds(a.stop(), "drop")
@@ -144,7 +146,7 @@ func TestNoRepositoryAndNoStoreIsWrittenTo(t *testing.T) {
 	team.personal.Write(lessonFile("drop"), dropLesson)
 	plain := testkit.NewRepo(t)
 	plain.Commit("a.txt", "a\n")
-	for _, a := range []agent{team, team.in(plain).with("session_id", "two")} {
+	for _, a := range []testAgent{team, team.in(plain).with("session_id", "two")} {
 		a.Write("1.sql", drop)
 		before := listing(t, a.Dir) + listing(t, a.personal.Dir)
 		a.says(a.send("PostToolUse", object{"tool_name": "Write", "tool_input": object{"file_path": "1.sql"}}), "drop")
@@ -189,7 +191,7 @@ func TestCopilotRunningBothFilesHearsALessonOnce(t *testing.T) {
 func TestASessionExpires(t *testing.T) {
 	a := newAgent(t)
 	a.says(a.prompt("Resize the node group"))
-	s, err := openSession(event{sessionID: "one"})
+	s, err := openSession(agent.Event{SessionID: "one"})
 	testkit.Must(t, err)
 	a.with("session_id", "two").start("startup")
 	testkit.Equal(t, "a new session is kept", exists(s.dir), true)
@@ -207,10 +209,11 @@ func FuzzEvent(f *testing.F) {
 			f.Add(line)
 		}
 	}
+	settled := []agent.Moment{agent.Unknown, agent.SessionStart, agent.Compaction, agent.Prompt, agent.Plan, agent.Command, agent.AfterTool, agent.Edit, agent.Stop}
 	f.Fuzz(func(t *testing.T, stdin string) {
-		for _, c := range clients {
-			if e, err := readEvent(strings.NewReader(stdin), c, ""); e.moment == beforeTool || err != nil && e.moment != unknown {
-				t.Errorf("moment %d with the error %v", e.moment, err)
+		for _, c := range agent.Names() {
+			if e, err := agent.ReadEvent(strings.NewReader(stdin), c, ""); !slices.Contains(settled, e.Moment) || err != nil && e.Moment != agent.Unknown {
+				t.Errorf("moment %d with the error %v", e.Moment, err)
 			}
 		}
 	})

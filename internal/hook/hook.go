@@ -1,5 +1,5 @@
-// Package hook brings lessons to a coding agent while it works. An adapter for
-// each client reads an event and words the reply; all between is one behaviour.
+// Package hook brings lessons to a coding agent while it works. Package agent
+// reads each event and words the reply, and package gate says which lessons apply and how they stand.
 //
 // It must be quiet and harmless. It says nothing unless a lesson applies, says
 // that once, and lets the agent go on whenever it cannot do its job. It writes
@@ -12,6 +12,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/multidim-go/multidim/internal/agent"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
@@ -61,74 +62,67 @@ func guarded(limit time.Duration, work func() ([]byte, error)) ([]byte, error) {
 }
 
 func respond(r Request) ([]byte, error) {
-	c, known := clients[r.Client]
-	if !known {
-		return nil, hint.Errorf("there is no client %s", text.Quote(r.Client)).Fix("%s", text.Suggest(r.Client, Clients()))
-	}
-	e, err := readEvent(r.Stdin, c, r.Event)
-	if err != nil || e.moment == unknown {
+	e, err := agent.ReadEvent(r.Stdin, r.Client, r.Event)
+	if err != nil || e.Moment == agent.Unknown {
 		return nil, err
 	}
-	e.dir = store.Absolute(cmp.Or(e.dir, r.Dir), r.Dir)
+	e.Dir = store.Absolute(cmp.Or(e.Dir, r.Dir), r.Dir)
+	if _, _, err := store.NewSearch(r.Repo, e.Dir).OnDisk(); err != nil && r.Repo != "" {
+		return nil, err
+	}
 	s, err := openSession(e)
 	if err != nil {
 		return nil, err
 	}
-	t := &turn{event: e, session: s, namedStore: r.Repo}
+	t := &turn{Event: e, session: s, namedStore: r.Repo}
 	answer, err := t.reply()
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", text.OneLine(e.name), err)
+		return nil, fmt.Errorf("%s: %w", text.OneLine(e.Name), err)
 	}
-	if answer.text == "" && e.moment != stop {
+	if answer.Text == "" && e.Moment != agent.Stop {
 		answer = t.tellOfDropped()
 	}
-	return c.encode(e, s.timed(answer, c.hears(e))), nil
-}
-
-// A reply is what the agent is told. The zero reply is silence.
-type reply struct {
-	text string
-	hold bool // the command, the plan or the stop does not go through
+	return e.Encode(s.timed(answer, e.IsHeard())), nil
 }
 
 // A turn is the handling of one event.
 type turn struct {
-	event
+	agent.Event
 	session    *session
 	namedStore string
 }
 
-func (t *turn) reply() (reply, error) {
-	switch t.moment {
-	case sessionStart:
-		return reply{}, t.start()
-	case compaction:
+func (t *turn) reply() (agent.Reply, error) {
+	switch t.Moment {
+	case agent.SessionStart:
+		return agent.Reply{}, t.start()
+	case agent.Compaction:
 		t.session.forgetSaid()
-		return reply{}, t.start()
-	case prompt:
+		return agent.Reply{}, t.start()
+	case agent.Prompt:
 		return t.onPrompt()
-	case plan:
+	case agent.Plan:
 		return t.onPlan()
-	case command:
+	case agent.Command:
 		return t.onCommand()
-	case afterTool:
-		return reply{}, t.arrive()
-	case edit:
+	case agent.AfterTool:
+		return agent.Reply{}, t.arrive()
+	case agent.Edit:
 		return t.onEdit()
-	case stop:
+	case agent.Stop:
 		return t.onStop()
 	}
-	return reply{}, nil
+	return agent.Reply{}, nil
 }
 
 func (t *turn) start() error {
-	_, err := t.layersBeforeWork()
+	_, err := t.siteBeforeWork()
 	return err
 }
 
 // arrive takes the note where a tool has brought the agent to a store: by a change of folder, a switch or a pull.
 func (t *turn) arrive() error {
-	if s := t.teamStore(t.dir); s == nil || t.session.claimed(startsFolder, s.Root) {
+	if root := t.teamStore(t.Dir); root == "" || t.session.claimed(startsFolder, root) {
 		return nil
 	}
 	return t.start()

@@ -49,7 +49,7 @@ func ownHome(t *testing.T) testkit.Repo {
 }
 
 // An agent plays Claude Code in one session.
-type agent struct {
+type testAgent struct {
 	testkit.Repo
 	t        *testing.T
 	personal testkit.Repo
@@ -57,24 +57,24 @@ type agent struct {
 }
 
 // newAgent works in a store with a lesson on nodes, one on dropped columns, and the given files.
-func newAgent(t *testing.T, files ...string) agent {
+func newAgent(t *testing.T, files ...string) testAgent {
 	personal, r := ownHome(t), testkit.NewStore(t)
 	r.Commit(append([]string{lessonFile("nodes"), nodeLesson, lessonFile("drop"), dropLesson, "main.tf", "instance_types = [\"m5\"]\n"}, files...)...)
-	return agent{r, t, personal, object{"session_id": "one"}}
+	return testAgent{r, t, personal, object{"session_id": "one"}}
 }
 
-func (a agent) in(r testkit.Repo) agent {
+func (a testAgent) in(r testkit.Repo) testAgent {
 	a.Repo = r
 	return a
 }
 
-func (a agent) with(key string, value any) agent {
+func (a testAgent) with(key string, value any) testAgent {
 	a.fields = maps.Clone(a.fields)
 	a.fields[key] = value
 	return a
 }
 
-func (a agent) event(name string, more object) string {
+func (a testAgent) event(name string, more object) string {
 	event := object{"hook_event_name": name, "cwd": a.Dir}
 	maps.Copy(event, a.fields)
 	maps.Copy(event, more)
@@ -84,14 +84,21 @@ func (a agent) event(name string, more object) string {
 }
 
 // send returns "", or the reply as "say: …" or "hold: …".
-func (a agent) send(name string, more object) string {
+func (a testAgent) send(name string, more object) string {
 	a.t.Helper()
 	data, err := respond(Request{Client: "claude", Stdin: strings.NewReader(a.event(name, more))})
 	testkit.Must(a.t, err)
 	if len(data) == 0 {
 		return ""
 	}
-	var out output
+	var out struct {
+		Decision, Reason string
+		Nested           struct {
+			Context    string `json:"additionalContext"`
+			Permission string `json:"permissionDecision"`
+			Why        string `json:"permissionDecisionReason"`
+		} `json:"hookSpecificOutput"`
+	}
 	testkit.Must(a.t, json.Unmarshal(data, &out))
 	switch {
 	case out.Decision == "block":
@@ -102,47 +109,47 @@ func (a agent) send(name string, more object) string {
 	return "say: " + out.Nested.Context
 }
 
-func (a agent) start(source string) {
+func (a testAgent) start(source string) {
 	a.t.Helper()
 	a.quiet(a.send("SessionStart", object{"source": source}))
 }
 
-func (a agent) prompt(words string) string {
+func (a testAgent) prompt(words string) string {
 	return a.send("UserPromptSubmit", object{"prompt": words})
 }
 
-func (a agent) run(line string) string {
+func (a testAgent) run(line string) string {
 	return a.send("PreToolUse", object{"tool_name": "Bash", "tool_input": object{"command": line}})
 }
 
-func (a agent) plan(plan string) string {
+func (a testAgent) plan(plan string) string {
 	return a.send("PreToolUse", object{"tool_name": "ExitPlanMode", "tool_input": object{"plan": plan}})
 }
 
-func (a agent) edit(name, content string) string {
+func (a testAgent) edit(name, content string) string {
 	a.Write(name, content)
 	return a.send("PostToolUse", object{"tool_name": "Write", "tool_input": object{"file_path": a.Path(name), "content": content}})
 }
 
-func (a agent) stop() string { return a.send("Stop", nil) }
+func (a testAgent) stop() string { return a.send("Stop", nil) }
 
-func (a agent) answer(id, text string) {
+func (a testAgent) answer(id, text string) {
 	a.t.Helper()
 	_, err := gate.Answer(gate.Options{Options: check.Options{Dir: a.Dir}}, id, text, time.Now())
 	testkit.Must(a.t, err)
 }
 
-func (a agent) quiet(reply string) {
+func (a testAgent) quiet(reply string) {
 	a.t.Helper()
 	testkit.Equal(a.t, "the reply", reply, "")
 }
 
-func (a agent) says(reply string, parts ...string) {
+func (a testAgent) says(reply string, parts ...string) {
 	a.t.Helper()
 	testkit.Contains(a.t, reply, append(parts, "say: "+signature)...)
 }
 
-func (a agent) holds(reply string, parts ...string) {
+func (a testAgent) holds(reply string, parts ...string) {
 	a.t.Helper()
 	testkit.Contains(a.t, reply, append(parts, "hold: "+signature)...)
 }

@@ -121,18 +121,22 @@ func TestAHighCommandIsHeldOnceWhereNoAnswerCanBeWritten(t *testing.T) {
 	a.quiet(a.run("terraform apply"))
 	a.quiet(a.stop())
 
-	// With no merge base, the gate cannot take an answer.
+	blocked := newAgent(t, lessonFile("high"), commandLesson("terraform apply", "high"))
+	blocked.Write(".answers", "no folder")
+	blocked.holds(blocked.run("terraform apply"))
+	blocked.quiet(blocked.run("terraform apply"))
+}
+
+func TestAHighCommandCanBeAnsweredWhereverItIsHeld(t *testing.T) {
 	orphan := newAgent(t, lessonFile("high"), commandLesson("terraform apply", "high"))
 	orphan.Git("checkout", "--quiet", "--orphan", "pages")
 	orphan.Commit("page.txt", "")
-	orphan.holds(orphan.run("terraform apply"))
-	orphan.quiet(orphan.run("terraform apply"))
-
-	// The answer cannot be written, or would go to the folder that the base names.
-	for name, content := range map[string]string{".answers": "no folder", "multidim.toml": "format = 1\nanswers = \"elsewhere\"\n"} {
-		a := newAgent(t, lessonFile("high"), commandLesson("terraform apply", "high"))
-		a.Write(name, content)
+	moved := newAgent(t, lessonFile("high"), commandLesson("terraform apply", "high"))
+	moved.Write("multidim.toml", "format = 1\nanswers = \"elsewhere\"\n")
+	for _, a := range []testAgent{orphan, moved} {
 		a.holds(a.run("terraform apply"))
+		a.holds(a.run("terraform apply"))
+		a.answer("high", "The plan replaces 2 tags and no resource.")
 		a.quiet(a.run("terraform apply"))
 	}
 }
@@ -142,7 +146,7 @@ func TestInANestedRepositoryTheAnswerNamesTheStore(t *testing.T) {
 	a.Git("init", "--quiet", "module")
 	a.quiet(a.in(a.Sub("module")).with("session_id", "began inside").run("terraform apply"))
 	a.start("startup")
-	a.holds(a.in(a.Sub("module")).run("terraform apply"), "multidim answer --repo")
+	a.holds(a.in(a.Sub("module")).run("terraform apply"), `"..." --repo`)
 }
 
 func TestADroppedLessonIsNamedOnceAndNothingIsWritten(t *testing.T) {
@@ -192,7 +196,7 @@ func TestTheStoreIsTheOneAboveTheFile(t *testing.T) {
 	outside := a.in(testkit.NewRepo(t))
 	outside.start("startup")
 	a.Write("1.sql", drop)
-	outside.says(outside.send("PostToolUse", object{"tool_name": "Write", "tool_input": object{"file_path": a.Path("1.sql")}}), "drop", "answer --repo")
+	outside.says(outside.send("PostToolUse", object{"tool_name": "Write", "tool_input": object{"file_path": a.Path("1.sql")}}), "drop", `"..." --repo`)
 	outside.holds(outside.stop(), "drop")
 }
 
@@ -204,7 +208,7 @@ func TestAStoreInAFolderIsFoundThroughTheServersEntry(t *testing.T) {
 	testkit.Must(t, err)
 	a.start("startup")
 	a.says(a.prompt("Resize the node group"), "nodes")
-	a.holds(a.run("terraform apply"), "multidim answer --repo", "multidim_answer")
+	a.holds(a.run("terraform apply"), `"..." --repo`, "multidim_answer")
 	a.says(a.edit("db/1.sql", drop), "db/1.sql:1")
 	a.holds(a.stop(), "db/1.sql:1", "multidim check --repo")
 }

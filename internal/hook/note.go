@@ -5,16 +5,19 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
+	"strconv"
 	"sync"
+	"time"
 
-	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/agent"
+	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/doc/document"
-	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 // This file tells the agent's work from other people's. The agent's is what is
@@ -22,14 +25,13 @@ import (
 // fired already when the session began. So nothing that a pull, a rebase or a
 // checkout brings is ever the agent's.
 
-// A start is where a session began, for one layer.
+// A start is where a session began, in one site.
 type start struct {
-	Store    string
-	Personal bool
-	Commit   gitrepo.Hash
-	Answers  []string // the files of answers that were there
-	Late     bool     // the first event was an edit, which the note therefore holds too
-	Served   bool     // the client started here, so its MCP server writes answers to this worktree
+	Root   string
+	Commit gitrepo.Hash
+	Time   time.Time
+	Late   bool // the first event was an edit, which the note therefore holds too
+	Served bool // the client started here, so its MCP server writes answers to this worktree
 }
 
 // A note is other people's work, as the session found it. It holds only hashes, so no code is kept in the cache.
@@ -45,143 +47,104 @@ func (n *note) add(file, mark string) { n.Fired[fileFor(file, mark)]++ }
 const maxVersions = 1000
 
 // versionOf tells apart the contents of a file of the worktree. All that cannot be read are the same.
-func (l *layer) versionOf(file string) string {
-	data, _ := disk.ReadAtMost(source.Working(l.repo.Root, l.repo), file, document.MaxSize)
+func (s *site) versionOf(file string) string {
+	data, _ := disk.ReadAtMost(source.Working(s.repo.Root, s.repo), file, document.MaxSize)
 	return fileFor(file, string(data))
 }
 
-// takeNote looks at the worktree before the agent has worked in it.
-func (l *layer) takeNote(s start) (*note, error) {
-	n := &note{Fired: map[string]int{}, Uncommitted: map[string]bool{}}
-	if !l.takesAnswers() && len(l.OnCode()) == 0 {
-		return n, nil
-	}
-	n.Reflog = l.repo.ReflogMark()
-	listing := sync.OnceValues(l.repo.Uncommitted)
-	go func() { _, _ = listing() }() // git lists them while the gate runs
-	firingErr := l.noteFirings(s, n)
-	uncommitted, listErr := listing()
-	for _, file := range slices.Sorted(maps.Keys(uncommitted))[:min(len(uncommitted), maxVersions)] {
-		n.Uncommitted[l.versionOf(file)] = true
-	}
-	return n, cmp.Or(firingErr, listErr)
-}
-
 // placeMark goes by a line's text, since its number moves.
-func placeMark(id string, place check.Place) string {
-	if place.Removed {
-		id += "\x00removed"
-	}
-	return id + "\x00" + strings.Join(strings.Fields(place.Text), "")
+func placeMark(l *lesson.Lesson, place lesson.Place) string {
+	return fileFor(l.ID, strconv.FormatBool(place.Removed), text.WithoutSpace(place.Text))
 }
 
-// begin returns where the session began in a layer. The first event there notes it.
-func (t *turn) begin(l *layer) (start, error) {
-	s := start{Store: l.store.Root, Personal: l.store.Personal, Late: t.moment == edit, Served: t.moment == sessionStart || t.moment == compaction}
-	if l.repo == nil || t.session.load(startsFolder, l.key(), &s) {
-		return s, nil
+func findingMark(f analysis.Finding) string {
+	return fileFor(string(f.Code), f.Section, cmp.Or(f.Anchor, f.Item))
+}
+
+// begin returns where the session began in a site. The first event there notes it.
+func (t *turn) begin(s *site) (start, error) {
+	began := start{Root: s.root, Time: time.Now(), Late: t.Moment == agent.Edit,
+		Served: t.Moment == agent.SessionStart || t.Moment == agent.Compaction}
+	if s.repo == nil || t.session.load(startsFolder, s.root, &began) {
+		return began, nil
 	}
-	head, _ := l.repo.Head()
-	s.Commit, s.Answers = head.Commit, l.answerNames()
+	if !s.TakesAnswers && !slices.ContainsFunc(s.Lessons[lesson.Personal], (*lesson.Lesson).OnCode) {
+		return began, nil // no work can be asked about here
+	}
+	head, _ := s.repo.Head()
+	began.Commit = head.Commit
 	// The start is saved first: if git is too slow for the note, only this one event waits for it.
-	first, err := t.session.save(startsFolder, l.key(), s)
+	first, err := t.session.save(startsFolder, s.root, began)
 	if !first {
-		return s, err
+		return began, err
 	}
 	t.session.expireOthers()
-	already := &note{}
-	if t.moment == stop { // it comes after all the work, which a full note would excuse
-		already.Reflog = l.repo.ReflogMark()
-	} else {
-		already, err = l.takeNote(s)
+	already := &note{Reflog: s.repo.ReflogMark(), Fired: map[string]int{}, Uncommitted: map[string]bool{}}
+	// A stop comes after all the work, which a full note would excuse.
+	if t.Moment != agent.Stop && already.take(sieve{site: s, start: began}) != nil {
+		return began, nil // without a note, only the files that the agent's tools edit are asked about
 	}
-	if err != nil {
-		return s, nil //nolint:nilerr // without a note, only the files that the agent's tools edit are asked about
-	}
-	_, err = t.session.save(notesFolder, l.key(), already)
-	return s, err
+	_, err = t.session.save(notesFolder, s.root, already)
+	return began, err
 }
 
-func (l *layer) noteFirings(s start, already *note) error {
-	var fired []gate.Firing
-	if l.takesAnswers() {
-		result, err := l.judge(s)
-		if err != nil {
-			return err
-		}
-		for _, open := range result.Open {
-			fired = append(fired, open.Firing)
-		}
-		for _, f := range documentsOf(result) {
-			for _, finding := range f.Findings {
-				already.add(f.RepoPath, findingMark(finding))
-			}
-		}
-	} else {
-		head, err := source.Commit(l.repo, s.Commit)
-		if err != nil {
-			return err
-		}
-		defer head.Close()
-		change, err := source.Compare(head, source.Working(l.repo.Root, l.repo))
-		if err != nil {
-			return err
-		}
-		fired, _, _ = l.codeLessons().Fire(change)
-	}
-	for _, f := range fired {
+// take looks at the worktree before the agent has worked in it.
+func (n *note) take(v sieve) error {
+	listing := sync.OnceValues(v.site.repo.Uncommitted)
+	go func() { _, _ = listing() }() // git lists them while the gate runs
+	found, judgeErr := v.judge()
+	for _, f := range found.code {
 		for _, place := range f.Places {
-			already.add(place.Path, placeMark(f.Trap.ID, place))
+			n.add(place.Path, placeMark(f.Lesson, place))
 		}
 	}
-	return nil
+	for _, f := range found.documents {
+		for _, finding := range f.Findings {
+			n.add(f.RepoPath, findingMark(finding))
+		}
+	}
+	uncommitted, listErr := listing()
+	for _, file := range slice.First(slices.Sorted(maps.Keys(uncommitted)), maxVersions) {
+		n.Uncommitted[v.site.versionOf(file)] = true
+	}
+	return cmp.Or(judgeErr, listErr)
 }
 
-// A sieve lets through what was not noted when the session began.
+// A sieve tells what the session brought to a site from what was there when it began.
 type sieve struct {
-	layer   *layer
+	site    *site
 	session *session
 	noted   *note // nil if there was no time to take one
 	start   start
 }
 
-func (t *turn) sieve(l *layer, s start) sieve {
-	v := sieve{layer: l, session: t.session, start: s}
-	t.session.load(notesFolder, l.key(), &v.noted)
+// sieve is for a site in which the session has begun.
+func (t *turn) sieve(s *site) sieve {
+	v := sieve{site: s, session: t.session}
+	t.session.load(startsFolder, s.root, &v.start)
+	t.session.load(notesFolder, s.root, &v.noted)
 	return v
 }
 
-// fresh returns the items of one file that were not noted. A line that was there once and is now there twice is fresh once.
-func fresh[T any](v sieve, file string, items []T, markOf func(T) string) []T {
-	if (v.noted == nil || v.start.Late) && v.session.claimed(editedFolder, filepath.Join(v.layer.repo.Root, file)) {
-		return items
-	}
-	if v.noted == nil || len(v.noted.Uncommitted) > 0 && v.noted.Uncommitted[v.layer.versionOf(file)] {
-		return nil
-	}
-	seen := map[string]int{}
-	return slice.Keep(items, func(item T) bool {
-		key := fileFor(file, markOf(item))
+// isFresh returns a test for what was not noted. Ask it once about each line or
+// finding: one that was there once and is now there twice is fresh the second time.
+func (v sieve) isFresh() func(file, mark string) bool {
+	seen, untouched := map[string]int{}, map[string]bool{}
+	return func(file, mark string) bool {
+		if (v.noted == nil || v.start.Late) && v.session.claimed(editedFolder, filepath.Join(v.site.repo.Root, file)) {
+			return true
+		}
+		if _, known := untouched[file]; !known {
+			untouched[file] = v.noted == nil || len(v.noted.Uncommitted) > 0 && v.noted.Uncommitted[v.site.versionOf(file)]
+		}
+		key := fileFor(file, mark)
 		seen[key]++
-		return seen[key] > v.noted.Fired[key]
-	})
+		return !untouched[file] && seen[key] > v.noted.Fired[key]
+	}
 }
 
 // firings returns the firings with only their fresh places.
-func (v sieve) firings(fired []gate.Firing) []gate.Firing {
-	var kept []gate.Firing
-	for _, f := range fired {
-		byFile := map[string][]check.Place{}
-		for _, place := range f.Places {
-			byFile[place.Path] = append(byFile[place.Path], place)
-		}
-		var places []check.Place
-		for _, file := range f.Files() {
-			places = append(places, fresh(v, file, byFile[file], func(p check.Place) string { return placeMark(f.Trap.ID, p) })...)
-		}
-		if len(places) > 0 {
-			kept = append(kept, gate.Firing{Trap: f.Trap, Places: places})
-		}
-	}
-	return kept
+func (v sieve) firings(fired []lesson.Firing) []lesson.Firing {
+	isFresh := v.isFresh()
+	return lesson.KeepPlaces(fired, func(l *lesson.Lesson, p lesson.Place) bool { return isFresh(p.Path, placeMark(l, p)) })
 }

@@ -2,91 +2,82 @@ package hook
 
 import (
 	"cmp"
+	"maps"
 
 	"github.com/multidim-go/multidim/internal/analysis"
-	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 )
 
-// judge runs the gate as `check --changed` does. With no remote the default branch
-// moves with the agent's commits, so the base is no later than where the session began.
-func (l *layer) judge(s start) (*gate.Result, error) {
-	o := gate.Options{Options: check.Options{Dir: l.store.Root, Repo: l.store.Root}, Changed: true, Offline: true}
-	if base, onRemote := l.repo.DefaultBase(); !onRemote && s.Commit != "" && base != s.Commit {
-		earlier, _ := l.repo.MergeBase(base, s.Commit)
-		o.Changed, o.Base = false, string(cmp.Or(earlier, s.Commit))
+// openGate opens the site's gate on a change that holds all of the session's work. The caller closes it.
+func (v sieve) openGate() (*gate.Gate, error) {
+	g, err := openGate(v.site.root)
+	if err == nil {
+		g.Since(v.start.Commit)
 	}
-	result, err := gate.Run(o)
-	if err != nil { // a shallow clone or an orphan branch has no merge base
-		o.Changed, o.Base = false, "HEAD"
-		return gate.Run(o)
-	}
-	return result, nil
+	return g, err
 }
 
-// documentsOf returns the judged documents and store files of a result.
-func documentsOf(result *gate.Result) []check.File {
-	return slice.Keep(result.Files, func(f check.File) bool { return f.Template != check.ChangedCode })
-}
-
-func findingMark(f analysis.Finding) string {
-	return string(f.Code) + "\x00" + f.Section + "\x00" + cmp.Or(f.Anchor, f.Item)
-}
-
-// openWork is what the gate finds in the agent's own work.
+// openWork is what the gate finds open.
 type openWork struct {
-	code      []gate.Firing   // unanswered
-	documents []check.File    // each with findings
-	rejecting map[string]bool // the lessons on code that reject the change, and do not just warn
+	code      []lesson.Firing         // with the places that no answer covers
+	documents []check.File            // each with findings
+	rejecting map[*lesson.Lesson]bool // the lessons on code that reject the change, and do not just warn
+}
+
+// judge returns what is open in the whole change, whoever made it.
+func (v sieve) judge() (open openWork, err error) {
+	g, err := v.openGate()
+	if err != nil {
+		return open, err
+	}
+	defer g.Close()
+	result, err := g.Judge()
+	if err != nil {
+		return open, err
+	}
+	open.rejecting = map[*lesson.Lesson]bool{}
+	for _, q := range result.Code {
+		if q.IsUnanswered() {
+			q.Firing.Places = q.Open
+		}
+		if q.IsUnanswered() || q.Personal {
+			open.code = append(open.code, q.Firing)
+		}
+		open.rejecting[q.Firing.Lesson] = analysis.VerdictOf(q.Findings) == analysis.Reject
+	}
+	if v.site.TakesAnswers {
+		open.documents = result.Documents
+	}
+	return open, nil
 }
 
 // openWork judges the change, and leaves out other people's part in it.
 func (v sieve) openWork() (openWork, error) {
-	result, err := v.layer.judge(v.start)
-	if err != nil {
+	open, err := v.judge()
+	open.code = v.firings(open.code)
+	var names []string
+	for _, f := range open.code {
+		names = append(names, f.Files()...)
+	}
+	isFresh := v.isFresh()
+	for i, f := range open.documents {
+		open.documents[i].Findings = slice.Keep(f.Findings, func(finding analysis.Finding) bool { return isFresh(f.RepoPath, findingMark(finding)) })
+		if len(open.documents[i].Findings) > 0 {
+			names = append(names, f.RepoPath)
+		}
+	}
+	if len(names) == 0 {
 		return openWork{}, err
 	}
-	open := openWork{rejecting: map[string]bool{}}
-	var names []string
-	for _, question := range result.Open {
-		open.code = append(open.code, question.Firing)
-		names = append(names, question.Files()...)
-	}
-	open.code = v.firings(open.code)
-	for _, f := range result.Files {
-		if f.Template == check.ChangedCode {
-			for _, finding := range f.Findings {
-				open.rejecting[finding.Item] = finding.Verdict == analysis.Reject
-			}
-			continue
-		}
-		f.Findings = fresh(v, f.RepoPath, f.Findings, findingMark)
-		if len(f.Findings) > 0 {
-			open.documents, names = append(open.documents, f), append(names, f.RepoPath)
-		}
-	}
-	if len(open.code)+len(open.documents) == 0 {
-		return open, nil
-	}
-	own, err := v.ownWork(open.code, names)
-	for i := range open.code {
-		open.code[i].Places = own.places(open.code[i])
-	}
-	open.code = slice.Keep(open.code, func(f gate.Firing) bool { return len(f.Places) > 0 })
+	own, err := v.ownWork(names)
+	open.code = own.firings(open.code)
 	open.documents = slice.Keep(open.documents, func(f check.File) bool { return own.files[f.RepoPath] })
 	return open, err
-}
-
-func matchersOf(fired []gate.Firing) []*catalog.Matcher {
-	matchers := make([]*catalog.Matcher, len(fired))
-	for i, f := range fired {
-		matchers[i] = catalog.NewMatcher(f.Trap)
-	}
-	return matchers
 }
 
 // ownWork is what the agent's changes touch and set off.
@@ -98,31 +89,30 @@ type ownWork struct {
 }
 
 // ownWork looks at the commits that the session made, and at what is uncommitted in the named files.
-func (v sieve) ownWork(open []gate.Firing, names []string) (ownWork, error) {
-	l, own := v.layer, ownWork{map[string]bool{}, map[[2]string]bool{}, map[string]bool{}, map[[2]string]bool{}}
-	head, err := l.headTree()
+func (v sieve) ownWork(names []string) (ownWork, error) {
+	s, own := v.site, ownWork{map[string]bool{}, map[[2]string]bool{}, map[string]bool{}, map[[2]string]bool{}}
+	head, err := source.Head(s.repo)
 	if err != nil {
 		return own, err
 	}
 	defer head.Close()
 	var changes []source.Change
-	if !l.isMerging() {
-		changes = append(changes, source.CompareFiles(head, source.Working(l.repo.Root, l.repo), names))
+	if !s.isMerging() {
+		changes = append(changes, source.CompareFiles(head, source.Working(s.repo.Root, s.repo), names))
 	}
 	if v.noted != nil {
-		changes = append(changes, changesOf(l.repo.MadeSince(v.noted.Reflog), head)...)
+		changes = append(changes, changesOf(s.repo.MadeSince(v.noted.Reflog), head)...)
 	}
-	lessons := gate.NewCodeLessons(matchersOf(open), l.Settings, l.folder())
 	for _, change := range changes {
-		fired, _, _ := lessons.Fire(change) // what cannot be read is nobody's
+		fired, _ := s.lessons.OnChange(change) // what cannot be read is nobody's
 		own.add(change, fired, v.firings(fired))
 	}
 	return own, nil
 }
 
 // isMerging reports whether other people's work lies uncommitted, as during a merge or a rebase.
-func (l *layer) isMerging() bool {
-	busy := l.repo.Busy()
+func (s *site) isMerging() bool {
+	busy := s.repo.Busy()
 	return busy != "" && busy != "bisect"
 }
 
@@ -139,43 +129,35 @@ func changesOf(commits []gitrepo.Made, head *source.Tree) []source.Change {
 	return changes
 }
 
-func (l *layer) headTree() (*source.Tree, error) {
-	head, err := l.repo.Head()
-	if err != nil {
-		return nil, err
-	}
-	return source.Commit(l.repo, head.Commit)
-}
-
-func (own ownWork) add(change source.Change, fired, notNoted []gate.Firing) {
+func (own ownWork) add(change source.Change, fired, notNoted []lesson.Firing) {
 	for _, e := range change.Edits {
 		own.files[e.Name] = true
 	}
 	for _, f := range fired {
 		for _, place := range f.Places {
-			own.lines[[2]string{place.Path, placeMark(f.Trap.ID, place)}] = true
+			own.lines[[2]string{place.Path, placeMark(f.Lesson, place)}] = true
 		}
 	}
 	for _, f := range notNoted {
 		for _, place := range f.Places {
-			own.anew[placeMark(f.Trap.ID, place)] = place.Text != ""
-			own.lessons[[2]string{place.Path, f.Trap.ID}] = true
+			own.anew[placeMark(f.Lesson, place)] = place.Text != ""
+			own.lessons[[2]string{place.Path, f.Lesson.ID}] = true
 		}
 	}
 }
 
-// places returns those of a firing that are the agent's: its very lines, in whichever of
-// its files they are now. Where it set the lesson off and no such line is left, it has edited them since.
-func (own ownWork) places(f gate.Firing) []check.Place {
-	isOwnLine := func(p check.Place) bool {
-		mark := placeMark(f.Trap.ID, p)
+// firings keeps the places that are the agent's: its very lines, in whichever of its files
+// they are now. Where it set a lesson off and no such line is left, it has edited them since.
+func (own ownWork) firings(fired []lesson.Firing) []lesson.Firing {
+	isOwnLine := func(l *lesson.Lesson, p lesson.Place) bool {
+		mark := placeMark(l, p)
 		return own.lines[[2]string{p.Path, mark}] || own.files[p.Path] && own.anew[mark]
 	}
-	hasOwnLine := map[string]bool{}
-	for _, p := range slice.Keep(f.Places, isOwnLine) {
-		hasOwnLine[p.Path] = true
+	edited := maps.Clone(own.lessons)
+	for _, f := range lesson.KeepPlaces(fired, isOwnLine) {
+		for _, file := range f.Files() {
+			delete(edited, [2]string{file, f.Lesson.ID})
+		}
 	}
-	return slice.Keep(f.Places, func(p check.Place) bool {
-		return isOwnLine(p) || !hasOwnLine[p.Path] && own.lessons[[2]string{p.Path, f.Trap.ID}]
-	})
+	return lesson.KeepPlaces(fired, func(l *lesson.Lesson, p lesson.Place) bool { return isOwnLine(l, p) || edited[[2]string{p.Path, l.ID}] })
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/multidim-go/multidim/internal/agent"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
@@ -100,18 +101,18 @@ func TestALessonThatArrivesIsNotAskedOfEarlierWork(t *testing.T) {
 }
 
 func TestTheAgentsOwnCommitsAreAsked(t *testing.T) {
-	for name, then := range map[string]func(a agent){
-		"on the default branch": func(agent) {},
-		"after a rebase": func(a agent) {
+	for name, then := range map[string]func(a testAgent){
+		"on the default branch": func(testAgent) {},
+		"after a rebase": func(a testAgent) {
 			a.Git("rebase", "--quiet", "--force-rebase", "HEAD~")
 		},
-		"after a switch there and back": func(a agent) {
+		"after a switch there and back": func(a testAgent) {
 			a.Git("switch", "--quiet", "--detach", "HEAD~")
 			a.quiet(a.stop())
 			a.Git("switch", "--quiet", "main")
 		},
-		"after a move":  func(a agent) { a.Git("mv", "mine.sql", "moved.sql") },
-		"after an edit": func(a agent) { a.Commit("mine.sql", theirDrop) },
+		"after a move":  func(a testAgent) { a.Git("mv", "mine.sql", "moved.sql") },
+		"after an edit": func(a testAgent) { a.Commit("mine.sql", theirDrop) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			a := newAgent(t)
@@ -172,7 +173,7 @@ func TestWithoutANoteOnlyEditedFilesAreAsked(t *testing.T) {
 	a := newAgent(t)
 	a.Write("theirs.sql", theirDrop)
 	a.start("startup")
-	s, err := openSession(event{sessionID: "one"})
+	s, err := openSession(agent.Event{SessionID: "one"})
 	testkit.Must(t, err)
 	testkit.Must(t, os.RemoveAll(filepath.Join(s.dir, notesFolder)))
 	a.quiet(a.stop())
@@ -194,9 +195,9 @@ func TestALineThatArrivesBesideANotedOneIsNotAsked(t *testing.T) {
 }
 
 func TestWorkThatLiesWhereACommandLeadsIsNotAsked(t *testing.T) {
-	for name, travel := range map[string]func(a agent){
-		"a change of folder": func(a agent) { a.in(testkit.Folder(t)).start("startup") },
-		"a switch that brings the store": func(a agent) {
+	for name, travel := range map[string]func(a testAgent){
+		"a change of folder": func(a testAgent) { a.in(testkit.Folder(t)).start("startup") },
+		"a switch that brings the store": func(a testAgent) {
 			a.Git("switch", "--quiet", "--orphan", "empty")
 			a.start("startup")
 			a.Git("switch", "--quiet", "main")

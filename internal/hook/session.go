@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/multidim-go/multidim/internal/agent"
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
 )
@@ -46,15 +47,15 @@ const (
 // keepFor is how long a session that is not used can still be resumed.
 const keepFor = 30 * 24 * time.Hour
 
-func openSession(e event) (*session, error) {
+func openSession(e agent.Event) (*session, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return nil, cannotRemember(err)
 	}
 	// Events without an id are taken for one session a day in each folder.
-	id := cmp.Or(e.sessionID, e.dir+time.Now().Format(time.DateOnly))
+	id := cmp.Or(e.SessionID, e.Dir+time.Now().Format(time.DateOnly))
 	cache = filepath.Join(cache, "multidim")
-	s := &session{cache, filepath.Join(cache, sessionsCache, fileFor(id)), e.agentID}
+	s := &session{cache, filepath.Join(cache, sessionsCache, fileFor(id)), e.AgentID}
 	now := time.Now()
 	_ = os.Chtimes(s.dir, now, now) // the folder is made only once there is something to remember
 	return s, nil
@@ -134,15 +135,15 @@ func recordsIn[T any](s *session, folder string) []T {
 }
 
 // timed returns what to reply now. Context that the model would not hear waits for the next event that has nothing to say.
-func (s *session) timed(r reply, heard bool) reply {
+func (s *session) timed(r agent.Reply, heard bool) agent.Reply {
 	switch {
-	case r.text != "" && !r.hold && !heard:
-		_, _ = s.save(postponedFolder, r.text, r.text) // if it is lost, the stop still asks
-		return reply{}
-	case r.text == "" && heard:
+	case r.Text != "" && !r.Hold && !heard:
+		_, _ = s.save(postponedFolder, r.Text, r.Text) // if it is lost, the stop still asks
+		return agent.Reply{}
+	case r.Text == "" && heard:
 		for _, waiting := range recordsIn[string](s, postponedFolder) {
 			if s.release(postponedFolder, waiting) {
-				return reply{text: waiting}
+				return agent.Reply{Text: waiting}
 			}
 		}
 	}

@@ -6,45 +6,31 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/multidim-go/multidim/internal/agent"
 	"github.com/multidim-go/multidim/internal/analysis"
-	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/answer"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
-	"github.com/multidim-go/multidim/internal/store"
 )
 
 // maxRounds is how many stops in a row are held. An agent that brings a new rejection with each attempt is let go.
 const maxRounds = 3
 
 // onStop holds the stop for the rejections in the agent's work that have not held one before.
-func (t *turn) onStop() (reply, error) {
-	if !t.afterHold {
+func (t *turn) onStop() (agent.Reply, error) {
+	if !t.AfterHold {
 		t.session.empty(roundsFolder)
 	}
-	var lessons []lesson
-	var documents []entry
-	var remedy string
+	var found rejections
 	var failure error
-	for _, s := range t.storesWorkedIn() {
-		repo := worktreeOf(s.Root)
-		if repo == nil {
-			continue
-		}
-		l, err := t.openLayer(s, repo)
-		if err == nil {
-			var found rejections
-			found, err = t.newRejections(l)
-			lessons, documents = append(lessons, found.lessons...), append(documents, found.documents...)
-			if len(found.lessons)+len(found.documents) > 0 {
-				remedy = fmt.Sprintf(stopRemedy, t.repoFlag(l))
-			}
-		}
-		failure = cmp.Or(failure, err)
+	for _, root := range t.rootsWorkedIn() {
+		failure = cmp.Or(failure, t.addRejections(&found, root))
 	}
-	if len(lessons)+len(documents) == 0 || !t.claimRound() {
-		return reply{}, failure
+	if len(found.lessons)+len(found.documents) == 0 || !t.claimRound() {
+		return agent.Reply{}, failure
 	}
-	entries := append(t.entriesToHold(lessons), documents...)
-	return reply{compose(stopHeld, entries, t.howToAnswer(lessons)+" "+remedy), true}, nil
+	entries := append(t.entriesToHold(found.lessons), found.documents...)
+	return agent.Reply{Text: compose(stopHeld, entries, t.howToAnswer(found.lessons)+" "+found.remedy), Hold: true}, nil
 }
 
 func (t *turn) claimRound() bool {
@@ -56,59 +42,55 @@ func (t *turn) claimRound() bool {
 	return false
 }
 
-// storesWorkedIn returns the team's store of the working directory, and those that earlier events of the session were in.
-func (t *turn) storesWorkedIn() []*store.Store {
-	var stores []*store.Store
-	if s := t.teamStore(t.dir); s != nil {
-		stores = append(stores, s)
-	}
+// rootsWorkedIn returns the site of the working directory, and those that earlier events of the session were in.
+func (t *turn) rootsWorkedIn() []string {
+	roots := []string{t.rootFor(t.Dir)}
 	for _, s := range recordsIn[start](t.session, startsFolder) {
-		known := slices.ContainsFunc(stores, func(other *store.Store) bool { return other.Root == s.Store })
-		if !s.Personal && !known && exists(s.Store) {
-			stores = append(stores, &store.Store{Root: s.Store})
+		if !slices.Contains(roots, s.Root) && exists(s.Root) {
+			roots = append(roots, s.Root)
 		}
 	}
-	personal, err := store.Personal()
-	return slice.Keep(stores, func(s *store.Store) bool { return err != nil || s.Root != personal.Root })
+	return roots
 }
 
 type rejections struct {
-	lessons   []lesson
+	lessons   []told
 	documents []entry
+	remedy    string
 }
 
-// newRejections claims each lesson for a file, and each finding of a document.
-func (t *turn) newRejections(l *layer) (rejections, error) {
-	var found rejections
-	s, err := t.begin(l)
-	if err != nil {
-		return found, err
+// addRejections claims each lesson for a file, and each finding of a document.
+func (t *turn) addRejections(found *rejections, root string) error {
+	s, err := t.openSite(root)
+	if err != nil || !s.TakesAnswers {
+		return err
 	}
-	v := t.sieve(l, s)
+	if _, err := t.begin(s); err != nil {
+		return err
+	}
+	v := t.sieve(s)
 	if v.noted == nil {
 		// git was too slow for the note. If it is too slow for a stop as well, the claim stays, and no later stop waits.
-		if !t.session.claim(askedFolder, l.key()) {
-			return found, nil
+		if !t.session.claim(askedFolder, root) {
+			return nil
 		}
-		defer t.session.release(askedFolder, l.key())
+		defer t.session.release(askedFolder, root)
 	}
 	open, err := v.openWork()
-	for _, f := range open.code {
-		if !open.rejecting[f.Trap.ID] {
-			continue
-		}
-		files := slice.Keep(f.Files(), func(file string) bool { return t.session.claim(askedFolder, l.key(), file, f.Trap.ID) })
-		if places := slice.Keep(f.Places, func(p check.Place) bool { return slices.Contains(files, p.Path) }); len(places) > 0 {
-			found.lessons = append(found.lessons, lesson{Trap: f.Trap, layer: l, cause: t.describe(l, places)})
+	remedy := fmt.Sprintf(stopRemedy, answer.RepoFlag(t.repoOf(s)))
+	for _, f := range slice.Keep(open.code, func(f lesson.Firing) bool { return open.rejecting[f.Lesson] }) {
+		files := slice.Keep(f.Files(), func(file string) bool { return t.session.claim(askedFolder, root, file, f.Lesson.ID) })
+		if len(files) > 0 {
+			found.lessons, found.remedy = append(found.lessons, t.inFiles(s, []lesson.Firing{f}, files)...), remedy
 		}
 	}
 	for _, f := range open.documents {
 		findings := slice.Keep(f.Findings, func(finding analysis.Finding) bool {
-			return finding.Verdict == analysis.Reject && t.session.claim(askedFolder, l.key(), f.RepoPath, findingMark(finding))
+			return finding.Verdict == analysis.Reject && t.session.claim(askedFolder, root, f.RepoPath, findingMark(finding))
 		})
 		if len(findings) > 0 {
-			found.documents = append(found.documents, documentEntry(t.shown(l, f.RepoPath), findings))
+			found.documents, found.remedy = append(found.documents, documentEntry(t.shown(s, f.RepoPath), findings)), remedy
 		}
 	}
-	return found, err
+	return err
 }

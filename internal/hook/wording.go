@@ -3,15 +3,13 @@ package hook
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/multidim-go/multidim/internal/agent"
 	"github.com/multidim-go/multidim/internal/analysis"
-	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/frame"
-	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/answer"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
@@ -51,51 +49,45 @@ type entry struct {
 	lines []string
 }
 
-func (t *turn) tell(opening string, lessons []lesson) reply {
+func (t *turn) tell(opening string, lessons []told) agent.Reply {
 	if len(lessons) == 0 {
-		return reply{}
+		return agent.Reply{}
 	}
-	return reply{text: t.message(opening, lessons, "")}
+	return agent.Reply{Text: compose(opening, entriesOf(lessons), "")}
 }
 
-func (t *turn) hold(opening string, lessons []lesson, closing string) reply {
-	return reply{compose(opening, t.entriesToHold(lessons), closing), true}
-}
-
-func (t *turn) message(opening string, lessons []lesson, closing string) string {
-	return compose(opening, entriesOf(lessons), closing)
+func (t *turn) hold(opening string, lessons []told, closing string) agent.Reply {
+	return agent.Reply{Text: compose(opening, t.entriesToHold(lessons), closing), Hold: true}
 }
 
 // entriesToHold words lessons whether or not they were said before, and counts those that will be shown as said.
-func (t *turn) entriesToHold(lessons []lesson) []entry {
+func (t *turn) entriesToHold(lessons []told) []entry {
 	sortGravestFirst(lessons)
-	for _, l := range lessons[:min(len(lessons), maxLessons)] {
-		t.session.claim(t.session.said(), l.key())
+	for _, l := range slice.First(lessons, maxLessons) {
+		t.session.claim(t.session.said(), keyOf(l.Lesson))
 	}
 	return entriesOf(lessons)
 }
 
-func entriesOf(lessons []lesson) []entry {
-	entries := make([]entry, len(lessons))
-	for i, l := range lessons {
-		trap := frame.NewTrap(catalog.Firing{Trap: l.Trap})
-		e := entry{title: fmt.Sprintf("%s (%s)", l.ID, l.Severity)}
-		if l.layer.store.Personal {
-			e.title, trap.Evidence = fmt.Sprintf("%s (%s; personal, needs no answer)", l.ID, l.Severity), nil
-		}
-		e.lines = []string{"Last time: " + trap.Incident()}
-		if l.cause != "" {
-			e.lines = append(e.lines, "Set off by "+l.cause)
-		}
-		if !l.layer.store.Personal || l.Question != catalog.DefaultQuestion {
-			e.lines = append(e.lines, "Question: "+l.Question)
-		}
-		if guidance := trap.Guidance(); guidance != "" {
-			e.lines = append(e.lines, guidance)
-		}
-		entries[i] = e
+func entriesOf(lessons []told) []entry { return slice.Map(lessons, told.entry) }
+
+func (l told) entry() entry {
+	shown, marks := l.Lesson, string(l.Lesson.Severity)
+	if l.Origin == lesson.Personal {
+		shown, marks = shown.Clone(), marks+"; personal, needs no answer"
+		shown.Evidence = nil
 	}
-	return entries
+	e := entry{fmt.Sprintf("%s (%s)", shown.ID, marks), []string{"Last time: " + shown.Incident()}}
+	if l.cause != "" {
+		e.lines = append(e.lines, "Set off by "+l.cause)
+	}
+	if l.NeedsAnswer() || shown.Question != lesson.DefaultQuestion {
+		e.lines = append(e.lines, "Question: "+shown.Question)
+	}
+	if guidance := shown.Guidance(); guidance != "" {
+		e.lines = append(e.lines, guidance)
+	}
+	return e
 }
 
 // maxFindings is how many of a document's findings are spelled out.
@@ -140,56 +132,46 @@ func compose(opening string, entries []entry, closing string) string {
 }
 
 // howToAnswer names the command that answers the lessons, or returns "" if none of them takes it.
-func (t *turn) howToAnswer(lessons []lesson) string {
-	lessons = slice.Keep(lessons, func(l lesson) bool { return l.layer.takesAnswers() && !l.inProse })
+func (t *turn) howToAnswer(lessons []told) string {
+	lessons = slice.Keep(lessons, told.takesAnswer)
 	if len(lessons) == 0 {
 		return ""
 	}
-	id, l := "ID", lessons[0].layer
+	id, s := "ID", lessons[0].site
 	if len(lessons) == 1 {
-		id = gitrepo.ShellWord(text.OneLine(lessons[0].ID))
+		id = lessons[0].Lesson.ID
 	}
-	var tool string
-	if s, _ := t.begin(l); s.Served {
-		tool = " or the tool multidim_answer"
+	ways := "`" + answer.Command(id, t.repoOf(s)) + "`"
+	if began, _ := t.begin(s); began.Served {
+		ways += " or the tool multidim_answer"
 	}
-	return fmt.Sprintf("`multidim answer%s %s \"...\"`%s", t.repoFlag(l), id, tool) +
-		` records an answer for the reviewer: the facts of this case, or "Does not apply, because ...".`
+	return ways + " records an answer for the reviewer: " + answer.WhatToSay + "."
 }
 
-// repoFlag returns what a command in the agent's working directory needs to find the layer's store and judge its repository.
-func (t *turn) repoFlag(l *layer) string {
-	s, found, _ := store.NewSearch("", t.dir).OnDisk()
-	if repo := worktreeOf(t.dir); found && s.Root == l.store.Root && repo != nil && repo.Root == l.repo.Root {
-		return ""
+// repoOf returns how a command in the agent's working directory must name the site's store: as "." if it finds that by itself.
+func (t *turn) repoOf(s *site) string {
+	if nearest, _, err := store.NewSearch("", t.Dir).OnDisk(); err == nil && nearest.Root == s.root {
+		return "."
 	}
-	return " --repo " + gitrepo.ShellWord(l.store.Root)
+	return s.root
 }
 
-// shown returns a file of a layer's worktree as the agent would name it.
-func (t *turn) shown(l *layer, name string) string {
-	path := filepath.Join(t.topOf(l), name)
-	if near, inside := nameIn(t.dir, path); inside {
+// shown returns a file of a site as the agent would name it.
+func (t *turn) shown(s *site, name string) string {
+	path := filepath.Join(s.top(), name)
+	if near, inside := nameIn(t.Dir, path); inside {
 		return near
 	}
 	return path
 }
 
-// maxLineShown is how many characters of a line of code are quoted.
-const maxLineShown = 120
-
-// describe names the first place that set a lesson off, and counts the others.
-func (t *turn) describe(l *layer, places []check.Place) string {
-	place := places[max(0, slices.IndexFunc(places, func(p check.Place) bool { return !p.Removed }))]
-	where := t.shown(l, place.Path)
-	if place.Text != "" {
-		where = fmt.Sprintf("%s:%d `%s`", where, place.Line, text.Clip(place.Text, maxLineShown))
-	}
-	if place.Removed {
-		where = "removing " + where
-	}
-	if len(places) > 1 {
-		where += " and " + text.Count(len(places)-1, "more place")
-	}
-	return where
+// onCode words a firing on code.
+func (t *turn) onCode(s *site, f lesson.Firing) told {
+	const maxLineShown = 120 // characters
+	return told{Firing: f, site: s, cause: lesson.Describe(f.Places, func(p lesson.Place) string {
+		if p.Text == "" {
+			return t.shown(s, p.Path)
+		}
+		return fmt.Sprintf("%s:%d `%s`", t.shown(s, p.Path), p.Line, text.Clip(p.Text, maxLineShown))
+	})}
 }

@@ -65,7 +65,7 @@ func TestLinePatternsThatCannotWorkAreRefused(t *testing.T) {
 		`^\s*$`:      "<nil>",
 		`\d`:         "<nil>",
 	} {
-		_, err := pattern.NewLinePattern(expr)
+		_, err := pattern.NewLine(expr)
 		testkit.Contains(t, expr+": "+fmt.Sprint(err), want)
 	}
 }
@@ -77,9 +77,9 @@ func FuzzLinePattern(f *testing.F) {
 	f.Add(`(abc)?d{0,2}e`, "e")
 	f.Add(`(?i)straße|kiss`, "KIſS")
 	f.Fuzz(func(t *testing.T, expr, line string) {
-		if p, err := pattern.NewLinePattern(expr); err == nil {
+		if p, err := pattern.NewLine(expr); err == nil {
 			line = strings.ToValidUTF8(line, "?")
-			testkit.Equal(t, expr+" on "+line, p.MayMatch(pattern.NewLines(line)) && p.Matches(line, text.Lower(line)), regexp.MustCompile(expr).MatchString(line))
+			testkit.Equal(t, expr+" on "+line, pattern.NewLines(line).MayMatch(p) && p.Matches(line, text.Lower(line)), regexp.MustCompile(expr).MatchString(line))
 		}
 	})
 }
@@ -100,14 +100,14 @@ func TestCommands(t *testing.T) {
 		{"kubectl delete *prod*", []string{"kubectl delete -f deploy/prod/a.yaml", "kubectl delete ns prod"}, []string{"kubectl delete ns test", "kubectl get prod"}},
 		{"sudo rm", []string{"sudo rm x"}, []string{"rm x"}},
 	} {
-		written, err := pattern.NewCommandPattern(c.written)
+		written, err := pattern.NewCommand(c.written)
 		testkit.Must(t, err)
 		for _, line := range slices.Concat(c.fires, c.quiet) {
 			testkit.Equal(t, c.written+" on "+line, slices.ContainsFunc(pattern.CallsIn(line), written.Matches), slices.Contains(c.fires, line))
 		}
 	}
 	for _, written := range []string{"*", "* *", "a | b", "a && b", "a 'b", "A=1", "a > b"} {
-		_, err := pattern.NewCommandPattern(written)
+		_, err := pattern.NewCommand(written)
 		testkit.Equal(t, written+" is refused", err != nil, true)
 	}
 }

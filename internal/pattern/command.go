@@ -1,42 +1,44 @@
 package pattern
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/multidim-go/multidim/internal/hint"
 )
 
 // A Call is one program that a command line would run: its name without a folder, then its arguments.
 type Call []string
 
-// A CommandPattern is a program's name, and words that must be among its arguments, in order. Each may hold "*".
-type CommandPattern []string
+// A Command is a program's name, and words that must be among its arguments, in order. Each may hold "*".
+type Command []string
 
-// NewCommandPattern reads a pattern. An error completes the sentence "the pattern …".
-func NewCommandPattern(written string) (CommandPattern, error) {
+// NewCommand reads a pattern. An error completes the sentence "the pattern …".
+func NewCommand(written string) (Command, error) {
+	const remedy = `name the program, then the arguments that make it risky: "git push --force"`
 	file, err := syntax.NewParser().Parse(strings.NewReader(written), "")
 	if err != nil {
-		return nil, errors.New("is no shell command: " + err.Error())
+		return nil, hint.Errorf("is no shell command: %w", err).Fix(remedy)
 	}
 	var call *syntax.CallExpr
 	if len(file.Stmts) == 1 && len(file.Stmts[0].Redirs) == 0 {
 		call, _ = file.Stmts[0].Cmd.(*syntax.CallExpr)
 	}
 	if call == nil || len(call.Args) == 0 || len(call.Assigns) > 0 {
-		return nil, errors.New("is not one program with its arguments")
+		return nil, hint.Errorf("is not one program with its arguments").Fix(remedy)
 	}
-	pattern := CommandPattern(newCall(wordsOf(call.Args)))
+	pattern := Command(newCall(wordsOf(call.Args)))
 	if strings.Trim(strings.Join(pattern, ""), "*") == "" {
-		return nil, errors.New("matches every command")
+		return nil, hint.Errorf("matches every command").Fix(remedy)
 	}
 	return pattern, nil
 }
 
 // Matches reports whether the call is of that program, with those arguments.
-func (p CommandPattern) Matches(call Call) bool {
+func (p Command) Matches(call Call) bool {
 	if !fitsWord(p[0], call[0]) {
 		return false
 	}

@@ -2,7 +2,6 @@ package pattern
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"regexp/syntax"
 	"slices"
@@ -10,50 +9,53 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
 const (
-	// MaxLinePattern is the length of the longest line pattern, in bytes.
-	MaxLinePattern = 1000
+	// maxLength is the length of the longest line pattern, in bytes.
+	maxLength = 1000
 
 	// maxSteps bounds a pattern once its repeats are written out. Matching costs up to that much for each character.
 	maxSteps = 2000
 )
 
-// A LinePattern is a Go regular expression for one line of code. It is compiled
+// A Line is a Go regular expression for one line of code. It is compiled
 // only when a text holds its literal parts, so hundreds of them cost little.
-type LinePattern struct {
+type Line struct {
 	needles []string // a line that matches holds one of these, in lower case; nil if nothing is certain
 	regexp  func() *regexp.Regexp
 }
 
+const lineRemedy = `write a Go regular expression for one risky line, in single quotes: 'instance_types\s*='`
+
 // unlikeLines have no character in common. A pattern that matches them all tells no line from another.
 var unlikeLines = []string{"x", "Q", "7", "}", "é"}
 
-// NewLinePattern prepares expr. An error completes the sentence "the pattern …".
-func NewLinePattern(expr string) (*LinePattern, error) {
-	if len(expr) > MaxLinePattern {
-		return nil, fmt.Errorf("is longer than %d bytes", MaxLinePattern)
+// NewLine prepares expr. An error completes the sentence "the pattern …".
+func NewLine(expr string) (*Line, error) {
+	if len(expr) > maxLength {
+		return nil, hint.Errorf("is longer than %d bytes", maxLength).Fix(lineRemedy)
 	}
 	if strings.ContainsFunc(expr, func(r rune) bool { return unicode.IsControl(r) && r != '\t' }) {
-		return nil, errors.New(`holds a line break or a control character, as "\b" between double quotes is`)
+		return nil, hint.Errorf(`holds a line break or a control character, as "\b" between double quotes is`).Fix(lineRemedy)
 	}
 	parsed, err := syntax.Parse(expr, syntax.Perl)
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {
-		return nil, fmt.Errorf("does not compile: %s in %s", fault.Code, text.Quote(fault.Expr))
+		return nil, hint.Errorf("does not compile: %s in %s", fault.Code, text.Quote(fault.Expr)).Fix(lineRemedy)
 	} else if err != nil {
 		return nil, err
 	}
 	if steps(parsed) > maxSteps {
-		return nil, errors.New("repeats too much to be matched quickly")
+		return nil, hint.Errorf("repeats too much to be matched quickly").Fix(lineRemedy)
 	}
-	p := &LinePattern{needlesOf(parsed), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })}
+	p := &Line{needlesOf(parsed), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })}
 	switch {
 	case len(p.needles) > 0 && !slices.ContainsFunc(p.needles, func(needle string) bool { return !strings.Contains(needle, "\n") }):
-		return nil, errors.New("needs a line break, and so matches no single line")
+		return nil, hint.Errorf("needs a line break, and so matches no single line").Fix(lineRemedy)
 	case !slices.ContainsFunc(unlikeLines, func(line string) bool { return !p.Matches(line, text.Lower(line)) }):
-		return nil, errors.New("matches every line")
+		return nil, hint.Errorf("matches every line").Fix(lineRemedy)
 	}
 	return p, nil
 }
@@ -92,12 +94,12 @@ func (l *Lines) hold(needle string) bool {
 }
 
 // MayMatch reports whether any of the lines could match.
-func (p *LinePattern) MayMatch(lines *Lines) bool {
-	return p.needles == nil || slices.ContainsFunc(p.needles, lines.hold)
+func (l *Lines) MayMatch(p *Line) bool {
+	return p.needles == nil || slices.ContainsFunc(p.needles, l.hold)
 }
 
 // Matches reports whether a line matches. It takes the line as it is, and as text.Lower gives it.
-func (p *LinePattern) Matches(line, lowered string) bool {
+func (p *Line) Matches(line, lowered string) bool {
 	holdsNeedle := p.needles == nil || slices.ContainsFunc(p.needles, func(needle string) bool { return strings.Contains(lowered, needle) })
 	return holdsNeedle && p.regexp().MatchString(line)
 }

@@ -3,12 +3,13 @@
 package pattern
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/multidim-go/multidim/internal/hint"
 )
 
 // Paths is a list of patterns for files, written much as in .gitignore. One with
@@ -25,12 +26,13 @@ type glob struct {
 
 // CheckPath says why a pattern is none, or returns nil.
 func CheckPath(written string) error {
+	const remedy = `write it from the repository's top, like "*.tf", "db/migrations" or "!**/examples/**"`
 	g := newGlob(strings.TrimPrefix(written, "!"))
 	switch {
 	case !doublestar.ValidatePattern(g.pattern):
-		return errors.New("has a bracket or a brace that is not closed")
+		return hint.Errorf("has a bracket or a brace that is not closed").Fix(remedy)
 	case g.pattern == ".." || strings.HasPrefix(g.pattern, "../"):
-		return errors.New("leads out of the repository")
+		return hint.Errorf("leads out of the repository").Fix(remedy)
 	}
 	return nil
 }
@@ -126,4 +128,9 @@ func (g glob) matches(name string) bool {
 func (p Paths) Takes(name string) bool {
 	matches := func(g glob) bool { return g.matches(name) }
 	return (len(p.take) == 0 || slices.ContainsFunc(p.take, matches)) && !slices.ContainsFunc(p.leave, matches)
+}
+
+// Tidy reads a path as people type it: with backslashes, "./" or a slash at either end.
+func Tidy(typed string) string {
+	return path.Clean(strings.TrimLeft(strings.ReplaceAll(typed, `\`, "/"), "/"))
 }

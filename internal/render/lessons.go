@@ -7,25 +7,24 @@ import (
 	"strings"
 	"time"
 
-	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/gate"
-	"github.com/multidim-go/multidim/internal/gitrepo"
-	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/learn"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-var stateWords = map[check.State]string{check.Answered: "answered", check.NotApplicable: "said not to apply", check.Unanswered: "unanswered", check.Suggested: "suggested"}
+var stateWords = map[answer.State]string{answer.Answered: "answered", answer.NotApplicable: "said not to apply", answer.Unanswered: "unanswered", answer.Suggested: "suggested"}
 
 // lastAnswerLabel marks an answer that was given for other work, so that nobody takes it for this one's.
 const lastAnswerLabel = "last answer, from elsewhere"
 
 // answers writes the lessons that a change has answered. The others are findings.
-func (p *page) answers(lessons []check.Lesson) {
+func (p *page) answers(lessons []answer.Standing) {
 	for _, l := range lessons {
 		if l.Answer != "" {
-			p.line("%s:%d: lesson %s is %s in %s", text.OneLine(l.Path), l.Line, text.OneLine(l.Trap), stateWords[l.State], text.OneLine(l.AnsweredIn))
+			p.line("%s:%d: lesson %s is %s in %s", text.OneLine(l.Path), l.Line, text.OneLine(l.ID), stateWords[l.State], text.OneLine(l.AnsweredIn))
 			p.labelled("  ", "question", l.Question, "answer", l.Answer)
 			for _, more := range l.MoreAnswers {
 				p.labelled("  ", "answer, in "+text.OneLine(more.AnsweredIn), more.Answer)
@@ -38,10 +37,10 @@ func (p *page) answers(lessons []check.Lesson) {
 const maxSuggestions = 10
 
 // suggestions writes a line for each lesson that a document mentions in passing.
-func (p *page) suggestions(lessons []check.Lesson) {
-	suggested := slice.Keep(lessons, check.Lesson.IsSuggested)
+func (p *page) suggestions(lessons []answer.Standing) {
+	suggested := slice.Keep(lessons, answer.Standing.IsSuggested)
 	for _, l := range suggested[:min(len(suggested), maxSuggestions)] {
-		p.line("%s:%d: lesson %s is suggested, and needs no answer: %s", text.OneLine(l.Path), l.Line, text.OneLine(l.Trap), text.Clip(l.Question, maxProse))
+		p.line("%s:%d: lesson %s is suggested, and needs no answer: %s", text.OneLine(l.Path), l.Line, text.OneLine(l.ID), text.Clip(l.Question, maxProse))
 	}
 	if more := len(suggested) - maxSuggestions; more > 0 {
 		p.line("%s; --format json lists them all", text.Count(more, "more suggestion"))
@@ -49,9 +48,9 @@ func (p *page) suggestions(lessons []check.Lesson) {
 }
 
 // suggestionEntries returns an item of the summary's list for each of those lessons.
-func suggestionEntries(lessons []check.Lesson) (entries []string) {
-	for _, l := range slice.Keep(lessons, check.Lesson.IsSuggested) {
-		entries = append(entries, fmt.Sprintf("- %s %s in %s: %s", stateMarks[l.State], code(l.Trap), placesOf(l), prose(l.Question)))
+func suggestionEntries(lessons []answer.Standing) (entries []string) {
+	for _, l := range slice.Keep(lessons, answer.Standing.IsSuggested) {
+		entries = append(entries, fmt.Sprintf("- %s %s in %s: %s", stateMarks[l.State], code(l.ID), placesOf(l), prose(l.Question)))
 	}
 	return entries
 }
@@ -59,25 +58,25 @@ func suggestionEntries(lessons []check.Lesson) (entries []string) {
 // Answered writes where an answer went.
 func Answered(a gate.Answered) string {
 	var p page
-	p.line("Wrote %s. Commit it with your change:\n  git add %s", text.OneLine(a.Path), gitrepo.ShellWord(text.OneLine(a.Path)))
+	p.line("Wrote %s. Commit it with your change:\n  git add %s", text.OneLine(a.Path), text.ShellWord(text.OneLine(a.Path)))
 	if len(a.Files) > 0 {
-		p.line("It answers lesson %s for %s.", text.OneLine(a.Trap), text.OneLine(text.List(a.Files, maxInline)))
+		p.line("It answers lesson %s for %s.", text.OneLine(a.Lesson), text.OneLine(text.List(a.Files, maxInline)))
 	}
 	return p.String() + Notices(a.Notices)
 }
 
 // trials writes what lessons would have asked in the past.
-func (p *page) trials(trials []recall.Trial) {
+func (p *page) trials(trials []learn.Trial) {
 	for _, t := range trials {
 		if t.Stops != "" {
-			p.line("Lesson %s fires on commit %s, which caused the incident.", text.OneLine(t.Trap), short(t.Stops))
+			p.line("Lesson %s fires on commit %s, which caused the incident.", text.OneLine(t.Lesson), short(t.Stops))
 		}
 		if t.CommitsSeen > 0 {
-			p.line("Lesson %s would have questioned %d of the last %s.", text.OneLine(t.Trap), len(t.Commits), text.Count(t.CommitsSeen, "commit"))
+			p.line("Lesson %s would have questioned %d of the last %s.", text.OneLine(t.Lesson), len(t.Commits), text.Count(t.CommitsSeen, "commit"))
 		}
 		p.commits(t.Commits, maxInline)
 		if t.DocumentsSeen > 0 {
-			p.line("Lesson %s would question %d of %s.", text.OneLine(t.Trap), len(t.Documents), text.Count(t.DocumentsSeen, "document"))
+			p.line("Lesson %s would question %d of %s.", text.OneLine(t.Lesson), len(t.Documents), text.Count(t.DocumentsSeen, "document"))
 		}
 		if len(t.Documents) > 0 {
 			p.line("  %s", text.Clip(text.List(t.Documents, maxInline), maxProse))
@@ -89,7 +88,7 @@ func (p *page) trials(trials []recall.Trial) {
 const lessonTableHead = "### Lessons and their answers\n\nmultidim cannot tell whether an answer is true. That is for the reviewer.\n\n" +
 	"| Lesson | Where | Question and answer |\n| --- | --- | --- |"
 
-var stateMarks = map[check.State]string{check.Answered: "✅", check.NotApplicable: "➖", check.Unanswered: "❓", check.Suggested: "💡"}
+var stateMarks = map[answer.State]string{answer.Answered: "✅", answer.NotApplicable: "➖", answer.Unanswered: "❓", answer.Suggested: "💡"}
 
 // lessonRows returns a row of that table for each lesson but those that are only suggested. An open one gets a link to answer it, if the branch is known.
 func lessonRows(r *gate.Result, branch Branch) []string {
@@ -98,7 +97,7 @@ func lessonRows(r *gate.Result, branch Branch) []string {
 		if l.IsSuggested() {
 			continue
 		}
-		about := fmt.Sprintf("%s %s<br>%s", stateMarks[l.State], code(l.Trap), prose(l.Incident))
+		about := fmt.Sprintf("%s %s<br>%s", stateMarks[l.State], code(l.ID), prose(l.Incident))
 		if l.Owner != "" {
 			about += "<br>**Owner:** " + prose(l.Owner)
 		}
@@ -128,10 +127,10 @@ func answerIn(answer, file string) string {
 	return escape(answer, maxAnswerShown) + " (in " + code(file) + ")"
 }
 
-func placesOf(l check.Lesson) string {
+func placesOf(l answer.Standing) string {
 	places := l.Places
 	if len(places) == 0 {
-		places = []check.Place{{Path: l.RepoPath, Line: l.Line}}
+		places = []lesson.Place{{Path: l.RepoPath, Line: l.Line}}
 	}
 	var shown []string
 	for _, place := range places {
@@ -157,23 +156,17 @@ type Branch struct {
 const maxLink = 6000
 
 // answerLink leads to GitHub's page for a new file, filled in but for the answer, so that nobody needs multidim to give one.
-func (b Branch) answerLink(r *gate.Result, l check.Lesson) string {
-	for _, open := range r.Open {
-		if b.Repository == "" || b.Name == "" || open.Trap.ID != l.Trap || len(l.Places) == 0 {
-			continue
-		}
-		a := catalog.Answer{Question: text.Cut(l.Question, maxName), Files: open.Files(), Time: b.Now}
-		if len(url.QueryEscape(string(a.Bytes()))) > maxLink {
-			a.Files = nil
-		}
-		var steps []string
-		for step := range strings.SplitSeq(b.Repository+"/new/"+b.Name, "/") {
-			steps = append(steps, inLink(step))
-		}
-		return fmt.Sprintf("<br>[Answer it here](%s/%s?filename=%s&value=%s): write between the quotes, and commit.",
-			strings.TrimRight(b.Server, "/"), strings.Join(steps, "/"), inLink(path.Join(open.AnswersFolder, a.FileName())), inLink(string(a.Bytes())))
+func (b Branch) answerLink(r *gate.Result, l answer.Standing) string {
+	if b.Repository == "" || b.Name == "" || len(l.Open) == 0 {
+		return ""
 	}
-	return ""
+	a := answer.Answer{Question: text.Cut(l.Question, maxName), Files: lesson.Firing{Places: l.Open}.Files(), Time: b.Now}
+	if len(url.QueryEscape(string(a.Bytes()))) > maxLink {
+		a.Files = nil
+	}
+	page := strings.Join(slice.Map(strings.Split(b.Repository+"/new/"+b.Name, "/"), inLink), "/")
+	return fmt.Sprintf("<br>[Answer it here](%s/%s?filename=%s&value=%s): write between the quotes, and commit.",
+		strings.TrimRight(b.Server, "/"), page, inLink(path.Join(r.Answers.Of(l.ID), a.FileName())), inLink(string(a.Bytes())))
 }
 
 // inLink escapes all but letters, digits and "-_.~", so that no text can end a link in Markdown.

@@ -144,7 +144,7 @@ func toSettle(f check.File) []string {
 		}
 	}
 	for _, e := range f.Exemptions {
-		entries = append(entries, fmt.Sprintf("- %s, line %d, sets lesson %s aside: %s", code(f.RepoPath), e.Line, code(e.Trap), prose(e.Answer)))
+		entries = append(entries, fmt.Sprintf("- %s, line %d, sets lesson %s aside: %s", code(f.RepoPath), e.Line, code(e.Lesson), prose(e.Answer)))
 	}
 	return entries
 }
@@ -164,10 +164,10 @@ func changeEntries(r *gate.Result) []string {
 		if len(details) > 0 {
 			entry += ": " + prose(strings.Join(details, "; "))
 		}
-		if t := c.Trap; t != nil && c.Action != catalog.Changed {
+		if t := c.Lesson; t != nil && c.Action != catalog.Changed {
 			entry += fmt.Sprintf("<br>**Lesson:** %s<br>**Asks:** %s<br>**On:** %s (severity %s)", prose(t.Statement), prose(t.Question), prose(t.FiresOnWhat()), t.Severity)
 		}
-		if i := slices.IndexFunc(r.Questioned, func(q gate.Questioned) bool { return c.Trap != nil && q.Trap == c.Name }); i >= 0 {
+		if i := slices.IndexFunc(r.Questioned, func(q gate.Questioned) bool { return c.Lesson != nil && q.Lesson == c.Name }); i >= 0 {
 			documents := r.Questioned[i].Documents
 			var shown []string
 			for _, name := range documents {

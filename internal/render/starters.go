@@ -15,13 +15,12 @@ func StartersAdded(b store.Brought) string {
 	var p page
 	p.line("Committed %s on branch %s of %s:", short(b.Commit), text.OneLine(b.Branch), storeName(b.Store, b.Personal))
 	for _, c := range b.Changes {
-		if c.Trap != nil {
-			p.line("  %s: %s", c.Trap.ID, c.Trap.Question)
+		if c.Lesson != nil {
+			p.line("  %s: %s", c.Lesson.ID, c.Lesson.Question)
 		}
 	}
 	p.line("They are ordinary files, and yours to edit or retire.")
 	p.line("To ask no needless question, some watch only files with telling names; `multidim contexts PACK` shows what each watches.")
-	p.labelled("", "notice", b.Upgrade)
 	return p.String() + Notices(b.Notices)
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/adopt"
+	"github.com/multidim-go/multidim/internal/agent"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -39,7 +40,7 @@ func Status(s adopt.Status) string {
 }
 
 // wiring writes what each client has, and what its user must still do.
-func (p *page) wiring(wired []adopt.Wiring) {
+func (p *page) wiring(wired []agent.Wiring) {
 	for _, w := range wired {
 		has := "not wired up"
 		switch {
@@ -57,7 +58,7 @@ func (p *page) wiring(wired []adopt.Wiring) {
 }
 
 // InitialisedUser writes what an init did to the user's own settings, and what to do next.
-func InitialisedUser(r adopt.UserResult) string {
+func InitialisedUser(r agent.UserResult) string {
 	var p page
 	if len(r.Files) == 0 {
 		p.line("Nothing was changed in your own settings.")
@@ -66,7 +67,7 @@ func InitialisedUser(r adopt.UserResult) string {
 	}
 	p.wiring(r.Wired)
 	p.notices("notice", r.Notices)
-	if slices.ContainsFunc(r.Wired, func(w adopt.Wiring) bool { return w.Hooks }) {
+	if slices.ContainsFunc(r.Wired, func(w agent.Wiring) bool { return w.Hooks }) {
 		p.line("Next: `multidim learn` adds a lesson, and the agent's next session has it.")
 	}
 	return p.String()

@@ -7,7 +7,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
-	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/learn"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -21,8 +21,8 @@ func (p *page) changes(changes []catalog.Change, limit int) {
 			described += " (weakened)"
 		}
 		p.line("  %s", described)
-		if c.Action == catalog.Added && c.Trap != nil {
-			p.line("    asks \"%s\" on: %s", text.Clip(c.Trap.Question, maxName), text.Clip(c.Trap.FiresOnWhat(), maxName))
+		if c.Action == catalog.Added && c.Lesson != nil {
+			p.line("    asks \"%s\" on: %s", text.Clip(c.Lesson.Question, maxName), text.Clip(c.Lesson.FiresOnWhat(), maxName))
 		}
 	}
 	if len(changes) > limit {
@@ -78,42 +78,39 @@ func written(w store.Written, reason string) string {
 	var p page
 	p.line("Committed %s %s:", short(w.Commit), where)
 	p.changes(w.Changes, maxListed)
-	p.labelled("", "notice", w.Upgrade)
 	if w.PushCommand != "" {
 		p.line("Your checkout is unchanged. To open a pull request: %s", text.Visible(w.PushCommand))
 	}
 	return p.String()
 }
 
-// Learned writes the result of a learn.
-func Learned(l recall.Learned) string {
+// Learned writes what a learn did, what its lessons would have asked, and what to do next.
+func Learned(l learn.Learned) string {
 	var p page
-	if l.DryRun {
+	what := "Learned in context " + text.OneLine(l.Context) + ". "
+	if len(l.LessonIDs) > 0 {
+		what = "Learned " + text.OneLine(text.List(l.LessonIDs, maxItemized)) + ". "
+	}
+	switch {
+	case l.DryRun && len(l.Changes) == 0:
+		p.line("This was a dry run, and would change nothing.")
+	case l.DryRun:
 		p.line("This was a dry run, so nothing was written. It would change:")
 		p.changes(l.Changes, maxListed)
-		if len(l.Changes) == 0 {
-			p.line("  nothing")
-		}
-		p.outcomes(l.Changes)
-		p.refusals(l.Refused)
-		p.trials(l.Trials)
-		return p.String()
+	case l.Commit == "":
+		p.WriteString(written(l.Written, "All of it was known already"))
+	default:
+		p.WriteString(what + written(l.Written, ""))
 	}
-	verb := "Enriched"
-	if l.ContextCreated {
-		verb = "Created"
-	} else if l.Commit == "" {
-		verb = "Kept"
+	for _, refused := range l.Refused {
+		p.line("Refused %s: %s", text.OneLine(refused.Lesson), text.OneLine(refused.Reason))
 	}
-	p.line("%s context %s: %s added; axes: %d added, %d updated; traps: %d added, %d updated, %d refused.", verb, text.OneLine(l.Context),
-		text.Count(l.KeywordsAdded, "keyword"), l.AxesAdded, l.AxesUpdated, l.TrapsAdded, l.TrapsUpdated, len(l.Refused))
-	if len(l.TrapIDs) > 0 {
-		p.line("Trap ids: %s", text.OneLine(text.List(l.TrapIDs, maxItemized)))
-	}
-	p.refusals(l.Refused)
-	p.WriteString(written(l.Written, "All of it was known already"))
 	p.outcomes(l.Changes)
 	p.trials(l.Trials)
+	p.notices("notice", l.Notices)
+	if l.Commit != "" && l.PushCommand == "" && !l.Personal {
+		p.line("Next: push the commit, or open a pull request with it. To undo it, run `multidim revert %s`.", short(l.Commit))
+	}
 	return p.String()
 }
 
@@ -121,17 +118,11 @@ func Learned(l recall.Learned) string {
 func (p *page) outcomes(changes []catalog.Change) {
 	for _, c := range changes[:min(len(changes), maxListed)] {
 		switch {
-		case c.Trap != nil && c.Action == catalog.Added:
+		case c.Lesson != nil && c.Action == catalog.Added:
 			p.line("The file of %s is %s.", text.OneLine(c.Name), text.Clip(c.Path, maxName))
-		case c.Trap != nil && c.Action == catalog.Changed && c.Trap.OnCode():
-			p.line("With that, %s fires on: %s. `learn --clear KEY` removes a key.", text.OneLine(c.Name), text.Clip(c.Trap.FiresOnWhat(), maxProse))
+		case c.Lesson != nil && c.Action == catalog.Changed && c.Lesson.OnCode():
+			p.line("With that, %s fires on: %s. `learn --clear KEY` removes a key.", text.OneLine(c.Name), text.Clip(c.Lesson.FiresOnWhat(), maxProse))
 		}
-	}
-}
-
-func (p *page) refusals(traps []catalog.RefusedTrap) {
-	for _, refused := range traps {
-		p.line("Refused %s: %s", text.OneLine(refused.Trap), text.OneLine(refused.Reason))
 	}
 }
 
@@ -163,7 +154,6 @@ func Synced(s store.Synced) string {
 	}
 	p.line("Branch %s is in step with %s.", text.OneLine(s.Branch), text.OneLine(s.Remote))
 	p.notices("notice", s.Notices)
-	p.labelled("", "notice", s.Upgrade)
 	return p.String()
 }
 
@@ -187,7 +177,7 @@ func Listing(l catalog.Listing) string {
 				p.line("    - %s", text.OneLine(lens))
 			}
 		}
-		for _, t := range c.Traps {
+		for _, t := range c.Lessons {
 			state := string(t.Severity)
 			if !t.Active {
 				state = "retired"
@@ -199,7 +189,7 @@ func Listing(l catalog.Listing) string {
 	}
 	if l.NextCursor != "" {
 		p.line("\n%s and %s are left. Call again with cursor %q, or narrow with context or query.",
-			text.Count(l.ContextsLeft, "context"), text.Count(l.TrapsLeft, "trap"), l.NextCursor)
+			text.Count(l.ContextsLeft, "context"), text.Count(l.LessonsLeft, "trap"), l.NextCursor)
 	}
 	return p.String()
 }

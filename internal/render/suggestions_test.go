@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/render"
@@ -14,11 +15,11 @@ import (
 func TestSuggestionsAreShortAndComeLast(t *testing.T) {
 	f := check.File{Path: "adr/1.md"}
 	for i := range 12 {
-		f.Lessons = append(f.Lessons, check.Lesson{Trap: fmt.Sprint("s", i), State: check.Suggested, Path: f.Path, RepoPath: f.Path, Line: 9, Question: "Which <b>TTL</b>?"})
+		f.Lessons = append(f.Lessons, answer.Standing{ID: fmt.Sprint("s", i), State: answer.Suggested, Path: f.Path, RepoPath: f.Path, Line: 9, Question: "Which <b>TTL</b>?"})
 	}
-	f.Lessons = append(f.Lessons, check.Lesson{Trap: "asked", State: check.Unanswered})
+	f.Lessons = append(f.Lessons, answer.Standing{ID: "asked", State: answer.Unanswered})
 	result := &gate.Result{Result: *check.NewResult([]check.File{f}, nil)}
-	testkit.Equal(t, "the first", result.Lessons[0].Trap, "asked")
+	testkit.Equal(t, "the first", result.Lessons[0].ID, "asked")
 
 	plain := render.Text(result, false)
 	testkit.Contains(t, plain, "adr/1.md:9: lesson s0 is suggested, and needs no answer: Which <b>TTL</b>?\n", "2 more suggestions")

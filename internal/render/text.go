@@ -111,7 +111,7 @@ func Text(r *gate.Result, c Colours) string {
 		p.changes(r.Changes, maxItemized)
 	}
 	for _, q := range r.Questioned {
-		p.line("trap %s would question %s: %s", text.OneLine(q.Trap), text.Count(len(q.Documents), "existing document"), text.OneLine(text.List(q.Documents, maxInline)))
+		p.line("trap %s would question %s: %s", text.OneLine(q.Lesson), text.Count(len(q.Documents), "existing document"), text.OneLine(text.List(q.Documents, maxInline)))
 	}
 	p.notices("warning", r.Notices)
 	p.line("%s: %s", c.verdict(r.Verdict), Tally(r))
@@ -144,8 +144,9 @@ func Tally(r *gate.Result) string {
 	}
 	documents := r.Rejected - rejected[check.StoreFile] - rejected[check.ChangedCode]
 	tally := fmt.Sprintf("%s checked, %d rejected, %s", text.Count(r.Checked, noun), documents, text.Count(r.Warnings, "warning"))
-	if onCode := len(slice.Keep(r.Lessons, func(l check.Lesson) bool { return len(l.Places) > 0 })); onCode > 0 {
-		tally = fmt.Sprintf("%s on code asked, %d unanswered; %s", text.Count(onCode, "lesson"), len(r.Open), tally)
+	if len(r.Code) > 0 {
+		open := slice.Keep(r.Code, gate.Question.IsUnanswered)
+		tally = fmt.Sprintf("%s on code asked, %d unanswered; %s", text.Count(len(r.Code), "lesson"), len(open), tally)
 	}
 	if rejected[check.StoreFile] > 0 {
 		tally += "; " + text.Count(rejected[check.StoreFile], "store file") + " to mend"
@@ -164,11 +165,11 @@ func Lint(r *check.Linted, c Colours) string {
 		p.line("Documents that each trigger reaches, of %d:", r.Checked)
 	}
 	for _, reach := range r.Reach[:min(len(r.Reach), maxListed)] {
-		p.line("%5d  %s (%s)", reach.Documents, text.OneLine(reach.Trigger), text.OneLine(reach.Trap))
+		p.line("%5d  %s (%s)", reach.Documents, text.OneLine(reach.Trigger), text.OneLine(reach.Lesson))
 	}
 	if len(r.Reach) > maxListed {
 		p.line("       and %d more; --format json lists all", len(r.Reach)-maxListed)
 	}
-	p.line("%s: %s, %s to mend, %s", c.verdict(r.Verdict), text.Count(r.Traps, "trap"), text.Count(r.Rejected, "file"), text.Count(r.Warnings, "warning"))
+	p.line("%s: %s, %s to mend, %s", c.verdict(r.Verdict), text.Count(r.LessonCount, "lesson"), text.Count(r.Rejected, "file"), text.Count(r.Warnings, "warning"))
 	return p.String()
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -26,25 +26,25 @@ func sparkline(counts []int) string {
 	return string(line)
 }
 
-func usageScope(r *recall.Report) string {
+func usageScope(r *history.Report) string {
 	scope := fmt.Sprintf("%s, tried on %s", text.Count(len(r.Lessons), "lesson"), text.Count(r.CommitsSeen, "commit"))
 	if len(r.Months) > 1 {
 		scope += fmt.Sprintf(" (one bar for each month from %s to %s)", r.Months[0], r.Months[len(r.Months)-1])
 	}
-	flagged := len(slice.Keep(r.Lessons, func(u *recall.Usage) bool { return len(u.Flags) > 0 }))
+	flagged := len(slice.Keep(r.Lessons, func(u *history.Usage) bool { return len(u.Flags) > 0 }))
 	return fmt.Sprintf("%s and %s; %d flagged.", scope, text.Count(r.DocumentsSeen, "document"), flagged)
 }
 
-func answerCount(u *recall.Usage) string {
+func answerCount(u *history.Usage) string {
 	count := text.Count(len(u.Answers), "answer")
-	if n := len(slice.Keep(u.Answers, func(a recall.PastAnswer) bool { return a.NotApplicable })); n > 0 {
+	if n := len(slice.Keep(u.Answers, func(a history.PastAnswer) bool { return a.NotApplicable })); n > 0 {
 		count += fmt.Sprintf(` (%d "does not apply")`, n)
 	}
 	return count
 }
 
 // shownAnswers returns the answers that a report has room for: for one lesson, all.
-func shownAnswers(r *recall.Report, u *recall.Usage) []recall.PastAnswer {
+func shownAnswers(r *history.Report, u *history.Usage) []history.PastAnswer {
 	if len(r.Lessons) == 1 {
 		return u.Answers
 	}
@@ -52,7 +52,7 @@ func shownAnswers(r *recall.Report, u *recall.Usage) []recall.PastAnswer {
 }
 
 // Usage writes a report for a terminal. One on a single lesson also lists its commits and documents.
-func Usage(r *recall.Report, c Colours) string {
+func Usage(r *history.Report, c Colours) string {
 	var p page
 	p.line("%s", usageScope(r))
 	for _, u := range r.Lessons {
@@ -83,7 +83,7 @@ func Usage(r *recall.Report, c Colours) string {
 	return p.String()
 }
 
-func (p *page) commits(commits []recall.Commit, limit int) {
+func (p *page) commits(commits []history.Commit, limit int) {
 	for _, c := range commits[:min(len(commits), limit)] {
 		p.line("  %s %s %s (%s:%d)", short(c.Hash), c.Date.Format(time.DateOnly), text.Clip(c.Subject, maxQuote), text.Clip(c.Place.Path, maxName), c.Place.Line)
 	}
@@ -93,7 +93,7 @@ func (p *page) commits(commits []recall.Commit, limit int) {
 }
 
 // UsageMarkdown writes a report as Markdown, within the size of a job summary.
-func UsageMarkdown(r *recall.Report) string {
+func UsageMarkdown(r *history.Report) string {
 	var p page
 	p.line("## multidim: what the lessons asked\n\n%s\n", usageScope(r))
 	for _, notice := range r.Notices[:min(len(r.Notices), maxInline)] {

@@ -19,9 +19,10 @@ import (
 	"github.com/multidim-go/multidim/internal/doc/records"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // A Draft is a document to be started.
@@ -39,7 +40,7 @@ type Started struct {
 	Traps    []string `json:"trap_ids"`
 	Judged   bool     `json:"judged"` // the store's paths take it
 
-	recall.Applying // its lessons with their last answers, and the related decisions
+	history.Applying // its lessons with their last answers, and the related decisions
 }
 
 // project adds the steps of starting a document to a check.Project.
@@ -88,11 +89,9 @@ func New(o check.Options, d Draft) (Started, error) {
 	if own := p.fromBlank(f, name, fillGaps(blank, number, d.Today), template); own != nil {
 		content = own
 	}
-	started := Started{Path: p.Shown(name), Template: template.Name, Traps: []string{}, Judged: p.Selection.Takes(name)}
-	for _, trap := range f.Traps {
-		started.Traps = append(started.Traps, trap.ID)
-	}
-	started.Applying = recall.ForNewDocument(p.Project, d.Title, f.Traps)
+	started := Started{Path: p.Shown(name), Template: template.Name, Judged: p.Selection.Takes(name)}
+	started.Traps = slice.Map(f.Traps, func(t frame.Trap) string { return t.ID })
+	started.Applying = history.ForNewDocument(p.Project, d.Title, f.Asked)
 	return started, p.create(name, content)
 }
 
@@ -153,7 +152,7 @@ func (p project) templateFor(asked string, d Draft, table catalog.Documents, sib
 	if _, err := p.Catalog.Settings.Template(asked); asked != "" && err != nil {
 		return catalog.Template{}, err
 	}
-	if asked != "" && table.Template != "" && !catalog.SameName(asked, table.Template) {
+	if asked != "" && table.Template != "" && !words.SameName(asked, table.Template) {
 		return catalog.Template{}, hint.Errorf("documents in that folder are judged as %s, not %s", table.Template, asked).
 			Fix("leave out --template and --depth, or name another folder with --dir")
 	}
@@ -212,7 +211,7 @@ func (p project) fromBlank(f *frame.Frame, name, blank string, template catalog.
 	if len(f.Traps) == 0 {
 		return []byte(content)
 	}
-	return doc.WithQuestions(f.Traps)
+	return doc.WithQuestions(f.Asked)
 }
 
 func (p project) create(name string, content []byte) error {

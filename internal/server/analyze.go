@@ -5,10 +5,8 @@ import (
 	"context"
 
 	"github.com/multidim-go/multidim/internal/analysis"
-	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/doc/document"
 	"github.com/multidim-go/multidim/internal/frame"
-	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/value"
 )
 
@@ -33,26 +31,14 @@ var analyzeTool = tool{
 }
 
 func (s *Server) analyze(request frame.Request, format string) (reply, error) {
-	snapshot, err := s.Store.Snapshot()
-	if err != nil {
+	framed, err := history.Frame(s.Store, s.personal, request)
+	switch {
+	case err != nil:
 		return reply{}, err
+	case format == "v2":
+		return reply{data: framed.Frame, notices: framed.Notices}, nil
+	case format == "markdown":
+		return reply{text: framed.Markdown(), notices: framed.Notices}, nil
 	}
-	f, err := frame.Build(snapshot.Catalog, request)
-	if err != nil {
-		return reply{}, err
-	}
-	r := reply{notices: boundedNotices(recall.PersonalNotices(s.Store, snapshot.Catalog, s.personal, f.Subject))}
-	switch format {
-	case "v2":
-		r.data = f
-	case "markdown":
-		native, err := snapshot.Settings.Template(catalog.Native)
-		if err != nil {
-			return reply{}, err
-		}
-		r.text = document.Scaffold("", f, native)
-	default:
-		r.text = f.Grid()
-	}
-	return r, nil
+	return reply{text: framed.Grid(), notices: framed.Notices}, nil
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/check"
-	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -27,27 +26,13 @@ var checkTool = tool{
 			args.Fail("path", "is missing", "give path, or content with an optional path")
 		}
 		return func(context.Context) (reply, error) {
-			o := check.Options{Store: s.Store, Dir: s.Dir}
-			result, err := check.One(o, path, content)
+			result, err := check.One(check.Options{Store: s.Store, Dir: s.Dir}, path, content)
 			if err != nil {
 				return reply{}, err
 			}
-			addLastAnswers(result, o)
 			return reply{data: boundedCheck(result)}, nil
 		}
 	},
-}
-
-// addLastAnswers gives paths from the top of the store, as the rest of the result does.
-func addLastAnswers(r *check.Result, o check.Options) {
-	if !slices.ContainsFunc(r.Lessons, func(l check.Lesson) bool { return l.State == check.Unanswered }) {
-		return
-	}
-	if p, err := check.Open(o); err == nil {
-		defer p.Files.Close()
-		p.Dir = p.Files.Dir
-		gate.AddLastAnswers(r, p, gate.AllDocuments(p))
-	}
 }
 
 type checked struct {

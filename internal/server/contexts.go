@@ -32,7 +32,7 @@ var contextsTool = tool{
 			}
 			listing, err := snapshot.List(query)
 			return reply{render.Listing(listing) + "\nStore: " + text.OneLine(listed.Name()), storeListing{listed.Root, listed.Personal, listing},
-				boundedNotices(snapshot.Notices)}, err
+				snapshot.Notices}, err
 		}
 	},
 }

@@ -21,7 +21,7 @@ var historyTool = tool{
 "context":{"type":"string","description":"Only the commits that changed this context or its traps."},
 "limit":{"type":"integer","minimum":1,"description":"How many commits to list. Default 20."}}}`,
 	read: func(s *Server, args *value.Reader) work {
-		filter := store.Filter{Trap: strings.TrimSpace(args.String("trap_id")), Context: strings.TrimSpace(args.String("context")), Limit: min(cmp.Or(args.Int("limit"), usualCommits), maxCommits)}
+		filter := store.Filter{Lesson: strings.TrimSpace(args.String("trap_id")), Context: strings.TrimSpace(args.String("context")), Limit: min(cmp.Or(args.Int("limit"), usualCommits), maxCommits)}
 		return func(context.Context) (reply, error) {
 			entries, err := s.Store.History(filter)
 			if err != nil {

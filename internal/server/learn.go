@@ -2,10 +2,16 @@ package server
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/learn"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/render"
+	"github.com/multidim-go/multidim/internal/slice"
+	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
 
@@ -24,49 +30,69 @@ var learnTool = tool{
  "name":{"type":"string","description":"A word or two."},
  "question":{"type":"string","description":"One whose answer could change a decision."},
  "sublenses":{"type":"array","items":{"type":"string"},"description":"About three narrower questions."}}}},
-"traps":{"type":"array","description":"Lessons. A new one needs statement and one of paths, a line pattern, commands, or triggers with mandatory_question. A list replaces the trap's own.","items":{"type":"object","properties":{
- "statement":{"type":"string","description":"What happened and what it cost, in one sentence."},
- "mandatory_question":{"type":"string","description":"What would have prevented it. Ask for a fact (when, which, how long), not a yes."},
- "triggers":{"type":"array","items":{"type":"string"},"description":"Words in risky tasks and documents, never code. Any English form matches; =word only that one."},
- "paths":{"type":"array","items":{"type":"string"},"description":"Globs such as *.tf or !**/examples/**. Alone, any change to such a file fires."},
- "adds":{"type":"array","items":{"type":"string"},"description":"Go regexps for a line that is risky to add."},
- "removes":{"type":"array","items":{"type":"string"},"description":"The same, to remove."},
- "touches":{"type":"array","items":{"type":"string"},"description":"The same, to add, edit or remove."},
- "commands":{"type":"array","items":{"type":"string"},"description":"A program with its risky arguments: git push --force."},
- "advice":{"type":"string","description":"What to do instead."},
- "evidence":{"type":"array","items":{"type":"string","enum":["figure","file","link"]},"description":"An answer must hold one of these."},
- "owner":{"type":"string","description":"Who to ask."},
- "caused_by":{"type":"string","description":"The commit that caused it. The trap must fire on it."},
- "trap_id":{"type":"string","description":"A short name, or the id of the trap to update."},
- "severity":{"type":"string","enum":["high","medium","low"],"description":"Default medium. Low only warns."},
- "active":{"type":"boolean","description":"false retires the trap."},
- "source":{"type":"string","description":"Such as a postmortem."},
- "fires_on":{"type":"array","items":{"type":"string"},"description":"Example subjects, lines or commands that must set it off."},
- "quiet_on":{"type":"array","items":{"type":"string"},"description":"Examples that must not."}}}},
+"traps":{"type":"array","description":"Lessons. A new one needs statement and one of paths, a line pattern, commands, or triggers with mandatory_question. A list replaces the trap's own.",
+ "items":{"type":"object","properties":{` + keySchemas() + `}}},
 "dry_run":{"type":"boolean","description":"Say which past commits and documents it would question, and write nothing."},
 "personal":{"type":"boolean","description":"Use the user's own store: a reminder in every repository, never a check."},
 "branch":{"type":"string","description":"Commit to this branch, for a pull request, and leave the checkout alone."}}}`,
 	read: func(s *Server, args *value.Reader) work {
-		o, lesson := recall.ReadLearnOptions(args), catalog.ReadLesson(args)
+		o, request := learn.ReadOptions(args), catalog.ReadRequest(args)
 		o.Dir = s.Dir
 		return func(ctx context.Context) (reply, error) {
 			target, err := s.storeFor(o.Personal)
 			if err != nil {
 				return reply{}, err
 			}
-			learned, err := recall.Learn(ctx, target, lesson, o)
+			learned, err := learn.Run(ctx, target, request, o)
 			if err != nil {
 				return reply{}, err
 			}
 			learned.Written = boundedWrite(learned.Written)
-			written := render.Learned(learned) // with the true counts
+			notices := learned.Notices
+			learned.Notices = []string{}                         // the reply puts them back, with the store's
+			written := counts(learned) + render.Learned(learned) // before the trials are cut
 			for i, trial := range learned.Trials {
 				learned.Trials[i].Commits, learned.Trials[i].Documents = fitting(trial.Commits, replyBudget/4), fitting(trial.Documents, replyBudget/4)
 			}
 			learned.Trials = fitting(learned.Trials, replyBudget)
-			notices := boundedNotices(learned.Notices)
-			learned.Notices = []string{} // the reply puts them back, with the store's
 			return reply{written, learned, notices}, nil
 		}
 	},
+}
+
+// keySchemas describes each key of a lesson, as the members of a JSON object.
+func keySchemas() string {
+	type schema struct {
+		Type        string   `json:"type"`
+		Items       *schema  `json:"items,omitempty"`
+		Enum        []string `json:"enum,omitempty"`
+		Description string   `json:"description,omitempty"`
+	}
+	return strings.Join(slice.Map(lesson.Keys, func(key lesson.Key) string {
+		s := schema{Type: "string", Enum: key.Choices}
+		switch key.Field(&lesson.Lesson{}).(type) {
+		case *[]string:
+			s = schema{Type: "array", Items: new(s)}
+		case *bool:
+			s.Type = "boolean"
+		}
+		s.Description = strings.ReplaceAll(key.Doc, "`", "")
+		written, _ := json.Marshal(s) // it holds only strings
+		return fmt.Sprintf("%q:%s", key.Name, written)
+	}), ",")
+}
+
+// counts opens the reply as the Python server does, since its clients may read that line.
+func counts(l learn.Learned) string {
+	verb := "Enriched"
+	switch {
+	case l.DryRun:
+		return ""
+	case l.ContextCreated:
+		verb = "Created"
+	case l.Commit == "":
+		verb = "Kept"
+	}
+	return fmt.Sprintf("%s context %s: %s added; axes: %d added, %d updated; traps: %d added, %d updated, %d refused.\n", verb, text.OneLine(l.Context),
+		text.Count(l.KeywordsAdded, "keyword"), l.AxesAdded, l.AxesUpdated, l.LessonsAdded, l.LessonsUpdated, len(l.Refused))
 }

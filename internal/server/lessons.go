@@ -3,7 +3,7 @@ package server
 import (
 	"context"
 
-	"github.com/multidim-go/multidim/internal/recall"
+	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -18,15 +18,15 @@ var lessonsTool = tool{
 "paths":{"type":"array","items":{"type":"string"},"description":"Files or folders that you will edit."},
 "command":{"type":"string","description":"A shell command that you will run."}}}`,
 	read: func(s *Server, args *value.Reader) work {
-		work := recall.Work{Dir: s.Dir, Task: args.String("task"), Paths: args.Strings("paths"), Commands: []string{args.String("command")}}
+		work := history.Work{Dir: s.Dir, Task: args.String("task"), Paths: args.Strings("paths"), Commands: []string{args.String("command")}}
 		return func(context.Context) (reply, error) {
-			applying, err := recall.Lessons(s.Store, s.personal, work)
+			applying, err := history.Lessons(s.Store, s.personal, work)
 			if err != nil {
 				return reply{}, err
 			}
 			shown := fitting(applying.Lessons, replyBudget)
 			applying.Lessons, applying.LessonsOmitted = shown, len(applying.Lessons)-len(shown)
-			notices := boundedNotices(applying.Notices)
+			notices := applying.Notices
 			applying.Notices = []string{} // the reply puts them back, with the store's
 			return reply{render.Applying(applying), applying, notices}, nil
 		}

@@ -73,7 +73,7 @@ func TestTheLoopOfEditLessonsAndAnswer(t *testing.T) {
 	c := connect(t, repo.Sub("terraform").Dir)
 	repo.Write(cluster, largeNodes)
 	asked := c.call("lessons", nil)
-	testkit.Contains(t, asked.first, "Lesson nodes (medium, unanswered): it is set off at cluster.tf:2", "multidim_answer")
+	testkit.Contains(t, asked.first, "Lesson nodes (medium, unanswered): it is set off by cluster.tf:2", "multidim_answer")
 	testkit.Contains(t, asked.structured, `"state":"unanswered"`, `"path":"terraform/cluster.tf"`)
 
 	c.refused("answer", args{"trap_id": "nodes", "answer": "TBD"}, "refused")
@@ -113,7 +113,7 @@ func TestLearnTakesALessonOnCodeAndTriesItFirst(t *testing.T) {
 	testkit.Equal(t, "after the dry run", repo.Head()+repo.Status(), harmless)
 
 	delete(call, "dry_run")
-	testkit.Contains(t, c.call("learn", call).first, "traps: 1 added", "must upgrade")
+	testkit.Contains(t, c.call("learn", call).first, "traps: 1 added")
 	testkit.Contains(t, repo.Git("show", "HEAD:contexts/ops/traps/nodes.toml"), `"*.tf"`, "instance_types", "force_destroy", "prevent_destroy",
 		`"terraform destroy"`, `"Drain first."`, `"figure"`, `"@acme/platform"`, cause)
 	trap["touches"] = []string{"("}

@@ -154,7 +154,7 @@ func (s *Server) handler(t tool, cancelled *cancellations) mcpserver.ToolHandler
 		if ctx.Err() != nil {
 			return nil, ctx.Err() // no reply is sent, so the notices wait for the next
 		}
-		notices := slices.Concat(r.notices, s.storeNotices())
+		notices := slices.Concat(boundedNotices(r.notices), s.storeNotices())
 		if snapshot, err := s.Store.Snapshot(); err == nil {
 			isSaid := func(notice string) bool { return slices.Contains(notices, notice) }
 			notices = append(notices, slices.DeleteFunc(boundedNotices(snapshot.Notices), isSaid)...)

@@ -89,7 +89,7 @@ func compareWorking(before, working *Tree) (Change, error) {
 		}
 	}
 	after := *working
-	if working.repo.IsSparse() {
+	if working.repo.Sparse() {
 		after.entries, after.folders = newSparse(working.entries, atHead.entries, uncommitted), new(sync.Map)
 	}
 	after.tracked = func(name string) bool {

@@ -76,6 +76,15 @@ func Commit(repo *gitrepo.Repo, commit gitrepo.Hash) (*Tree, error) {
 	return &Tree{Dir: repo.Root, repo: repo, commit: files, entries: files, prefix: ".", folders: new(sync.Map)}, err
 }
 
+// Head returns the files of the commit that is checked out. The caller closes them.
+func Head(repo *gitrepo.Repo) (*Tree, error) {
+	head, err := repo.Head()
+	if err != nil {
+		return nil, err
+	}
+	return Commit(repo, head.Commit)
+}
+
 // At returns the same folder in another commit, at little cost. t must be of a
 // commit too, and closing either closes both.
 func (t *Tree) At(commit gitrepo.Hash) (*Tree, error) {
@@ -218,4 +227,13 @@ func (t *Tree) Open(name string) (fs.File, error) {
 	}
 	f, err := t.entries.Open(t.FromTop(real))
 	return openFile{f, named{info, path.Base(name)}}, err
+}
+
+// HasCommitted reports whether t is a commit whose file of that name holds data. It does not read the file.
+func (t *Tree) HasCommitted(name string, data []byte) bool {
+	if t.OnDisk() {
+		return false
+	}
+	h, err := t.commit.Hash(t.FromTop(name))
+	return err == nil && h != "" && h.Holds(data)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // signs are the files whose names show that a pack has something to watch.
@@ -50,7 +51,7 @@ func holdsManifest(repository fs.FS, names []string) bool {
 		}
 		read++
 		// A file that cannot be read shows nothing, and that only costs a suggestion.
-		data, _ := disk.ReadAtMost(repository, name, catalog.MaxFileSize)
+		data, _ := disk.ReadAtMost(repository, name, value.MaxFileSize)
 		if content, err := text.Decode(data); err == nil && workloadKind().MatchString(content.Text) {
 			return true
 		}
@@ -60,5 +61,5 @@ func holdsManifest(repository fs.FS, names []string) bool {
 
 // IsIn reports whether a store has any lesson of the pack, even a retired or a moved one.
 func IsIn(c *catalog.Catalog, name string) bool {
-	return slices.ContainsFunc(Read(name), func(f *catalog.File) bool { return f.Trap != nil && c.TrapFile(f.Trap.ID) != nil })
+	return slices.ContainsFunc(Read(name), func(f *catalog.File) bool { return f.Lesson != nil && c.LessonFile(f.Lesson.ID) != nil })
 }

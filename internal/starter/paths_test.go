@@ -4,17 +4,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/starter"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
 // A lesson's own examples are lines and commands, so they cannot show which files it reads.
 func TestLessonsReadTheFilesThatMatter(t *testing.T) {
-	lessons := map[string]*catalog.Matcher{}
+	lessons := map[string]*lesson.Lesson{}
 	for _, name := range starter.Names {
 		for _, f := range starter.Read(name)[1:] {
-			lessons[f.Trap.ID] = catalog.NewMatcher(f.Trap)
+			lessons[f.Lesson.ID] = f.Lesson
 		}
 	}
 	for id, files := range map[string]struct{ read, skipped string }{
@@ -33,10 +33,10 @@ func TestLessonsReadTheFilesThatMatter(t *testing.T) {
 		"shell-piped-installer":      {"install.sh images/Dockerfile.web", ".devcontainer/Dockerfile README.md"},
 	} {
 		for name := range strings.FieldsSeq(files.read) {
-			testkit.Equal(t, id+" reads "+name, lessons[id].Paths.Takes(name), true)
+			testkit.Equal(t, id+" reads "+name, lessons[id].Takes(name), true)
 		}
 		for name := range strings.FieldsSeq(files.skipped) {
-			testkit.Equal(t, id+" reads "+name, lessons[id].Paths.Takes(name), false)
+			testkit.Equal(t, id+" reads "+name, lessons[id].Takes(name), false)
 		}
 	}
 }

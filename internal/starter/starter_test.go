@@ -9,6 +9,7 @@ import (
 	"testing/fstest"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/starter"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
@@ -22,11 +23,11 @@ func TestEveryLessonIsCompleteAndPassesItsExamples(t *testing.T) {
 			t.Errorf("pack %s has %d files; want a context and six to ten lessons", name, len(files))
 		}
 		for _, f := range files[1:] {
-			lesson := f.Trap
-			if lesson == nil {
+			l := f.Lesson
+			if l == nil {
 				t.Fatal(f.Problem)
 			}
-			if lesson.Advice == "" || lesson.Question == catalog.DefaultQuestion || len(lesson.FiresOn) == 0 || len(lesson.QuietOn) == 0 || !strings.HasPrefix(lesson.ID, name+"-") {
+			if l.Advice == "" || l.Question == lesson.DefaultQuestion || len(l.FiresOn) == 0 || len(l.QuietOn) == 0 || !strings.HasPrefix(l.ID, name+"-") {
 				t.Errorf("%s needs advice, a question, both kinds of example, and its pack's name in front", f.Path)
 			}
 		}

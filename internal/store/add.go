@@ -15,6 +15,7 @@ import (
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 	"github.com/multidim-go/multidim/internal/words"
 )
 
@@ -108,10 +109,10 @@ func (a *adding) lastSound(copied *gitrepo.Copy, earlier *catalog.Catalog) (soun
 				continue
 			}
 			parent, _ := tree.At(step.Parent()) // it was read to find the changes
-			data, err := disk.ReadAtMost(parent, change.Path, catalog.MaxFileSize)
+			data, err := disk.ReadAtMost(parent, change.Path, value.MaxFileSize)
 			f := catalog.ParseFile(earlier.Settings.Contexts, change.Path, data)
 			broken[change.Path] = err == nil && f.Problem != nil
-			if err == nil && f.Problem == nil && (f.Trap == nil || a.catalog.TrapFile(f.Trap.ID) != nil) {
+			if err == nil && f.Problem == nil && (f.Lesson == nil || a.catalog.LessonFile(f.Lesson.ID) != nil) {
 				sound = append(sound, f)
 			}
 		}
@@ -160,7 +161,7 @@ func (a *adding) notice(format string, args ...any) {
 func ownFiles(c *catalog.Catalog) map[string][]*catalog.File {
 	files := map[string][]*catalog.File{}
 	for _, f := range c.Files() {
-		if f.Layer != nil || f.Trap != nil && c.TrapFile(f.Trap.ID) == f {
+		if f.Layer != nil || f.Lesson != nil && c.LessonFile(f.Lesson.ID) == f {
 			name := c.ContextOf(f).Name
 			files[name] = append(files[name], f)
 		}
@@ -176,7 +177,7 @@ func (a *adding) plan(asked []string, copied *gitrepo.Copy) error {
 	}
 	wanted := slices.Clone(a.source.Contexts)
 	for _, name := range asked {
-		i := slices.IndexFunc(offered, func(o string) bool { return catalog.SameName(o, name) })
+		i := slices.IndexFunc(offered, func(o string) bool { return words.SameName(o, name) })
 		if i < 0 {
 			return hint.Errorf("%s has no context %s", a.source.URL, text.Quote(name)).Fix("%s", text.OneLine(text.Suggest(name, offered)))
 		}
@@ -222,7 +223,7 @@ func (a *adding) plan(asked []string, copied *gitrepo.Copy) error {
 func (a *adding) place(at map[string]*catalog.File, context string, files []*catalog.File) {
 	for _, f := range files {
 		folder := a.catalog.FolderFor(context)
-		if f.Trap != nil {
+		if f.Lesson != nil {
 			folder = path.Join(folder, path.Base(path.Dir(f.Path)))
 		}
 		at[path.Join(folder, path.Base(f.Path))] = f
@@ -288,16 +289,16 @@ func (a *adding) clash(name string, f *catalog.File) string {
 	if !catalog.SafePath(name) {
 		return "its name is not safe on every system"
 	}
-	if f.Trap == nil {
+	if f.Lesson == nil {
 		return ""
 	}
 	stays := func(ours string) bool {
 		return ours != name && !slices.ContainsFunc(a.edits, func(e gitrepo.File) bool { return e.Path == ours && e.Data == nil })
 	}
-	if ours := a.catalog.TrapFile(f.Trap.ID); ours != nil && stays(ours.Path) {
+	if ours := a.catalog.LessonFile(f.Lesson.ID); ours != nil && stays(ours.Path) {
 		return ours.Path + " has the same id"
 	}
-	if ours := a.ideas[words.Key(f.Trap.Statement)]; ours != nil && stays(ours.Path) {
+	if ours := a.ideas[words.Key(f.Lesson.Statement)]; ours != nil && stays(ours.Path) {
 		return ours.Path + " is the same lesson"
 	}
 	return ""

@@ -40,14 +40,14 @@ func (a *adding) planPack(name string) {
 	a.place(pack, name, starter.Read(name))
 	paths := slices.Sorted(maps.Keys(pack))
 	isHere := func(path string) bool {
-		trap := pack[path].Trap
-		return trap != nil && (a.current(path) != nil || a.catalog.TrapFile(trap.ID) != nil)
+		trap := pack[path].Lesson
+		return trap != nil && (a.current(path) != nil || a.catalog.LessonFile(trap.ID) != nil)
 	}
 	addedBefore := slices.ContainsFunc(paths, isHere)
 	for _, path := range paths {
 		switch f := pack[path]; {
-		case addedBefore && f.Trap != nil && !isHere(path):
-			a.notice("the %s pack was added before, so %s, which is not here, stays out", name, f.Trap.ID)
+		case addedBefore && f.Lesson != nil && !isHere(path):
+			a.notice("the %s pack was added before, so %s, which is not here, stays out", name, f.Lesson.ID)
 		case !addedBefore && a.current(path) == nil:
 			a.planFile(path, nil, f)
 		}

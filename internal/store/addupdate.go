@@ -176,19 +176,19 @@ func (u *Updated) disagreement() error {
 func (a *adding) followMoves(was, is map[string]*catalog.File) {
 	pathNow := map[string]string{}
 	for name, f := range is {
-		if f.Trap != nil {
-			pathNow[f.Trap.ID] = name
+		if f.Lesson != nil {
+			pathNow[f.Lesson.ID] = name
 		}
 	}
 	for _, from := range slices.Sorted(maps.Keys(was)) {
 		before := was[from]
-		if before.Trap == nil || sameText(a.current(from), before) {
+		if before.Lesson == nil || sameText(a.current(from), before) {
 			continue
 		}
-		here, to := from, pathNow[before.Trap.ID]
-		ours := a.catalog.TrapFile(before.Trap.ID)
+		here, to := from, pathNow[before.Lesson.ID]
+		ours := a.catalog.LessonFile(before.Lesson.ID)
 		// The id alone may be that of another lesson, which kept theirs out.
-		if ours != nil && words.Key(ours.Trap.Statement) == words.Key(before.Trap.Statement) {
+		if ours != nil && words.Key(ours.Lesson.Statement) == words.Key(before.Lesson.Statement) {
 			here = ours.Path
 		}
 		now := is[to]

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
@@ -35,16 +36,16 @@ func update(t *testing.T, r testkit.Repo, o store.UpdateOptions) store.Updated {
 	return updated
 }
 
-func edit(t *testing.T, r testkit.Repo, change catalog.TrapChange) {
+func edit(t *testing.T, r testkit.Repo, change lesson.Edit) {
 	t.Helper()
-	learn(t, r, catalog.Lesson{Context: "db", Traps: []catalog.TrapChange{change}})
+	learn(t, r, catalog.Request{Context: "db", Lessons: []lesson.Edit{change}})
 }
 
 func TestEverySourceIsUpdatedInOneCommitAndMergedWithLocalEdits(t *testing.T) {
 	r, first, second := subscribed(t)
 	r.Commit(trapA, "# Ours.\n"+r.Read(trapA))
-	edit(t, r, catalog.TrapChange{ID: "a", Triggers: []string{"cutover", "failover"}})
-	edit(t, first, catalog.TrapChange{ID: "a", Triggers: []string{"cutover", "switchover"}, Severity: catalog.High})
+	edit(t, r, lesson.Edit{Lesson: &lesson.Lesson{ID: "a", Triggers: []string{"cutover", "failover"}}})
+	edit(t, first, lesson.Edit{Lesson: &lesson.Lesson{ID: "a", Triggers: []string{"cutover", "switchover"}, Severity: lesson.High}})
 	learn(t, first, keywords("newa"))
 	learn(t, second, keywords("newb"))
 	learn(t, second, trap("c"))
@@ -70,8 +71,8 @@ func TestEverySourceIsUpdatedInOneCommitAndMergedWithLocalEdits(t *testing.T) {
 
 func TestAConflictWithASourceChangesNothingUntilItIsSettled(t *testing.T) {
 	r, first, second := subscribed(t)
-	edit(t, r, catalog.TrapChange{ID: "a", Question: "Ours, when?"})
-	edit(t, first, catalog.TrapChange{ID: "a", Question: "Theirs, how long?"})
+	edit(t, r, lesson.Edit{Lesson: &lesson.Lesson{ID: "a", Question: "Ours, when?"}})
+	edit(t, first, lesson.Edit{Lesson: &lesson.Lesson{ID: "a", Question: "Theirs, how long?"}})
 	learn(t, second, trap("c"))
 	head := r.Head()
 	_, err := open(t, r).Update(store.UpdateOptions{})
@@ -82,7 +83,7 @@ func TestAConflictWithASourceChangesNothingUntilItIsSettled(t *testing.T) {
 
 	testkit.Contains(t, fmt.Sprint(update(t, r, store.UpdateOptions{KeepLocal: true}).Notices), "kept as it is here")
 	testkit.Equal(t, "the rest came", knows(t, open(t, r)), "[ka kb] [a b c]")
-	edit(t, first, catalog.TrapChange{ID: "a", Severity: catalog.Low})
+	edit(t, first, lesson.Edit{Lesson: &lesson.Lesson{ID: "a", Severity: lesson.Low}})
 	update(t, r, store.UpdateOptions{})
 	testkit.Contains(t, r.Read(trapA), "Ours, when?", `severity = "low"`)
 }
@@ -91,7 +92,7 @@ func TestWhatWasDeletedHereStaysDeletedAndIsSaidOnce(t *testing.T) {
 	r, first, _ := subscribed(t)
 	r.Git("rm", "--quiet", trapA)
 	r.Commit()
-	edit(t, first, catalog.TrapChange{ID: "a", Severity: catalog.High})
+	edit(t, first, lesson.Edit{Lesson: &lesson.Lesson{ID: "a", Severity: lesson.High}})
 	testkit.Contains(t, fmt.Sprint(update(t, r, store.UpdateOptions{}).Notices), "stays deleted")
 	again := update(t, r, store.UpdateOptions{Check: true})
 	testkit.Equal(t, "afterwards", fmt.Sprint(r.Has(trapA), again.MovedOn(), again.Notices), "false false []")
@@ -112,7 +113,7 @@ func TestAnEditMergesHoweverItsFileWasSaved(t *testing.T) {
 		_, err := open(t, r).Add(source.Dir, "", nil, nil)
 		testkit.Must(t, err)
 		r.Commit(trapA, saved)
-		edit(t, source, catalog.TrapChange{ID: "a", Severity: catalog.High})
+		edit(t, source, lesson.Edit{Lesson: &lesson.Lesson{ID: "a", Severity: lesson.High}})
 		update(t, r, store.UpdateOptions{})
 		merged := trapIn(t, r, "a")
 		testkit.Equal(t, how, fmt.Sprint(merged.Triggers, merged.Severity), "[failover]high")
@@ -144,7 +145,7 @@ func TestASourceWrittenByHandIsFoundFromTheStoresFolder(t *testing.T) {
 
 func TestAnEditArrivesThoughItsFileWasBrokenAtTheLastAdd(t *testing.T) {
 	r, source, _ := subscribed(t)
-	edit(t, r, catalog.TrapChange{ID: "a", Question: "Ours, when?"})
+	edit(t, r, lesson.Edit{Lesson: &lesson.Lesson{ID: "a", Question: "Ours, when?"}})
 	sound := source.Read(trapA)
 	source.Commit(trapA, sound+"sevrity = 1\n")
 	source.Commit(trapA, sound+"sevrity = 2\n", "contexts/db/traps/c.toml", testkit.Trap("Lesson c.", "x"))
@@ -163,10 +164,10 @@ func TestEditsMeetWhicheverSideMovedTheTrap(t *testing.T) {
 	}
 	for _, mover := range []string{"ours", "theirs"} {
 		r, source, _ := subscribed(t)
-		edit(t, r, catalog.TrapChange{ID: "a", Question: "Ours, when?"})
+		edit(t, r, lesson.Edit{Lesson: &lesson.Lesson{ID: "a", Question: "Ours, when?"}})
 		move(map[string]testkit.Repo{"ours": r, "theirs": source}[mover])
-		for _, severity := range []catalog.Severity{catalog.High, catalog.Low} {
-			learn(t, source, catalog.Lesson{Context: map[string]string{"ours": "db", "theirs": "ops"}[mover], Traps: []catalog.TrapChange{{ID: "a", Severity: severity}}})
+		for _, severity := range []lesson.Severity{lesson.High, lesson.Low} {
+			learn(t, source, catalog.Request{Context: map[string]string{"ours": "db", "theirs": "ops"}[mover], Lessons: []lesson.Edit{{Lesson: &lesson.Lesson{ID: "a", Severity: severity}}}})
 			update(t, r, store.UpdateOptions{})
 			merged := trapIn(t, r, "a")
 			testkit.Equal(t, mover, merged.Question+string(merged.Severity), "Ours, when?"+string(severity))

@@ -15,6 +15,7 @@ import (
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // Written says where a change to the store went.
@@ -26,9 +27,6 @@ type Written struct {
 	Paths       []string         `json:"files"`
 	Changes     []catalog.Change `json:"changes"`
 	PushCommand string           `json:"push_command,omitempty"`
-
-	// Upgrade is a notice, on the first change that writes a key which the first release refuses.
-	Upgrade string `json:"upgrade_notice,omitempty"`
 }
 
 // A draft is a change that is being planned, under the lock.
@@ -90,9 +88,6 @@ func (s *Store) commit(ctx context.Context, branch string, plan func(*draft) err
 		if err != nil {
 			return gitrepo.Edit{}, err
 		}
-		if !s.Personal && d.bringsNewKeys(written.Changes) {
-			written.Upgrade = catalog.UpgradeNotice
-		}
 		edit := gitrepo.Edit{Message: message(d.subject, written.Changes)}
 		for _, f := range d.edits {
 			if to, moves := d.movedTo[f.Path]; moves {
@@ -106,19 +101,6 @@ func (s *Store) commit(ctx context.Context, branch string, plan func(*draft) err
 	written.Branch, written.Commit, written.PushCommand = done.Branch, string(done.Commit), done.PushCommand
 	written.Paths = append(written.Paths, done.Paths...)
 	return written, err
-}
-
-// bringsNewKeys reports whether the draft, which makes these changes, is the first to write a key that the first release refuses.
-func (d *draft) bringsNewKeys(changes []catalog.Change) bool {
-	inTrap := func(c catalog.Change) bool { return c.Trap != nil && c.Trap.UsesNewKeys() }
-	inSettings := func(f gitrepo.File) bool {
-		if f.Path != catalog.SettingsFile {
-			return false
-		}
-		settings, err := catalog.ParseSettings(f.Data)
-		return err == nil && settings.UsesNewKeys()
-	}
-	return (slices.ContainsFunc(changes, inTrap) || slices.ContainsFunc(d.edits, inSettings)) && !d.catalog.UsesNewKeys()
 }
 
 // newDraft reads the store from the working tree if the base is checked out, and else from the base.
@@ -140,7 +122,7 @@ func (s *Store) newDraft(place Place, base gitrepo.Base) (*draft, error) {
 
 // settingsIn returns a store's settings file, or nil if it cannot be read.
 func settingsIn(store fs.FS) []byte {
-	data, _ := disk.ReadAtMost(store, catalog.SettingsFile, catalog.MaxFileSize)
+	data, _ := disk.ReadAtMost(store, catalog.SettingsFile, value.MaxFileSize)
 	return data
 }
 
@@ -191,7 +173,7 @@ func message(subject string, changes []catalog.Change) string {
 		if trailer := "Multidim-Context: " + inert(c.Context, maxNameLength); c.Context != "" && !slices.Contains(contexts, trailer) {
 			contexts = append(contexts, trailer)
 		}
-		if c.Trap != nil {
+		if c.Lesson != nil {
 			traps = append(traps, "Multidim-Trap: "+inert(c.Name, maxNameLength))
 		}
 	}
@@ -203,7 +185,7 @@ func message(subject string, changes []catalog.Change) string {
 }
 
 func subjectOf(changes []catalog.Change) string {
-	traps := slices.DeleteFunc(slices.Clone(changes), func(c catalog.Change) bool { return c.Trap == nil })
+	traps := slices.DeleteFunc(slices.Clone(changes), func(c catalog.Change) bool { return c.Lesson == nil })
 	switch {
 	case len(changes) == 0:
 		return "Update the store"
@@ -212,7 +194,7 @@ func subjectOf(changes []catalog.Change) string {
 	case len(traps) > 1:
 		return fmt.Sprintf("Learn %d traps in %s", len(traps), traps[0].Context)
 	case traps[0].Action == catalog.Added:
-		return "Learn: " + strings.TrimSuffix(traps[0].Trap.Statement, ".")
+		return "Learn: " + strings.TrimSuffix(traps[0].Lesson.Statement, ".")
 	case traps[0].Action == catalog.Retired:
 		return "Retire trap " + traps[0].Name
 	}

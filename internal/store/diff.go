@@ -105,5 +105,5 @@ func (s *Store) versionAt(place Place, rev string) (*source.Tree, error) {
 // filesIn reads the files of a store, even if its settings are broken.
 func filesIn(tree fs.FS) ([]*catalog.File, error) {
 	settings, _ := catalog.LoadSettings(tree)
-	return catalog.ReadFiles(tree, settings.Contexts)
+	return catalog.ReadFiles(tree, settings.Contexts, nil)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/source"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 // Find returns the store that is named, else the one in MULTIDIM_REPO, else the
@@ -64,7 +65,7 @@ func NewSearch(named, dir string) Search {
 func (s Search) OnDisk() (store *Store, found bool, err error) {
 	if s.named != "" && !isFolder(s.From) {
 		return nil, false, cmp.Or(guard(s.From), hint.Errorf("%s names %s, which is no folder", s.namedBy, s.From).
-			Fix("check the path, or make a store there with `multidim init %s`", gitrepo.ShellWord(s.named)))
+			Fix("check the path, or make a store there with `multidim init %s`", text.ShellWord(s.named)))
 	}
 	top := topOf(s.From)
 	root, found := s.upward(top, hasSettings)

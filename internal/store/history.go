@@ -12,6 +12,7 @@ import (
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // An Entry is one commit that changed what the store knows.
@@ -33,13 +34,13 @@ type Log struct {
 
 // A Filter narrows history to a trap or a context. With both, either will do.
 type Filter struct {
-	Trap, Context string
-	Limit         int
+	Lesson, Context string
+	Limit           int
 }
 
 func (f Filter) accepts(c catalog.Change) bool {
-	return f.Trap == "" && f.Context == "" || c.Trap != nil && catalog.SameName(c.Name, f.Trap) ||
-		f.Context != "" && catalog.SameName(c.Context, f.Context)
+	return f.Lesson == "" && f.Context == "" || c.Lesson != nil && words.SameName(c.Name, f.Lesson) ||
+		f.Context != "" && words.SameName(c.Context, f.Context)
 }
 
 // History lists the commits that changed the store, whoever made them, newest first.
@@ -106,22 +107,22 @@ func (s *Store) History(filter Filter) ([]Entry, error) {
 // A name that is not in the store today may have been deleted, so the whole store is searched,
 // and unknown is the error to give if that finds nothing.
 func (s *Store) narrow(filter Filter) (only string, unknown, err error) {
-	if filter.Trap == "" && filter.Context == "" {
+	if filter.Lesson == "" && filter.Context == "" {
 		return "", nil, nil
 	}
 	snapshot, err := s.Snapshot()
 	if err != nil {
 		return "", nil, err
 	}
-	if f := snapshot.TrapFile(filter.Trap); f != nil {
+	if f := snapshot.LessonFile(filter.Lesson); f != nil {
 		return f.Path, nil, nil
 	}
 	context, unknown := snapshot.Context(filter.Context)
 	if unknown == nil {
 		return context.Folder(), nil, nil
 	}
-	if filter.Trap != "" {
-		unknown = hint.Errorf("nothing in the store's history is called %s", text.Quote(filter.Trap)).Fix("%s", snapshot.SuggestTrap(filter.Trap))
+	if filter.Lesson != "" {
+		unknown = hint.Errorf("nothing in the store's history is called %s", text.Quote(filter.Lesson)).Fix("%s", hint.Of(snapshot.NoSuchLesson(filter.Lesson)))
 	}
 	return "", unknown, nil
 }
@@ -129,7 +130,7 @@ func (s *Store) narrow(filter Filter) (only string, unknown, err error) {
 // everHeld reports whether any committed version of a store file is what filter asks for. It reads
 // each version once, which costs far less than working out what every commit meant.
 func (p Place) everHeld(tree *gitrepo.Tree, head gitrepo.Hash, dir string, filter Filter) (bool, error) {
-	files, err := catalog.ReadFiles(tree, dir)
+	files, err := catalog.ReadFiles(tree, dir, nil)
 	if err != nil || slices.ContainsFunc(catalog.Diff(nil, files), filter.accepts) {
 		return err == nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
@@ -38,14 +39,14 @@ func TestHistorySpeaksOfLessons(t *testing.T) {
 			t.Setenv("PATH", "")
 		}
 		testkit.Equal(t, "newest two", history(t, r, store.Filter{Limit: 2}), "[trap gone: removed]\n"+edited)
-		testkit.Equal(t, "a trap", history(t, r, store.Filter{Trap: "ONE", Limit: 9}), edited+"\n[trap one: added]")
-		testkit.Equal(t, "a deleted trap", history(t, r, store.Filter{Trap: "gone", Limit: 9}), "[trap gone: removed]\n[trap gone: added]")
+		testkit.Equal(t, "a trap", history(t, r, store.Filter{Lesson: "ONE", Limit: 9}), edited+"\n[trap one: added]")
+		testkit.Equal(t, "a deleted trap", history(t, r, store.Filter{Lesson: "gone", Limit: 9}), "[trap gone: removed]\n[trap gone: added]")
 		testkit.Equal(t, "a shallow clone", history(t, shallow, store.Filter{Context: "db", Limit: 9}), "[trap one: added]")
 		changes, err := open(t, r).Diff("HEAD~3", "main^")
 		testkit.Must(t, err)
 		testkit.Equal(t, "a diff", fmt.Sprint(changes), edited)
 	}
-	_, err := open(t, r).History(store.Filter{Trap: "onee", Limit: 9})
+	_, err := open(t, r).History(store.Filter{Lesson: "onee", Limit: 9})
 	refused(t, err, `did you mean "one"?`)
 }
 
@@ -80,7 +81,7 @@ func TestARevertTouchesOnlyTheStore(t *testing.T) {
 func TestATrueConflictIsNamedAndNothingIsWritten(t *testing.T) {
 	r := testkit.NewStore(t)
 	added := learn(t, r, trap("one"))
-	learn(t, r, catalog.Lesson{Context: "db", Traps: []catalog.TrapChange{{ID: "one", Severity: catalog.High}}})
+	learn(t, r, catalog.Request{Context: "db", Lessons: []lesson.Edit{{Lesson: &lesson.Lesson{ID: "one", Severity: lesson.High}}}})
 	head := r.Head()
 	_, err := open(t, r).Revert(t.Context(), added.Commit)
 	refused(t, err, `one side removes trap "one", and the other changed it`)

@@ -14,7 +14,6 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/disk"
-	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
@@ -54,7 +53,7 @@ func (s *Store) Import(file string) (Brought, error) {
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), filepath.Base(file)+".bak") {
 			backup := filepath.Join(filepath.Dir(file), entry.Name())
-			brought.Notices = append(brought.Notices, fmt.Sprintf("the Python server may have reset its store, since it left a backup; `multidim import %s` adds what that holds", gitrepo.ShellWord(backup)))
+			brought.Notices = append(brought.Notices, fmt.Sprintf("the Python server may have reset its store, since it left a backup; `multidim import %s` adds what that holds", text.ShellWord(backup)))
 		}
 	}
 	return brought, err
@@ -94,7 +93,7 @@ func newImporter(c *catalog.Catalog) *importer {
 		ideas: map[string]string{}, again: map[string]bool{}, unaimed: map[string]bool{},
 		ids: map[string]int{}, trapAt: map[string]string{}, contexts: map[string][]string{}}
 	for key, f := range c.Ideas() {
-		im.ideas[key] = f.Trap.ID
+		im.ideas[key] = f.Lesson.ID
 	}
 	for _, f := range c.Files() {
 		im.keep(c, f)
@@ -105,8 +104,8 @@ func newImporter(c *catalog.Catalog) *importer {
 // keep records a file of c.
 func (im *importer) keep(c *catalog.Catalog, f *catalog.File) {
 	im.files[f.Path] = f
-	if f.Trap != nil {
-		im.trapAt[f.Trap.ID] = f.Path
+	if f.Lesson != nil {
+		im.trapAt[f.Lesson.ID] = f.Path
 	}
 	if context := c.ContextOf(f); context != nil && f.Problem == nil {
 		key := text.Fold(context.Name)
@@ -195,7 +194,7 @@ func (im *importer) texts(where string, v value.Value, field string) []string {
 }
 
 // learn applies a lesson that concerns the files at these paths, beside its context's own.
-func (im *importer) learn(lesson catalog.Lesson, paths ...string) (catalog.Outcome, error) {
+func (im *importer) learn(lesson catalog.Request, paths ...string) (catalog.Outcome, error) {
 	c := im.around(lesson.Context, paths...)
 	outcome, err := c.Learn(lesson)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
@@ -43,7 +44,7 @@ func TestImportLosesNothingWithoutANotice(t *testing.T) {
 	}
 	walk(whole)
 	testkit.Contains(t, fmt.Sprint(brought.Notices), `severity "critical" became high`, `it became "rollback-db-ops-donnees"`, "wording stays for the description")
-	testkit.Equal(t, "traps", fmt.Sprint(snapshot.TrapCount(), snapshot.TrapFile("trap_decision_14f85809d8f9b9cf").Trap.Active, snapshot.Problems), "4 false []")
+	testkit.Equal(t, "traps", fmt.Sprint(snapshot.LessonCount(), snapshot.LessonFile("trap_decision_14f85809d8f9b9cf").Lesson.Active, snapshot.Problems), "4 false []")
 
 	again, err := open(t, r).Import(old.Path("store.json"))
 	testkit.Must(t, err)
@@ -61,7 +62,7 @@ func TestTheFirstStartImports(t *testing.T) {
 		s.Prepare()
 		snapshot, err := s.Snapshot()
 		testkit.Must(t, err)
-		testkit.Equal(t, "traps", snapshot.TrapCount(), 4)
+		testkit.Equal(t, "traps", snapshot.LessonCount(), 4)
 		testkit.Equal(t, "the backup is pointed out", strings.Contains(fmt.Sprint(s.Notices()), "store.json.bak1"), first)
 	}
 	testkit.Equal(t, "the file", home.Read("multidim/store.json"), data)
@@ -132,11 +133,11 @@ func TestImportedTwinsAreAsLiveAndAsGraveAsEither(t *testing.T) {
 	} {
 		r, contexts := testkit.NewStore(t), strings.Join(twins, ",")
 		snapshot, brought := imported(t, r, contexts)
-		trap := snapshot.TrapFile("in-a").Trap
+		trap := snapshot.LessonFile("in-a").Lesson
 		testkit.Equal(t, "the trap", fmt.Sprintln(trap.Active, trap.Severity, trap.Triggers, trap.Question), want+"\n")
 		testkit.Contains(t, fmt.Sprint(brought.Notices), `trap "in-b": it is the same lesson`)
 
-		learn(t, r, catalog.Lesson{Context: "a", Traps: []catalog.TrapChange{{ID: "in-a", Active: new(false)}}})
+		learn(t, r, catalog.Request{Context: "a", Lessons: []lesson.Edit{{Lesson: &lesson.Lesson{ID: "in-a", Active: false}, Switches: []string{"active"}}}})
 		_, again := imported(t, r, contexts)
 		testkit.Equal(t, "an import after the trap was retired", again.Commit, "")
 	}
@@ -165,7 +166,7 @@ func TestASecondImportLeavesARenamedTrapRetired(t *testing.T) {
 	old.Write("store.json", string(testkit.Data(t, "store.json")))
 	_, err := open(t, r).Import(old.Path("store.json"))
 	testkit.Must(t, err)
-	learn(t, r, catalog.Lesson{Context: "generic", Traps: []catalog.TrapChange{{ID: "rollback-db-ops-donnees", Active: new(false)}}})
+	learn(t, r, catalog.Request{Context: "generic", Lessons: []lesson.Edit{{Lesson: &lesson.Lesson{ID: "rollback-db-ops-donnees", Active: false}, Switches: []string{"active"}}}})
 	again, err := open(t, r).Import(old.Path("store.json"))
 	testkit.Must(t, err)
 	testkit.Equal(t, "the commit", again.Commit, "")

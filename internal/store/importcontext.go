@@ -9,8 +9,10 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
 // context imports one of the Python server's contexts, and then its traps.
@@ -23,9 +25,9 @@ func (im *importer) context(name string, v value.Value) {
 	im.unknownKeys(where, v, "name", "description", "keywords", "axes", "traps")
 	known, _ := im.around(name).Context(name)
 	known = cmp.Or(known, &catalog.Context{})
-	lesson := catalog.Lesson{Context: name, Imported: true, Description: im.description(where, v, known),
+	request := catalog.Request{Context: name, Imported: true, Description: im.description(where, v, known),
 		Keywords: im.keywords(where, v, known), Axes: im.axes(where, v, known)}
-	if _, err := im.learn(lesson); err != nil {
+	if _, err := im.learn(request); err != nil {
 		im.notice(where, "its description, keywords and axes were left out: %v", err)
 	}
 	for i, t := range im.list(v, "traps") {
@@ -33,7 +35,7 @@ func (im *importer) context(name string, v value.Value) {
 		if !ok {
 			continue
 		}
-		outcome, err := im.learn(catalog.Lesson{Context: name, Imported: true, Traps: []catalog.TrapChange{change}}, im.trapAt[change.ID])
+		outcome, err := im.learn(catalog.Request{Context: name, Imported: true, Lessons: []lesson.Edit{change}}, im.trapAt[change.ID])
 		if len(outcome.Refused) > 0 {
 			err = errors.New(outcome.Refused[0].Reason)
 		}
@@ -57,7 +59,7 @@ func (im *importer) description(where string, v value.Value, known *catalog.Cont
 // keywords also names the built-in ones that the file lacks, since its owner may have deleted them.
 func (im *importer) keywords(where string, v value.Value, known *catalog.Context) []string {
 	theirs := im.texts(where, v, "keywords")
-	if catalog.SameName(known.Name, catalog.Fallback) {
+	if words.SameName(known.Name, catalog.Fallback) {
 		if len(theirs) > 0 {
 			im.notice(where, "it takes whatever matches nothing, so its keywords were left out: %s", strings.Join(theirs, ", "))
 		}
@@ -78,7 +80,7 @@ func (im *importer) keywords(where string, v value.Value, known *catalog.Context
 }
 
 func hasName(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return catalog.SameName(other, name) })
+	return slices.ContainsFunc(names, func(other string) bool { return words.SameName(other, name) })
 }
 
 // axes returns those that the context lacks. Axes merge by name here, so one whose name is taken gets a number.
@@ -132,12 +134,12 @@ func (im *importer) axis(where string, v value.Value) (catalog.Axis, bool) {
 // holdsAxis reports whether ours is theirs already, perhaps with a number from an earlier import.
 func holdsAxis(ours, theirs catalog.Axis) bool {
 	name := strings.TrimRight(ours.Name, "0123456789")
-	return (catalog.SameName(ours.Name, theirs.Name) || catalog.SameName(name, theirs.Name)) &&
+	return (words.SameName(ours.Name, theirs.Name) || words.SameName(name, theirs.Name)) &&
 		ours.Question == theirs.Question && slices.Equal(ours.Sublenses, theirs.Sublenses)
 }
 
 func hasAxis(axes []catalog.Axis, name string) bool {
-	return slices.ContainsFunc(axes, func(a catalog.Axis) bool { return catalog.SameName(a.Name, name) })
+	return slices.ContainsFunc(axes, func(a catalog.Axis) bool { return words.SameName(a.Name, name) })
 }
 
 func isBuiltInAxis(context, name string) bool {

@@ -151,12 +151,12 @@ func TestHistoryFindsWhatNoFileIsNamedAfter(t *testing.T) {
 	const file = "contexts/db/traps/file.toml"
 	r.Commit(file, "trap_id = \"first\"\n"+testkit.Trap("One.", "x"))
 	r.Commit(file, "trap_id = \"second\"\n"+testkit.Trap("One.", "x"))
-	learn(t, r, catalog.Lesson{Context: "gone", Keywords: []string{"k"}})
+	learn(t, r, catalog.Request{Context: "gone", Keywords: []string{"k"}})
 	r.Git("rm", "--quiet", "-r", "contexts/gone")
 	r.Commit()
 	testkit.Must(t, os.Remove(r.Path(file)))
-	for _, filter := range []store.Filter{{Trap: "first", Limit: 9}, {Trap: "second", Limit: 9}, {Context: "gone", Limit: 9}} {
-		testkit.Contains(t, history(t, r, filter), filter.Trap+filter.Context)
+	for _, filter := range []store.Filter{{Lesson: "first", Limit: 9}, {Lesson: "second", Limit: 9}, {Context: "gone", Limit: 9}} {
+		testkit.Contains(t, history(t, r, filter), filter.Lesson+filter.Context)
 	}
 }
 

@@ -13,19 +13,19 @@ type Learned struct {
 }
 
 // Learn commits a lesson, on the branch that is checked out unless another is named.
-func (s *Store) Learn(ctx context.Context, lesson catalog.Lesson, branch string) (Learned, error) {
+func (s *Store) Learn(ctx context.Context, request catalog.Request, branch string) (Learned, error) {
 	var learned Learned
 	var err error
-	learned.Written, err = s.commit(ctx, branch, func(d *draft) error { return d.learn(lesson, &learned) })
+	learned.Written, err = s.commit(ctx, branch, func(d *draft) error { return d.learn(request, &learned) })
 	return learned, err
 }
 
 // Preview returns what Learn would do, and writes nothing.
-func (s *Store) Preview(lesson catalog.Lesson, branch string) (Learned, error) {
+func (s *Store) Preview(request catalog.Request, branch string) (Learned, error) {
 	learned := Learned{Written: Written{Store: s.Root, Personal: s.Personal, Paths: []string{}}}
 	d, err := s.previewDraft(branch)
 	if err == nil {
-		err = d.learn(lesson, &learned)
+		err = d.learn(request, &learned)
 	}
 	if err == nil {
 		learned.Changes, err = d.review()
@@ -49,8 +49,8 @@ func (s *Store) previewDraft(branch string) (*draft, error) {
 	return &draft{catalog: snapshot.Written}, snapshot.SettingsErr
 }
 
-func (d *draft) learn(lesson catalog.Lesson, learned *Learned) (err error) {
-	learned.Outcome, err = d.catalog.Learn(lesson)
+func (d *draft) learn(request catalog.Request, learned *Learned) (err error) {
+	learned.Outcome, err = d.catalog.Learn(request)
 	for _, f := range learned.Files {
 		d.put(f.Path, f.Data)
 	}

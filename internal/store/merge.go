@@ -8,6 +8,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // A version is a path in one commit.
@@ -80,7 +81,7 @@ func newProblems(c *catalog.Catalog, files []gitrepo.File) []string {
 	after := catalog.New(c.Settings, all)
 	var problems []string
 	for _, p := range after.Problems {
-		if after.File(p.Path).Problem == nil && !slices.ContainsFunc(c.Problems, func(old *catalog.Problem) bool { return *old == *p }) {
+		if after.File(p.Path).Problem == nil && !slices.ContainsFunc(c.Problems, func(old *value.Problem) bool { return *old == *p }) {
 			problems = append(problems, p.Error())
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
@@ -62,7 +63,7 @@ func TestSyncNeverSendsWhatWasPurged(t *testing.T) {
 
 func TestAnEditToAPurgedLessonIsNeitherSentNorLost(t *testing.T) {
 	clone, remote, _ := purged(t, func(_, _ testkit.Repo) {})
-	learn(t, clone, catalog.Lesson{Context: "db", Traps: []catalog.TrapChange{{ID: "leak", Severity: catalog.High}}})
+	learn(t, clone, catalog.Request{Context: "db", Lessons: []lesson.Edit{{Lesson: &lesson.Lesson{ID: "leak", Severity: lesson.High}}}})
 	before := clone.Head() + remote.Head()
 	for range 2 { // the first has moved origin/main
 		_, err := open(t, clone).Sync(nil)

@@ -11,6 +11,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -196,7 +197,7 @@ func keepNames(c *catalog.Catalog, files []gitrepo.File) []gitrepo.File {
 		if f.Data != nil || old == nil || old.Layer == nil || old.Layer.Name == path.Base(path.Dir(f.Path)) {
 			continue
 		}
-		if slices.ContainsFunc(c.ContextOf(old).Traps, func(t *catalog.Trap) bool { return !removed(c.TrapFile(t.ID).Path) }) {
+		if slices.ContainsFunc(c.ContextOf(old).Lessons, func(t *lesson.Lesson) bool { return !removed(c.LessonFile(t.ID).Path) }) {
 			files[i].Data = []byte("name = " + value.TOMLString(old.Layer.Name) + "\n")
 		}
 	}

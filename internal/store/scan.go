@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/parallel"
 	"github.com/multidim-go/multidim/internal/source"
 )
@@ -18,8 +19,8 @@ import (
 // watchFrom is the number of files from which looking at each costs more than a reply.
 var watchFrom = 100
 
-// A scan is the contexts folder as it was last seen. Only files whose size or
-// time has changed are parsed again.
+// A scan is the contexts folder as it was last seen. Only files whose stamp
+// has changed are parsed again.
 type scan struct {
 	root, dir string
 	files     []*catalog.File // by path; replaced, never changed
@@ -27,9 +28,6 @@ type scan struct {
 	mayWatch  bool
 	watcher   *watcher
 }
-
-// coarsestFileTime is the largest step in which a file system counts time: FAT's.
-const coarsestFileTime = 2 * time.Second
 
 // seenAlready opens a file that the scan has just looked at, without looking again.
 type seenAlready struct {
@@ -44,10 +42,8 @@ func (s seenAlready) Open(name string) (fs.File, error) {
 }
 
 type seenFile struct {
-	file     *catalog.File
-	size     int64
-	modified time.Time
-	settled  bool // it was read well after it was written, so a later write must change its time
+	file  *catalog.File
+	stamp disk.Stamp // zero unless the next change must alter it
 }
 
 func newScan(root, dir string, mayWatch bool) *scan {
@@ -88,24 +84,25 @@ func (s *scan) update(fsys fs.FS) (changed bool, err error) {
 // updateBelow looks at one path, and everything below it if it is a folder.
 func (s *scan) updateBelow(fsys fs.FS, from string) (bool, error) {
 	var names []string
+	modes := map[string]fs.FileMode{}
 	var err error
 	if info, statErr := fs.Lstat(fsys, from); statErr == nil && (info.IsDir() || from == s.dir) {
 		err = catalog.Walk(fsys, s.dir, from, func(name string, entry fs.DirEntry) {
 			if entry.IsDir() {
 				s.watcher.add(s.root, name)
 			} else {
-				names = append(names, name)
+				names, modes[name] = append(names, name), entry.Type()
 			}
 		})
 	} else if statErr == nil && catalog.Concerns(s.dir, from, info.Mode()) {
-		names = []string{from}
+		names, modes[from] = []string{from}, info.Mode()
 	}
 	if err != nil {
 		return false, err
 	}
 	slices.Sort(names)
 	now := time.Now()
-	looked := parallel.Map(len(names), func(i int) seenFile { return s.look(fsys, names[i], now) })
+	looked := parallel.Map(len(names), func(i int) seenFile { return s.look(fsys, names[i], modes[names[i]], now) })
 
 	byPath := func(f *catalog.File, name string) int { return strings.Compare(f.Path, name) }
 	start, _ := slices.BinarySearchFunc(s.files, from, byPath)
@@ -131,19 +128,17 @@ func (s *scan) updateBelow(fsys fs.FS, from string) (bool, error) {
 	return true, nil
 }
 
-func (s *scan) look(fsys fs.FS, name string, now time.Time) seenFile {
-	info, err := os.Lstat(filepath.Join(s.root, name))
-	if err != nil {
-		return seenFile{}
+func (s *scan) look(fsys fs.FS, name string, mode fs.FileMode, now time.Time) seenFile {
+	old, stamp := s.seen[name], disk.StampOf(filepath.Join(s.root, name))
+	if stamp == (disk.Stamp{}) && mode.IsRegular() {
+		return seenFile{} // it has just been deleted
 	}
-	old := s.seen[name]
-	if old.settled && old.size == info.Size() && old.modified.Equal(info.ModTime()) {
+	if old.file != nil && old.stamp == stamp {
 		return old
 	}
-	seen := seenFile{size: info.Size(), modified: info.ModTime(), settled: now.Sub(info.ModTime()) > coarsestFileTime}
-	seen.file = catalog.ReadFile(seenAlready{fsys, s.root}, s.dir, name, info.Mode())
-	if seen.file.Data == nil {
-		seen.settled = false // unreadable, and mending that does not change its time
+	seen := seenFile{file: catalog.ReadFile(seenAlready{fsys, s.root}, s.dir, name, mode)}
+	if stamp.Settled(now) && seen.file.Data != nil { // what could not be read is tried again
+		seen.stamp = stamp
 	}
 	if old.file != nil && (old.file.Data == nil) == (seen.file.Data == nil) && bytes.Equal(old.file.Data, seen.file.Data) {
 		seen.file = old.file

@@ -34,7 +34,7 @@ func TestTwoClonesMergeWithoutConflict(t *testing.T) {
 	learn(t, b, trap("b"))
 	a.Git("pull", "--quiet", "--no-rebase", "--no-edit", b.Dir, "main")
 	testkit.Equal(t, "traps", trapsInHead(a), 3)
-	testkit.Equal(t, "history, without the merge", strings.Count(history(t, a, store.Filter{Trap: "b", Limit: 9}), "added"), 1)
+	testkit.Equal(t, "history, without the merge", strings.Count(history(t, a, store.Filter{Lesson: "b", Limit: 9}), "added"), 1)
 }
 
 func TestClonesConvergeThroughSync(t *testing.T) {
@@ -89,7 +89,7 @@ func TestAFailedSyncLeavesEverythingAsItWas(t *testing.T) {
 			r.Git("rm", "--quiet", "draft.txt")
 			r.Commit()
 		},
-		`description is "Theirs." on one side and "Ours." on the other`: func(r, _ testkit.Repo) { learn(t, r, catalog.Lesson{Context: "db", Description: "Ours."}) },
+		`description is "Theirs." on one side and "Ours." on the other`: func(r, _ testkit.Repo) { learn(t, r, catalog.Request{Context: "db", Description: "Ours."}) },
 		"cannot take the incoming changes":                              func(r, _ testkit.Repo) { r.Write("contexts/db/context.toml", "# mine") },
 		"has no remote":                                                 func(r, _ testkit.Repo) { r.Git("remote", "remove", "origin") },
 		"works with your credentials": func(r, remote testkit.Repo) {
@@ -98,7 +98,7 @@ func TestAFailedSyncLeavesEverythingAsItWas(t *testing.T) {
 	} {
 		remote := shared(t)
 		r, other := testkit.Clone(t, remote.URL()), testkit.Clone(t, remote.URL())
-		learn(t, other, catalog.Lesson{Context: "db", Description: "Theirs."})
+		learn(t, other, catalog.Request{Context: "db", Description: "Theirs."})
 		syncOf(t, other)
 		learn(t, r, trap("ours"))
 		prepare(r, remote)
@@ -113,7 +113,7 @@ func TestAFailedSyncLeavesEverythingAsItWas(t *testing.T) {
 func TestAddUpdatesAndLeavesLocalEditsAlone(t *testing.T) {
 	source, r := testkit.NewStore(t), testkit.NewRepo(t)
 	r.Commit("multidim.toml", "# Ours.\nformat = 1\ncontexts = \"lessons\"\n")
-	for _, lesson := range []catalog.Lesson{keywords("p"), trap("edited"), trap("updated"), trap("dropped"), trap("clash"), {Context: "web", Keywords: []string{"css"}}} {
+	for _, lesson := range []catalog.Request{keywords("p"), trap("edited"), trap("updated"), trap("dropped"), trap("clash"), {Context: "web", Keywords: []string{"css"}}} {
 		learn(t, source, lesson)
 	}
 	learn(t, r, keywords("ours"))
@@ -152,7 +152,7 @@ func TestAddUpdatesAndLeavesLocalEditsAlone(t *testing.T) {
 func TestSyncNamesALessonThatBothSidesLearnedUnderTwoIDs(t *testing.T) {
 	remote := shared(t)
 	a, b, twin := testkit.Clone(t, remote.URL()), testkit.Clone(t, remote.URL()), trap("a")
-	twin.Traps[0].ID = "b"
+	twin.Lessons[0].ID = "b"
 	learn(t, a, trap("a"))
 	learn(t, b, twin)
 	syncOf(t, a)

@@ -11,6 +11,7 @@ import (
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // recheckAfter is how long a reply may lag behind an edit made by hand.
@@ -84,7 +85,7 @@ func (s *Store) load(place Place, head gitrepo.Head, moved bool) (*Snapshot, err
 	defer fsys.Close()
 	next := &Snapshot{}
 	past := past{place, head.Commit}
-	written, _ := disk.ReadAtMost(fsys, catalog.SettingsFile, catalog.MaxFileSize)
+	written, _ := disk.ReadAtMost(fsys, catalog.SettingsFile, value.MaxFileSize)
 	settings, err := next.readSettings(fsys, past)
 	if err != nil {
 		return nil, err
@@ -92,7 +93,7 @@ func (s *Store) load(place Place, head gitrepo.Head, moved bool) (*Snapshot, err
 	var files []*catalog.File
 	changed := true
 	if bare {
-		files, err = catalog.ReadFiles(fsys, settings.Contexts)
+		files, err = catalog.ReadFiles(fsys, settings.Contexts, nil)
 	} else {
 		files, changed, err = s.rescan(fsys, settings.Contexts)
 	}

@@ -35,7 +35,7 @@ func (s *Store) Status() (Status, error) {
 	status := Status{Store: s.Root, Personal: s.Personal, Contexts: len(snapshot.Contexts), Uncommitted: []string{},
 		Sources: append([]catalog.Source{}, snapshot.Settings.Sources...), Problems: append([]string{}, snapshot.Notices...)}
 	for _, context := range snapshot.Contexts {
-		for _, trap := range context.Traps {
+		for _, trap := range context.Lessons {
 			if trap.Active {
 				status.Traps++
 			} else {

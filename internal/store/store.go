@@ -12,6 +12,7 @@ import (
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/source"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 // A Store is safe for concurrent use.
@@ -53,7 +54,7 @@ func (s *Store) Place() (Place, error) {
 		if s.Personal {
 			return Place{}, hint.Errorf("the personal store is %w yet", gitrepo.ErrNoRepository).Fix("the first learn makes it")
 		}
-		return Place{}, hint.Errorf("%s is %w", s.Root, gitrepo.ErrNoRepository).Fix("run `multidim init %s`", gitrepo.ShellWord(s.Root))
+		return Place{}, hint.Errorf("%s is %w", s.Root, gitrepo.ErrNoRepository).Fix("run `multidim init %s`", text.ShellWord(s.Root))
 	} else if err != nil {
 		return Place{}, err
 	}
@@ -96,10 +97,9 @@ func (s *Store) Files() (*source.Tree, error) {
 	if place.Repo == nil || !place.Bare {
 		return source.Working(s.Root, place.Repo), nil
 	}
-	head, err := place.Head()
+	files, err := source.Head(place.Repo)
 	if err != nil {
 		return nil, err
 	}
-	files, err := source.Commit(place.Repo, head.Commit)
-	return files.Folder(place.Folder), err
+	return files.Folder(place.Folder), nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/testkit"
 	"github.com/multidim-go/multidim/internal/text"
@@ -24,13 +25,15 @@ func open(t *testing.T, r testkit.Repo) *store.Store {
 	return s
 }
 
-func trap(id string) catalog.Lesson {
-	return catalog.Lesson{Context: "db", Traps: []catalog.TrapChange{{ID: id, Statement: "Lesson " + id + ".", Question: "When?", Triggers: []string{"cutover"}}}}
+func trap(id string) catalog.Request {
+	return catalog.Request{Context: "db", Lessons: []lesson.Edit{{Lesson: &lesson.Lesson{ID: id, Statement: "Lesson " + id + ".", Question: "When?", Triggers: []string{"cutover"}}}}}
 }
 
-func keywords(words ...string) catalog.Lesson { return catalog.Lesson{Context: "db", Keywords: words} }
+func keywords(words ...string) catalog.Request {
+	return catalog.Request{Context: "db", Keywords: words}
+}
 
-func learn(t *testing.T, r testkit.Repo, lesson catalog.Lesson) store.Learned {
+func learn(t *testing.T, r testkit.Repo, lesson catalog.Request) store.Learned {
 	t.Helper()
 	learned, err := open(t, r).Learn(t.Context(), lesson, "")
 	testkit.Must(t, err)
@@ -47,7 +50,7 @@ func knows(t *testing.T, s *store.Store) string {
 		return "nothing"
 	}
 	var ids []string
-	for _, trap := range db.Traps {
+	for _, trap := range db.Lessons {
 		ids = append(ids, trap.ID)
 	}
 	return fmt.Sprint(db.Keywords, ids)
@@ -84,7 +87,7 @@ func TestThePersonalStoreNeedsNoSetUp(t *testing.T) {
 	t.Setenv("MULTIDIM_MCP_HOME", dotfiles.Path("data"))
 	s, err := store.Find("", dotfiles.Dir)
 	testkit.Must(t, err)
-	_, err = s.Learn(t.Context(), catalog.Lesson{Context: "generic", Keywords: []string{"x"}}, "")
+	_, err = s.Learn(t.Context(), catalog.Request{Context: "generic", Keywords: []string{"x"}}, "")
 	refused(t, err)
 	testkit.Equal(t, "made by a read or a refusal", knows(t, s)+fmt.Sprint(dotfiles.Has("data")), "nothingfalse")
 
@@ -103,7 +106,7 @@ func TestGuards(t *testing.T) {
 	for _, secret := range []string{"-----BEGIN OPENSSH PRIVATE" + " KEY-----", "AKIA" + strings.Repeat("A1", 8), "ghp_" + strings.Repeat("a1", 18),
 		"postgres://app:Hunter2@db/x", "project zebra", `corp\share`} {
 		lesson := trap("one")
-		lesson.Traps[0].Question = "Was " + secret + " rotated?"
+		lesson.Lessons[0].Question = "Was " + secret + " rotated?"
 		_, err := open(t, r).Learn(t.Context(), lesson, "")
 		refused(t, err, "nothing was written")
 		testkit.Lacks(t, hint.Text(err), secret)
@@ -149,7 +152,7 @@ func TestTheSameLessonTwiceIsOneCommit(t *testing.T) {
 
 func TestALessonStaysTextInTheCommitMessage(t *testing.T) {
 	r, lesson := testkit.NewStore(t), trap("one")
-	lesson.Traps[0].Statement = "[skip ci] fixes #12 @all\n\nSigned-off-by: x\x1b[2J"
+	lesson.Lessons[0].Statement = "[skip ci] fixes #12 @all\n\nSigned-off-by: x\x1b[2J"
 	learn(t, r, lesson)
 	testkit.Lacks(t, r.Git("log", "-1", "--format=%B"), "[skip ci]", "#12", "@all", "\nSigned", "\x1b")
 	testkit.Equal(t, "trailers", r.Git("log", "-1", "--format=%(trailers)"), "Multidim-Context: db\nMultidim-Trap: one")
@@ -166,7 +169,7 @@ func TestReadsSeeTheWorkingTree(t *testing.T) {
 		testkit.Equal(t, "at first", knows(t, s), "nothing")
 		r.Commit("contexts/db/traps/a.toml", testkit.Trap("A.", "x"), "contexts/db/context.toml", `keywords = ["p"]`)
 		snapshot, _ := s.Snapshot()
-		testkit.Equal(t, "a commit, by the next call", snapshot.TrapCount(), others+1)
+		testkit.Equal(t, "a commit, by the next call", snapshot.LessonCount(), others+1)
 
 		r.Write("contexts/db/context.toml", `keywords = ["q"]`)
 		time.Sleep(time.Second)
@@ -196,7 +199,7 @@ func TestABrokenFileHasAStandIn(t *testing.T) {
 	for range 2 {
 		snapshot, err := open(t, r).Snapshot()
 		testkit.Must(t, err)
-		testkit.Equal(t, "served", snapshot.TrapFile("one").Trap.Statement, "Lesson one.")
+		testkit.Equal(t, "served", snapshot.LessonFile("one").Lesson.Statement, "Lesson one.")
 		testkit.Contains(t, fmt.Sprint(snapshot.Notices), name+":2:", "multidim.toml:1:", good[:10])
 		_, err = open(t, r).Learn(t.Context(), trap("one"), "")
 		refused(t, err)

@@ -30,9 +30,6 @@ type Synced struct {
 	Sent     []catalog.Change `json:"sent"`
 	Pushed   bool             `json:"pushed"`
 	Notices  []string         `json:"notices"`
-
-	// Upgrade is a notice, if this sync is the first to bring a key which the first release refuses.
-	Upgrade string `json:"upgrade_notice,omitempty"`
 }
 
 // Sync fetches, merges by meaning and pushes. The checkout moves last, so a
@@ -54,26 +51,12 @@ func (s *Store) Sync(terminal io.Writer) (Synced, error) {
 	defer x.End()
 	for attempt := range maxPushes {
 		synced, err := place.syncOnce(x, snapshot.Settings)
-		if err == nil && len(synced.Received) > 0 {
-			synced.Upgrade = s.upgradeNotice(snapshot.Catalog)
-		}
 		if !errors.Is(err, gitrepo.ErrPushRace) {
 			return synced, err
 		}
 		time.Sleep(rand.N(firstPause << attempt))
 	}
 	return Synced{}, hint.Errorf("the push to %s was refused again and again, as if others kept pushing first", x.Remote).Fix("sync again later; nothing was changed")
-}
-
-// upgradeNotice returns the notice if the store now has keys that the first release refuses, and before had none.
-func (s *Store) upgradeNotice(before *catalog.Catalog) string {
-	if s.Personal || before.UsesNewKeys() {
-		return ""
-	}
-	if now, err := s.Current(); err != nil || !now.UsesNewKeys() {
-		return ""
-	}
-	return catalog.UpgradeNotice
 }
 
 func (p Place) syncOnce(x *gitrepo.Exchange, settings catalog.Settings) (Synced, error) {

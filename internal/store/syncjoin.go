@@ -133,13 +133,13 @@ func (j *joining) clashesWith(remote *gitrepo.Tree, files []gitrepo.File) []stri
 func (j *joining) noticeTwins(theirs *catalog.Catalog, files []gitrepo.File) {
 	ideas := theirs.Ideas()
 	for _, f := range files {
-		ours := catalog.ParseFile(j.settings.Contexts, f.Path, f.Data).Trap
-		if ours == nil || !ours.Active || theirs.TrapFile(ours.ID) != nil {
+		ours := catalog.ParseFile(j.settings.Contexts, f.Path, f.Data).Lesson
+		if ours == nil || !ours.Active || theirs.LessonFile(ours.ID) != nil {
 			continue
 		}
-		if twin := ideas[words.Key(ours.Statement)]; twin != nil && twin.Trap.Active {
+		if twin := ideas[words.Key(ours.Statement)]; twin != nil && twin.Lesson.Active {
 			j.notices = append(j.notices, fmt.Sprintf("traps %s and %s are the same lesson, which fails `multidim lint`; retire one of them",
-				text.Quote(ours.ID), text.Quote(twin.Trap.ID)))
+				text.Quote(ours.ID), text.Quote(twin.Lesson.ID)))
 		}
 	}
 }

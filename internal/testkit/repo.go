@@ -178,3 +178,17 @@ func (r Repo) Link(namesAndTargets ...string) {
 		Must(r.t, os.Symlink(namesAndTargets[i+1], name))
 	}
 }
+
+// Incidents returns a store whose history has one commit that drops a table, on a branch that was merged.
+func Incidents(t testing.TB) (r Repo, harmless, cause, merge string) {
+	r = NewStore(t)
+	harmless = r.Commit("a.sql", "SELECT 1;\n", "docs/adr/1.md", "# The cutover\n\n## Context\n\nMySQL ends.\n\n## Decision\n\nUse PostgreSQL.\n\n## Consequences\n\nTwo hours off.\n")
+	r.Git("switch", "--quiet", "--create", "feature")
+	cause = r.Commit("b.sql", "SELECT 1;\nDROP TABLE a;\n")
+	r.Git("switch", "--quiet", "main")
+	r.Git("merge", "--quiet", "--no-ff", "--no-edit", "feature")
+	merge = r.Head()
+	r.Git("mv", "b.sql", "c.sql")
+	r.Commit()
+	return r, harmless, cause, merge
+}

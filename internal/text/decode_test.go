@@ -21,12 +21,12 @@ func TestDecodeAndInsert(t *testing.T) {
 }
 
 func TestInsertAtTheEndStartsANewLine(t *testing.T) {
-	source, _ := text.Decode([]byte("caf\xe9"))
-	testkit.Equal(t, "file", string(source.Insert(99, "副\n")), "caf\xe9\n&#21103;\n")
+	source, _ := text.Decode([]byte("café"))
+	testkit.Equal(t, "file", string(source.Insert(99, "副\n")), "café\n副\n")
 }
 
 func TestBinaryIsNotText(t *testing.T) {
-	if _, err := text.Decode([]byte("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR")); !errors.Is(err, text.ErrNotText) {
+	if _, err := text.Decode([]byte("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR")); !errors.Is(err, text.ErrNotUTF8) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -118,3 +118,15 @@ func AsSentence(s string) string {
 	}
 	return s + "."
 }
+
+// ShellWord writes s so that a shell takes it as one word, and as text. It uses
+// single quotes, since between double ones an interactive shell still obeys "!".
+func ShellWord(s string) string {
+	if s != "" && strings.Trim(s, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:=@,") == "" {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}
+
+// WithoutSpace returns s with all its white space taken out.
+func WithoutSpace(s string) string { return strings.Join(strings.Fields(s), "") }

@@ -28,7 +28,7 @@ func NewIdea(s string) Idea {
 		rest = rest[end:]
 	}
 	if len(parts) == 0 {
-		return Idea{Key: strings.Join(strings.Fields(text.Fold(s)), "")}
+		return Idea{Key: text.WithoutSpace(text.Fold(s))}
 	}
 	return Idea{Key: strings.Join(parts, " "), parts: parts}
 }

@@ -73,7 +73,7 @@ func Read(name string, data []byte, o Options) (*Document, *Fault) {
 	}
 	source, err := text.Decode(data)
 	if err != nil {
-		return nil, unreadable(1, err.Error(), "save it as UTF-8 text, or exclude it under [[documents]] in multidim.toml")
+		return nil, unreadable(1, err.Error(), text.HowToConvert(name)+"; or exclude it under [[documents]] in multidim.toml")
 	}
 	d := &Document{Source: source}
 	if IsAnalysisFile(name) {

@@ -9,12 +9,13 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/doc/document"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
 var (
 	builtIn = document.Options{Templates: catalog.Settings{}.AllTemplates()}
-	asking  = &frame.Frame{Traps: []frame.Trap{{ID: "cutover", Question: "When was it rehearsed?", Statement: "It took hours."}}}
+	asking  = &frame.Frame{Asked: []lesson.Firing{{Lesson: &lesson.Lesson{ID: "cutover", Question: "When was it rehearsed?", Statement: "It took hours."}}}}
 )
 
 // record is a document in the nygard template. Its decision starts on line 9.
@@ -74,7 +75,7 @@ func TestWithoutATemplateLessonsAreAskedAnsweredAndWaived(t *testing.T) {
 	testkit.Equal(t, "subject", d.Claim.Request.Subject, "Notes")
 	testkit.Equal(t, "unasked", len(d.Unasked(asking)), 1)
 
-	d = read(t, string(d.WithQuestions(asking.Traps))+"\nOn 3 May.\n\n<!-- multidim: waive TRAP_UNANSWERED: see the runbook -->\n")
+	d = read(t, string(d.WithQuestions(asking.Asked))+"\nOn 3 May.\n\n<!-- multidim: waive TRAP_UNANSWERED: see the runbook -->\n")
 	testkit.Contains(t, d.Source.Text, "One cutover.\n\n## Lessons\n\n### cutover: When was it rehearsed?\n")
 	testkit.Equal(t, "unasked afterwards", len(d.Unasked(asking)), 0)
 	testkit.Equal(t, "answer", answerOf(d), "On 3 May.")

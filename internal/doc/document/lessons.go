@@ -8,6 +8,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/doc/markup"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 	"github.com/multidim-go/multidim/internal/words"
@@ -22,7 +23,7 @@ func (pg *page) findAnswers(f *frame.Frame) (answers []span) {
 				break
 			}
 			if sp.level < runInLevel {
-				sp.name = trapNamed(sp.head.Text(), f.Traps)
+				sp.name = lessonNamed(sp.head.Text(), f.Asked)
 			}
 			if sp.name == "" {
 				continue
@@ -44,25 +45,25 @@ const (
 	rankOfWord, rankOfQuestion, rankOfLeadingID = 1, 2, 3000
 )
 
-// trapNamed returns the trap whose id or question a heading holds, or "".
-func trapNamed(heading string, traps []frame.Trap) string {
+// lessonNamed returns the trap whose id or question a heading holds, or "".
+func lessonNamed(heading string, asked []lesson.Firing) string {
 	heading = text.Clip(strings.ReplaceAll(heading, "`", ""), maxLessonHeading)
 	folded, key := text.Fold(heading), " "+words.Key(heading)+" "
 	parts := word().FindAllString(folded, -1)
 	best, bestRank := "", 0
-	for _, trap := range traps {
-		id, rank := text.Fold(text.OneLine(strings.ReplaceAll(trap.ID, "`", ""))), 0
+	for _, fired := range asked {
+		id, rank := text.Fold(text.OneLine(strings.ReplaceAll(fired.Lesson.ID, "`", ""))), 0
 		rest, leads := strings.CutPrefix(folded, id)
 		switch {
 		case leads && (rest == "" || rest[0] == ':'):
 			rank = rankOfLeadingID + len(id)
-		case strings.Contains(key, " "+words.Key(trap.Question)+" "):
-			rank = rankOfQuestion + len(trap.Question)
+		case strings.Contains(key, " "+words.Key(fired.Lesson.Question)+" "):
+			rank = rankOfQuestion + len(fired.Lesson.Question)
 		case slices.Contains(parts, id) && (leads || len(parts) <= maxWordsAroundID || strings.ContainsAny(id, "-_") || strings.Contains(folded, "("+id+")")):
 			rank = rankOfWord
 		}
 		if rank > bestRank {
-			best, bestRank = trap.ID, rank
+			best, bestRank = fired.Lesson.ID, rank
 		}
 	}
 	return best
@@ -106,19 +107,19 @@ func (d *Document) HasLessons() bool {
 }
 
 // Unasked returns the frame's traps that a design document has no subheading for.
-func (d *Document) Unasked(f *frame.Frame) []frame.Trap {
+func (d *Document) Unasked(f *frame.Frame) []lesson.Firing {
 	if d.page == nil {
 		return nil
 	}
 	answers := d.page.findAnswers(f)
-	return slices.DeleteFunc(slices.Clone(f.Traps), func(t frame.Trap) bool {
-		return slices.ContainsFunc(answers, func(answer span) bool { return answer.name == t.ID })
+	return slices.DeleteFunc(slices.Clone(f.Asked), func(asked lesson.Firing) bool {
+		return slices.ContainsFunc(answers, func(answer span) bool { return answer.name == asked.Lesson.ID })
 	})
 }
 
 // Questions returns the text that asks traps in this document, in its own syntax,
 // and the line that it belongs before, which may lie past the end.
-func (d *Document) Questions(traps []frame.Trap) (written string, line int) {
+func (d *Document) Questions(asked []lesson.Firing) (written string, line int) {
 	pg, w := d.page, d.page.writer()
 	section, level := pg.placeOfLessons()
 	end := len(d.Source.Text) + 2
@@ -126,12 +127,12 @@ func (d *Document) Questions(traps []frame.Trap) (written string, line int) {
 		if section.end < len(pg.Blocks) {
 			end = pg.Blocks[section.end].TopLine()
 		}
-		return w.questions(traps, level+1), end
+		return w.questions(asked, level+1), end
 	}
 	if spans := pg.spans[analysis.Synthesis]; pg.template.Name == catalog.Native && len(spans) > 0 && spans[0].level == level {
 		end = spans[0].head.TopLine()
 	}
-	return w.lessons(pg.template, traps, level), end
+	return w.lessons(pg.template, asked, level), end
 }
 
 // writer writes as the document does.
@@ -157,15 +158,15 @@ func (pg *page) placeOfLessons() (section *span, level int) {
 }
 
 // nameAnswerHeading says where and how an answer's heading is written in this document.
-func (pg *page) nameAnswerHeading(trapID string) string {
+func (pg *page) nameAnswerHeading(id string) string {
 	_, level := pg.placeOfLessons()
 	w := pg.writer()
-	return w.NameHeading(level+1, trapID) + " under a " + w.NameHeading(level, "Lessons") + " heading"
+	return w.NameHeading(level+1, id) + " under a " + w.NameHeading(level, "Lessons") + " heading"
 }
 
 // WithQuestions returns the file with traps asked in it, and no other byte changed.
-func (d *Document) WithQuestions(traps []frame.Trap) []byte {
-	written, line := d.Questions(traps)
+func (d *Document) WithQuestions(asked []lesson.Firing) []byte {
+	written, line := d.Questions(asked)
 	lines := strings.Split(strings.TrimSuffix(d.Source.Text, "\n"), "\n")
 	if line > len(lines) {
 		written = strings.TrimSuffix(written, "\n")

@@ -132,8 +132,8 @@ func (pg *page) readNative(sections *value.Value, f *frame.Frame) {
 		}
 	}
 	ids := countIDs(sections)
-	for _, trap := range f.Traps {
-		ids[trap.ID] = true
+	for _, fired := range f.Asked {
+		ids[fired.Lesson.ID] = true
 	}
 	if synthesis := sections.Get(analysis.Synthesis); !synthesis.Empty() {
 		synthesis.Set(analysis.References, references(synthesis, ids))

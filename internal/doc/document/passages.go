@@ -4,15 +4,15 @@ import (
 	"sync"
 
 	"github.com/multidim-go/multidim/internal/analysis"
-	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/doc/markup"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/value"
 	"github.com/multidim-go/multidim/internal/words"
 )
 
 // matched returns the text that lessons are matched on.
-func (pg *page) matched(titles []value.Value) catalog.Text {
-	t := catalog.Text{Body: sync.OnceValue(pg.body)}
+func (pg *page) matched(titles []value.Value) lesson.Text {
+	t := lesson.Text{Body: sync.OnceValue(pg.body)}
 	for _, title := range titles {
 		t.Titles = append(t.Titles, analysis.Passage{Text: title.Text, Line: title.Line})
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/doc/markup"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -28,7 +29,7 @@ func Scaffold(name string, f *frame.Frame, t catalog.Template) string {
 	if t.Name == catalog.Native {
 		written = w.settings(f) + written + w.nativeSections(f, t)
 	} else {
-		written += w.proseSections(t) + w.lessons(t, f.Traps, sectionLevel)
+		written += w.proseSections(t) + w.lessons(t, f.Asked, sectionLevel)
 	}
 	return strings.TrimRight(written, "\n") + "\n"
 }
@@ -64,18 +65,19 @@ func (w writer) axes(f *frame.Frame) string {
 	return w.Comment(append(lines, "", "Write the decision, then run `multidim check`: its words may bring more lessons.")...)
 }
 
-func (w writer) questions(traps []frame.Trap, level int) (written string) {
-	for _, t := range traps {
+func (w writer) questions(asked []lesson.Firing, level int) (written string) {
+	for _, fired := range asked {
+		t := fired.Lesson
 		written += w.Heading(level, t.ID+": "+t.Question) + w.Comment(strings.TrimSpace("Why this is asked: "+t.Incident()+" "+t.Guidance()))
 	}
 	return written
 }
 
-func (w writer) lessons(t catalog.Template, traps []frame.Trap, level int) string {
-	if len(traps) == 0 {
+func (w writer) lessons(t catalog.Template, asked []lesson.Firing, level int) string {
+	if len(asked) == 0 {
 		return ""
 	}
-	return w.Heading(level, headingFor(t, analysis.TrapAnswers)) + w.questions(traps, level+1)
+	return w.Heading(level, headingFor(t, analysis.TrapAnswers)) + w.questions(asked, level+1)
 }
 
 // headingFor returns the heading that a template writes for a section, or "" if it has no such section.
@@ -101,7 +103,7 @@ func (w writer) proseSections(t catalog.Template) (written string) {
 func (w writer) nativeSections(f *frame.Frame, t catalog.Template) (written string) {
 	for _, s := range f.Sections() {
 		if s.Name == analysis.TrapAnswers {
-			written += w.lessons(t, f.Traps, sectionLevel)
+			written += w.lessons(t, f.Asked, sectionLevel)
 			continue
 		}
 		if s.Name == analysis.Synthesis {

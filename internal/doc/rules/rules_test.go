@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/doc/rules"
 	"github.com/multidim-go/multidim/internal/frame"
@@ -36,11 +37,11 @@ const longNote = "TODO: ask the platform team when the staging restore last ran,
 	"into this record. Dana has the dashboard."
 
 func TestDoesNotApply(t *testing.T) {
-	for answer, want := range map[string]bool{
+	for said, want := range map[string]bool{
 		"Does not apply, because no data moves.": true, "n/a: no writes": true, "This lesson doesn't apply.": true, "**Not relevant**": true,
 		"On 3 May.": false, "NAT is untouched.": false, "NA region goes first.": false, "We restored it twice, so the limit does not apply.": false,
 	} {
-		testkit.Equal(t, answer, rules.DoesNotApply(answer), want)
+		testkit.Equal(t, said, answer.DoesNotApply(said), want)
 	}
 }
 

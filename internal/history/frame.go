@@ -1,0 +1,50 @@
+package history
+
+import (
+	"fmt"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/doc/document"
+	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/gate"
+	"github.com/multidim-go/multidim/internal/slice"
+	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// Framed is a frame, and what is to be said beside it.
+type Framed struct {
+	*frame.Frame
+	Notices  []string
+	settings catalog.Settings
+}
+
+// Markdown writes the frame as a document to fill in.
+func (f Framed) Markdown() string {
+	native, _ := f.settings.Template(catalog.Native) // it is built in
+	return document.Scaffold("", f.Frame, native)
+}
+
+// Frame builds the frame that a store gives for a request. The notices name the personal lessons
+// that its subject sets off. Those stay out of the frame, so that it is the same for everyone.
+func Frame(s, personal *store.Store, request frame.Request) (Framed, error) {
+	snapshot, err := s.Snapshot()
+	if err != nil {
+		return Framed{}, err
+	}
+	own, notices := gate.PersonalBeside(s.Root, personal)
+	request.Lessons = gate.WithPersonal(snapshot.Lessons(), own)
+	f, err := frame.Build(snapshot.Catalog, request)
+	if err != nil {
+		return Framed{}, err
+	}
+	for _, suggested := range slice.First(f.Suggested, maxNamed) {
+		l := suggested.Lesson
+		notices = append(notices, fmt.Sprintf("your personal lesson %s applies too; it is not in the frame, and needs no answer. %s %s",
+			text.OneLine(l.ID), text.AsSentence(text.Clip(l.Incident(), maxTitle)), text.Clip(l.Question+" "+l.Guidance(), 2*maxTitle)))
+	}
+	if len(f.Suggested) > maxNamed {
+		notices = append(notices, "more of your personal lessons apply; `multidim lessons` with this subject lists them")
+	}
+	return Framed{f, append(notices, snapshot.Notices...), snapshot.Settings}, nil
+}

@@ -1,0 +1,149 @@
+// Package learn proves a lesson: it tries it on the commit that caused it, on history and on the documents, and has the store commit it.
+package learn
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/history"
+	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/slice"
+	"github.com/multidim-go/multidim/internal/store"
+	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
+)
+
+// Options say how to learn a lesson.
+type Options struct {
+	Dir       string // the working directory, in whose repository a personal lesson is tried
+	Branch    string
+	Personal  bool // the personal store was asked for, and is not just the only one
+	DryRun    bool // try the lesson, and write nothing
+	Documents bool // try it on the documents too, which means reading them all
+	Terminal  io.Writer
+}
+
+// ReadOptions reads those arguments of a learn that are not the lesson.
+func ReadOptions(r *value.Reader) Options {
+	dryRun, personal := r.Bool("dry_run"), r.Bool("personal")
+	return Options{Branch: strings.TrimSpace(r.String("branch")), DryRun: dryRun != nil && *dryRun, Personal: personal != nil && *personal}
+}
+
+// Learned is a learn, and what its lessons would have asked had they been there all along.
+type Learned struct {
+	store.Learned
+	DryRun bool    `json:"dry_run,omitempty"`
+	Trials []Trial `json:"replay"`
+}
+
+// A Trial is one lesson, tried on the past.
+type Trial struct {
+	Lesson        string           `json:"trap_id"`
+	CommitsSeen   int              `json:"commits_seen"`
+	Commits       []history.Commit `json:"commits"`
+	DocumentsSeen int              `json:"documents_seen"`
+	Documents     []string         `json:"documents"`
+	Noisy         bool             `json:"noisy"`
+	Stops         string           `json:"fires_on_cause,omitempty"` // the commit, if the learn gave one
+}
+
+// Run tries a request's lessons on history, and then commits it. It refuses
+// a lesson that does not fire on the commit which it gives as its cause.
+func Run(ctx context.Context, s *store.Store, request catalog.Request, o Options) (learned Learned, err error) {
+	p := past{history.NewReplay(s, o.Dir, o.Terminal), o.Dir}
+	causes, err := p.resolveCauses(request.Lessons)
+	if err != nil {
+		return learned, err
+	}
+	learned = Learned{DryRun: o.DryRun, Trials: []Trial{}}
+	// Commits are tried before the store is locked, since a replay may take seconds.
+	if o.DryRun || len(causes) > 0 {
+		learned.Learned, err = s.Preview(request, o.Branch)
+	}
+	if err == nil {
+		err = p.proveCauses(learned.Files, causes)
+	}
+	if err == nil && !o.DryRun {
+		learned.Learned, err = s.Learn(ctx, request, o.Branch)
+	}
+	if err == nil {
+		learned.try(p, causes, o.Documents || o.DryRun)
+		learned.Notices = append(learned.Notices, unaskedPersonal(s, o)...)
+	} else if len(learned.Refused) > 0 && !s.Personal {
+		err = pointToPersonal(err, request)
+	}
+	return learned, err
+}
+
+// A past is the repository that a lesson is tried in, as it was before the learn.
+type past struct {
+	*history.Replay // nil outside a repository
+	dir             string
+}
+
+// try adds a trial for each lesson that the learn made or changed. With DryRun it tries all that were named.
+func (l *Learned) try(p past, causes []string, onDocuments bool) {
+	lessons := catalog.SetOf(slice.Keep(l.Files, func(f *catalog.File) bool {
+		changed := slices.ContainsFunc(l.Changes, func(c catalog.Change) bool { return c.Path == f.Path })
+		return f.Lesson != nil && f.Lesson.Active && (l.DryRun || changed)
+	})).From(lesson.Base)
+	if p.Replay == nil {
+		return
+	}
+	var replayed history.Replayed
+	var asked map[*lesson.Lesson][]string
+	var documentsSeen int
+	var historyErr, documentsErr error
+	if slices.ContainsFunc(lessons, (*lesson.Lesson).OnCode) {
+		replayed, historyErr = p.Run(lessons...)
+	}
+	if onDocuments && slices.ContainsFunc(lessons, func(tried *lesson.Lesson) bool { return len(tried.Triggers) > 0 }) {
+		asked, documentsSeen, documentsErr = p.tryOnDocuments(lessons)
+	}
+	if err := cmp.Or(historyErr, documentsErr); err != nil {
+		l.Notices = append(l.Notices, fmt.Sprintf("the lesson could not be tried on the past: %v", err))
+	}
+	l.Notices = append(l.Notices, replayed.Notices...)
+	for _, tried := range lessons {
+		trial := Trial{Lesson: tried.ID, Commits: append([]history.Commit{}, replayed.Fired[tried]...), Documents: append([]string{}, asked[tried]...)}
+		if tried.OnCode() {
+			trial.CommitsSeen = replayed.Seen
+		}
+		if len(tried.Triggers) > 0 {
+			trial.DocumentsSeen = documentsSeen
+		}
+		if slices.Contains(causes, tried.CausedBy) {
+			trial.Stops = tried.CausedBy
+		} else {
+			l.Notices = append(l.Notices, p.lostCause(tried)...)
+		}
+		l.add(trial)
+	}
+}
+
+func (l *Learned) add(t Trial) {
+	t.Noisy = lesson.NoisyOnCommits(len(t.Commits), t.CommitsSeen) || lesson.NoisyOnDocuments(len(t.Documents), t.DocumentsSeen)
+	if t.Noisy {
+		l.Notices = append(l.Notices, fmt.Sprintf("lesson %s would be noisy: it fires on %s; narrow it, or make its severity low",
+			text.Quote(t.Lesson), lesson.Noise))
+	}
+	if t.CommitsSeen+t.DocumentsSeen > 0 || t.Stops != "" {
+		l.Trials = append(l.Trials, t)
+	}
+}
+
+func (p past) tryOnDocuments(lessons []*lesson.Lesson) (asked map[*lesson.Lesson][]string, seen int, err error) {
+	project, err := check.Open(check.Options{Store: p.Store, Dir: p.dir})
+	if err != nil {
+		return nil, 0, err
+	}
+	defer project.Files.Close()
+	names, err := project.Documents(nil)
+	return project.AskedOf(lessons, names), len(names), err
+}

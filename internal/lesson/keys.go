@@ -1,0 +1,189 @@
+package lesson
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/pattern"
+	"github.com/multidim-go/multidim/internal/slice"
+	"github.com/multidim-go/multidim/internal/words"
+)
+
+// A Key is one thing that a lesson can say. Its row is all that the lesson's file, the flags of
+// `learn`, the schema of multidim_learn, diffs, merges and listings need to know of it.
+type Key struct {
+	Name string // in files and in JSON
+	Flag string // of `learn`, or "" if it has none of the usual kind
+	Noun string // what a diff calls one value, if that is not Name
+	Doc  string // for --help and the schema; the word in backquotes is what --help calls the value
+
+	// Field points to the value in a lesson. It is a *string, a *[]string or a *bool.
+	Field func(*Lesson) any
+	Form  Form
+
+	Choices  []string                      // the values that are allowed, if there are few
+	Check    func(entry string) error      // refuses a value; the error completes "it is X, which …"
+	Weakens  func(old, now *Lesson) bool   // whether a change to this key lets more through; nil if none can
+	Describe func(old, now *Lesson) string // words a change for a diff, if the usual words will not do
+	SetsOff  bool                          // the key says what sets the lesson off
+}
+
+// A Form says how a key's values are written.
+type Form int
+
+const (
+	Plain  Form = iota // white space at either end does not count
+	Phrase             // nor does case, and on the command line commas part the values
+	Exact              // every character counts
+)
+
+// Keys has every key, in the order of a new file.
+var Keys = []Key{{
+	Name: "trap_id", Flag: "id", Noun: "id", Field: func(l *Lesson) any { return &l.ID },
+	Doc: "A short `name` for a new lesson, or the id of the one to update.",
+}, {
+	Name: "statement", Flag: "statement", Field: func(l *Lesson) any { return &l.Statement },
+	Doc: "What happened and what it cost, in one `sentence`.",
+}, {
+	Name: "mandatory_question", Flag: "question", Noun: "question", Field: func(l *Lesson) any { return &l.Question },
+	Doc: "The `question` that would have prevented it. Ask for a fact (when, which, how long), not a yes.",
+}, {
+	Name: "triggers", Flag: "trigger", Noun: "trigger", Field: func(l *Lesson) any { return &l.Triggers },
+	Doc:  "`Words` in risky tasks and documents, never code. Any English form matches; =word only that one.",
+	Form: Phrase, SetsOff: true, Weakens: losesTrigger,
+}, {
+	Name: "paths", Flag: "path", Field: func(l *Lesson) any { return &l.Paths },
+	Doc:     "A `glob` such as *.tf or !**/examples/**. Alone, any change to such a file fires.",
+	SetsOff: true, Check: pattern.CheckPath, Weakens: takesFewerFiles,
+}, {
+	Name: "adds", Flag: "adds", Field: func(l *Lesson) any { return &l.Adds },
+	Doc:  "A Go `regexp` for a line that is risky to add.",
+	Form: Exact, SetsOff: true, Check: compiles(pattern.NewLine), Weakens: takesFewerLines,
+}, {
+	Name: "removes", Flag: "removes", Field: func(l *Lesson) any { return &l.Removes },
+	Doc:  "A Go `regexp` for a line that is risky to remove.",
+	Form: Exact, SetsOff: true, Check: compiles(pattern.NewLine), Weakens: takesFewerLines,
+}, {
+	Name: "touches", Flag: "touches", Field: func(l *Lesson) any { return &l.Touches },
+	Doc:  "A Go `regexp` for a line that is risky to add, edit or remove.",
+	Form: Exact, SetsOff: true, Check: compiles(pattern.NewLine), Weakens: takesFewerLines,
+}, {
+	Name: "commands", Flag: "command", Field: func(l *Lesson) any { return &l.Commands },
+	Doc:     "A `program` with the arguments that make it risky for an agent to run: git push --force.",
+	SetsOff: true, Check: compiles(pattern.NewCommand), Weakens: losesCommand,
+}, {
+	Name: "evidence", Flag: "evidence", Field: func(l *Lesson) any { return &l.Evidence },
+	Doc:  "An answer must hold one of these `kinds`: figure, file or link.",
+	Form: Phrase, Choices: []string{Figure, File, Link}, Weakens: takesMoreAnswers,
+}, {
+	Name: "advice", Flag: "advice", Field: func(l *Lesson) any { return &l.Advice },
+	Doc: "What to do instead, in a `sentence`.",
+}, {
+	Name: "owner", Flag: "owner", Field: func(l *Lesson) any { return &l.Owner },
+	Doc: "The `team` or person to ask.",
+}, {
+	Name: "caused_by", Flag: "caused-by", Field: func(l *Lesson) any { return &l.CausedBy },
+	Doc: "The `commit` that caused it. The lesson must fire on it.",
+}, {
+	Name: "severity", Flag: "severity", Field: func(l *Lesson) any { return (*string)(&l.Severity) },
+	Doc:     "The `level`: high, medium (default) or low, which only warns.",
+	Choices: severities, Weakens: lowersSeverity, Describe: describeSeverity,
+}, {
+	Name: "source", Flag: "source", Field: func(l *Lesson) any { return &l.Source },
+	Doc: "A `note` on where the lesson comes from, such as a postmortem.",
+}, {
+	Name: "active", Field: func(l *Lesson) any { return &l.Active },
+	Doc:     "false retires the lesson.",
+	Weakens: func(_, now *Lesson) bool { return !now.Active }, Describe: describeActive,
+}, {
+	Name: "fires_on", Flag: "fires-on", Noun: "fires_on example", Field: func(l *Lesson) any { return &l.FiresOn },
+	Doc: "An `example` subject, line or command that must set it off.",
+}, {
+	Name: "quiet_on", Flag: "quiet-on", Noun: "quiet_on example", Field: func(l *Lesson) any { return &l.QuietOn },
+	Doc: "An `example` that must not.",
+}}
+
+// IsList reports whether the key holds a list.
+func (k Key) IsList() bool {
+	_, isList := k.Field(&Lesson{}).(*[]string)
+	return isList
+}
+
+// Tidy returns the entries of a list as they compare.
+func (k Key) Tidy(entries []string) []string {
+	if k.Form == Phrase {
+		return words.Tidy(entries)
+	}
+	return entries
+}
+
+// FiresOnWhat says in a few words what sets the lesson off.
+func (l *Lesson) FiresOnWhat() string {
+	var parts []string
+	for _, key := range Keys {
+		if entries, ok := key.Field(l).(*[]string); ok && key.SetsOff && len(*entries) > 0 {
+			parts = append(parts, strings.TrimPrefix(key.Name+" ", "triggers ")+strings.Join(*entries, ", "))
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+func compiles[T any](compile func(string) (T, error)) func(string) error {
+	return func(entry string) error {
+		_, err := compile(entry)
+		return err
+	}
+}
+
+func loses(old, now []string) bool { return len(slice.Without(old, now)) > 0 }
+
+func losesTrigger(old, now *Lesson) bool {
+	return loses(words.Tidy(old.Triggers), words.Tidy(now.Triggers))
+}
+
+func losesCommand(old, now *Lesson) bool { return loses(old.Commands, now.Commands) }
+
+// takesFewerFiles knows that a lesson on lines which names no files takes them all.
+func takesFewerFiles(old, now *Lesson) bool {
+	switch {
+	case !old.OnCode():
+		return false
+	case slices.ContainsFunc(slice.Without(now.Paths, old.Paths), leavesOut):
+		return true
+	case !old.NamesFiles() || !now.NamesFiles():
+		return now.NamesFiles() || !now.OnCode()
+	}
+	return slices.ContainsFunc(slice.Without(old.Paths, now.Paths), func(path string) bool { return !leavesOut(path) })
+}
+
+// takesFewerLines knows that a lesson of paths alone takes every line, and that touches does all that the others do.
+func takesFewerLines(old, now *Lesson) bool {
+	if !old.ReadsLines() || !now.ReadsLines() {
+		return old.OnCode() && (now.ReadsLines() || !now.OnCode())
+	}
+	return loses(old.Touches, now.Touches) ||
+		loses(old.Adds, slices.Concat(now.Adds, now.Touches)) ||
+		loses(old.Removes, slices.Concat(now.Removes, now.Touches))
+}
+
+func takesMoreAnswers(old, now *Lesson) bool {
+	return len(old.Evidence) > 0 && (len(now.Evidence) == 0 || loses(now.Evidence, old.Evidence))
+}
+
+func lowersSeverity(old, now *Lesson) bool { return now.Severity.Rank() > old.Severity.Rank() }
+
+func describeSeverity(old, now *Lesson) string {
+	verb := "raised"
+	if lowersSeverity(old, now) {
+		verb = "lowered"
+	}
+	return fmt.Sprintf("severity %s from %s to %s", verb, old.Severity, now.Severity)
+}
+
+func describeActive(_, now *Lesson) string {
+	if now.Active {
+		return "asked again"
+	}
+	return "retired"
+}
