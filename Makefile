@@ -19,6 +19,8 @@ lint:
 	go vet ./...
 	golangci-lint run ./...
 	actionlint
+	shellcheck .ci/run $$(git ls-files '*.sh')
+	ruff check --no-cache scripts
 
 # The real action.yml under act, offline. Linux only.
 e2e: build

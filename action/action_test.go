@@ -54,7 +54,7 @@ func TestManyFindings(t *testing.T) {
 		})
 		got := runAction(t, checkout, "pull_request", event, "INPUT_FAIL-ON=never")
 		testkit.Equal(t, "status and annotations", fmt.Sprint(got.status, strings.Count(got.log, "::error "), strings.Index(got.log, "::error")), "0 10 0")
-		testkit.Contains(t, got.summary, "**Weakened** trap", "multidim check --base")
+		testkit.Contains(t, got.summary, "**Weakened** lesson", "multidim check --base")
 		if listed := strings.Count(got.summary, "`TRAP_UNANSWERED`"); len(got.summary) >= 1<<20 || (listed == documents) != (documents == 30) {
 			t.Errorf("%d findings in %d bytes", listed, len(got.summary))
 		}

@@ -17,7 +17,7 @@ run() {
   shift
   printf '$ multidim'
   for argument in "$@"; do
-    case $argument in *[' *\\']*) printf " '%s'" "$argument" ;; *) printf ' %s' "$argument" ;; esac
+    case $argument in *[\ \*\\]*) printf " '%s'" "$argument" ;; *) printf ' %s' "$argument" ;; esac
   done
   echo
   "$binary" "$@" || got=$?

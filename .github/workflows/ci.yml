@@ -21,6 +21,8 @@ jobs:
         with:
           go-version-file: go.mod
       - if: runner.os == 'Windows'
-        run: choco install make --no-progress
+        run: choco install make shellcheck --no-progress
+      - if: runner.os == 'macOS'
+        run: brew install shellcheck
       - run: .ci/run
         shell: bash

@@ -34,7 +34,7 @@ func eachGoFile(t *testing.T, visit func(name string, file *ast.File, positions 
 }
 
 func TestImportsPointDownTheListInTheManual(t *testing.T) {
-	manual, err := os.ReadFile(filepath.Join(testkit.ModuleRoot(), "docs", "architecture.md"))
+	manual, err := os.ReadFile(filepath.Join(testkit.ModuleRoot(), "docs", "contributing.md"))
 	testkit.Must(t, err)
 	_, table, _ := strings.Cut(string(manual), "| Package |")
 	table, _, _ = strings.Cut(table, "\n\n")
@@ -48,7 +48,7 @@ func TestImportsPointDownTheListInTheManual(t *testing.T) {
 			return
 		}
 		if !slices.Contains(order, own) {
-			t.Errorf("docs/architecture.md does not list package %s", own)
+			t.Errorf("docs/contributing.md does not list package %s", own)
 		}
 		for _, spec := range file.Imports {
 			imported := strings.Trim(spec.Path.Value, `"`)

@@ -49,27 +49,35 @@ func keeps(t *testing.T, at string, was, now any) {
 	}
 }
 
-func TestAStoreOfTheFirstReleaseOpensWhole(t *testing.T) {
+// imported returns the repository that a released file holds.
+func imported(t *testing.T, name string) testkit.Repo {
 	r := testkit.NewRepo(t)
 	load := exec.Command("git", "fast-import", "--quiet")
-	load.Dir, load.Stdin = r.Dir, strings.NewReader(released(t, "store.fast-export"))
+	load.Dir, load.Stdin = r.Dir, strings.NewReader(released(t, name))
 	testkit.Must(t, load.Run())
 	r.Git("reset", "--quiet", "--hard")
+	return r
+}
+
+func TestAStoreOfEachReleaseOpensWhole(t *testing.T) {
 	type run struct {
 		Args   []string
 		Status int
 		Output any
 	}
-	for _, was := range decode[[]run](t, released(t, "runs.json")) {
-		out, status := testkit.Run(t, r.Dir, nil, was.Args...)
-		testkit.Equal(t, was.Args[0]+": status", status, was.Status)
-		keeps(t, was.Args[0], was.Output, decode[any](t, strings.ReplaceAll(out, r.Dir, "STORE")))
+	for _, release := range []string{"2a124aa", "f6b49d4"} {
+		r := imported(t, release+"/store.fast-export")
+		for _, was := range decode[[]run](t, released(t, release+"/runs.json")) {
+			out, status := testkit.Run(t, r.Dir, nil, was.Args...)
+			testkit.Equal(t, release+" "+was.Args[0]+": status", status, was.Status)
+			keeps(t, release+" "+was.Args[0], was.Output, decode[any](t, strings.ReplaceAll(out, r.Dir, "STORE")))
+		}
+		testkit.Equal(t, "what reading changed", r.Status(), "")
 	}
-	testkit.Equal(t, "what reading changed", r.Status(), "")
 }
 
 func TestTheFirstReleasesFlagsRemain(t *testing.T) {
-	for line := range strings.Lines(released(t, "flags.txt")) {
+	for line := range strings.Lines(released(t, "2a124aa/flags.txt")) {
 		words := strings.Fields(line)
 		help, _ := testkit.Run(t, t.TempDir(), nil, words[0], "--help")
 		for _, flag := range words[1:] {
@@ -90,5 +98,5 @@ func TestTheFirstReleasesToolsRemain(t *testing.T) {
 	for _, tool := range decode[reply](t, string(out)).Result.Tools {
 		schemas[tool["name"].(string)] = tool["inputSchema"]
 	}
-	keeps(t, "tools", decode[any](t, released(t, "tools.json")), schemas)
+	keeps(t, "tools", decode[any](t, released(t, "2a124aa/tools.json")), schemas)
 }

@@ -30,12 +30,7 @@ func (l *Ledger) Judge(f lesson.Firing) Standing {
 	if !f.NeedsAnswer() {
 		return s
 	}
-	var sound []Answer
-	for _, a := range l.Given.To(f.Lesson) {
-		if l.Fault(f.Lesson, a) == "" {
-			sound = append(sound, a)
-		}
-	}
+	sound := slice.Keep(l.Given.To(f.Lesson), func(a Answer) bool { return l.Fault(f.Lesson, a) == "" })
 	s.Open = slice.Keep(f.Places, func(p lesson.Place) bool {
 		return !slices.ContainsFunc(sound, func(a Answer) bool { return a.Covers(p) })
 	})

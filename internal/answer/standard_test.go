@@ -1,10 +1,12 @@
 package answer_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
@@ -17,5 +19,59 @@ func TestAReasonInTheQuestionsOwnWordsIsNoAnswer(t *testing.T) {
 		"Because no release reads the column now": true,
 	} {
 		testkit.Equal(t, said, answer.Standard{}.Fault(asked, said) == "", counts)
+	}
+}
+
+var asked = &lesson.Lesson{ID: "drop", Statement: "A dropped column broke the old release.", Question: "When was the column last read?"}
+
+func TestWhatIsNoAnswer(t *testing.T) {
+	standard := answer.Standard{Subject: "Tidy the users table", Filler: []string{"circle back"}}
+	for said, want := range map[string]string{
+		" ":                              answer.NoAnswer,
+		"TBD":                            `has only "TBD" for an answer`,
+		"We will circle back.":           "has only filler for an answer",
+		"When was the column last read?": "is answered with the frame's own words",
+		"A dropped column broke the old release.":    "is answered with the frame's own words",
+		"Tidy the users table":                       "is answered with the frame's own words",
+		"The column was last read.":                  "is answered with its own question",
+		"The column was not read.":                   "",
+		"Never.":                                     "",
+		"In release 4.2.":                            "",
+		"Does not apply, since there are no writes.": "",
+	} {
+		testkit.Equal(t, said, standard.Fault(asked, said), want)
+	}
+	if standard.Fault(asked, "Does not apply.") == "" {
+		t.Error("a lesson was set aside without a reason")
+	}
+}
+
+func TestEvidence(t *testing.T) {
+	dir := testkit.Folder(t)
+	dir.Write("docs/run book.md", "", "docs/plan.md", "", ".answers/drop/a.toml", "")
+	standard := answer.Standard{HasFile: answer.Folder(".answers").EvidenceIn(source.Working(dir.Dir, nil))}
+	for said, want := range map[string]string{
+		"Payroll read it 12 days ago.":                      "figure",
+		"Payroll read it twice in May.":                     "figure",
+		"Payroll on k8s read it in INC-42.":                 "",
+		"Payroll read it, see https://example.com/12.":      "link",
+		"Payroll read it, see docs/plan.md#L14.":            "file",
+		"Payroll read it, see ../../docs/plan.md#readers.":  "file",
+		"Payroll read it, see `docs/run book.md`.":          "file",
+		"Payroll read it, see docs/.":                       "file",
+		"Payroll read it, see the docs.":                    "",
+		"Payroll read it, see docs/gone.md.":                "",
+		"Payroll read it, see .answers/drop/a.toml.":        "",
+		"Does not apply, because payroll has its own copy.": "figure file link",
+	} {
+		var held []string
+		for _, kind := range []string{lesson.Figure, lesson.File, lesson.Link} {
+			demanding := asked.Clone()
+			demanding.Evidence = []string{kind}
+			if standard.Fault(demanding, said) == "" {
+				held = append(held, kind)
+			}
+		}
+		testkit.Equal(t, said, strings.Join(held, " "), want)
 	}
 }

@@ -1,4 +1,4 @@
-// Package catalog holds what a store knows: contexts, traps and settings, read
+// Package catalog holds what a store knows: contexts, lessons and settings, read
 // from an fs.FS and laid over the built-in contexts. It matches subjects, and
 // works out the files that a lesson changes. It never writes and knows no git.
 package catalog
@@ -21,7 +21,7 @@ import (
 	"github.com/multidim-go/multidim/internal/words"
 )
 
-// A Context is a kind of subject, with the axes to think along and its traps.
+// A Context is a kind of subject, with the axes to think along and its lessons.
 type Context struct {
 	Name        string           `json:"name"`
 	Description string           `json:"description"`
@@ -117,7 +117,7 @@ func (c *Catalog) addLesson(f *File) {
 	}
 	if first := c.byID[f.id]; first != nil {
 		c.Problems = append(c.Problems, f.ProblemAt("trap_id",
-			fmt.Sprintf("trap id %s is already used by %s", text.Quote(f.Lesson.ID), text.OneLine(first.Path)),
+			fmt.Sprintf("lesson id %s is already used by %s", text.Quote(f.Lesson.ID), text.OneLine(first.Path)),
 			"rename one of them; an id is unique in the whole store"))
 		return
 	}
@@ -187,10 +187,10 @@ func (c *Catalog) contextNames() []string {
 	return slice.Map(c.Contexts, func(context *Context) string { return context.Name })
 }
 
-// LessonFile returns the file of the trap with that id, or nil.
+// LessonFile returns the file of the lesson with that id, or nil.
 func (c *Catalog) LessonFile(id string) *File { return c.byID[words.NameKey(id)] }
 
-// LessonSaying returns the file of the trap whose statement is the same idea, or nil.
+// LessonSaying returns the file of the lesson whose statement is the same idea, or nil.
 func (c *Catalog) LessonSaying(statement string) *File {
 	if statement == "" {
 		return nil
@@ -198,7 +198,7 @@ func (c *Catalog) LessonSaying(statement string) *File {
 	return c.Ideas()[words.Key(statement)]
 }
 
-// Ideas returns the store's traps by the same-idea key of their statements.
+// Ideas returns the store's lessons by the same-idea key of their statements.
 func (c *Catalog) Ideas() map[string]*File {
 	ideas := make(map[string]*File, len(c.byID))
 	for _, f := range slices.Backward(c.files) {
@@ -222,7 +222,7 @@ func SetOf(files []*File) *lesson.Set {
 	return lesson.NewSet(slice.Map(files, func(f *File) *lesson.Lesson { return f.Lesson })...)
 }
 
-// LessonCount is the number of traps, retired ones included.
+// LessonCount is the number of lessons, retired ones included.
 func (c *Catalog) LessonCount() int { return len(c.byID) }
 
 // Files returns the store's files by path. The caller must not change the list.

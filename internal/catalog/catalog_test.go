@@ -121,7 +121,7 @@ func TestBrokenFilesAreNamedWithTheirLine(t *testing.T) {
 		good + "Severity = \"low\"":                            `:4: Severity is not known`,
 		good + "severity = \"critical\"":                       `:4: severity cannot be "critical"|high, medium, low`,
 		good + "active = \"no\"":                               ":4: active is a string, not true or false",
-		good + "trap_id = \"First\"":                           `:4: trap id "First" is already used by contexts/a/traps/first.toml`,
+		good + "trap_id = \"First\"":                           `:4: lesson id "First" is already used by contexts/a/traps/first.toml`,
 		strings.Replace(good, `["cutover"]`, `"cutover"`, 1):   ":3: triggers is a string, not a list",
 		strings.Replace(good, "triggers", "trigger", 1):        `:3: trigger is not known|did you mean "triggers"?`,
 		strings.Replace(good, `"cutover"]`, `"cutover",7]`, 1): ":3: triggers[1] is a number",

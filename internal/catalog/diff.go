@@ -17,7 +17,7 @@ import (
 
 // A Change is what an edit to the store means.
 type Change struct {
-	Kind     string         `json:"kind"` // trap, context, settings or file
+	Kind     string         `json:"kind"` // lesson, context, settings or file
 	Name     string         `json:"name"`
 	Context  string         `json:"context,omitempty"`
 	Path     string         `json:"path"`
@@ -47,12 +47,15 @@ const (
 	shownValue    = 200
 )
 
+// Noun is the kind as people call it.
+func (c Change) Noun() string { return strings.Replace(c.Kind, KindLesson, "lesson", 1) }
+
 func (c Change) String() string {
 	details := c.Details
 	if c.Action != Changed {
 		details = append([]string{c.Action}, details...)
 	}
-	return fmt.Sprintf("%s %s: %s", c.Kind, text.OneLine(c.Name), strings.Join(details, "; "))
+	return fmt.Sprintf("%s %s: %s", c.Noun(), text.OneLine(c.Name), strings.Join(details, "; "))
 }
 
 // A detail is one difference, and whether it lets more through.
@@ -102,13 +105,8 @@ func Diff(before, after []*File) []Change {
 // SortChanges puts weakened lessons first, and the rest by path.
 func SortChanges(changes []Change) {
 	slices.SortStableFunc(changes, func(a, b Change) int {
-		if a.Weakened != b.Weakened {
-			if a.Weakened {
-				return -1
-			}
-			return 1
-		}
-		return strings.Compare(a.Path, b.Path)
+		rank := map[bool]int{true: -1}
+		return cmp.Or(rank[a.Weakened]-rank[b.Weakened], strings.Compare(a.Path, b.Path))
 	})
 }
 

@@ -84,9 +84,7 @@ func (l *Layer) read(r *value.Reader) {
 	l.Description = strings.TrimSpace(r.String("description"))
 	l.Keywords = r.Strings("keywords")
 	l.Axes = readAxes(r)
-	if replace := r.Bool("replace"); replace != nil {
-		l.Replace = *replace
-	}
+	l.Replace = r.IsTrue("replace")
 }
 
 func readAxes(r *value.Reader) []Axis {

@@ -57,7 +57,7 @@ type Outcome struct {
 	Files []*File `json:"-"`
 }
 
-// A Refusal is a trap that was not learned, and why.
+// A Refusal is a lesson that was not learned, and why.
 type Refusal struct {
 	Lesson string `json:"trap"`
 	Reason string `json:"reason"`

@@ -61,7 +61,7 @@ func TestTrapsMergeByIDThenByIdea(t *testing.T) {
 func TestLearnRefuses(t *testing.T) {
 	c := load(t, "contexts/db/traps/one.toml", testkit.Trap("One.", "x"), "contexts/db/traps/two.toml", testkit.Trap("Two.", "x"), "contexts/db/traps/torn.toml", "statement =")
 	for arguments, want := range map[string]string{
-		trapJSON("db", "Two.", `, "trap_id": "one"`):                             "its id belongs to one trap and its statement to another",
+		trapJSON("db", "Two.", `, "trap_id": "one"`):                             "its id belongs to one lesson and its statement to another",
 		trapJSON("web", "Three.", `, "trap_id": "one"`):                          `another lesson, in context "db"`,
 		trapJSON("db", "Three.", `, "trap_id": "torn"`):                          "mend that file first",
 		trapJSON("db", "Three.", `, "severity": "critical"`):                     `traps[0].severity cannot be "critical"`,
@@ -152,7 +152,7 @@ func TestMergeByMeaning(t *testing.T) {
 		{"both new", layer, "", "[[axes]]\nname = \"A\"\n", "[[axes]]\nname = \"B\"\n", "[[axes]]\nname = \"A\"\n\n[[axes]]\nname = \"B\"\n"},
 		{"fields", trap, one, one + "severity = \"high\"\n", one + "active = false\n", one + "severity = \"high\"\nactive = false\n"},
 		{"one field", trap, one, one + `severity = "high"`, one + `severity = "low"`, `conflict: severity is "high" on one side and "low" on the other`},
-		{"removed and changed", trap, one, one + `severity = "high"`, "", `conflict: one side removes trap "t", and the other changed it`},
+		{"removed and changed", trap, one, one + `severity = "high"`, "", `conflict: one side removes lesson "t", and the other changed it`},
 		{"settings", "multidim.toml", "format = 1\n", "format = 1\nfiller = [\"a\"]\n", "format = 1\nsign = false\n", "format = 1\nsign = false\nfiller = [\"a\"]\n"},
 	} {
 		orNil := func(s string) []byte { return append([]byte(nil), s...) }
@@ -171,5 +171,5 @@ func TestDiffPutsWeakenedLessonsFirst(t *testing.T) {
 	after := load(t, "contexts/a/traps/narrowed.toml", testkit.Trap("A.", "cutover"), "contexts/a/traps/added.toml", testkit.Trap("E.", "x"),
 		"contexts/a/traps/commented.toml", "# Note\n"+testkit.Trap("B.", "x"), "contexts/a/traps/retired.toml", testkit.Trap("C.", "x")+"active = false", "contexts/a/traps/torn.toml", "")
 	testkit.Equal(t, "changes", fmt.Sprint(catalog.Diff(before.Files(), after.Files())),
-		"[trap narrowed: trigger 'migration' removed trap retired: retired file contexts/a/traps/torn.toml: broken; line 1: statement is missing trap added: added]")
+		"[lesson narrowed: trigger 'migration' removed lesson retired: retired file contexts/a/traps/torn.toml: broken; line 1: statement is missing lesson added: added]")
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/multidim-go/multidim/internal/words"
 )
 
-// find returns the trap file that wanted accepts, looking first at what this lesson wrote.
+// find returns the lesson file that wanted accepts, looking first at what this lesson wrote.
 func (l *learning) find(wanted func(*File) bool) *File {
 	if i := slices.IndexFunc(l.Files, wanted); i >= 0 {
 		return l.Files[i]
@@ -40,7 +40,7 @@ func (l *learning) withID(id string) *File {
 	return l.catalog.byID[key]
 }
 
-// target returns the trap that change updates, or nil if it makes a new one.
+// target returns the lesson that change updates, or nil if it makes a new one.
 func (l *learning) target(edit lesson.Edit) (*File, error) {
 	byID, key := l.withID(edit.ID), words.Key(edit.Statement)
 	if edit.Statement == "" || byID != nil && byID.idea().Key == key {
@@ -51,7 +51,7 @@ func (l *learning) target(edit lesson.Edit) (*File, error) {
 	case byID == nil:
 		return byIdea, nil
 	case byIdea != nil:
-		return nil, hint.Errorf("its id belongs to one trap and its statement to another, %s", text.Quote(byIdea.Lesson.ID)).
+		return nil, hint.Errorf("its id belongs to one lesson and its statement to another, %s", text.Quote(byIdea.Lesson.ID)).
 			Fix("send the id alone with the fields to change")
 	case l.elsewhere(byID) != nil:
 		return nil, hint.Errorf("its id belongs to another lesson, in context %s", text.Quote(l.elsewhere(byID).Name)).
@@ -99,7 +99,7 @@ func (l *learning) addLesson(edit lesson.Edit) (*File, error) {
 		return nil, hint.Errorf("%w", missing).Fix("%s", missing.Remedy(func(key string) string { return key }))
 	}
 	if edit.ID == "" && l.withID(now.ID) != nil {
-		// A trap that was reworded keeps the id of its first words.
+		// A lesson that was reworded keeps the id of its first words.
 		now.ID = words.WithHash(now.ID, l.withID(now.ID).Lesson.Statement)
 	}
 	name := path.Join(l.context.folder, lessonsFolder, words.FileName(now.ID)+".toml")
@@ -114,7 +114,7 @@ func (l *learning) addLesson(edit lesson.Edit) (*File, error) {
 	}
 	l.LessonsAdded++
 	if near != nil {
-		l.notice("trap %s is nearly the same lesson as %s; if they are one, retire one of them", text.Quote(now.ID), text.Quote(near.Lesson.ID))
+		l.notice("lesson %s is nearly the same lesson as %s; if they are one, retire one of them", text.Quote(now.ID), text.Quote(near.Lesson.ID))
 	}
 	for _, trigger := range now.Triggers {
 		if substance.IsGrammar(trigger) {
@@ -139,7 +139,7 @@ func (l *learning) updateLesson(old *File, edit lesson.Edit) (*File, error) {
 	if now.NeverFires() {
 		return nil, lesson.ErrNeverFires
 	}
-	// A trap that fails its examples can still be retired or reworded.
+	// A lesson that fails its examples can still be retired or reworded.
 	retested := now.FiresOnWhat() != old.Lesson.FiresOnWhat() || edit.FiresOn != nil || edit.QuietOn != nil
 	if err := checkExamples(now); err != nil && retested {
 		return nil, err
@@ -152,18 +152,18 @@ func (l *learning) updateLesson(old *File, edit lesson.Edit) (*File, error) {
 		l.LessonsUpdated++
 	}
 	if edit.ID != "" && !words.SameName(edit.ID, now.ID) {
-		l.notice("this lesson is already known as trap %s, and keeps that id", text.Quote(now.ID))
+		l.notice("this lesson is already known as lesson %s, and keeps that id", text.Quote(now.ID))
 	}
 	if context := l.elsewhere(old); context != nil {
-		l.notice("trap %s belongs to context %s, and stays there", text.Quote(now.ID), text.Quote(context.Name))
+		l.notice("lesson %s belongs to context %s, and stays there", text.Quote(now.ID), text.Quote(context.Name))
 	}
 	if !now.Active && len(edit.Switches) == 0 {
-		l.notice("trap %s is retired; set active to true to have it asked again", text.Quote(now.ID))
+		l.notice("lesson %s is retired; set active to true to have it asked again", text.Quote(now.ID))
 	}
 	return f, nil
 }
 
-// checkMeant refuses to change a trap that was found by its statement, if the learn may be meant as a second lesson. That must not
+// checkMeant refuses to change a lesson that was found by its statement, if the learn may be meant as a second lesson. That must not
 // cost the team the first. One that names another context changes nothing; one with another id or other words may only add.
 func (l *learning) checkMeant(old *File, now *lesson.Lesson, id, statement string) error {
 	was := old.Lesson
@@ -176,8 +176,8 @@ func (l *learning) checkMeant(old *File, now *lesson.Lesson, id, statement strin
 	mayBeAnother := id != "" || !sameWords(statement, was.Statement) || slices.Contains(l.Files, old)
 	if l.elsewhere(old) != nil && len(details) > 0 || mayBeAnother && replaces {
 		context := cmp.Or(l.elsewhere(old), l.context)
-		return hint.Errorf("trap %s in context %s has the same statement, and this would replace what it asks", text.Quote(old.Lesson.ID), text.Quote(context.Name)).
-			Fix("to change that trap, give its id, and whole lists with their old entries; for a second lesson, say in the statement what sets it apart")
+		return hint.Errorf("lesson %s in context %s has the same statement, and this would replace what it asks", text.Quote(old.Lesson.ID), text.Quote(context.Name)).
+			Fix("to change that lesson, give its id, and whole lists with their old entries; for a second lesson, say in the statement what sets it apart")
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ import (
 // A Query narrows a listing.
 type Query struct {
 	Context string
-	Words   string // all of them must occur in the context or the trap
+	Words   string // all of them must occur in the context or the lesson
 	Cursor  string
 	Budget  int // about how many bytes a page may take; 0 for no limit
 }
@@ -30,7 +30,7 @@ type Listing struct {
 	LessonsLeft  int       `json:"traps_left,omitempty"`
 }
 
-// List returns the contexts and traps that q asks for, built-in contexts first.
+// List returns the contexts and lessons that q asks for, built-in contexts first.
 func (c *Catalog) List(q Query) (Listing, error) {
 	own := len(c.Contexts) - len(builtInOrder)
 	contexts := slices.Concat(c.Contexts[own:], c.Contexts[:own])
@@ -58,7 +58,7 @@ func (c *Catalog) List(q Query) (Listing, error) {
 			next = min(fromLesson, len(lessons))
 		}
 		shown.Lessons, shown.Axes = []*lesson.Lesson{}, withLists(shown.Axes)
-		// A page takes one context, and a context one trap, however large they are.
+		// A page takes one context, and a context one lesson, however large they are.
 		onPage := listing.NextCursor == "" && (len(listing.Contexts) == 0 || sizeOf(shown) < room)
 		if onPage {
 			room -= sizeOf(shown)
@@ -78,7 +78,7 @@ func (c *Catalog) List(q Query) (Listing, error) {
 	return listing, nil
 }
 
-// matching returns the context whole if it holds the words, or else with the traps that do.
+// matching returns the context whole if it holds the words, or else with the lessons that do.
 func (c *Context) matching(wanted []string) (Context, bool) {
 	holds := func(parts []string) bool {
 		stems := words.Stems(strings.Join(parts, " "))
@@ -95,7 +95,7 @@ func (c *Context) matching(wanted []string) (Context, bool) {
 	return shown, len(shown.Lessons) > 0
 }
 
-// sizeOf returns how many bytes a context or a trap takes in a reply.
+// sizeOf returns how many bytes a context or a lesson takes in a reply.
 func sizeOf(v any) int {
 	written, _ := json.Marshal(v)
 	return len(written)

@@ -72,7 +72,7 @@ func (m *merger) file(dir, name string, versions ...[]byte) []byte {
 	}
 	if lessons[1] == nil || lessons[2] == nil {
 		if kept := cmp.Or(lessons[1], lessons[2]); len(lessonDetails(lessons[0], kept)) > 0 {
-			m.conflict("one side removes trap %s, and the other changed it", text.Quote(kept.ID))
+			m.conflict("one side removes lesson %s, and the other changed it", text.Quote(kept.ID))
 		}
 		return nil
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/multidim-go/multidim/internal/words"
 )
 
-// DeriveID names a trap after its statement. Two people who learn the same
+// DeriveID names a lesson after its statement. Two people who learn the same
 // lesson get the same file, which git merges without a conflict.
 func DeriveID(statement string) string {
 	key := words.Key(statement)

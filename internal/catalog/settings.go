@@ -145,9 +145,7 @@ func (s *Settings) readDocuments(r *value.Reader) Documents {
 		MinDepth:        analysis.Depth(r.Choice("min_depth", analysis.Depths...)),
 		LenientStatuses: r.Strings("lenient_statuses"),
 		Paths:           readGlobs(r, "paths"),
-	}
-	if only := r.Bool("records_only"); only != nil {
-		d.RecordsOnly = *only
+		RecordsOnly:     r.IsTrue("records_only"),
 	}
 	d.Template = r.Choice("template", s.TemplateNames()...)
 	if d.Template == Auto {

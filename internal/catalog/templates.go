@@ -8,6 +8,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 	"github.com/multidim-go/multidim/internal/words"
@@ -30,7 +31,7 @@ const (
 // A Template maps the headings of a kind of document to sections.
 type Template struct {
 	Name        string
-	SubjectFrom []string // sections that traps are matched on, beside the title
+	SubjectFrom []string // sections that lessons are matched on, beside the title
 	Sections    []TemplateSection
 	BuiltIn     bool
 	Tool        string // that writes such documents, for a built-in template of one
@@ -135,10 +136,7 @@ func (t *Template) read(r *value.Reader) {
 	})
 	t.Sections = slices.DeleteFunc(t.Sections, func(s TemplateSection) bool { return len(s.Headings) == 0 })
 	slices.SortStableFunc(t.Sections[min(inherited, len(t.Sections)):], func(a, b TemplateSection) int { return a.line - b.line })
-	var names []string
-	for _, s := range t.Sections {
-		names = append(names, s.Name)
-	}
+	names := slice.Map(t.Sections, func(s TemplateSection) string { return s.Name })
 	for _, from := range t.SubjectFrom {
 		if !slices.Contains(names, from) {
 			r.Fail("subject_from", "names no section of this template: "+text.Quote(from), text.Suggest(from, names))
@@ -186,11 +184,7 @@ func (s Settings) AllTemplates() []Template {
 
 // TemplateNames lists what a setting or a flag may name.
 func (s Settings) TemplateNames() []string {
-	names := []string{Auto}
-	for _, t := range s.AllTemplates() {
-		names = append(names, t.Name)
-	}
-	return names
+	return append([]string{Auto}, slice.Map(s.AllTemplates(), func(t Template) string { return t.Name })...)
 }
 
 // Template returns the template of that name, in any case.

@@ -40,7 +40,7 @@ func (judged Judgment) describe(f File, findings []analysis.Finding) File {
 	return f
 }
 
-// unasked returns the traps that findings fault and the document has no place for yet.
+// unasked returns the lessons that findings fault and the document has no place for yet.
 func (judged Judgment) unasked(findings []analysis.Finding) []lesson.Firing {
 	if judged.frame == nil {
 		return nil

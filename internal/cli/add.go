@@ -36,7 +36,7 @@ edited here. --check only says what that would change, and exits 1 if anything w
 	var update store.UpdateOptions
 	cmd.Flags().BoolVar(&update.Check, "check", false, "change nothing, and exit 1 if a source has moved on")
 	cmd.Flags().BoolVar(&update.KeepLocal, "keep-local", false, "where a source and an edit here disagree, keep that file as it is, and update the rest")
-	format := formatFlag(cmd)
+	e.formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
 		switch starting := cmd.Flags().Changed("starter"); {
 		case starting && *ref != "":
@@ -44,70 +44,34 @@ edited here. --check only says what that would change, and exits 1 if anything w
 		case (starting || len(args) > 0) && (update.Check || update.KeepLocal):
 			return hint.Errorf("--check and --keep-local work on every source at once").Fix("give them no URL and no --starter")
 		case starting:
-			return e.addStarters(s, append(*packs, args...), *format)
+			brought, err := s.AddStarters(append(*packs, args...))
+			return show(e, brought, err, render.StartersAdded)
 		case len(args) == 0 && *ref != "":
 			return hint.Errorf("--ref needs the URL of the source that it is for").Fix("run it as `multidim add URL --ref NAME`")
 		case len(args) == 0:
-			return e.updateSources(s, update, *format)
+			return e.updateSources(s, update)
 		}
-		return e.addSource(s, args[0], *ref, args[1:], *format)
+		return e.addSource(s, args[0], *ref, args[1:])
 	})
 	return cmd
 }
 
-func (e *env) addStarters(s *store.Store, names []string, format string) error {
-	brought, err := s.AddStarters(names)
-	if err != nil {
-		return err
-	}
-	return e.print(format, brought, render.StartersAdded(brought))
-}
-
-func (e *env) addSource(s *store.Store, url, ref string, contexts []string, format string) error {
+func (e *env) addSource(s *store.Store, url, ref string, contexts []string) error {
 	if _, err := os.Stat(store.Absolute(url, e.dir)); err == nil {
 		url = store.Absolute(url, e.dir)
 	}
 	brought, err := s.Add(url, ref, contexts, e.terminal())
-	if err != nil {
-		return err
-	}
-	if err := noticeHiddenText(s, &brought); err != nil {
-		return err
-	}
-	return e.print(format, brought, render.Brought(brought))
+	return show(e, brought, err, render.Brought)
 }
 
-func (e *env) updateSources(s *store.Store, o store.UpdateOptions, format string) error {
+func (e *env) updateSources(s *store.Store, o store.UpdateOptions) error {
 	o.Terminal = e.terminal()
 	updated, err := s.Update(o)
-	if err != nil {
+	if !o.Check {
+		return show(e, updated, err, render.Updated)
+	}
+	if err := show(e, updated, err, render.SourcesChecked); err != nil || !updated.MovedOn() {
 		return err
 	}
-	if o.Check {
-		err := e.print(format, updated, render.SourcesChecked(updated))
-		if err == nil && updated.MovedOn() {
-			return findings
-		}
-		return err
-	}
-	if err := noticeHiddenText(s, &updated.Brought); err != nil {
-		return err
-	}
-	return e.print(format, updated, render.Updated(updated))
-}
-
-// noticeHiddenText names the files that were brought with text which a reviewer cannot see.
-func noticeHiddenText(s *store.Store, brought *store.Brought) error {
-	snapshot, err := s.Snapshot()
-	if err != nil {
-		return err
-	}
-	for _, change := range brought.Changes {
-		if f := snapshot.File(change.Path); f != nil {
-			for _, problem := range f.HiddenText() {
-				brought.Notices = append(brought.Notices, problem.Error())
-			}
-		}
-	}
-	return nil
+	return findings
 }

@@ -19,7 +19,7 @@ func agentFlags(cmd *cobra.Command, agents *[]string) *bool {
 }
 
 // initUser is `init --user`, which refuses whatever is meant for a repository.
-func (e *env) initUser(cmd *cobra.Command, args, agents []string, format string) error {
+func (e *env) initUser(cmd *cobra.Command, args, agents []string) error {
 	forRepository := args
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		if f.Name != "agents" && f.Name != "user" && f.Name != "format" {
@@ -30,8 +30,5 @@ func (e *env) initUser(cmd *cobra.Command, args, agents []string, format string)
 		return hint.Errorf("--user changes no repository, so it does not take %s", forRepository[0]).Fix("run init once with --user, and once without")
 	}
 	result, err := agent.InitUser(agents)
-	if err != nil {
-		return err
-	}
-	return e.print(format, result, render.InitialisedUser(result))
+	return show(e, result, err, render.InitialisedUser)
 }

@@ -21,10 +21,10 @@ func (e *env) analyzeCommand() *cobra.Command {
 		Args:              arguments(1, -1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	depth := choiceFlag(cmd, "depth", string(analysis.Deep), "how much the frame asks for", analysis.Depths...)
+	depth := choiceFlag(cmd, new(string(analysis.Deep)), "depth", "how much the frame asks for", analysis.Depths)
 	forced := cmd.Flags().String("context", "", "use the context of this `name`, whatever the keywords say")
 	_ = cmd.RegisterFlagCompletionFunc("context", e.completeNames(false))
-	format := formatFlag(cmd, "markdown")
+	e.formatFlag(cmd, "markdown")
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
 		request := frame.Request{Subject: strings.Join(args, " "), Depth: analysis.Depth(*depth), Context: *forced}
 		framed, err := history.Frame(s, store.PersonalIfAny(), request)
@@ -32,10 +32,10 @@ func (e *env) analyzeCommand() *cobra.Command {
 			return err
 		}
 		e.notify(framed.Notices)
-		if *format == "markdown" {
-			return e.print(*format, nil, framed.Markdown())
+		if e.format == "markdown" {
+			return e.print(nil, framed.Markdown())
 		}
-		return e.print(*format, framed.Frame, framed.Grid())
+		return e.print(framed.Frame, framed.Grid())
 	})
 	return cmd
 }

@@ -29,7 +29,7 @@ asks for is refused, with exit status 1. A TEXT of - is read from stdin.`,
 	}
 	var o gate.Options
 	cmd.Flags().StringVar(&o.Base, "base", "", "the `revision` that the change will be merged into (default: the default branch)")
-	format := formatFlag(cmd)
+	e.formatFlag(cmd)
 	cmd.PreRun = e.recoverFirst
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		o.Dir, o.Repo = e.dir, e.repo
@@ -43,10 +43,7 @@ asks for is refused, with exit status 1. A TEXT of - is read from stdin.`,
 			said = given.Text
 		}
 		answered, err := gate.Answer(o, args[0], said, time.Now())
-		if err != nil {
-			return err
-		}
-		return e.print(*format, answered, render.Answered(answered))
+		return show(e, answered, err, render.Answered)
 	}
 	return cmd
 }

@@ -20,7 +20,7 @@ func (e *env) checkCommand() *cobra.Command {
 That judges no code.
 
 With --changed or --base it judges a change as the pull request will, by the base's
-rules and the traps that the change adds. Its code must answer the lessons that it
+rules and the lessons that the change adds. Its code must answer the lessons that it
 sets off, and its documents answer only for what the change makes worse.`,
 		Example: `  multidim check --changed
   multidim check
@@ -34,8 +34,8 @@ sets off, and its documents answer only for what the change makes worse.`,
 	cmd.Flags().BoolVar(&o.Fix, "fix", false, "add the missing lessons' questions to the documents")
 	preCommit := cmd.Flags().Bool("pre-commit", false, "judge what a pre-commit hook is run on: the commit being made, a range, or all files")
 	template := templateFlag(cmd, "read all Markdown with this `template` (default: as multidim.toml says, else auto)")
-	failOn := choiceFlag(cmd, "fail-on", check.FailOn[0], "the verdict that makes the exit status 1", check.FailOn...)
-	format := formatFlag(cmd, "sarif", "github")
+	failOn := choiceFlag(cmd, new(check.FailOn[0]), "fail-on", "the verdict that makes the exit status 1", check.FailOn)
+	e.formatFlag(cmd, "sarif", "github")
 	cmd.MarkFlagsMutuallyExclusive("pre-commit", "base", "changed")
 	cmd.MarkFlagsMutuallyExclusive("pre-commit", "rev")
 	cmd.PreRun = e.recoverFirst
@@ -53,7 +53,7 @@ sets off, and its documents answer only for what the change makes worse.`,
 			return err
 		}
 		var written string
-		switch *format {
+		switch e.format {
 		case "sarif":
 			written = render.SARIF(&result.Result, e.version)
 			e.notify(result.Notices)
@@ -65,7 +65,7 @@ sets off, and its documents answer only for what the change makes worse.`,
 				written = render.Compared(result) + written
 			}
 		}
-		if err := e.print(*format, result, written); err != nil || !result.Fails(*failOn) {
+		if err := e.print(result, written); err != nil || !result.Fails(*failOn) {
 			return err
 		}
 		return findings

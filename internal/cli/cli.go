@@ -20,6 +20,7 @@ import (
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/render"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -36,14 +37,14 @@ func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 // gcPercent trades memory for time. Parsing makes much garbage and keeps
 // little, and at Go's default a third of a large check goes on collecting it.
-// Any higher, and a server with 10,000 traps nears 100 MiB.
+// Any higher, and a server with 10,000 lessons nears 100 MiB.
 const gcPercent = 170
 
 // env is what every command is handed.
 type env struct {
 	version        string
 	dir            string
-	repo           string
+	repo, format   string
 	personal       bool // use the personal store, wherever the command is run
 	stdin          io.Reader
 	stdout, stderr io.Writer
@@ -99,10 +100,7 @@ Exit status: 0 passed, 1 findings, 2 could not do the job.`,
 			if len(args) == 0 {
 				return nil
 			}
-			var names []string
-			for _, sub := range cmd.Commands() {
-				names = append(names, sub.Name())
-			}
+			names := slice.Map(cmd.Commands(), (*cobra.Command).Name)
 			return hint.Errorf("there is no command %s", text.Quote(args[0])).Fix("%s", text.Suggest(args[0], names))
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
@@ -168,37 +166,47 @@ func arguments(least, most int) cobra.PositionalArgs {
 
 // A choice is a flag with a few allowed values.
 type choice struct {
-	value   string
+	value   *string
 	allowed []string
 }
 
-func (c *choice) String() string { return c.value }
-func (c *choice) Type() string   { return strings.Join(c.allowed, "|") }
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return strings.Join(c.allowed, "|") }
 
-func (c *choice) Set(s string) error {
-	c.value = strings.ToLower(strings.TrimSpace(s))
-	if !slices.Contains(c.allowed, c.value) {
+func (c choice) Set(s string) error {
+	*c.value = strings.ToLower(strings.TrimSpace(s))
+	if !slices.Contains(c.allowed, *c.value) {
 		return errors.New("use one of: " + strings.Join(c.allowed, ", "))
 	}
 	return nil
 }
 
-func choiceFlag(cmd *cobra.Command, name, value, usage string, allowed ...string) *string {
-	c := &choice{value, allowed}
-	cmd.Flags().Var(c, name, usage)
+// choiceFlag lets a flag set value, which holds the default.
+func choiceFlag(cmd *cobra.Command, value *string, name, usage string, allowed []string) *string {
+	cmd.Flags().Var(choice{value, allowed}, name, usage)
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
-	return &c.value
+	return value
 }
 
-func formatFlag(cmd *cobra.Command, more ...string) *string {
-	return choiceFlag(cmd, "format", "text", "how to print the result", append([]string{"text", "json"}, more...)...)
+// formatFlag gives a command --format, with text, json and perhaps more.
+func (e *env) formatFlag(cmd *cobra.Command, more ...string) {
+	e.format = "text"
+	choiceFlag(cmd, &e.format, "format", "how to print the result", append([]string{"text", "json"}, more...))
+}
+
+// show prints a command's result, unless the command failed.
+func show[T any](e *env, result T, err error, asText func(T) string) error {
+	if err != nil {
+		return err
+	}
+	return e.print(result, asText(result))
 }
 
 // print writes data as JSON if that format was asked for, and otherwise the text. Either has its secrets masked.
-func (e *env) print(format string, data any, asText string) error {
-	if format == "json" {
+func (e *env) print(data any, asText string) error {
+	if e.format == "json" {
 		asText = render.JSON(data, true)
-	} else if format != "sarif" { // which is JSON too, and so is masked already
+	} else if e.format != "sarif" { // which is JSON too, and so is masked already
 		asText = text.Mask(asText)
 	}
 	if _, err := io.WriteString(e.stdout, asText); err != nil {
@@ -272,8 +280,8 @@ func (e *env) terminal() io.Writer {
 	return nil
 }
 
-// completeNames offers the store's contexts, and with traps their ids too.
-func (e *env) completeNames(traps bool) cobra.CompletionFunc {
+// completeNames offers the store's contexts, and with lessons their ids too.
+func (e *env) completeNames(lessons bool) cobra.CompletionFunc {
 	return func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
 		s, err := e.findStore()
 		if err != nil {
@@ -285,7 +293,7 @@ func (e *env) completeNames(traps bool) cobra.CompletionFunc {
 		}
 		for _, c := range snapshot.Contexts {
 			names = append(names, text.OneLine(c.Name))
-			for i := 0; traps && i < len(c.Lessons); i++ {
+			for i := 0; lessons && i < len(c.Lessons); i++ {
 				names = append(names, text.OneLine(c.Lessons[i].ID))
 			}
 		}

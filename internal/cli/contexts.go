@@ -13,25 +13,22 @@ import (
 func (e *env) contextsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "contexts [NAME]",
-		Short: "List the contexts, with their axes and traps",
+		Short: "List the contexts, with their axes and lessons",
 		Example: `  multidim contexts decision
   multidim contexts --query rollback
   multidim contexts --personal`,
 		Args:              arguments(0, 1),
 		ValidArgsFunction: e.completeNames(false),
 	}
-	query := cmd.Flags().String("query", "", "list only the contexts and traps that hold all of these `words`")
-	format := formatFlag(cmd)
+	query := cmd.Flags().String("query", "", "list only the contexts and lessons that hold all of these `words`")
+	e.formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
 		snapshot, err := e.snapshot(s)
 		if err != nil {
 			return err
 		}
 		listing, err := snapshot.List(catalog.Query{Context: strings.Join(args, ""), Words: *query})
-		if err != nil {
-			return err
-		}
-		return e.print(*format, listing, render.Listing(listing))
+		return show(e, listing, err, render.Listing)
 	})
 	return cmd
 }

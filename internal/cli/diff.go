@@ -18,14 +18,14 @@ working tree). Weakened lessons come first.`,
   multidim diff origin/main HEAD`,
 		Args: arguments(0, 2),
 	}
-	format := formatFlag(cmd)
+	e.formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
 		args = append(args, "", "")
 		changes, err := s.Diff(args[0], args[1])
 		if err != nil {
 			return err
 		}
-		return e.print(*format, struct {
+		return e.print(struct {
 			Changes []catalog.Change `json:"changes"`
 		}{changes}, render.Changes(changes))
 	})

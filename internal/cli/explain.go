@@ -21,16 +21,16 @@ func (e *env) explainCommand() *cobra.Command {
 		Args:              arguments(0, 1),
 		ValidArgsFunction: cobra.FixedCompletions(analysis.CodeNames(), cobra.ShellCompDirectiveNoFileComp),
 	}
-	format := formatFlag(cmd)
+	e.formatFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if len(args) == 0 {
-			return e.print(*format, struct {
+			return e.print(struct {
 				Rules []analysis.Rule `json:"rules"`
 			}{analysis.Rules}, render.Codes())
 		}
 		code := strings.ToUpper(strings.ReplaceAll(strings.Trim(args[0], " :"), "-", "_"))
 		if rule, ok := analysis.RuleFor(analysis.Code(code)); ok {
-			return e.print(*format, rule, render.Explain(rule))
+			return e.print(rule, render.Explain(rule))
 		}
 		remedy := "`multidim explain` lists them"
 		if closest := text.Closest(code, analysis.CodeNames()); closest != "" {

@@ -29,17 +29,14 @@ goes into the commit, and nothing that people wrote is replaced.`,
 	cmd.Flags().BoolVar(&o.MCP, "mcp", false, "also add the server to .mcp.json, for Claude Code")
 	cmd.Flags().BoolVar(&o.Documents, "documents", false, "in a store that exists, find documents and add their template to multidim.toml")
 	user := agentFlags(cmd, &o.Agents)
-	format := formatFlag(cmd)
+	e.formatFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if *user {
-			return e.initUser(cmd, args, o.Agents, *format)
+			return e.initUser(cmd, args, o.Agents)
 		}
 		o.Dir, o.Folder, o.Version = e.dir, cmp.Or(strings.Join(args, ""), e.repo), e.version
 		result, err := adopt.Init(o)
-		if err != nil {
-			return err
-		}
-		return e.print(*format, result, render.Initialised(result))
+		return show(e, result, err, render.Initialised)
 	}
 	return cmd
 }

@@ -52,7 +52,7 @@ questioned; --dry-run says only that.`,
 	branch := flags.String("branch", "", "commit to the branch of this `name`, and leave the checkout alone")
 	_ = cmd.RegisterFlagCompletionFunc("context", e.completeNames(false))
 	_ = cmd.RegisterFlagCompletionFunc("id", e.completeNames(true))
-	format := formatFlag(cmd)
+	e.formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, _ []string) error {
 		snapshot, err := e.snapshot(s)
 		if err != nil {
@@ -84,7 +84,7 @@ questioned; --dry-run says only that.`,
 		} else if err != nil {
 			return err
 		}
-		return e.print(*format, learned, render.Learned(learned))
+		return e.print(learned, render.Learned(learned))
 	})
 	return cmd
 }

@@ -31,7 +31,7 @@ It judges nothing: the exit status is 0 whatever applies.`,
 	var work history.Work
 	cmd.Flags().StringArrayVar(&work.Paths, "path", nil, "a `file` or folder that you are about to edit; may be repeated")
 	cmd.Flags().StringArrayVar(&work.Commands, "command", nil, "a shell command `line` that you are about to run; it is not run; may be repeated")
-	format := formatFlag(cmd)
+	e.formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
 		work.Dir, work.Task = e.dir, strings.Join(args, " ")
 		if s.Personal {
@@ -44,10 +44,10 @@ It judges nothing: the exit status is 0 whatever applies.`,
 		if _, err := os.Lstat(work.Task); err == nil && strings.ContainsAny(work.Task, "./") {
 			applying.Notices = append(applying.Notices, text.Quote(work.Task)+" was read as a task; for the lessons that watch this file, give it with --path")
 		}
-		if *format == "text" {
+		if e.format == "text" {
 			e.notify(applying.Notices)
 		}
-		return e.print(*format, applying, render.Applying(applying))
+		return e.print(applying, render.Applying(applying))
 	})
 	return cmd
 }

@@ -12,7 +12,7 @@ import (
 
 func (e *env) logCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "log [TRAP|CONTEXT]",
+		Use:   "log [ID|CONTEXT]",
 		Short: "Show how the lessons changed",
 		Long:  `List the commits that changed the store by what they meant, whoever made them.`,
 		Example: `  multidim log
@@ -21,14 +21,11 @@ func (e *env) logCommand() *cobra.Command {
 		ValidArgsFunction: e.completeNames(true),
 	}
 	limit := cmd.Flags().UintP("limit", "n", 20, "list at most this `number` of commits; 0 lists all")
-	format := formatFlag(cmd)
+	e.formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
 		name := strings.Join(args, "")
-		entries, err := s.History(store.Filter{Lesson: name, Context: name, Limit: int(cmp.Or(*limit, 1<<24))})
-		if err != nil {
-			return err
-		}
-		return e.print(*format, store.Log{Commits: entries}, render.History(entries))
+		log, err := s.History(store.Filter{Lesson: name, Context: name, Limit: int(cmp.Or(*limit, 1<<24))})
+		return show(e, store.Log{Commits: log}, err, render.History)
 	})
 	return cmd
 }

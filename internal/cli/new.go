@@ -26,9 +26,9 @@ the template of the records that are already there.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	template := templateFlag(cmd, "write this `template` (default: the folder's, else native)")
-	depth := choiceFlag(cmd, "depth", "", "write a native document of this depth", analysis.Depths...)
+	depth := choiceFlag(cmd, new(""), "depth", "write a native document of this depth", analysis.Depths)
 	folder := cmd.Flags().String("dir", "", "write it in this `folder` (default: the one with most records, else docs/decisions)")
-	format := formatFlag(cmd)
+	e.formatFlag(cmd)
 	cmd.PreRun = e.recoverFirst
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		started, err := scaffold.New(check.Options{Dir: e.dir, Repo: e.repo, Template: *template},
@@ -36,13 +36,13 @@ the template of the records that are already there.`,
 		if err != nil {
 			return err
 		}
-		if err := e.print(*format, started, text.Printable(started.Path)+"\n"); err != nil {
+		if err := e.print(started, text.Printable(started.Path)+"\n"); err != nil {
 			return err
 		}
 		if !started.Judged {
 			e.notify([]string{"the store's paths do not take this file; add it under [[documents]] in multidim.toml"})
 		}
-		if *format == "text" {
+		if e.format == "text" {
 			fmt.Fprintf(e.stderr, "It asks %s so far, by the triggers in its title. Fill it in, then run `multidim check`.\n", text.Count(len(started.Traps), "lesson"))
 			fmt.Fprint(e.stderr, text.Mask(render.Reminders(started.Applying)))
 		}

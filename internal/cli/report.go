@@ -13,7 +13,7 @@ import (
 
 func (e *env) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "report [TRAP]",
+		Use:   "report [ID]",
 		Short: "Show what each lesson asked, and what people answered",
 		Long: `Try today's lessons on the first-parent history and the documents, and read the
 answers in the working tree. A lesson that is noisy, waved off or dead is flagged,
@@ -25,7 +25,7 @@ with the command that would mend it.`,
 		ValidArgsFunction: e.completeNames(true),
 	}
 	commits := cmd.Flags().Int("commits", history.DefaultCommits, "how many commits to look back, as a `number`")
-	format := formatFlag(cmd, "markdown")
+	e.formatFlag(cmd, "markdown")
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
 		if *commits < 1 {
 			return hint.Errorf("--commits cannot be %d", *commits).Fix("give a number of 1 or more")
@@ -34,10 +34,10 @@ with the command that would mend it.`,
 		if err != nil {
 			return err
 		}
-		if *format == "markdown" {
-			return e.print(*format, r, render.UsageMarkdown(r))
+		if e.format == "markdown" {
+			return e.print(r, render.UsageMarkdown(r))
 		}
-		return e.print(*format, r, render.Inert(render.Usage(r, e.colours())))
+		return e.print(r, render.Inert(render.Usage(r, e.colours())))
 	})
 	return cmd
 }

@@ -16,13 +16,10 @@ If a later change conflicts, it is named and nothing is written.`,
 		Example: `  multidim revert 3f9c2a1`,
 		Args:    arguments(1, 1),
 	}
-	format := formatFlag(cmd)
+	e.formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
 		written, err := s.Revert(cmd.Context(), args[0])
-		if err != nil {
-			return err
-		}
-		return e.print(*format, written, render.Reverted(written))
+		return show(e, written, err, render.Reverted)
 	})
 	return cmd
 }

@@ -17,17 +17,14 @@ them. It also clears up after a multidim that was killed while it committed.`,
 		Example: `  multidim status`,
 		Args:    arguments(0, 0),
 	}
-	format := formatFlag(cmd)
+	e.formatFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		s, err := e.preparedStore() // whose notices are part of the status
 		if err != nil {
 			return err
 		}
 		status, err := adopt.StatusOf(s, e.dir)
-		if err != nil {
-			return err
-		}
-		return e.print(*format, status, render.Status(status))
+		return show(e, status, err, render.Status)
 	}
 	return cmd
 }

@@ -16,13 +16,10 @@ other files: in a project, lessons travel with git pull and git push.`,
 		Example: `  multidim sync --repo ~/team-lessons`,
 		Args:    arguments(0, 0),
 	}
-	format := formatFlag(cmd)
+	e.formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, _ []string) error {
 		synced, err := s.Sync(e.terminal())
-		if err != nil {
-			return err
-		}
-		return e.print(*format, synced, render.Synced(synced))
+		return show(e, synced, err, render.Synced)
 	})
 	return cmd
 }

@@ -2,6 +2,7 @@ package gitrepo
 
 import (
 	"bytes"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -17,7 +18,10 @@ type Blob struct {
 }
 
 // IsSpecial reports whether it is a link or a submodule.
-func (b Blob) IsSpecial() bool { return b.Mode == modeLink || b.Mode == modeSubmodule }
+func (b Blob) IsSpecial() bool { return b.Type() != 0 }
+
+// Type is that of a link or of a folder, which a submodule is on disk; for a file it is zero.
+func (b Blob) Type() fs.FileMode { return treeEntry{entry: entry{mode: b.Mode}}.Type() }
 
 // IsExecutable reports whether it is a file that may be run.
 func (b Blob) IsExecutable() bool { return b.Mode == modeExecutable }

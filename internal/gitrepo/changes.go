@@ -3,25 +3,16 @@ package gitrepo
 import (
 	"bytes"
 	"errors"
-	"slices"
 )
 
-// A Change is a file that differs between two trees. An empty hash is no file.
+// A Change is a path that differs between two trees.
 type Change struct {
-	Path                    string
-	Old, New                Hash
-	WasLink, Link           bool
-	WasSubmodule, Submodule bool
+	Path     string
+	Old, New Blob
 }
 
-// Changes lists the files that differ in other. It reads only the folders that do.
+// Changes lists the files, links and submodules that differ in other. It reads only the folders that do.
 func (t *Tree) Changes(other *Tree) ([]Change, error) {
-	changes, err := t.ChangesAndSubmodules(other)
-	return slices.DeleteFunc(changes, func(c Change) bool { return c.WasSubmodule || c.Submodule }), err
-}
-
-// ChangesAndSubmodules is Changes, with an entry for each submodule that differs.
-func (t *Tree) ChangesAndSubmodules(other *Tree) ([]Change, error) {
 	var changes []Change
 	err := t.db.compare("", t.root, other.root, &changes)
 	return changes, err
@@ -53,8 +44,7 @@ func (db *objects) compare(prefix string, oldTree, newTree Hash, changes *[]Chan
 				return err
 			}
 		default:
-			*changes = append(*changes, Change{Path: prefix + either.name, Old: old.hash(), New: now.hash(),
-				Link: now.mode == modeLink, WasLink: old.mode == modeLink, WasSubmodule: old.mode == modeSubmodule, Submodule: now.mode == modeSubmodule})
+			*changes = append(*changes, Change{prefix + either.name, Blob{old.hash(), old.mode}, Blob{now.hash(), now.mode}})
 		}
 	}
 	return nil

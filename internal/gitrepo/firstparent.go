@@ -72,24 +72,25 @@ func (r *Repo) askForChanges(steps []Step) error {
 		pairs.WriteString(strings.TrimSpace(string(step.Hash+" "+step.Parent())) + "\n")
 	}
 	out, err := r.run(call{args: []string{"diff-tree", "--stdin", "-r", "-z", "--root", "--always", "--no-renames", "--ignore-submodules=none"}, stdin: pairs.String()})
-	// Each commit's hash is followed by ":MODE MODE HASH HASH STATUS" and a path for each file.
-	parts, at := fields(out), -1
-	for i := 0; i < len(parts); i++ {
-		raw := strings.Fields(strings.TrimPrefix(parts[i], ":"))
-		if len(raw) == 1 {
-			at++
-		} else if i+1 < len(parts) {
-			i++
-			steps[at].Changes = append(steps[at].Changes, Change{Path: parts[i], Old: hashOrNone(raw[2]), New: hashOrNone(raw[3]),
-				WasLink: raw[0] == modeLink, Link: raw[1] == modeLink, WasSubmodule: raw[0] == modeSubmodule, Submodule: raw[1] == modeSubmodule})
-		}
-	}
+	at := -1
+	readRaw(out, func() { at++ }, func(c Change) { steps[at].Changes = append(steps[at].Changes, c) })
 	return err
 }
 
-func hashOrNone(s string) Hash {
-	if strings.Trim(s, "0") == "" {
-		return ""
+// readRaw reads git's raw format: a commit's hash, and then ":MODE MODE HASH HASH STATUS" and a path for each file.
+func readRaw(out string, commit func(), file func(Change)) {
+	blob := func(mode, hash string) Blob {
+		if strings.Trim(hash, "0") == "" {
+			return Blob{}
+		}
+		return Blob{Hash(hash), mode}
 	}
-	return Hash(s)
+	for parts := fields(out); len(parts) > 0; parts = parts[1:] {
+		if raw := strings.Fields(strings.TrimLeft(parts[0], ":\n")); len(raw) == 1 {
+			commit()
+		} else if len(parts) > 1 {
+			parts = parts[1:]
+			file(Change{parts[0], blob(raw[0], raw[2]), blob(raw[1], raw[3])})
+		}
+	}
 }

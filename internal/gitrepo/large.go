@@ -31,20 +31,15 @@ func (r *Repo) isSlowForGoGit() bool {
 	return size >= largeIndexFrom
 }
 
-// askGit reads an object through a git that stays running. If it reports false, go-git must try. The caller holds db.mu.
-func (db *objects) askGit(h Hash, limit int64) (reply, bool) {
-	isFirst := db.reader == nil
-	if isFirst && db.prefersGit {
-		db.reader = db.repo.startBatch()
+// askGit reads an object through a git that stays running. If it reports false, go-git must try.
+func (db *objects) askGit(h Hash, limit int64) (o reply, ok bool) {
+	if !db.prefersGit {
+		return o, false
 	}
-	if db.reader == nil {
-		return reply{}, false
-	}
-	_, _ = db.reader.requests.WriteString(string(h) + "\n") // a failure ends the replies too
-	o, ok := db.reader.next(limit)
-	if !ok {
-		db.reader.stop()
-		db.reader, db.prefersGit = nil, !isFirst // a git that never answered is not started again
+	if b := db.takeBatch(batchFrom); b != nil {
+		_, _ = b.requests.WriteString(string(h) + "\n") // a failure ends the replies too
+		o, ok = b.next(limit)
+		db.putBack(b, ok)
 	}
 	return o, ok
 }

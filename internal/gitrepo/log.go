@@ -102,12 +102,7 @@ func (r *Repo) Replaced(from Hash, dir string) ([]Change, error) {
 	out, err := r.run(call{args: []string{"--literal-pathspecs", "-c", "core.deltaBaseCacheLimit=8m", "-c", "log.follow=false", "-c", "log.diffMerges=separate",
 		"log", "--format=", "--raw", "-m", "--full-history", "--sparse", "--no-abbrev", "--no-renames", "--no-show-signature", "--diff-filter=DMT", "-z", string(from), "--", dir}})
 	var changes []Change
-	for pair := range slices.Chunk(fields(out), 2) {
-		// A pair is ":oldmode newmode oldhash newhash status" and a path.
-		if meta := strings.Fields(pair[0]); len(pair) == 2 && len(meta) == 5 {
-			changes = append(changes, Change{Path: pair[1], Old: Hash(meta[2])})
-		}
-	}
+	readRaw(out, func() {}, func(c Change) { changes = append(changes, c) })
 	return changes, err
 }
 

@@ -38,9 +38,7 @@ type objects struct {
 
 	idle       []*batch // started once many blobs are asked for
 	blobsAsked int
-
-	prefersGit bool   // for single objects too
-	reader     *batch // that reads those
+	prefersGit bool // for single objects too
 }
 
 func (r *Repo) objects() *objects {
@@ -57,19 +55,16 @@ func (db *objects) close() {
 	for _, b := range db.idle {
 		b.stop()
 	}
-	if db.reader != nil {
-		db.reader.stop()
-	}
-	db.reader, db.prefersGit = nil, false
+	db.idle, db.prefersGit = nil, false
 }
 
 // read returns a whole object, or ErrTooLarge if it has more than limit bytes.
 func (db *objects) read(kind plumbing.ObjectType, h Hash, limit int64) ([]byte, error) {
-	db.mu.Lock()
-	defer db.mu.Unlock()
 	if o, ok := db.askGit(h, limit); ok && o.kind == kind.String() {
 		return o.data, o.err
 	}
+	db.mu.Lock()
+	defer db.mu.Unlock()
 	data, err := db.readStored(kind, h, limit)
 	if err == nil || errors.Is(err, ErrTooLarge) {
 		return data, err

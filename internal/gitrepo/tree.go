@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
+
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // ErrSubmodule is returned for a path inside a submodule whose commit is not at hand.
@@ -160,10 +162,7 @@ func (t *Tree) ReadDir(name string) ([]fs.DirEntry, error) {
 		return nil, err
 	}
 	db, entries, err := t.entriesOf(found, name)
-	list := make([]fs.DirEntry, len(entries))
-	for i, e := range entries {
-		list[i] = treeEntry{e, db}
-	}
+	list := slice.Map(entries, func(e entry) fs.DirEntry { return treeEntry{e, db} })
 	slices.SortFunc(list, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return list, err
 }
@@ -209,11 +208,11 @@ func (e treeEntry) Info() (fs.FileInfo, error) { return e, nil }
 
 // Size costs a look-up in the object database.
 func (e treeEntry) Size() int64 {
-	e.db.mu.Lock()
-	defer e.db.mu.Unlock()
 	if o, ok := e.db.askGit(e.hash(), 0); ok {
 		return o.size
 	}
+	e.db.mu.Lock()
+	defer e.db.mu.Unlock()
 	size, _ := e.db.storage.EncodedObjectSize(e.hash().binary())
 	return size
 }

@@ -1,8 +1,6 @@
 package gitrepo
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -34,8 +32,7 @@ func (r *Repo) Uncommitted() (map[string]bool, error) {
 
 // Merging returns the commit that an unfinished merge brings in, or "".
 func (r *Repo) Merging() Hash {
-	data, _ := os.ReadFile(filepath.Join(r.gitDir, "MERGE_HEAD"))
-	first, _, _ := strings.Cut(string(data), "\n")
+	first, _, _ := strings.Cut(readTrimmed(r.gitDir, "MERGE_HEAD"), "\n")
 	return Hash(first)
 }
 

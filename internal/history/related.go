@@ -89,7 +89,7 @@ func rank(p *check.Project, names []string, task string) []*candidate {
 	})
 	scorer := newScorer(candidates, len(terms))
 	scorer.sort(candidates)
-	candidates = slice.Keep(candidates[:min(len(candidates), shortlist)], func(c *candidate) bool { return c.score > 0 })
+	candidates = slice.Keep(slice.First(candidates, shortlist), func(c *candidate) bool { return c.score > 0 })
 	candidates = parallel.Map(len(candidates), func(i int) *candidate {
 		c := candidates[i]
 		data, _ := p.Read(c.name)

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"github.com/multidim-go/multidim/internal/adopt"
@@ -289,4 +290,13 @@ func TestTheCacheKeepsNoCommitsSubject(t *testing.T) {
 	data, err := os.ReadFile(notes[0])
 	testkit.Must(t, err)
 	testkit.Lacks(t, string(data), "correcthorse")
+}
+
+func TestAnAnswerThatWasThereAtTheStartFreesNoCommand(t *testing.T) {
+	a := newAgent(t, lessonFile("high"), commandLesson("terraform apply", "high"))
+	a.answer("high", realAnswer)
+	time.Sleep(50 * time.Millisecond) // past the tick of the file system's clock
+	a.start("startup")
+	a.holds(a.run("terraform apply"))
+	a.holds(a.run("terraform apply"))
 }

@@ -95,7 +95,7 @@ const maxFindings = 3
 
 func documentEntry(path string, findings []analysis.Finding) entry {
 	e := entry{title: fmt.Sprintf("%s has %s", path, text.Count(len(findings), "rejection"))}
-	for _, f := range findings[:min(len(findings), maxFindings)] {
+	for _, f := range slice.First(findings, maxFindings) {
 		e.lines = append(e.lines, fmt.Sprintf("Line %d: %s %s", f.Line, f.Code, strings.Join(f.Explained(), " ")))
 	}
 	return e

@@ -31,8 +31,7 @@ type Options struct {
 
 // ReadOptions reads those arguments of a learn that are not the lesson.
 func ReadOptions(r *value.Reader) Options {
-	dryRun, personal := r.Bool("dry_run"), r.Bool("personal")
-	return Options{Branch: strings.TrimSpace(r.String("branch")), DryRun: dryRun != nil && *dryRun, Personal: personal != nil && *personal}
+	return Options{Branch: strings.TrimSpace(r.String("branch")), DryRun: r.IsTrue("dry_run"), Personal: r.IsTrue("personal")}
 }
 
 // Learned is a learn, and what its lessons would have asked had they been there all along.

@@ -8,7 +8,7 @@ import (
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-// pointToPersonal gives a better remedy to a learn that the team's store refused, if the trap that it names is a personal one.
+// pointToPersonal gives a better remedy to a learn that the team's store refused, if the lesson that it names is a personal one.
 func pointToPersonal(refusal error, request catalog.Request) error {
 	personal := store.PersonalIfAny()
 	if personal == nil {

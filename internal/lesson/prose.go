@@ -20,7 +20,7 @@ type Text struct {
 // Subject returns a text that is a title and no more, as a task or a prompt is.
 func Subject(s string) Text { return Text{Titles: []analysis.Passage{{Text: s}}} }
 
-// The thresholds between asking and suggesting. docs/figures.md says how they were measured.
+// The thresholds between asking and suggesting. docs/lessons.md says how they were measured.
 const (
 	shortDocument  = 150  // words; whatever so short a decision mentions is what it is about
 	askedFrom      = 0.28 // the weight from which a document dwells on a lesson

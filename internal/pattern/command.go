@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // A Call is one program that a command line would run: its name without a folder, then its arguments.
@@ -175,11 +176,7 @@ func newCall(words []string) Call {
 }
 
 func wordsOf(words []*syntax.Word) []string {
-	plain := make([]string, len(words))
-	for i, word := range words {
-		plain[i] = plainWord(word.Parts, false)
-	}
-	return plain
+	return slice.Map(words, func(word *syntax.Word) string { return plainWord(word.Parts, false) })
 }
 
 // plainWord returns a word without its quotes. A variable stays as "$NAME", and any other expansion becomes "$".

@@ -121,13 +121,17 @@ func TestEveryExampleDoesWhatItSays(t *testing.T) {
 }
 
 func TestTheManualListsEveryCode(t *testing.T) {
-	name := filepath.Join(testkit.ModuleRoot(), "docs", "codes.md")
-	page := "# Codes\n\n<!-- A test writes this page from the rules in internal/rules. -->\n\n" +
-		"`multidim explain CODE` prints the same, and [rules](rules.md) says how to tune them. An example shows only\n" +
-		"the part that matters; the rest is as in [this sound document](examples/sound.md). A test runs each one.\n"
+	name := filepath.Join(testkit.ModuleRoot(), "docs", "rules.md")
+	written, err := os.ReadFile(name)
+	testkit.Must(t, err)
+	const heading = "\n## Codes\n"
+	page, _, _ := strings.Cut(string(written), heading)
+	page += heading + "\n<!-- A test writes the rest of this page from internal/analysis/rules.go. -->\n\n" +
+		"`multidim explain CODE` prints the same. An example shows only the part that matters; the rest is as in\n" +
+		"[this sound document](examples/sound.md). A test runs each one.\n"
 	for _, e := range analysis.Rules {
 		language := map[string]string{"json": "json", "trap": "toml", "path": "text", "markdown": "markdown", "document": "markdown"}[e.Form]
-		page += fmt.Sprintf("\n## %s\n\n%s. %s\nFix: %s.\n\nFails:\n\n```%s\n%s\n```\n\nPasses:\n\n```%[5]s\n%[7]s\n```\n",
+		page += fmt.Sprintf("\n### %s\n\n%s. %s\nFix: %s.\n\nFails:\n\n```%s\n%s\n```\n\nPasses:\n\n```%[5]s\n%[7]s\n```\n",
 			e.Code, e.Verdict, strings.TrimSpace(e.When+" "+e.Setting), e.Fix, language, e.Failing, e.Passing)
 	}
 	testkit.Golden(t, name, page)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/gate"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -35,7 +36,7 @@ func GitHub(r *gate.Result) string {
 	for _, at := range spread(r, analysis.Reject, maxAnnotations) {
 		p.annotate("error", at)
 	}
-	notices := r.Notices[:min(len(r.Notices), maxNoticeAnnotations)]
+	notices := slice.First(r.Notices, maxNoticeAnnotations)
 	for _, notice := range notices {
 		p.line("::warning::%s", commandData.Replace(Inert(text.Clip(notice, maxAnnotationText))))
 	}
@@ -86,5 +87,5 @@ func spread(r *gate.Result, level analysis.Verdict, limit int) []placed {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b placed) int { return a.turn - b.turn })
-	return all[:min(len(all), limit)]
+	return slice.First(all, limit)
 }

@@ -39,7 +39,7 @@ const maxSuggestions = 10
 // suggestions writes a line for each lesson that a document mentions in passing.
 func (p *page) suggestions(lessons []answer.Standing) {
 	suggested := slice.Keep(lessons, answer.Standing.IsSuggested)
-	for _, l := range suggested[:min(len(suggested), maxSuggestions)] {
+	for _, l := range slice.First(suggested, maxSuggestions) {
 		p.line("%s:%d: lesson %s is suggested, and needs no answer: %s", text.OneLine(l.Path), l.Line, text.OneLine(l.ID), text.Clip(l.Question, maxProse))
 	}
 	if more := len(suggested) - maxSuggestions; more > 0 {

@@ -12,6 +12,7 @@ import (
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -81,7 +82,7 @@ func Summary(r *gate.Result, command string, branch Branch) string {
 	if len(weakened) > 0 {
 		p.line("> **This change weakens the store in %s.** See \"Changes to the lessons\" below.\n", text.Count(len(weakened), "place"))
 	}
-	for _, notice := range r.Notices[:min(len(r.Notices), maxInline)] {
+	for _, notice := range slice.First(r.Notices, maxInline) {
 		p.line("> ⚠️ %s\n", prose(notice))
 	}
 	files := slices.Clone(r.Files)
@@ -100,7 +101,7 @@ func Summary(r *gate.Result, command string, branch Branch) string {
 	p.part("### Lessons to answer\n\nPaste these in, or run `multidim check --fix` on the file, and write an answer under each.", partBudget, questions)
 	p.part("### Suggested lessons\n\nThe documents mention these in passing. They need no answer.\n", suggestionsBudget, suggestionEntries(r.Lessons))
 	p.part("### For the reviewer to settle\n", partBudget, settle)
-	p.part("### Changes to the lessons\n\nNew traps apply already. Everything else takes effect once merged.\n", partBudget, changeEntries(r))
+	p.part("### Changes to the lessons\n\nNew lessons apply already. Everything else takes effect once merged.\n", partBudget, changeEntries(r))
 	p.line("### Run it yourself\n\n%s", fenced("sh", command))
 	return p.String()
 }
@@ -160,7 +161,7 @@ func changeEntries(r *gate.Result) []string {
 				details = append([]string{c.Action}, details...)
 			}
 		}
-		entry := fmt.Sprintf("- %s %s %s", label, c.Kind, code(c.Name))
+		entry := fmt.Sprintf("- %s %s %s", label, c.Noun(), code(c.Name))
 		if len(details) > 0 {
 			entry += ": " + prose(strings.Join(details, "; "))
 		}
@@ -169,10 +170,7 @@ func changeEntries(r *gate.Result) []string {
 		}
 		if i := slices.IndexFunc(r.Questioned, func(q gate.Questioned) bool { return c.Lesson != nil && q.Lesson == c.Name }); i >= 0 {
 			documents := r.Questioned[i].Documents
-			var shown []string
-			for _, name := range documents {
-				shown = append(shown, code(name))
-			}
+			shown := slice.Map(documents, code)
 			entry += fmt.Sprintf("<br>**Would question %s** (none is blocked): %s", text.Count(len(documents), "existing document"), text.List(shown, maxInline))
 		}
 		entries = append(entries, entry)

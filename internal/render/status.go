@@ -22,7 +22,7 @@ func Status(s adopt.Status) string {
 	case s.Personal && s.Commit == "":
 		p.line("branch:   none yet; the first learn makes the repository")
 	}
-	p.line("knows:    %s, %s, %d retired", text.Count(s.Contexts, "context"), text.Count(s.Traps, "active trap"), s.Retired)
+	p.line("knows:    %s, %s, %d retired", text.Count(s.Contexts, "context"), text.Count(s.Lessons, "active lesson"), s.Retired)
 	for _, source := range s.Sources {
 		p.line("source:   %s", text.OneLine(fmt.Sprintf("%s at %s (%s)", text.WithoutCredentials(source.URL), short(source.Commit), text.List(source.Contexts, maxInline))))
 	}

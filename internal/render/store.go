@@ -8,6 +8,7 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/learn"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -15,7 +16,7 @@ import (
 func short(commit string) string { return gitrepo.Hash(commit).Short() }
 
 func (p *page) changes(changes []catalog.Change, limit int) {
-	for _, c := range changes[:min(len(changes), limit)] {
+	for _, c := range slice.First(changes, limit) {
 		described := text.Clip(c.String(), maxProse)
 		if c.Weakened {
 			described += " (weakened)"
@@ -50,12 +51,12 @@ func Changes(changes []catalog.Change) string {
 }
 
 // History writes commits by what they meant.
-func History(entries []store.Entry) string {
-	if len(entries) == 0 {
+func History(log store.Log) string {
+	if len(log.Commits) == 0 {
 		return "No commit has changed the store yet.\n"
 	}
 	var p page
-	for _, e := range entries {
+	for _, e := range log.Commits {
 		p.line("%s %s %s: %s", short(e.Commit), e.Date.Format("2006-01-02"), text.Clip(e.Author, maxName), text.Clip(e.Subject, maxName))
 		p.changes(e.Changes, maxListed)
 		if e.ChangesLeft > 0 {
@@ -116,7 +117,7 @@ func Learned(l learn.Learned) string {
 
 // outcomes says where each new lesson lies, and all that now sets off each changed one, since an update keeps the keys that it does not name.
 func (p *page) outcomes(changes []catalog.Change) {
-	for _, c := range changes[:min(len(changes), maxListed)] {
+	for _, c := range slice.First(changes, maxListed) {
 		switch {
 		case c.Lesson != nil && c.Action == catalog.Added:
 			p.line("The file of %s is %s.", text.OneLine(c.Name), text.Clip(c.Path, maxName))
@@ -157,10 +158,10 @@ func Synced(s store.Synced) string {
 	return p.String()
 }
 
-// Listing writes contexts with their keywords, axes and traps.
+// Listing writes contexts with their keywords, axes and lessons.
 func Listing(l catalog.Listing) string {
 	if len(l.Contexts) == 0 {
-		return "No context or trap matches.\n"
+		return "No context or lesson matches.\n"
 	}
 	var p page
 	for i, c := range l.Contexts {
@@ -182,14 +183,14 @@ func Listing(l catalog.Listing) string {
 			if !t.Active {
 				state = "retired"
 			}
-			p.line("  trap %s (%s): %s", text.OneLine(t.ID), state, text.OneLine(t.Statement))
+			p.line("  lesson %s (%s): %s", text.OneLine(t.ID), state, text.OneLine(t.Statement))
 			p.line("    asks \"%s\" on: %s", text.OneLine(t.Question), text.OneLine(t.FiresOnWhat()))
 			p.labelled("    ", "advice", t.Advice, "source", t.Source, "owner", t.Owner, "caused by", t.CausedBy, "evidence", strings.Join(t.Evidence, " or "))
 		}
 	}
 	if l.NextCursor != "" {
 		p.line("\n%s and %s are left. Call again with cursor %q, or narrow with context or query.",
-			text.Count(l.ContextsLeft, "context"), text.Count(l.LessonsLeft, "trap"), l.NextCursor)
+			text.Count(l.ContextsLeft, "context"), text.Count(l.LessonsLeft, "lesson"), l.NextCursor)
 	}
 	return p.String()
 }

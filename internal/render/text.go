@@ -107,11 +107,11 @@ func Text(r *gate.Result, c Colours) string {
 	}
 	p.suggestions(r.Lessons)
 	if len(r.Changes) > 0 {
-		p.line("This change to the store takes effect once merged; new traps apply already:")
+		p.line("This change to the store takes effect once merged; new lessons apply already:")
 		p.changes(r.Changes, maxItemized)
 	}
 	for _, q := range r.Questioned {
-		p.line("trap %s would question %s: %s", text.OneLine(q.Lesson), text.Count(len(q.Documents), "existing document"), text.OneLine(text.List(q.Documents, maxInline)))
+		p.line("lesson %s would question %s: %s", text.OneLine(q.Lesson), text.Count(len(q.Documents), "existing document"), text.OneLine(text.List(q.Documents, maxInline)))
 	}
 	p.notices("warning", r.Notices)
 	p.line("%s: %s", c.verdict(r.Verdict), Tally(r))
@@ -164,7 +164,7 @@ func Lint(r *check.Linted, c Colours) string {
 	if len(r.Reach) > 0 {
 		p.line("Documents that each trigger reaches, of %d:", r.Checked)
 	}
-	for _, reach := range r.Reach[:min(len(r.Reach), maxListed)] {
+	for _, reach := range slice.First(r.Reach, maxListed) {
 		p.line("%5d  %s (%s)", reach.Documents, text.OneLine(reach.Trigger), text.OneLine(reach.Lesson))
 	}
 	if len(r.Reach) > maxListed {

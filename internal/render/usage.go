@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,15 +16,8 @@ const recentAnswers = 3
 
 // sparkline draws one bar for each count, against the largest. A month without a firing is a dot.
 func sparkline(counts []int) string {
-	bars, most := []rune("·▁▂▃▄▅▆▇█"), 1
-	for _, n := range counts {
-		most = max(most, n)
-	}
-	line := make([]rune, len(counts))
-	for i, n := range counts {
-		line[i] = bars[(n*(len(bars)-1)+most-1)/most]
-	}
-	return string(line)
+	bars, most := []rune("·▁▂▃▄▅▆▇█"), slices.Max(append([]int{1}, counts...))
+	return string(slice.Map(counts, func(n int) rune { return bars[(n*(len(bars)-1)+most-1)/most] }))
 }
 
 func usageScope(r *history.Report) string {
@@ -48,7 +42,7 @@ func shownAnswers(r *history.Report, u *history.Usage) []history.PastAnswer {
 	if len(r.Lessons) == 1 {
 		return u.Answers
 	}
-	return u.Answers[:min(len(u.Answers), recentAnswers)]
+	return slice.First(u.Answers, recentAnswers)
 }
 
 // Usage writes a report for a terminal. One on a single lesson also lists its commits and documents.
@@ -84,7 +78,7 @@ func Usage(r *history.Report, c Colours) string {
 }
 
 func (p *page) commits(commits []history.Commit, limit int) {
-	for _, c := range commits[:min(len(commits), limit)] {
+	for _, c := range slice.First(commits, limit) {
 		p.line("  %s %s %s (%s:%d)", short(c.Hash), c.Date.Format(time.DateOnly), text.Clip(c.Subject, maxQuote), text.Clip(c.Place.Path, maxName), c.Place.Line)
 	}
 	if len(commits) > limit {
@@ -96,7 +90,7 @@ func (p *page) commits(commits []history.Commit, limit int) {
 func UsageMarkdown(r *history.Report) string {
 	var p page
 	p.line("## multidim: what the lessons asked\n\n%s\n", usageScope(r))
-	for _, notice := range r.Notices[:min(len(r.Notices), maxInline)] {
+	for _, notice := range slice.First(r.Notices, maxInline) {
 		p.line("> ⚠️ %s\n", prose(notice))
 	}
 	var rows, mends, answers, firings []string

@@ -17,8 +17,8 @@ var historyTool = tool{
 	title:       "Show how the lessons changed",
 	description: "Call this to learn who added or changed a lesson, when and how, or to find the commit for multidim_revert. It lists commits by meaning, newest first, those made by hand too.",
 	schema: `{"type":"object","properties":{
-"trap_id":{"type":"string","description":"Only the commits that changed this trap."},
-"context":{"type":"string","description":"Only the commits that changed this context or its traps."},
+"trap_id":{"type":"string","description":"Only the commits that changed this lesson."},
+"context":{"type":"string","description":"Only the commits that changed this context or its lessons."},
 "limit":{"type":"integer","minimum":1,"description":"How many commits to list. Default 20."}}}`,
 	read: func(s *Server, args *value.Reader) work {
 		filter := store.Filter{Lesson: strings.TrimSpace(args.String("trap_id")), Context: strings.TrimSpace(args.String("context")), Limit: min(cmp.Or(args.Int("limit"), usualCommits), maxCommits)}
@@ -32,7 +32,7 @@ var historyTool = tool{
 				entries[i].ChangesLeft = len(e.Changes) - len(entries[i].Changes)
 			}
 			shown := fitting(entries, replyBudget)
-			r := reply{text: render.History(shown), data: store.Log{Commits: shown}}
+			r := reply{text: render.History(store.Log{Commits: shown}), data: store.Log{Commits: shown}}
 			if len(shown) < len(entries) {
 				r.notices = []string{"older commits did not fit in this reply; narrow it with trap_id or context"}
 			}

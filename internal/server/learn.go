@@ -20,17 +20,17 @@ var learnTool = tool{
 	title:  "Commit a lesson",
 	effect: replaces,
 	description: "Call this after a mistake that cost something and could recur, or when the user asks you to remember a lesson. " +
-		"It makes one git commit, and then work that sets the trap off must answer it, so keep it narrow: a line pattern is fairer than a trigger. " +
+		"It makes one git commit, and then work that sets the lesson off must answer it, so keep it narrow: a line pattern is fairer than a trigger. " +
 		"Fields that you leave out keep their values. Never include a secret.",
 	schema: `{"type":"object","required":["context"],"properties":{
 "context":{"type":"string","description":"The domain to file it under: one from multidim_contexts, or a new name such as databases."},
 "description":{"type":"string","description":"What the context is for."},
-"keywords":{"type":"array","items":{"type":"string"},"description":"More words that send a subject to this context. A trap needs none."},
+"keywords":{"type":"array","items":{"type":"string"},"description":"More words that send a subject to this context. A lesson needs none."},
 "axes":{"type":"array","description":"The context's directions to look from, merged by name.","items":{"type":"object","required":["name"],"properties":{
  "name":{"type":"string","description":"A word or two."},
  "question":{"type":"string","description":"One whose answer could change a decision."},
  "sublenses":{"type":"array","items":{"type":"string"},"description":"About three narrower questions."}}}},
-"traps":{"type":"array","description":"Lessons. A new one needs statement and one of paths, a line pattern, commands, or triggers with mandatory_question. A list replaces the trap's own.",
+"traps":{"type":"array","description":"Lessons. A new one needs statement and one of paths, a line pattern, commands, or triggers with mandatory_question. A list replaces the lesson's own.",
  "items":{"type":"object","properties":{` + keySchemas() + `}}},
 "dry_run":{"type":"boolean","description":"Say which past commits and documents it would question, and write nothing."},
 "personal":{"type":"boolean","description":"Use the user's own store: a reminder in every repository, never a check."},

@@ -139,7 +139,7 @@ func TestPersonalLessonsLieOverTheTeams(t *testing.T) {
 	testkit.Contains(t, after.all, "notice: your personal lesson mine applies too", "When was the rollback")
 	testkit.Lacks(t, c.call("validate", args{"frame": after.structured, "analysis": args{}}).first, "mine")
 	testkit.Lacks(t, c.call("check", args{"content": "# A migration\n"}).all+c.call("contexts", nil).all, "mine")
-	testkit.Contains(t, c.call("contexts", args{"personal": true}).first, "trap mine", "(the personal store)")
+	testkit.Contains(t, c.call("contexts", args{"personal": true}).first, "lesson mine", "(the personal store)")
 
 	retire := args{"context": "decision", "traps": []args{{"trap_id": "mine", "active": false}}}
 	c.refused("learn", retire, "set personal to true")

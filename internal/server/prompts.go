@@ -25,7 +25,7 @@ const analyzePrompt = `Think the subject below through. Look up the facts first,
 
 const incidentPrompt = `Turn this incident into one lesson for the team, which will question the next change like the one that caused it.
 
-1. Call multidim_contexts with a query, to see whether the lesson is there already. If it is, improve that trap by its id.
+1. Call multidim_contexts with a query, to see whether the lesson is there already. If it is, improve that lesson by its id.
 2. Find the commit that caused it (git log -S, git blame, or what was reverted), and read its diff. That commit is caused_by.
 3. Tie the lesson to that code: paths for the kind of file, and one narrow Go regexp for the risky line, in touches, or in adds or removes if editing such a line is safe. If a shell command did the harm, give commands. Use triggers only for words in a plan or a design document. Give real lines in fires_on, and harmless look-alikes in quiet_on.
 4. Write the statement: what happened and what it cost, in one sentence, without names of people or secrets. Write the one question that would have prevented it: it must ask for a fact (when, which, how many), so that "yes" is no answer. Add advice on what to do instead, and the source.

@@ -26,7 +26,7 @@ func withRemedy(err error) error { return errors.New(hint.Text(err)) }
 
 func (s *Server) addResources(server *mcpserver.MCPServer) {
 	template := mcp.NewResourceTemplate(contextURI+"{name}", "context",
-		mcp.WithTemplateDescription("One context: its keywords, axes and traps"), mcp.WithTemplateMIMEType("text/plain"))
+		mcp.WithTemplateDescription("One context: its keywords, axes and lessons"), mcp.WithTemplateMIMEType("text/plain"))
 	server.AddResourceTemplate(template, func(_ context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 		name, _ := url.PathUnescape(strings.TrimPrefix(request.Params.URI, contextURI))
 		snapshot, err := s.Store.Snapshot()

@@ -99,7 +99,7 @@ func TestTheMainJob(t *testing.T) {
 	learned := c.call("learn", lesson("cutover"))
 	testkit.Contains(t, learned.first, "traps: 1 added", repo.Head()[:10], "on branch main of "+repo.Dir)
 	testkit.Equal(t, "the commit", repo.Git("show", "--name-only", "--format=")+repo.Status(), "contexts/decision/traps/cutover.toml")
-	c.refused("validate", args{"frame": frame, "analysis": cases.Analysis}, "stale", "trap cutover was added")
+	c.refused("validate", args{"frame": frame, "analysis": cases.Analysis}, "stale", "lesson cutover was added")
 
 	again := c.call("analyze", v2).first
 	clone := testkit.Clone(t, repo.Dir, "--config=core.autocrlf=true")
@@ -111,8 +111,8 @@ func TestTheMainJob(t *testing.T) {
 	answered := cases.Analysis.Set("trap_answers", `[{"trap_id": "cutover", "answer": "On 3 May, in 19 minutes."}]`)
 	testkit.Contains(t, c.call("validate", args{"frame": short, "analysis": answered}).first, `{"verdict":"ACCEPT"`)
 
-	testkit.Contains(t, c.call("contexts", nil).first, "trap cutover (medium)", "axis Reversibility")
-	testkit.Contains(t, c.call("history", args{"trap_id": "cutover", "limit": "5"}).first, "trap cutover: added")
+	testkit.Contains(t, c.call("contexts", nil).first, "lesson cutover (medium)", "axis Reversibility")
+	testkit.Contains(t, c.call("history", args{"trap_id": "cutover", "limit": "5"}).first, "lesson cutover: added")
 	c.call("revert", args{"commit": decode(t, learned.structured)["commit"]})
 	testkit.Equal(t, "after the revert", c.call("analyze", v2).first, reply.first)
 }
@@ -123,7 +123,7 @@ func TestArgumentsSentAsStrings(t *testing.T) {
 	frame := c.call("analyze", args{"subject": cases.Subject, "format": "v2", "context": " GENERIC "}).first
 	testkit.Contains(t, c.call("validate", args{"frame": frame, "analysis": testkit.JSON(t, cases.Analysis)}).first, `{"verdict":"ACCEPT"`)
 	c.call("learn", args{"context": "decision", "traps": testkit.JSON(t, lesson("a")["traps"]), "keywords": `["vote"]`})
-	testkit.Contains(t, c.call("learn", args{"context": "decision", "traps": []args{{"trap_id": "a", "active": "false"}}}).first, "trap a: retired")
+	testkit.Contains(t, c.call("learn", args{"context": "decision", "traps": []args{{"trap_id": "a", "active": "false"}}}).first, "lesson a: retired")
 }
 
 func TestAMistakeNamesTheArgumentAndTheRemedy(t *testing.T) {

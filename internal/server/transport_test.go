@@ -59,6 +59,6 @@ func TestANoisyHookOrSignerCannotReachTheProtocol(t *testing.T) {
 	repo.Git("config", "commit.gpgsign", "true")
 	repo.Git("config", "gpg.program", repo.Script(".git/signer", noisy))
 	replies := exchange(t, repo.Dir, initialize, learn("b"), toolCall(3, "contexts", "{}"))
-	testkit.Contains(t, replies["2"]+replies["3"], "could not be signed", "sign = false", "trap a")
+	testkit.Contains(t, replies["2"]+replies["3"], "could not be signed", "sign = false", "lesson a")
 	testkit.Equal(t, "state", repo.Head()+repo.Git("-c", "core.hooksPath=none", "status", "--short"), head)
 }

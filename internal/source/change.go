@@ -32,31 +32,26 @@ func Compare(before, after *Tree) (Change, error) {
 	if after.OnDisk() {
 		return compareWorking(before, after)
 	}
-	changes, err := before.commit.ChangesAndSubmodules(after.commit)
+	changes, err := before.commit.Changes(after.commit)
 	return Change{before, after, editsOf(changes)}, err
 }
 
 func editsOf(changes []gitrepo.Change) []Edit {
 	var edits []Edit
 	for _, c := range changes {
-		if c.Old != c.New || c.Link != c.WasLink {
-			edits = append(edits, Edit{c.Path, committedKind(c.Old, c.WasLink, c.WasSubmodule), committedKind(c.New, c.Link, c.Submodule), c.Old, c.New})
+		if e := (Edit{c.Path, kindIn(c.Old), kindIn(c.New), c.Old.Hash, c.New.Hash}); e.oldHash != e.newHash || e.Was != e.Is {
+			edits = append(edits, e)
 		}
 	}
 	slices.SortFunc(edits, byName)
 	return edits
 }
 
-func committedKind(h gitrepo.Hash, link, submodule bool) Kind {
-	switch {
-	case h == "":
+func kindIn(b gitrepo.Blob) Kind {
+	if b.Hash == "" {
 		return Absent
-	case link:
-		return Link
-	case submodule:
-		return Submodule
 	}
-	return File
+	return kindOf(b.Type())
 }
 
 func byName(a, b Edit) int { return strings.Compare(a.Name, b.Name) }

@@ -39,7 +39,7 @@ func Choose(asked []string) ([]string, error) {
 	return slices.DeleteFunc(slices.Clone(Names), func(name string) bool { return !chosen[name] }), nil
 }
 
-// Read returns the files of one of Names: its context, and then its traps.
+// Read returns the files of one of Names: its context, and then its lessons.
 func Read(name string) []*catalog.File {
 	var pack []*catalog.File
 	// Embedded files are always readable, and a test holds them to be sound.

@@ -14,6 +14,7 @@ import (
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 	"github.com/multidim-go/multidim/internal/words"
@@ -143,7 +144,7 @@ type adding struct {
 	source  catalog.Source
 	theirs  *catalog.Catalog
 	earlier map[string][]*catalog.File // their files at the last add, by context; nil if that is not known
-	ideas   map[string]*catalog.File   // our traps
+	ideas   map[string]*catalog.File   // our lessons
 	notices []string
 
 	// An update of every source merges the files that were edited here, where an add of one leaves them alone.
@@ -206,7 +207,7 @@ func (a *adding) plan(asked []string, copied *gitrepo.Copy) error {
 		take = a.mergeFile
 		a.followMoves(was, is)
 	}
-	// Removals come first, so that a trap which moved does not clash with itself.
+	// Removals come first, so that a lesson which moved does not clash with itself.
 	for _, name := range slices.Sorted(maps.Keys(was)) {
 		if there := a.theirs.File(was[name].Path); is[name] == nil && (there == nil || there.Problem == nil) {
 			take(name, was[name], nil)
@@ -214,6 +215,11 @@ func (a *adding) plan(asked []string, copied *gitrepo.Copy) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(is)) {
 		take(name, was[name], is[name])
+	}
+	for _, f := range slice.Keep(a.edits, func(f gitrepo.File) bool { return f.Data != nil }) {
+		for _, problem := range (&catalog.File{Path: f.Path, Data: f.Data}).HiddenText() {
+			a.notice("%v", problem)
+		}
 	}
 	a.noteSource(catalog.Source{URL: a.source.URL, Ref: copied.Ref, Commit: string(copied.Commit), Contexts: wanted})
 	return nil

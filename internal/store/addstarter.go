@@ -40,8 +40,8 @@ func (a *adding) planPack(name string) {
 	a.place(pack, name, starter.Read(name))
 	paths := slices.Sorted(maps.Keys(pack))
 	isHere := func(path string) bool {
-		trap := pack[path].Lesson
-		return trap != nil && (a.current(path) != nil || a.catalog.LessonFile(trap.ID) != nil)
+		lesson := pack[path].Lesson
+		return lesson != nil && (a.current(path) != nil || a.catalog.LessonFile(lesson.ID) != nil)
 	}
 	addedBefore := slices.ContainsFunc(paths, isHere)
 	for _, path := range paths {

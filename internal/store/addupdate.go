@@ -11,7 +11,9 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/words"
 )
@@ -137,23 +139,12 @@ func (u *Updated) plan(d *draft, sources []*fetched, keepLocal bool) error {
 
 // next returns an empty draft on the store as this one would leave it.
 func (d *draft) next() (*draft, error) {
-	dir, settings, edited := d.catalog.Settings.Contexts, d.settings, map[string]bool{}
-	var files []*catalog.File
-	for _, f := range d.edits {
-		edited[f.Path] = true
-		if f.Path == catalog.SettingsFile {
-			settings = f.Data
-		} else if f.Data != nil {
-			files = append(files, catalog.ParseFile(dir, f.Path, f.Data))
-		}
-	}
-	for _, f := range d.catalog.Files() {
-		if !edited[f.Path] {
-			files = append(files, f)
-		}
+	settings := d.settings
+	if f, edited := slice.Find(d.edits, func(f gitrepo.File) bool { return f.Path == catalog.SettingsFile }); edited {
+		settings = f.Data
 	}
 	parsed, err := catalog.ParseSettings(settings)
-	return &draft{catalog: catalog.New(parsed, files), settings: settings}, err
+	return &draft{catalog: catalog.New(parsed, filesAfter(d.catalog, d.edits)), settings: settings}, err
 }
 
 // disagreement returns an error that names every conflict, or nil if there is none.
@@ -171,7 +162,7 @@ func (u *Updated) disagreement() error {
 		Fix("make your side agree and add again, or keep those files as they are here with `multidim add --keep-local`")
 }
 
-// followMoves enters both versions of a trap that either side moved to another context under its path
+// followMoves enters both versions of a lesson that either side moved to another context under its path
 // here, so that the edits of both still meet. One that only they touched is left to move as theirs did.
 func (a *adding) followMoves(was, is map[string]*catalog.File) {
 	pathNow := map[string]string{}

@@ -14,7 +14,7 @@ import (
 
 const trapA, trapB = "contexts/db/traps/a.toml", "contexts/db/traps/b.toml"
 
-// subscribed returns a store that took context db from two sources: trap a from the first, and b from the second.
+// subscribed returns a store that took context db from two sources: lesson a from the first, and b from the second.
 func subscribed(t *testing.T) (r, first, second testkit.Repo) {
 	r, first, second = testkit.NewStore(t), testkit.NewStore(t), testkit.NewStore(t)
 	for _, from := range []struct {
@@ -55,7 +55,7 @@ func TestEverySourceIsUpdatedInOneCommitAndMergedWithLocalEdits(t *testing.T) {
 
 	checked := update(t, r, store.UpdateOptions{Check: true})
 	testkit.Equal(t, "after a check", r.Head()+r.Status(), head)
-	testkit.Equal(t, "the second brings", fmt.Sprint(checked.MovedOn(), checked.Sources[1].Changes), "true [trap b: removed context db: keyword 'newb' added trap c: added]")
+	testkit.Equal(t, "the second brings", fmt.Sprint(checked.MovedOn(), checked.Sources[1].Changes), "true [lesson b: removed context db: keyword 'newb' added lesson c: added]")
 
 	updated := update(t, r, store.UpdateOptions{})
 	testkit.Equal(t, "as checked", fmt.Sprint(updated.Changes), fmt.Sprint(checked.Changes))

@@ -14,6 +14,7 @@ import (
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -165,38 +166,38 @@ const (
 	maxNameLength    = 100
 )
 
-// message says what changed, and names the contexts and traps in trailers.
+// message says what changed, and names the contexts and lessons in trailers.
 func message(subject string, changes []catalog.Change) string {
-	var body, contexts, traps []string
-	for _, c := range changes[:min(len(changes), maxListedChanges)] {
+	var body, contexts, lessons []string
+	for _, c := range slice.First(changes, maxListedChanges) {
 		body = append(body, "- "+inert(c.String(), maxChangeLength))
 		if trailer := "Multidim-Context: " + inert(c.Context, maxNameLength); c.Context != "" && !slices.Contains(contexts, trailer) {
 			contexts = append(contexts, trailer)
 		}
 		if c.Lesson != nil {
-			traps = append(traps, "Multidim-Trap: "+inert(c.Name, maxNameLength))
+			lessons = append(lessons, "Multidim-Trap: "+inert(c.Name, maxNameLength))
 		}
 	}
 	if len(changes) > maxListedChanges {
 		body = append(body, fmt.Sprintf("- and %d more", len(changes)-maxListedChanges))
 	}
-	parts := []string{inert(cmp.Or(subject, subjectOf(changes)), maxSubjectLength), strings.Join(body, "\n"), strings.Join(append(contexts, traps...), "\n")}
+	parts := []string{inert(cmp.Or(subject, subjectOf(changes)), maxSubjectLength), strings.Join(body, "\n"), strings.Join(append(contexts, lessons...), "\n")}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
 }
 
 func subjectOf(changes []catalog.Change) string {
-	traps := slices.DeleteFunc(slices.Clone(changes), func(c catalog.Change) bool { return c.Lesson == nil })
+	lessons := slices.DeleteFunc(slices.Clone(changes), func(c catalog.Change) bool { return c.Lesson == nil })
 	switch {
 	case len(changes) == 0:
 		return "Update the store"
-	case len(traps) == 0:
+	case len(lessons) == 0:
 		return fmt.Sprintf("Learn in %s: %s", changes[0].Name, cmp.Or(strings.Join(changes[0].Details, ", "), "a new context"))
-	case len(traps) > 1:
-		return fmt.Sprintf("Learn %d traps in %s", len(traps), traps[0].Context)
-	case traps[0].Action == catalog.Added:
-		return "Learn: " + strings.TrimSuffix(traps[0].Lesson.Statement, ".")
-	case traps[0].Action == catalog.Retired:
-		return "Retire trap " + traps[0].Name
+	case len(lessons) > 1:
+		return fmt.Sprintf("Learn %d traps in %s", len(lessons), lessons[0].Context)
+	case lessons[0].Action == catalog.Added:
+		return "Learn: " + strings.TrimSuffix(lessons[0].Lesson.Statement, ".")
+	case lessons[0].Action == catalog.Retired:
+		return "Retire lesson " + lessons[0].Name
 	}
-	return "Update " + traps[0].String()
+	return "Update " + lessons[0].String()
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"slices"
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 )
 
@@ -22,14 +22,7 @@ func changedFiles(before, after version, dir string) ([]gitrepo.Change, error) {
 	for i := range changes {
 		changes[i].Path = dir + "/" + changes[i].Path
 	}
-	return slices.DeleteFunc(changes, func(c gitrepo.Change) bool { return !catalog.Concerns(dir, c.Path, modeOf(c)) }), err
-}
-
-func modeOf(c gitrepo.Change) fs.FileMode {
-	if c.Link {
-		return fs.ModeSymlink
-	}
-	return 0
+	return slice.Keep(changes, func(c gitrepo.Change) bool { return catalog.Concerns(dir, c.Path, c.New.Type()) }), err
 }
 
 // Compare says by meaning how two committed versions of a store differ.
@@ -37,11 +30,11 @@ func Compare(before, after *gitrepo.Tree, dir string) ([]catalog.Change, error) 
 	changed, err := changedFiles(version{before, dir}, version{after, dir}, dir)
 	var old, now []*catalog.File
 	for _, c := range changed {
-		if c.Old != "" {
+		if c.Old.Hash != "" {
 			old = append(old, catalog.ReadFile(before, dir, c.Path, 0))
 		}
-		if c.New != "" {
-			now = append(now, catalog.ReadFile(after, dir, c.Path, modeOf(c)))
+		if c.New.Hash != "" {
+			now = append(now, catalog.ReadFile(after, dir, c.Path, c.New.Type()))
 		}
 	}
 	return CompareFiles(before, after, old, now), err

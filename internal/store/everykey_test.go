@@ -21,7 +21,7 @@ func trapIn(t *testing.T, r testkit.Repo, id string) *lesson.Lesson {
 	return snapshot.LessonFile(id).Lesson
 }
 
-// hasEveryKey wants trap a to have the keys above, and the severity that was set beside them.
+// hasEveryKey wants lesson a to have the keys above, and the severity that was set beside them.
 func hasEveryKey(t *testing.T, r testkit.Repo) {
 	t.Helper()
 	got := trapIn(t, r, "a")

@@ -33,6 +33,16 @@ func Personal() (*Store, error) {
 	return s, guard(s.Root)
 }
 
+// PersonalIfAny returns the user's own store for reading beside a team's, or nil where
+// there is no place for one, as on a machine without a home folder.
+func PersonalIfAny() *Store {
+	s, err := Personal()
+	if err != nil {
+		return nil
+	}
+	return s
+}
+
 // A Search looks for a team's store, upward from one folder.
 type Search struct {
 	From string

@@ -32,7 +32,7 @@ type Log struct {
 	Commits []Entry `json:"commits"`
 }
 
-// A Filter narrows history to a trap or a context. With both, either will do.
+// A Filter narrows history to a lesson or a context. With both, either will do.
 type Filter struct {
 	Lesson, Context string
 	Limit           int
@@ -140,7 +140,7 @@ func (p Place) everHeld(tree *gitrepo.Tree, head gitrepo.Hash, dir string, filte
 		if !catalog.Concerns(dir, name, 0) {
 			continue
 		}
-		data, err := tree.Read(c.Old)
+		data, err := tree.Read(c.Old.Hash)
 		if err == nil && slices.ContainsFunc(catalog.Diff(nil, []*catalog.File{catalog.ParseFile(dir, name, data)}), filter.accepts) {
 			return true, nil
 		}

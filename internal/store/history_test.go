@@ -32,16 +32,16 @@ func TestHistorySpeaksOfLessons(t *testing.T) {
 	r.Commit("contexts/db/traps/one.toml", "# A comment\n"+r.Read("contexts/db/traps/one.toml"))
 	r.Git("rm", "--quiet", "contexts/db/traps/gone.toml")
 	r.Commit()
-	const edited = "[trap one: trigger 'cutover' removed; trigger 'switch' added]"
+	const edited = "[lesson one: trigger 'cutover' removed; trigger 'switch' added]"
 	shallow := testkit.Clone(t, r.Sub("..").URL(), "--depth=1").Sub("team")
 	for _, withGit := range []bool{true, false} {
 		if !withGit {
 			t.Setenv("PATH", "")
 		}
-		testkit.Equal(t, "newest two", history(t, r, store.Filter{Limit: 2}), "[trap gone: removed]\n"+edited)
-		testkit.Equal(t, "a trap", history(t, r, store.Filter{Lesson: "ONE", Limit: 9}), edited+"\n[trap one: added]")
-		testkit.Equal(t, "a deleted trap", history(t, r, store.Filter{Lesson: "gone", Limit: 9}), "[trap gone: removed]\n[trap gone: added]")
-		testkit.Equal(t, "a shallow clone", history(t, shallow, store.Filter{Context: "db", Limit: 9}), "[trap one: added]")
+		testkit.Equal(t, "newest two", history(t, r, store.Filter{Limit: 2}), "[lesson gone: removed]\n"+edited)
+		testkit.Equal(t, "a trap", history(t, r, store.Filter{Lesson: "ONE", Limit: 9}), edited+"\n[lesson one: added]")
+		testkit.Equal(t, "a deleted trap", history(t, r, store.Filter{Lesson: "gone", Limit: 9}), "[lesson gone: removed]\n[lesson gone: added]")
+		testkit.Equal(t, "a shallow clone", history(t, shallow, store.Filter{Context: "db", Limit: 9}), "[lesson one: added]")
 		changes, err := open(t, r).Diff("HEAD~3", "main^")
 		testkit.Must(t, err)
 		testkit.Equal(t, "a diff", fmt.Sprint(changes), edited)
@@ -84,6 +84,6 @@ func TestATrueConflictIsNamedAndNothingIsWritten(t *testing.T) {
 	learn(t, r, catalog.Request{Context: "db", Lessons: []lesson.Edit{{Lesson: &lesson.Lesson{ID: "one", Severity: lesson.High}}}})
 	head := r.Head()
 	_, err := open(t, r).Revert(t.Context(), added.Commit)
-	refused(t, err, `one side removes trap "one", and the other changed it`)
+	refused(t, err, `one side removes lesson "one", and the other changed it`)
 	testkit.Equal(t, "state", r.Head()+r.Status(), head)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -62,23 +63,21 @@ func mergeFile(dir, name string, base, ours, theirs version) (merged, error) {
 	return m, nil
 }
 
-// newProblems names the ids and contexts that files would make ambiguous.
-func newProblems(c *catalog.Catalog, files []gitrepo.File) []string {
-	dir := c.Settings.Contexts
-	changed := map[string]bool{}
-	var all []*catalog.File
-	for _, f := range files {
-		changed[f.Path] = true
+// filesAfter returns the files of a store as some edits would leave them.
+func filesAfter(c *catalog.Catalog, edits []gitrepo.File) (files []*catalog.File) {
+	dir, edited := c.Settings.Contexts, map[string]bool{}
+	for _, f := range edits {
+		edited[f.Path] = true
 		if f.Data != nil && catalog.Concerns(dir, f.Path, 0) {
-			all = append(all, catalog.ParseFile(dir, f.Path, f.Data))
+			files = append(files, catalog.ParseFile(dir, f.Path, f.Data))
 		}
 	}
-	for _, f := range c.Files() {
-		if !changed[f.Path] {
-			all = append(all, f)
-		}
-	}
-	after := catalog.New(c.Settings, all)
+	return append(files, slice.Keep(c.Files(), func(f *catalog.File) bool { return !edited[f.Path] })...)
+}
+
+// newProblems names the ids and contexts that edits would make ambiguous.
+func newProblems(c *catalog.Catalog, edits []gitrepo.File) []string {
+	after := catalog.New(c.Settings, filesAfter(c, edits))
 	var problems []string
 	for _, p := range after.Problems {
 		if after.File(p.Path).Problem == nil && !slices.ContainsFunc(c.Problems, func(old *value.Problem) bool { return *old == *p }) {

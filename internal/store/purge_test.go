@@ -52,7 +52,7 @@ func TestSyncNeverSendsWhatWasPurged(t *testing.T) {
 				c.after(clone)
 			}
 			synced := syncOf(t, clone)
-			testkit.Contains(t, fmt.Sprint(synced.Notices, synced.Received), "a forced push took", "trap leak: removed")
+			testkit.Contains(t, fmt.Sprint(synced.Notices, synced.Received), "a forced push took", "lesson leak: removed")
 			testkit.Lacks(t, remote.Git("log", "--format=%H", "--name-only"), leak, "leak.toml")
 			testkit.Contains(t, remote.Git("log", "-2", "--format=%an: %s"), "Author: Learn in db", "Author: Learn: Lesson own")
 			testkit.Equal(t, "both sides", knows(t, open(t, remote))+knows(t, open(t, clone))+clone.Status(), strings.Repeat("[base own] [kept own]", 2))
@@ -67,7 +67,7 @@ func TestAnEditToAPurgedLessonIsNeitherSentNorLost(t *testing.T) {
 	before := clone.Head() + remote.Head()
 	for range 2 { // the first has moved origin/main
 		_, err := open(t, clone).Sync(nil)
-		refused(t, err, "one side removes trap", "git pull --rebase")
+		refused(t, err, "one side removes lesson", "git pull --rebase")
 	}
 	testkit.Equal(t, "both sides", clone.Head()+remote.Head(), before)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -98,8 +99,8 @@ func formerFolder(before, made *gitrepo.Tree, folder string) (string, error) {
 	}
 	changes, err := before.Changes(made)
 	for _, c := range changes {
-		if path.Base(c.Path) == catalog.SettingsFile && c.New == "" && (had.Hash == "" || c.Old == has.Hash) {
-			folder, had.Hash = path.Dir(c.Path), c.Old
+		if path.Base(c.Path) == catalog.SettingsFile && c.New.Hash == "" && (had.Hash == "" || c.Old.Hash == has.Hash) {
+			folder, had.Hash = path.Dir(c.Path), c.Old.Hash
 		}
 	}
 	return folder, err
@@ -108,10 +109,7 @@ func formerFolder(before, made *gitrepo.Tree, folder string) (string, error) {
 // changed lists the store files, settings included, that the commit changed. With all it adds every other.
 func (r *reverting) changed(all bool) ([]string, error) {
 	changes, err := changedFiles(version{r.before.tree, r.before.lessons()}, version{r.made.tree, r.made.lessons()}, r.now.contexts)
-	var names []string
-	for _, c := range changes {
-		names = append(names, c.Path)
-	}
+	names := slice.Map(changes, func(c gitrepo.Change) string { return c.Path })
 	old, oldErr := r.before.tree.Blob(path.Join(r.before.folder, catalog.SettingsFile))
 	now, nowErr := r.made.tree.Blob(path.Join(r.made.folder, catalog.SettingsFile))
 	if all || old != now {
@@ -157,7 +155,7 @@ func (r *reverting) plan() error {
 	conflicts = append(conflicts, newProblems(r.catalog, r.edits)...)
 	if len(conflicts) > 0 {
 		return hint.Errorf("commit %s cannot be undone without losing a later change; nothing was written:\n%s", r.commit.Short(), strings.Join(conflicts, "\n")).
-			Fix("revert the later commit first, or retire the trap by its id")
+			Fix("revert the later commit first, or retire the lesson by its id")
 	}
 	if moves {
 		return r.moveBack()
@@ -187,7 +185,7 @@ func (r *reverting) moveBack() error {
 	return nil
 }
 
-// keepNames spares the name of a context whose folder goes by another, while it has traps left.
+// keepNames spares the name of a context whose folder goes by another, while it has lessons left.
 func keepNames(c *catalog.Catalog, files []gitrepo.File) []gitrepo.File {
 	removed := func(name string) bool {
 		return slices.ContainsFunc(files, func(f gitrepo.File) bool { return f.Path == name && f.Data == nil })

@@ -49,7 +49,7 @@ func TestClonesConvergeThroughSync(t *testing.T) {
 			b.Write("notes.txt", "untracked")
 			syncOf(t, a)
 			synced := syncOf(t, b)
-			testkit.Equal(t, "exchanged", fmt.Sprint(synced.Received, synced.Sent), "[context db: keyword 'a' added trap a: added] [context db: keyword 'b' added trap b: added]")
+			testkit.Equal(t, "exchanged", fmt.Sprint(synced.Received, synced.Sent), "[context db: keyword 'a' added lesson a: added] [context db: keyword 'b' added lesson b: added]")
 			syncOf(t, a)
 			testkit.Equal(t, "heads", a.Head(), b.Head())
 			testkit.Equal(t, "both", knows(t, open(t, a))+b.Status(), "[base a b] [a b]? notes.txt")

@@ -18,7 +18,7 @@ type Status struct {
 	Branch      string           `json:"branch"`
 	Commit      string           `json:"commit"`
 	Contexts    int              `json:"contexts"`
-	Traps       int              `json:"traps"`
+	Lessons     int              `json:"traps"`
 	Retired     int              `json:"retired_traps"`
 	Sources     []catalog.Source `json:"sources"`
 	Uncommitted []string         `json:"uncommitted"` // store files that differ from HEAD
@@ -35,9 +35,9 @@ func (s *Store) Status() (Status, error) {
 	status := Status{Store: s.Root, Personal: s.Personal, Contexts: len(snapshot.Contexts), Uncommitted: []string{},
 		Sources: append([]catalog.Source{}, snapshot.Settings.Sources...), Problems: append([]string{}, snapshot.Notices...)}
 	for _, context := range snapshot.Contexts {
-		for _, trap := range context.Lessons {
-			if trap.Active {
-				status.Traps++
+		for _, l := range context.Lessons {
+			if l.Active {
+				status.Lessons++
 			} else {
 				status.Retired++
 			}

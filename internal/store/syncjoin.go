@@ -138,7 +138,7 @@ func (j *joining) noticeTwins(theirs *catalog.Catalog, files []gitrepo.File) {
 			continue
 		}
 		if twin := ideas[words.Key(ours.Statement)]; twin != nil && twin.Lesson.Active {
-			j.notices = append(j.notices, fmt.Sprintf("traps %s and %s are the same lesson, which fails `multidim lint`; retire one of them",
+			j.notices = append(j.notices, fmt.Sprintf("lessons %s and %s are the same lesson, which fails `multidim lint`; retire one of them",
 				text.Quote(ours.ID), text.Quote(twin.Lesson.ID)))
 		}
 	}

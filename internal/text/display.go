@@ -64,7 +64,7 @@ func Cut(s string, n int) string {
 // Quote shows the start of a user's text inside a message.
 func Quote(s string) string { return `"` + Clip(s, maxQuoted) + `"` }
 
-// Count writes "1 trap" or "3 traps".
+// Count writes "1 lesson" or "3 lessons".
 func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun

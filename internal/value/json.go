@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -33,64 +34,9 @@ func ParseJSON(s string, isFile bool) (Value, error) {
 		}
 		return Value{}, &SyntaxError{line, "not valid JSON: " + err.Error()}
 	}
-	w := jsonWalker{rest: s, line: 1, isFile: isFile}
-	return w.value(0)
-}
-
-// A jsonWalker goes through text that is known to be valid. encoding/json
-// reports no positions, and loses the order of keys.
-type jsonWalker struct {
-	rest   string
-	line   int
-	isFile bool
-	values int // read so far
-}
-
-// peek skips to the next token and returns its first byte.
-func (w *jsonWalker) peek() byte {
-	for {
-		switch w.rest[0] {
-		case '\n':
-			w.line++
-		case ' ', '\t', '\r', ',', ':':
-		default:
-			return w.rest[0]
-		}
-		w.rest = w.rest[1:]
-	}
-}
-
-func (w *jsonWalker) position() int {
-	if w.isFile {
-		return w.line
-	}
-	return 0
-}
-
-func (w *jsonWalker) value(depth int) (Value, error) {
-	first := w.peek()
-	v := Value{Line: w.position()}
-	switch first {
-	case '"':
-		v.Kind, v.Text = String, w.string()
-	case '[', '{':
-		if depth == MaxNesting {
-			return v, TooDeep(w.line)
-		}
-		return w.container(v, depth)
-	default:
-		end := strings.IndexAny(w.rest, ",]} \t\r\n")
-		if end < 0 {
-			end = len(w.rest)
-		}
-		if first == 't' || first == 'f' {
-			v.Kind, v.Text = Bool, w.rest[:end]
-		} else if first != 'n' {
-			v.Kind, v.Text = Number, w.rest[:end]
-		}
-		w.rest = w.rest[end:]
-	}
-	return v, nil
+	r := jsonReader{Decoder: json.NewDecoder(strings.NewReader(s)), source: s, line: 1}
+	r.UseNumber()
+	return r.value(0, isFile)
 }
 
 // MaxValues bounds the members of one list or object, and with it the memory
@@ -101,50 +47,63 @@ const MaxValues = 100_000
 // and a store of 50,000 lessons has fewer than this.
 const maxValuesInAll = 1_000_000
 
-func (w *jsonWalker) container(v Value, depth int) (Value, error) {
-	v.Kind = List
-	if w.rest[0] == '{' {
-		v.Kind = Object
-	}
-	w.rest = w.rest[1:]
-	for w.peek() != ']' && w.peek() != '}' {
-		if len(v.Items)+len(v.Fields) == MaxValues {
-			return v, &SyntaxError{w.line, fmt.Sprintf("more than %d values in one list or object", MaxValues)}
-		}
-		w.values++
-		if w.values > maxValuesInAll {
-			return v, &SyntaxError{w.line, fmt.Sprintf("more than %d values in all", maxValuesInAll)}
-		}
-		name, line := "", w.position()
-		if v.Kind == Object {
-			name = w.string()
-		}
-		member, err := w.value(depth + 1)
-		if err != nil {
-			return v, err
-		}
-		member.Line = line
-		if v.Kind == Object {
-			v.Fields = append(v.Fields, Field{name, member})
-		} else {
-			v.Items = append(v.Items, member)
-		}
-	}
-	w.rest = w.rest[1:]
-	return v, nil
+// A jsonReader takes valid JSON token by token, since decoding it whole would lose the lines and the order of keys.
+type jsonReader struct {
+	*json.Decoder
+	source string
+	line   int   // of the last token
+	end    int64 // of that token
+	values int   // read so far
 }
 
-func (w *jsonWalker) string() string {
-	end, escaped := 1, false
-	for ; w.rest[end] != '"'; end++ {
-		if w.rest[end] == '\\' {
-			end, escaped = end+1, true
+func (r *jsonReader) next() json.Token {
+	token, _ := r.Token() // the text is valid
+	r.line += strings.Count(r.source[r.end:r.InputOffset()], "\n")
+	r.end = r.InputOffset()
+	return token
+}
+
+func (r *jsonReader) value(depth int, withLines bool) (v Value, err error) {
+	token := r.next()
+	if withLines {
+		v.Line = r.line
+	}
+	switch token := token.(type) {
+	case string:
+		v.Kind, v.Text = String, token
+	case json.Number:
+		v.Kind, v.Text = Number, token.String()
+	case bool:
+		v.Kind, v.Text = Bool, strconv.FormatBool(token)
+	case json.Delim:
+		v.Kind = map[json.Delim]Kind{'[': List, '{': Object}[token]
+		err = r.members(&v, depth, withLines)
+	}
+	return v, err
+}
+
+func (r *jsonReader) members(v *Value, depth int, withLines bool) (err error) {
+	if depth == MaxNesting {
+		return TooDeep(r.line)
+	}
+	for err == nil && r.More() {
+		var member Value
+		r.values++
+		switch {
+		case len(v.Items)+len(v.Fields) == MaxValues:
+			return &SyntaxError{r.line, fmt.Sprintf("more than %d values in one list or object", MaxValues)}
+		case r.values > maxValuesInAll:
+			return &SyntaxError{r.line, fmt.Sprintf("more than %d values in all", maxValuesInAll)}
+		case v.Kind == List:
+			member, err = r.value(depth+1, withLines)
+			v.Items = append(v.Items, member)
+		default:
+			key, _ := r.value(depth+1, withLines)
+			member, err = r.value(depth+1, withLines)
+			member.Line = key.Line
+			v.Fields = append(v.Fields, Field{key.Text, member})
 		}
 	}
-	quoted, s := w.rest[:end+1], w.rest[1:end]
-	w.rest = w.rest[end+1:]
-	if escaped {
-		_ = json.Unmarshal([]byte(quoted), &s) // valid, as the whole text is
-	}
-	return strings.ToValidUTF8(s, "\ufffd")
+	r.next() // the closing bracket
+	return err
 }

@@ -158,6 +158,9 @@ func (r *Reader) Bool(name string) *bool {
 	return nil
 }
 
+// IsTrue reports whether a boolean field is given, and true.
+func (r *Reader) IsTrue(name string) bool { return r.Value(name, Bool).Text == "true" }
+
 // Int returns a field that is a whole number and not negative, or 0.
 func (r *Reader) Int(name string) int {
 	const largest = 1e9 // fits an int on every system

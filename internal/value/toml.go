@@ -10,6 +10,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -69,9 +70,9 @@ func convert(v any) Value {
 	case int64, float64:
 		return Value{Kind: Number, Text: fmt.Sprint(v)}
 	case []any:
-		return convertList(v)
+		return Value{Kind: List, Items: slice.Map(v, convert)}
 	case []map[string]any:
-		return convertList(v)
+		return Value{Kind: List, Items: slice.Map(v, func(table map[string]any) Value { return convert(table) })}
 	case map[string]any:
 		object := Value{Kind: Object, Fields: make([]Field, 0, len(v))}
 		for _, name := range slices.Sorted(maps.Keys(v)) {
@@ -82,14 +83,6 @@ func convert(v any) Value {
 	// A date or a time. Written by the encoder, it does not depend on the machine's zone.
 	written, _ := toml.Marshal(map[string]any{"v": v})
 	return Text(strings.TrimSpace(strings.TrimPrefix(string(written), "v = ")), 0)
-}
-
-func convertList[T any](items []T) Value {
-	list := Value{Kind: List, Items: make([]Value, len(items))}
-	for i, item := range items {
-		list.Items[i] = convert(item)
-	}
-	return list
 }
 
 // checkLimits finds where brackets and dotted keys nest too deeply, or are too

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // A TOMLEditor changes values in valid TOML and leaves every other byte alone.
@@ -168,10 +170,7 @@ const maxListLine = 80
 // TOMLStrings writes a list, one entry a line if it is long, so that a diff shows
 // the entry that changed.
 func TOMLStrings(list []string) string {
-	written := make([]string, len(list))
-	for i, s := range list {
-		written[i] = TOMLString(s)
-	}
+	written := slice.Map(list, TOMLString)
 	if line := "[" + strings.Join(written, ", ") + "]"; len(line) <= maxListLine {
 		return line
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -71,11 +72,7 @@ func (v *Value) Set(name string, value Value) {
 
 // Names lists the fields of an object.
 func (v Value) Names() []string {
-	names := make([]string, len(v.Fields))
-	for i, f := range v.Fields {
-		names[i] = f.Name
-	}
-	return names
+	return slice.Map(v.Fields, func(f Field) string { return f.Name })
 }
 
 // Empty reports whether v is absent, blank, or a container of nothing.
@@ -100,11 +97,7 @@ func (v Value) Strings() []Value {
 
 // Joined returns those strings as one text, each on its own line.
 func (v Value) Joined() string {
-	var parts []string
-	for _, s := range v.Strings() {
-		parts = append(parts, s.Text)
-	}
-	return strings.Join(parts, "\n")
+	return strings.Join(slice.Map(v.Strings(), func(s Value) string { return s.Text }), "\n")
 }
 
 // Decoded returns the value that v holds as JSON text, if v is a string and

@@ -43,7 +43,7 @@ def isolate(binary, client, scene):
         (home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.invalid\n")
         variables = {"HOME": str(home), "LANG": "C.UTF-8", "PATH": f"{programs}:/usr/bin:/bin:/usr/sbin"}
         unshare = [shutil.which("unshare"), "--net"] + ([] if os.geteuid() == 0 else ["--map-root-user"])
-        return subprocess.run([*unshare, sys.executable, "-B", __file__, ISOLATED, binary, client, scene], env=variables).returncode == 0
+        return subprocess.run([*unshare, sys.executable, "-B", __file__, ISOLATED, binary, client, scene], env=variables, check=False).returncode == 0
 
 
 def play(binary, client_name, scene_name):

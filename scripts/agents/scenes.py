@@ -49,7 +49,7 @@ class Scene:
         self.client.approve()
         self.model.steps = steps
         session = subprocess.run(self.client.command(prompt), cwd=self.repository, env=os.environ | self.client.variables(), text=True,
-                                 stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=SESSION_SECONDS)
+                                 stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=SESSION_SECONDS, check=False)
         self.output = session.stdout
         self.expect("the session ends well", session.returncode, 0)
 
