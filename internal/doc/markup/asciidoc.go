@@ -21,13 +21,10 @@ type asciidocReader struct {
 	inSections bool              // the header and the preamble are over
 }
 
-func (asciidoc) Parse(source string) (doc Document, err error) {
-	defer catchFault(&err)
-	matter, matterErr := splitFrontMatter(source)
+func (asciidoc) Parse(source string) (Document, error) {
 	r := &asciidocReader{attributes: map[string]string{}}
-	r.builder = builder{doc: Document{Metadata: matter.fields}, plain: r.plainText, boldMarks: []string{"**", "*"}, err: matterErr}
-	r.body(splitLines(plainSpaces(matter.body)), place{})
-	return r.finish()
+	r.plain, r.boldMarks = r.plainText, []string{"**", "*"}
+	return r.parse(source, func(body string) { r.body(splitLines(body), place{}) })
 }
 
 var (

@@ -52,8 +52,7 @@ func (asciidoc) Item(depth int, content string) string {
 func (asciidoc) Metadata(key, yaml string) string { return ":" + key + ": " + yaml + "\n" }
 
 func (a asciidoc) Retitle(source string, old *Block, title, below string) string {
-	matter, _ := splitFrontMatter(source)
-	lines := matter.retitled(source, title)
+	lines, matter := retitled(source, title)
 	heading := strings.TrimSuffix(a.Heading(1, title), "\n\n")
 	if old == nil || old.Level > 1 {
 		return strings.Join(slices.Insert(lines, matter.endLine, heading, "", strings.TrimSuffix(below, "\n")), "\n")

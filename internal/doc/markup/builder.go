@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -67,14 +68,7 @@ func countWhile(lines []line, test func(line) bool) int {
 func isFilled(l line) bool { return l.text != "" }
 
 func joinLines(lines []line) string {
-	var joined strings.Builder
-	for i, l := range lines {
-		if i > 0 {
-			joined.WriteByte('\n')
-		}
-		joined.WriteString(l.text)
-	}
-	return joined.String()
+	return strings.Join(slice.Map(lines, func(l line) string { return l.text }), "\n")
 }
 
 // isRun reports whether s is one sign, at least that many times.
@@ -101,18 +95,39 @@ func (p place) inList(lineNumber int) place {
 	return place{p.depth + 1, p.inside(lineNumber).nesting}
 }
 
-// A builder collects what the readers of AsciiDoc and reStructuredText find.
+// A builder collects what the reader of any syntax finds.
 type builder struct {
-	blockCounter
-	tableHeaders
-	doc       Document
-	plain     func(string) string // strips the syntax's inline markup
-	boldMarks []string
-	opensItem bool // the next block is the first of a list item
-	unticked  bool // and starts with an empty checkbox
-	topLine   int  // of the anchors and attributes that wait for the next block
-	expanded  int  // how many bytes the document's own variables have added
-	err       error
+	doc         Document
+	plain       func(string) string // strips the syntax's inline markup
+	boldMarks   []string
+	opensItem   bool   // the next block is the first of a list item
+	unticked    bool   // and starts with an empty checkbox
+	topLine     int    // of the anchors and attributes that wait for the next block
+	tableHeader *Block // of the table that is being read, or nil
+	counted     int    // towards maxBlocks
+	expanded    int    // how many bytes the document's own variables have added
+	err         error  // a fault in the metadata, which does not stop the reading
+}
+
+// parse reads the front matter, and gives the rest of the source to a syntax's reader.
+func (r *builder) parse(source string, read func(body string)) (doc Document, err error) {
+	defer catchFault(&err)
+	matter, err := splitFrontMatter(source)
+	r.doc.Metadata, r.err = matter.fields, err
+	read(plainSpaces(matter.body))
+	return r.doc, r.err
+}
+
+// push adds a block, and gives it what was waiting for the next one.
+func (r *builder) push(b *Block) {
+	b.OpensItem, b.Unticked, b.topLine = r.opensItem, r.unticked, cmp.Or(b.topLine, r.topLine)
+	r.opensItem, r.unticked, r.topLine = false, false, 0
+	if b.Kind != Code {
+		b.toPlain = r.plain
+		b.readLabel(r.boldMarks)
+		b.readEmphasis()
+	}
+	r.doc.Blocks = append(r.doc.Blocks, b)
 }
 
 // add adds a block that takes up these lines, unless they are blank.
@@ -123,14 +138,7 @@ func (r *builder) add(b Block, lines []line) {
 	}
 	r.count(lines[0].number)
 	b.source, b.Line, b.EndLine = joinLines(lines), lines[0].number, max(b.EndLine, lines[len(lines)-1].number)
-	b.OpensItem, b.Unticked, b.topLine = r.opensItem, r.unticked, r.topLine
-	r.opensItem, r.unticked, r.topLine = false, false, 0
-	if b.Kind != Code {
-		b.toPlain = r.plain
-		b.readLabel(r.boldMarks...)
-		b.readEmphasis()
-	}
-	r.doc.Blocks = append(r.doc.Blocks, &b)
+	r.push(&b)
 }
 
 // addCaption adds the title of a box or a tab.
@@ -145,8 +153,7 @@ func (r *builder) addCaption(title line, at place) {
 // addImage adds an image that stands alone.
 func (r *builder) addImage(address string, lineNumber int, at place) {
 	r.count(lineNumber)
-	r.doc.Blocks = append(r.doc.Blocks, &Block{Line: lineNumber, EndLine: lineNumber, Depth: at.depth, OpensItem: r.opensItem, Images: []string{address}})
-	r.opensItem, r.topLine = false, 0
+	r.push(&Block{Line: lineNumber, EndLine: lineNumber, Depth: at.depth, Images: []string{address}})
 }
 
 // addRow adds a row of a table or its header, unless its cells are empty.
@@ -157,17 +164,11 @@ func (r *builder) addRow(cells []string, first, last int, at place, isHeader boo
 	b, row := Block{Kind: Row, Depth: at.depth, Line: first, EndLine: last}, strings.Join(cells, " | ")
 	if isHeader {
 		r.count(first)
-		r.addHeader(b, row, r.plain)
+		r.addHeader(b, row)
 		return
 	}
 	b.Header, row = r.tableHeader, b.trimCells(row)
 	r.add(b, []line{{text: row, number: first}})
-}
-
-// finish returns the document that was read.
-func (r *builder) finish() (Document, error) {
-	r.doc.Headers = r.headers
-	return r.doc, r.err
 }
 
 // markTop notes a line that belongs to the next block.
@@ -244,16 +245,14 @@ func refuseConflict(raw string, lineNumber int) {
 // maxBlocks bounds the memory that a file of tiny paragraphs can claim.
 const maxBlocks = 100_000
 
-type blockCounter struct{ counted int }
-
-func (c *blockCounter) count(lineNumber int) {
-	c.counted++
-	if c.counted > maxBlocks {
+func (r *builder) count(lineNumber int) {
+	r.counted++
+	if r.counted > maxBlocks {
 		panic(&value.SyntaxError{Line: lineNumber, Reason: "more than 100,000 paragraphs, items and headings"})
 	}
 }
 
-// catchFault is deferred by each Parse. A reader panics with a *value.SyntaxError
+// catchFault is deferred by parse. A reader panics with a *value.SyntaxError
 // to stop from deep within a document, or from within goldmark.
 func catchFault(err *error) {
 	switch stop := recover().(type) {

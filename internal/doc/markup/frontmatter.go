@@ -97,14 +97,15 @@ func splitAtFence(source string) (frontMatter, error) {
 }
 
 // retitled returns the lines of source, with a new title in the front matter if that has one.
-func (matter frontMatter) retitled(source, title string) []string {
+func retitled(source, title string) ([]string, frontMatter) {
+	matter, _ := splitFrontMatter(source) // with broken front matter, only the heading changes
 	lines := strings.Split(source, "\n")
 	if line := matter.fields.Get("title").Line; line > 0 {
 		if key := keyLine().FindString(lines[line-1]); key != "" {
 			lines[line-1] = key + " " + strconv.Quote(text.OneLine(title))
 		}
 	}
-	return lines
+	return lines, matter
 }
 
 func parseFrontMatter(source, fence string) (matter value.Value, err error) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -58,7 +59,7 @@ func applyRewrites(s string, rewrites []rewrite) string {
 }
 
 // readLabel fills in BoldLead and Label. boldMarks are those that stand on both sides of bold text.
-func (b *Block) readLabel(boldMarks ...string) {
+func (b *Block) readLabel(boldMarks []string) {
 	label, rest, isLabel := b.source, "", true
 	if mark := leadingMark(b.source, boldMarks); mark != "" {
 		label, rest, isLabel = strings.Cut(b.source[len(mark):], mark)
@@ -79,12 +80,8 @@ func (b *Block) readLabel(boldMarks ...string) {
 
 // leadingMark returns the first of the marks that s starts with, or "".
 func leadingMark(s string, marks []string) string {
-	for _, mark := range marks {
-		if strings.HasPrefix(s, mark) {
-			return mark
-		}
-	}
-	return ""
+	mark, _ := slice.Find(marks, func(mark string) bool { return strings.HasPrefix(s, mark) })
+	return mark
 }
 
 // emphasised matches a few words that are set off as a whole, in italics or with a tag.

@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 	gmtext "github.com/yuin/goldmark/text"
 
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -32,32 +33,33 @@ const maxUnderlinedHeading = 80
 
 // A markdownReader turns goldmark's tree into a run of blocks.
 type markdownReader struct {
+	builder
 	hider
-	blockCounter
 	htmlState
-	tableHeaders
 	mdx        bool
 	captions   []line // of the boxes that lie below the last block
-	blocks     []*Block
 	source     string
 	lineStarts []int
 	context    parser.Context // holds the link definitions
-	opensItem  bool           // the next block is the first of a list item
 }
 
-func (m markdown) Parse(source string) (doc Document, err error) {
-	defer catchFault(&err)
-	matter, matterErr := splitFrontMatter(source)
-	u := &unwrapper{source: plainSpaces(matter.body), mdx: m.mdx, absent: map[string]bool{}}
-	r := &markdownReader{source: spaceHeadings(u.unwrap()), mdx: m.mdx, lineStarts: []int{0}, context: parser.NewContext()}
-	r.comments, r.captions = u.comments, u.captions
+func (m markdown) Parse(source string) (Document, error) {
+	r := &markdownReader{mdx: m.mdx, lineStarts: []int{0}, context: parser.NewContext()}
+	r.plain, r.boldMarks = r.plainText, []string{"**", "__"}
+	return r.parse(source, r.read)
+}
+
+func (r *markdownReader) read(body string) {
+	u := &unwrapper{source: body, mdx: r.mdx, absent: map[string]bool{}}
+	r.source = spaceHeadings(u.unwrap())
+	r.doc.Comments, r.captions = u.doc.Comments, u.captions
 	for line := range strings.Lines(r.source) {
 		r.lineStarts = append(r.lineStarts, r.lineStarts[len(r.lineStarts)-1]+len(line))
 	}
 	r.context.Set(readerKey, r)
 	r.walk(blockParser().Parse(gmtext.NewReader([]byte(r.source)), parser.WithContext(r.context)), 0)
 	r.addCaptions(math.MaxInt)
-	return Document{Metadata: matter.fields, Blocks: r.withoutUnusedFootnotes(), Headers: r.headers, Comments: r.comments}, matterErr
+	r.doc.Blocks = r.withoutUnusedFootnotes()
 }
 
 // plainSpaces replaces the spaces that keyboards type and Markdown does not know, and drops those without width.
@@ -136,10 +138,7 @@ func (r *markdownReader) leaf(node ast.Node, depth int) {
 	if html, ok := node.(*ast.HTMLBlock); ok && html.HasClosure() {
 		segments = append(segments, html.ClosureLine)
 	}
-	lines := make([]string, len(segments))
-	for i, s := range segments {
-		lines[i] = strings.TrimSpace(r.source[s.Start:s.Stop])
-	}
+	lines := slice.Map(segments, func(s gmtext.Segment) string { return strings.TrimSpace(r.source[s.Start:s.Stop]) })
 	source, line := strings.Join(lines, "\n"), sort.SearchInts(r.lineStarts, segments[0].Start+1)
 	switch node := node.(type) {
 	case *ast.FencedCodeBlock, *ast.CodeBlock:
@@ -150,7 +149,7 @@ func (r *markdownReader) leaf(node ast.Node, depth int) {
 		if node.Kind() == ast.KindCodeBlock && (r.mdx || isIndentedProse(source)) {
 			r.html(r.visible(source, line, false), line, depth)
 		} else if !r.hiding() {
-			r.add(b, source)
+			r.addSource(b, source)
 		}
 	case *ast.Heading:
 		r.heading(node.Level, r.visible(source, line, false), line, depth)
@@ -166,8 +165,8 @@ func (r *markdownReader) leaf(node ast.Node, depth int) {
 	}
 }
 
-// add adds a block, unless it shows nothing. A heading that is only a comment still opens a section.
-func (r *markdownReader) add(b Block, source string) {
+// addSource adds a block, unless it shows nothing. A heading that is only a comment still opens a section.
+func (r *markdownReader) addSource(b Block, source string) {
 	b.source = strings.TrimSpace(source)
 	if b.source == "" && (b.Kind != Heading || r.hiding()) {
 		return
@@ -175,18 +174,18 @@ func (r *markdownReader) add(b Block, source string) {
 	b.Line += strings.Count(source[:strings.Index(source, b.source)], "\n")
 	b.EndLine = max(b.EndLine, b.Line+strings.Count(b.source, "\n"))
 	r.addCaptions(b.Line)
-	b.OpensItem, r.opensItem = r.opensItem, false
+	r.push(&b)
 	if b.Kind != Code {
-		r.readInline(&b)
+		b.readImagesAndCheckbox()
 	}
-	r.blocks = append(r.blocks, &b)
 }
 
 // addCaptions adds those of the boxes that open no later than a line.
 func (r *markdownReader) addCaptions(line int) {
 	for len(r.captions) > 0 && r.captions[0].number <= line {
-		at := r.captions[0].number
-		r.blocks = append(r.blocks, &Block{Kind: Heading, Level: CaptionLevel, Line: at, EndLine: at, source: r.captions[0].text, toPlain: r.plain})
+		title, at := r.captions[0].text, r.captions[0].number
+		b := Block{Kind: Heading, Level: CaptionLevel, Line: at, EndLine: at, source: title, toPlain: r.plain}
+		r.doc.Blocks = append(r.doc.Blocks, &b)
 		r.captions = r.captions[1:]
 	}
 }
@@ -218,7 +217,7 @@ func (r *markdownReader) heading(level int, source string, line, depth int) {
 		b.EndLine = b.Line + 1
 	}
 	r.paragraph(above, line, depth)
-	r.add(b, withoutAttributes(title))
+	r.addSource(b, withoutAttributes(title))
 }
 
 var (
@@ -250,17 +249,17 @@ func (r *markdownReader) paragraph(source string, line, depth int) {
 	}
 	for i, s := range lines {
 		switch {
-		case len(r.blocks) > 2*maxBlocks: // goldmark's count leaves out rows and footnotes
+		case len(r.doc.Blocks) > 2*maxBlocks: // goldmark's count leaves out rows and footnotes
 			return
 		case strings.HasPrefix(s, "[^") && footnoteDefinition().MatchString(s):
 			addText(i)
 			inTable = false
 		case inTable:
-			r.addRow(Block{Line: line + i, Depth: depth}, withoutBorders(s))
+			r.addCells(Block{Line: line + i, Depth: depth}, withoutBorders(s))
 			start = i + 1
 		case i > start && strings.Contains(s, "|") && tableRule().MatchString(s):
 			addText(i - 1)
-			r.addHeader(Block{Kind: Row, Line: line + i - 1, Depth: depth}, withoutBorders(lines[i-1]), r.plain)
+			r.addHeader(Block{Kind: Row, Line: line + i - 1, Depth: depth}, withoutBorders(lines[i-1]))
 			start, inTable = i+1, true
 		}
 	}
@@ -281,17 +280,17 @@ func (r *markdownReader) addText(source string, line, depth int) {
 		for at := innerBreak().FindStringIndex(source); at != nil; at = innerBreak().FindStringIndex(source) {
 			above := source[:at[0]+strings.LastIndexByte(source[at[0]:at[1]-1], '>')+1]
 			r.count(line)
-			r.add(Block{Line: line, Depth: depth}, source[:at[0]])
+			r.addSource(Block{Line: line, Depth: depth}, source[:at[0]])
 			source, line = source[len(above):], line+strings.Count(above, "\n")
 		}
 	}
-	r.add(Block{Line: line, Depth: depth}, source)
+	r.addSource(Block{Line: line, Depth: depth}, source)
 }
 
 func withoutBorders(row string) string { return strings.TrimSuffix(strings.TrimPrefix(row, "|"), "|") }
 
-// addRow adds cells that have bars between them.
-func (r *markdownReader) addRow(b Block, row string) {
+// addCells adds a row whose cells have bars between them.
+func (r *markdownReader) addCells(b Block, row string) {
 	b.Kind, b.Header, row = Row, r.tableHeader, b.trimCells(row)
-	r.add(b, row)
+	r.addSource(b, row)
 }

@@ -13,10 +13,9 @@ import (
 // line. It takes out their comments and the marks of their admonitions, tabs and
 // other boxes, and moves what a box holds back to the margin.
 type unwrapper struct {
-	blockCounter
+	builder  // for the comments
 	source   string
 	mdx      bool
-	comments []Comment
 	captions []line // the titles of the boxes
 
 	number     int // of the present line
@@ -27,9 +26,9 @@ type unwrapper struct {
 	inImports  bool
 	markedLine int // the last line that opened a box or gave it an option
 
-	hiddenUntil, keptUntil int             // the offsets at which a generator's comment or tag, and an HTML comment, end
-	absent                 map[string]bool // the closing marks that the rest of the file lacks
-	closedTags             map[string]bool // the names that have a closing tag somewhere
+	hiddenUntil, keptUntil int              // where a generator's comment or tag, and an HTML comment, end
+	absent                 map[string]bool  // the closing marks that the rest of the file lacks
+	closings               map[string][]int // the offsets of the closing tags, by name
 	triedTags              int
 }
 
@@ -46,41 +45,32 @@ const markdownTab = 4
 // unwrap returns the source with as many lines as it had.
 func (u *unwrapper) unwrap() string {
 	var written strings.Builder
-	copied := 0 // most files need no change, and are never copied
+	written.Grow(len(u.source))
 	for raw := range strings.Lines(u.source) {
 		old := strings.TrimSuffix(raw, "\n")
 		u.number, u.end = u.number+1, u.start+len(old)
-		if rewritten := u.line(old); rewritten != old {
-			written.WriteString(u.source[copied:u.start])
-			written.WriteString(rewritten)
-			copied = u.end
-		}
+		margin, content := u.line(old)
+		written.WriteString(margin)
+		written.WriteString(content)
+		written.WriteString(raw[len(old):])
 		u.start += len(raw)
 	}
-	if copied == 0 {
-		return u.source
-	}
-	return written.String() + u.source[copied:]
+	return written.String()
 }
 
-func (u *unwrapper) line(raw string) string {
-	content := raw
-	for content != "" && (content[0] == ' ' || content[0] == '\t') { // far quicker than strings.TrimLeft, and run on every line
-		content = content[1:]
-	}
+// line returns the new indentation and content of a line.
+func (u *unwrapper) line(raw string) (margin, content string) {
+	content = strings.TrimLeft(raw, " \t")
+	margin = raw[:len(raw)-len(content)]
 	if content == "" || u.hiddenUntil >= u.end {
 		u.inImports = false
-		return raw[:len(raw)-len(content)]
+		return margin, ""
 	}
-	margin, indent := raw[:len(raw)-len(content)], indentOf(raw, markdownTab)
+	indent := indentOf(raw, markdownTab)
 	if inBoxes := u.leaveBoxes(indent); inBoxes != indent {
 		margin, indent = strings.Repeat(" ", inBoxes), inBoxes
 	}
-	rewritten := u.content(content, indent)
-	if rewritten == content && len(margin)+len(content) == len(raw) && strings.HasPrefix(raw, margin) {
-		return raw
-	}
-	return margin + rewritten
+	return margin, u.content(content, indent)
 }
 
 // leaveBoxes closes the boxes that a line's indentation ends, and returns that indentation less the open ones'.
@@ -118,7 +108,7 @@ func (u *unwrapper) content(s string, indent int) string {
 		u.inImports = u.mdx || !strings.ContainsAny(s, `'"`)
 		return ""
 	case indent == 0 && strings.HasPrefix(s, "% "): // MyST
-		u.addComment(s[1:])
+		u.addComment(s[1:], u.number)
 		return ""
 	case indent == 0:
 		refuseConflict(s, u.number)
@@ -234,7 +224,7 @@ func (u *unwrapper) hideUntilLine(closer string) bool {
 	if end < 0 {
 		return false
 	}
-	u.addComment(u.source[u.end:end])
+	u.addComment(u.source[u.end:end], u.number)
 	u.hiddenUntil = end
 	return true
 }

@@ -132,7 +132,7 @@ func (u *unwrapper) hideComment(at int, isFirst bool) bool {
 	if end < 0 || inSentence && strings.Contains(u.source[from:end], "\n\n") {
 		return false
 	}
-	u.addComment(u.source[from:end])
+	u.addComment(u.source[from:end], u.number)
 	u.hiddenUntil = end + len(closer)
 	if closer == "{:/" { // with or without a name
 		u.hiddenUntil = max(u.hiddenUntil, u.find("}", end)+1)
@@ -140,29 +140,23 @@ func (u *unwrapper) hideComment(at int, isFirst bool) bool {
 	return true
 }
 
-func (u *unwrapper) addComment(comment string) {
-	u.count(u.number)
-	u.comments = append(u.comments, Comment{comment, u.number})
-}
-
 // closingTag matches the end of a component, of a Hugo shortcode and of a Liquid or Markdoc tag, with its name.
 var closingTag = text.LazyRegexp(`^(?:</|\{\{[<%] */ *|\{%-? *(?:end|/))([A-Za-z][\w.:/-]*?) *(?:>\}\}|>|%\}\}|-?%\})`)
 
+// isClosed reports whether the file has a closing tag of that name. The first call finds all closing tags.
 func (u *unwrapper) isClosed(name string) bool {
-	if u.closedTags == nil {
-		u.closedTags = map[string]bool{}
-		for rest := u.source; rest != ""; {
-			i := strings.IndexAny(rest, "<{")
-			if i < 0 {
-				break
+	if u.closings == nil {
+		u.closings = map[string][]int{}
+		for at := range len(u.source) {
+			if u.source[at] != '<' && u.source[at] != '{' {
+				continue
 			}
-			if name, length := closingTagAt(rest[i:]); length > 0 {
-				u.closedTags[name] = true
+			if name, length := closingTagAt(u.source[at:]); length > 0 {
+				u.closings[name] = append(u.closings[name], at)
 			}
-			rest = rest[i+1:]
 		}
 	}
-	return u.closedTags[name]
+	return len(u.closings[name]) > 0
 }
 
 // maxClosingTag is more than a name and its marks take.
@@ -181,15 +175,11 @@ func closingTagAt(s string) (name string, length int) {
 
 // hideUntilClosed hides a comment that is written as a pair of tags.
 func (u *unwrapper) hideUntilClosed(name string) {
-	for at := u.hiddenUntil; at < len(u.source) && !u.absent[name]; at++ {
-		if u.source[at] != '<' && u.source[at] != '{' {
-			continue
-		}
-		if closed, length := closingTagAt(u.source[at:]); closed == name {
-			u.addComment(u.source[u.hiddenUntil:at])
-			u.hiddenUntil = at + length
-			return
-		}
+	closings := u.closings[name]
+	if next, _ := slices.BinarySearch(closings, u.hiddenUntil); next < len(closings) {
+		at := closings[next]
+		_, length := closingTagAt(u.source[at:])
+		u.addComment(u.source[u.hiddenUntil:at], u.number)
+		u.hiddenUntil = at + length
 	}
-	u.absent[name] = true
 }

@@ -18,11 +18,8 @@ var (
 	voidElements = []string{"img", "br", "hr", "source"}
 )
 
-// A hider takes out comments, and the HTML that a browser does not show. It is
-// given the blocks in order, because a hidden element may run across several.
+// A hider keeps track of the HTML that a browser does not show. A hidden element may run across several blocks.
 type hider struct {
-	comments []Comment
-
 	element       string // the hidden element that was opened last
 	open          int    // how many elements of that name are open, itself included
 	endsWithBlock bool   // a browser closes it at the end of its paragraph
@@ -30,10 +27,10 @@ type hider struct {
 
 func (h *hider) hiding() bool { return h.open > 0 }
 
-// visible returns source with only line breaks in place of what is hidden.
+// visible returns source with only line breaks in place of comments and of what is hidden.
 // Outside an HTML block, a tag in a code span is only text.
-func (h *hider) visible(source string, line int, isHTML bool) string {
-	if !h.hiding() && !strings.Contains(source, "<") {
+func (r *markdownReader) visible(source string, line int, isHTML bool) string {
+	if !r.hiding() && !strings.Contains(source, "<") {
 		return source
 	}
 	searched := source
@@ -53,9 +50,9 @@ func (h *hider) visible(source string, line int, isHTML bool) string {
 		source, searched, line = source[length:], searched[length:], line+breaks
 	}
 	for m := htmlPiece().FindStringSubmatch(searched); m != nil; m = htmlPiece().FindStringSubmatch(searched) {
-		consume(strings.Index(searched, m[0]), h.hiding())
+		consume(strings.Index(searched, m[0]), r.hiding())
 		closes, name := m[1] != "", strings.ToLower(m[2])
-		length, hidden := len(m[0]), h.hiding()
+		length, hidden := len(m[0]), r.hiding()
 		switch {
 		case m[0] == "<!--":
 			comment, _, closed := strings.Cut(source, "-->")
@@ -63,25 +60,25 @@ func (h *hider) visible(source string, line int, isHTML bool) string {
 				consume(len(source), hidden || isHTML)
 				continue
 			}
-			h.comments = append(h.comments, Comment{strings.TrimPrefix(comment, "<!--"), line})
+			r.doc.Comments = append(r.doc.Comments, Comment{strings.TrimPrefix(comment, "<!--"), line})
 			length, hidden = len(comment)+len("-->"), true
 		case name == "":
 			hidden = true
-		case hidden && name == h.element && closes:
-			h.open--
-		case hidden && name == h.element:
-			h.open++
+		case hidden && name == r.element && closes:
+			r.open--
+		case hidden && name == r.element:
+			r.open++
 		case !hidden && !closes && (slices.Contains(hiddenNames, name) || hasHidingAttribute(name, m[3])):
 			hidden = true
 			if !slices.Contains(voidElements, name) {
-				h.element, h.open, h.endsWithBlock = name, 1, name == "p" || !isHTML && name != "div"
+				r.element, r.open, r.endsWithBlock = name, 1, name == "p" || !isHTML && name != "div"
 			}
 		}
 		consume(length, hidden)
 	}
-	consume(len(source), h.hiding())
-	if h.endsWithBlock {
-		h.open = 0
+	consume(len(source), r.hiding())
+	if r.endsWithBlock {
+		r.open = 0
 	}
 	return shown.String()
 }
@@ -112,10 +109,10 @@ var (
 // refers to, which is not rendered. A footnote goes on in the indented blocks below it.
 func (r *markdownReader) withoutUnusedFootnotes() []*Block {
 	if !strings.Contains(r.source, "[^") {
-		return r.blocks
+		return r.doc.Blocks
 	}
 	label, labelOf, used := "", map[*Block]string{}, map[string]bool{"": true}
-	for _, b := range r.blocks {
+	for _, b := range r.doc.Blocks {
 		if m := footnoteDefinition().FindStringSubmatch(b.source); m != nil && b.Kind != Code {
 			label = strings.ToLower(m[1])
 		} else if !strings.HasPrefix(r.from(b.Line), "    ") && !strings.HasPrefix(r.from(b.Line), "\t") {
@@ -129,5 +126,5 @@ func (r *markdownReader) withoutUnusedFootnotes() []*Block {
 			}
 		}
 	}
-	return slices.DeleteFunc(r.blocks, func(b *Block) bool { return !used[labelOf[b]] })
+	return slices.DeleteFunc(r.doc.Blocks, func(b *Block) bool { return !used[labelOf[b]] })
 }

@@ -133,10 +133,10 @@ func (r *markdownReader) htmlBlock(b Block, name, inner string) {
 		r.opensItem = false
 		row := strings.Join(cellStart().Split(strings.NewReplacer("</td>", "", "</th>", "").Replace(inner), -1)[1:], " | ")
 		if strings.Contains(strings.ToLower(inner), "<td") {
-			r.addRow(b, row)
+			r.addCells(b, row)
 		} else {
 			b.Kind = Row
-			r.addHeader(b, row, r.plain)
+			r.addHeader(b, row)
 		}
 		return
 	case name[0] == 'h':
@@ -151,9 +151,9 @@ func (r *markdownReader) htmlBlock(b Block, name, inner string) {
 	if name == "summary" {
 		b.topLine, r.foldTop = r.foldTop, 0
 	}
-	before := len(r.blocks)
-	r.add(b, inner)
-	if name == "summary" && b.Kind == Heading && len(r.folds) > 0 && len(r.blocks) > before {
-		r.folds[len(r.folds)-1] = r.blocks[len(r.blocks)-1]
+	before := len(r.doc.Blocks)
+	r.addSource(b, inner)
+	if name == "summary" && b.Kind == Heading && len(r.folds) > 0 && len(r.doc.Blocks) > before {
+		r.folds[len(r.folds)-1] = r.doc.Blocks[len(r.doc.Blocks)-1]
 	}
 }

@@ -36,23 +36,21 @@ var (
 
 func isHTMLElement(name string) bool { return slices.Contains(htmlElements, strings.ToLower(name)) }
 
-// readInline fills in what a block's inline markup says, as far as that is quick.
-func (r *markdownReader) readInline(b *Block) {
-	b.toPlain, b.Unticked = r.plain, strings.HasPrefix(b.source, "[ ] ")
+// readImagesAndCheckbox notes a block's images, and takes a checkbox off its start.
+func (b *Block) readImagesAndCheckbox() {
+	b.Unticked = strings.HasPrefix(b.source, "[ ] ")
 	if strings.Contains(b.source, "![") || strings.Contains(b.source, "<img") {
 		for _, m := range image().FindAllStringSubmatch(withoutCode(b.source[:min(len(b.source), longestMarkedUp)]), -1) {
 			b.Images = append(b.Images, m[1]+m[2])
 		}
 	}
-	b.readLabel("**", "__")
-	b.readEmphasis()
 	if strings.HasPrefix(b.source, "[") {
 		b.source = b.source[len(checkbox().FindString(b.source)):]
 	}
 }
 
-// plain strips the markup inside a block.
-func (r *markdownReader) plain(raw string) string {
+// plainText strips the markup inside a block.
+func (r *markdownReader) plainText(raw string) string {
 	if !strings.ContainsAny(raw, "*_`[<&\\~") {
 		return raw
 	}

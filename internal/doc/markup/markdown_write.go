@@ -45,8 +45,7 @@ func (markdown) Item(depth int, content string) string {
 func (markdown) Metadata(key, yaml string) string { return "---\n" + key + ": " + yaml + "\n---\n\n" }
 
 func (m markdown) Retitle(source string, old *Block, title, below string) string {
-	matter, _ := splitFrontMatter(source) // with broken front matter, only the heading changes
-	lines := matter.retitled(source, title)
+	lines, matter := retitled(source, title)
 	opening := strings.TrimSuffix(m.Heading(1, title)+below, "\n\n")
 	if old != nil && strings.HasPrefix(lines[old.Line-1], "#") {
 		lines[old.Line-1] = opening

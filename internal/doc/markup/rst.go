@@ -28,19 +28,20 @@ type rstReader struct {
 	inBody        bool // more than a title and fields has been read
 }
 
-func (rst) Parse(source string) (doc Document, err error) {
-	defer catchFault(&err)
-	matter, matterErr := splitFrontMatter(source)
+func (rst) Parse(source string) (Document, error) {
 	r := &rstReader{substitutions: map[string]string{}}
-	r.builder = builder{doc: Document{Metadata: matter.fields}, plain: r.plainText, boldMarks: []string{"**"}, err: matterErr}
-	lines := trimBlank(splitLines(plainSpaces(matter.body)))
+	r.plain, r.boldMarks = r.plainText, []string{"**"}
+	return r.parse(source, r.read)
+}
+
+func (r *rstReader) read(body string) {
+	lines := trimBlank(splitLines(body))
 	for _, l := range lines {
 		if l.indent == 0 { // an example of a conflict is indented
 			refuseConflict(l.text, l.number)
 		}
 	}
 	r.body(lines, place{})
-	return r.finish()
 }
 
 var (
@@ -52,18 +53,24 @@ var (
 
 // body reads a run of elements that share a margin.
 func (r *rstReader) body(lines []line, at place) {
-	margin := math.MaxInt
-	for _, l := range lines {
-		if isFilled(l) {
-			margin = min(margin, l.indent)
-		}
-	}
+	margin := marginOf(lines)
 	if at.nesting == 0 {
 		margin = 0
 	}
 	for len(lines) > 0 {
 		lines = lines[r.element(lines, margin, at):]
 	}
+}
+
+// marginOf returns the least indentation of the lines that are not blank.
+func marginOf(lines []line) int {
+	margin := math.MaxInt
+	for _, l := range lines {
+		if isFilled(l) {
+			margin = min(margin, l.indent)
+		}
+	}
+	return margin
 }
 
 // indented returns how many lines, from the first on, are blank or lie right of a margin.
@@ -181,12 +188,7 @@ func (r *rstReader) field(lines []line, at place) int {
 
 // hanging reads lines whose first has other text in place of its marker, and whose others are indented below it.
 func (r *rstReader) hanging(lines []line, firstText string, at place) {
-	lines[0].text, lines[0].indent = firstText, math.MaxInt
-	for _, l := range lines[1:] {
-		if isFilled(l) {
-			lines[0].indent = min(lines[0].indent, l.indent)
-		}
-	}
+	lines[0].text, lines[0].indent = firstText, marginOf(lines[1:])
 	r.body(lines, at)
 }
 

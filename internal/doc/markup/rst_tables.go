@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -32,10 +33,7 @@ func (row *tableRow) put(column int, part string, lineNumber int) {
 
 // endRow adds the row that was gathered, and empties it for the next.
 func (r *rstReader) endRow(row *tableRow, at place) {
-	cells := make([]string, len(row.cells))
-	for i, parts := range row.cells {
-		cells[i] = strings.Join(parts, " ")
-	}
+	cells := slice.Map(row.cells, func(parts []string) string { return strings.Join(parts, " ") })
 	if row.first > 0 {
 		r.addRow(cells, row.first, row.last, at, row.isHeader)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -61,10 +62,7 @@ func (w rst) NameHeading(level int, title string) string {
 
 // Comment leaves the two dots alone on their line, where no text can make a directive of them.
 func (rst) Comment(lines ...string) string {
-	var written []string
-	for _, line := range lines {
-		written = append(written, strings.TrimRight("   "+text.OneLine(line), " "))
-	}
+	written := slice.Map(lines, func(line string) string { return strings.TrimRight("   "+text.OneLine(line), " ") })
 	return strings.TrimSpace("..\n"+strings.TrimLeft(strings.Join(written, "\n"), "\n")) + "\n\n"
 }
 
@@ -76,8 +74,7 @@ func (rst) Item(depth int, content string) string {
 func (rst) Metadata(key, yaml string) string { return ":" + key + ": " + yaml + "\n\n" }
 
 func (w rst) Retitle(source string, old *Block, title, below string) string {
-	matter, _ := splitFrontMatter(source)
-	lines := matter.retitled(source, title)
+	lines, matter := retitled(source, title)
 	doc, _ := w.Parse(source)
 	if old == nil || old.Level > 1 || len(doc.adornments) == 0 {
 		look := usualAdornments[0]

@@ -3,13 +3,17 @@ package markup
 import (
 	"path"
 	"strings"
+
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
-// syntaxes are the kinds of document, by the extension of a file's name.
-var syntaxes = []struct {
+// A fileKind is a kind of document, by the extension of its file's name.
+type fileKind struct {
 	extension string
 	syntax    Syntax
-}{
+}
+
+var fileKinds = []fileKind{
 	{".md", Markdown},
 	{".markdown", Markdown},
 	{".mdx", MDX},
@@ -22,19 +26,11 @@ var syntaxes = []struct {
 // SyntaxOf returns the syntax that a file's name stands for, or nil if it is no kind of document.
 func SyntaxOf(name string) Syntax {
 	extension := path.Ext(name)
-	for _, s := range syntaxes {
-		if strings.EqualFold(extension, s.extension) {
-			return s.syntax
-		}
-	}
-	return nil
+	kind, _ := slice.Find(fileKinds, func(k fileKind) bool { return strings.EqualFold(extension, k.extension) })
+	return kind.syntax
 }
 
 // Extensions returns those that SyntaxOf knows, in lower case and with their dot. The first is ".md".
 func Extensions() []string {
-	extensions := make([]string, len(syntaxes))
-	for i, s := range syntaxes {
-		extensions[i] = s.extension
-	}
-	return extensions
+	return slice.Map(fileKinds, func(k fileKind) string { return k.extension })
 }

@@ -22,17 +22,11 @@ func (b *Block) trimCells(row string) string {
 	return filled
 }
 
-// tableHeaders collects the header of each table.
-type tableHeaders struct {
-	headers     []*Block
-	tableHeader *Block // of the table that is being read, or nil
-}
-
 // addHeader makes a row the header of those that follow.
-func (t *tableHeaders) addHeader(b Block, row string, toPlain func(string) string) {
-	b.source, b.toPlain, b.EndLine = b.trimCells(row), toPlain, max(b.Line, b.EndLine)
-	t.tableHeader = nil
+func (r *builder) addHeader(b Block, row string) {
+	b.source, b.toPlain, b.EndLine = b.trimCells(row), r.plain, max(b.Line, b.EndLine)
+	r.tableHeader = nil
 	if b.source != "" {
-		t.tableHeader, t.headers = &b, append(t.headers, &b)
+		r.tableHeader, r.doc.Headers = &b, append(r.doc.Headers, &b)
 	}
 }
