@@ -20,11 +20,12 @@ func findCopiedAlternatives(p *pass) {
 			reportCopy(p, option, options[:i], analysis.AlternativeDuplicatesAlternative, analysis.AlternativesSimilar)
 		}
 	}
+	countAlternatives(p, options)
 }
 
 // countAlternatives leaves out only the copies. An item with another fault counts, so that it is reported once.
-func countAlternatives(p *pass) {
-	options, ideas := p.unclaimedTexts(analysis.Alternatives, analysis.Statement), map[string]bool{}
+func countAlternatives(p *pass, options []*entry) {
+	ideas := map[string]bool{}
 	for _, option := range options {
 		ideas[option.idea.Key] = true
 	}

@@ -9,8 +9,8 @@ import (
 )
 
 // primary returns the hypothesis marked as such, else the first, else nil.
-func (w *work) primary() *item {
-	hypotheses := w.objects(analysis.Hypotheses)
+func (p *pass) primary() *item {
+	hypotheses := p.objects(analysis.Hypotheses)
 	if len(hypotheses) == 0 {
 		return nil
 	}

@@ -24,7 +24,7 @@ func checkFiller(p *pass, section string) {
 			continue
 		}
 		sum.Content += e.substance.Content
-		if !p.isUnclaimed(e) {
+		if e.claimed {
 			continue
 		}
 		unclaimedContent += e.substance.Content

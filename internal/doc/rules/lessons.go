@@ -59,5 +59,5 @@ func reportUnanswered(p *pass, asked lesson.Firing, why string, at value.Value) 
 	default:
 		f.Fix = fmt.Sprintf("add {\"trap_id\": %q, \"answer\": \"...\"} to the list trap_answers, and %s", id, f.Fix)
 	}
-	p.faults = append(p.faults, &fault{Finding: f})
+	p.findings = append(p.findings, f)
 }

@@ -3,45 +3,41 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/slice"
+	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/value"
 )
 
-// A pass is one rule's run over the work. The report methods return the fault, so that the rule can give it a remedy of its own.
+// A pass is one judging of an analysis, which is read once for all the rules.
 type pass struct {
-	*work
-	yielded map[*entry]bool
-	faults  []*fault
+	frame      *frame.Frame
+	analysis   analysis.Analysis
+	classifier substance.Classifier
+
+	items    map[string][]*item // of each required section that has the right shape and size
+	entries  []*entry           // every text of a required field, in order
+	findings []analysis.Finding
 }
 
-// A fault is a finding while the rules run. One that reportText made claims its entry from the rules that yield to this one.
-type fault struct {
-	analysis.Finding
-	entry *entry
-}
-
-// isUnclaimed reports whether the rule may judge e: no more specific rule does.
-func (p *pass) isUnclaimed(e *entry) bool { return !e.reserved && !p.yielded[e] }
-
-// unclaimedTexts returns the entries of one field, across a section, that the rule may judge.
-// The names of sections and fields are in analysis.Sections.
+// unclaimedTexts returns the entries of one field, across a section, that no earlier rule has claimed.
 func (p *pass) unclaimedTexts(section, field string) []*entry {
-	if s, _ := analysis.SectionNamed(section); !slices.Contains(s.Fields, field) {
-		panic(fmt.Sprintf("a rule asks for field %q of section %q, which has %q", field, section, s.Fields)) // the rule's own examples find this
-	}
-	return slices.DeleteFunc(slices.Clone(p.entries), func(e *entry) bool {
-		return e.item.section.Name != section || e.field != field || !p.isUnclaimed(e)
+	return slice.Keep(p.entries, func(e *entry) bool {
+		return e.item.section.Name == section && e.field == field && !e.claimed
 	})
 }
 
-// report adds a fault that takes up the lines of at.
+// A fault is a finding that its rule is still writing.
+type fault = analysis.Finding
+
+// report adds a finding that takes up the lines of at. The rule may change it, until it reports the next.
 func (p *pass) report(code analysis.Code, section, item string, at value.Value, format string, args ...any) *fault {
-	f := &fault{Finding: code.At(section, item, at.Line, format, args...)}
+	f := code.At(section, item, at.Line, format, args...)
 	f.EndLine = at.EndLine
-	p.faults = append(p.faults, f)
-	return f
+	p.findings = append(p.findings, f)
+	return &p.findings[len(p.findings)-1]
 }
 
 func (p *pass) reportSection(code analysis.Code, section, format string, args ...any) *fault {
@@ -56,9 +52,10 @@ func (p *pass) reportItem(code analysis.Code, it *item, format string, args ...a
 	return f
 }
 
+// reportText also claims the entry from later rules, unless the team has switched the code off.
 func (p *pass) reportText(code analysis.Code, e *entry, format string, args ...any) *fault {
 	f := p.reportItem(code, e.item, format, args...)
-	f.entry = e
+	e.claimed = e.claimed || !p.frame.Policy.IsOff(code)
 	if e.Line > 0 {
 		f.Line, f.EndLine = e.Line, e.EndLine
 	}

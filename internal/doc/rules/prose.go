@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/words"
@@ -11,13 +12,6 @@ import (
 
 // clearLead is by how many sentences content must be ahead of filler for the rest of a section to go unread.
 const clearLead = 4
-
-// findHollowProse judges a document in a team's own template. Its authors never
-// signed up for our form, so a section need only be there and say something.
-func findHollowProse(p *pass) {
-	findHollowRequired(p)
-	findUnfinished(p)
-}
 
 func findHollowRequired(p *pass) {
 	for _, s := range p.analysis.Prose {
@@ -42,10 +36,7 @@ func findHollowRequired(p *pass) {
 }
 
 func reportMissingProse(p *pass, s analysis.Prose) {
-	quoted := make([]string, len(s.Headings))
-	for i, heading := range s.Headings {
-		quoted[i] = text.Quote(heading)
-	}
+	quoted := slice.Map(s.Headings, text.Quote)
 	f := p.reportProse(analysis.SectionMissing, s, "the document has no %s section", quoted[0])
 	f.Fix = "add one, under any of these headings: " + strings.Join(quoted, ", ")
 }
@@ -72,13 +63,13 @@ func reportHollowProse(p *pass, s analysis.Prose, name string, r reading) (f *fa
 
 // countOptions counts the distinct items that a section lists, up to as many as it needs. Real
 // ones are often a single plain word or a link, so only what is certainly no item is left out.
-func (w *work) countOptions(s analysis.Prose) int {
+func (p *pass) countOptions(s analysis.Prose) int {
 	distinct := map[string]bool{}
 	for _, option := range s.Items() {
 		if len(distinct) >= max(s.MinItems, 1) {
 			break
 		}
-		r := w.classifier.Classify(option.Text)
+		r := p.classifier.Classify(option.Text)
 		plain := r.StandIn == substance.BareWord && !r.Blank || len(r.Filler) > 0 && !r.Stock || strings.HasPrefix(option.Text, "http")
 		if !r.Hollow() || plain && s.MinItems > 0 {
 			distinct[words.Key(option.Text)] = true
@@ -99,7 +90,7 @@ type reading struct {
 
 func (r reading) hollow() bool { return r.isPrompt || r.Hollow() || r.MostlyFiller() }
 
-func (w *work) readProse(s analysis.Prose) reading {
+func (p *pass) readProse(s analysis.Prose) reading {
 	var r reading
 	var all strings.Builder
 	exhibits, lead, enough := 0, 0, clearLead
@@ -113,7 +104,7 @@ func (w *work) readProse(s analysis.Prose) reading {
 			exhibits++
 		} else if !text.Blank(paragraph.Text) {
 			all.WriteString(paragraph.Text + "\n")
-			result := w.classifier.Classify(paragraph.Text)
+			result := p.classifier.Classify(paragraph.Text)
 			lead += result.Content - len(result.Filler)
 		}
 		if lead+exhibits >= enough && !substance.IsPrompt(all.String(), true) {
@@ -122,7 +113,7 @@ func (w *work) readProse(s analysis.Prose) reading {
 		}
 	}
 	r.text = strings.TrimSpace(all.String())
-	r.Result = w.classifier.Classify(r.text)
+	r.Result = p.classifier.Classify(r.text)
 	r.Content += exhibits
 	r.isPrompt = exhibits == 0 && substance.IsPrompt(r.text, s.Section != analysis.Facts)
 	return r

@@ -18,7 +18,7 @@ func findRepeats(p *pass) {
 	subjectConcludes := !strings.ContainsAny(p.frame.Subject, "?？")
 	written := map[string][]*entry{}
 	for _, e := range p.entries {
-		if !p.isUnclaimed(e) || e.field == analysis.Focus || e.substance.Hollow() {
+		if e.claimed || e.field == analysis.Focus || e.substance.Hollow() {
 			continue // a focus is meant to name what came before
 		}
 		key := e.idea.Key

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/words"
 )
@@ -17,12 +18,11 @@ func findCopiedEffects(p *pass) {
 func findCopiedRisks(p *pass) {
 	var risks []*entry
 	for _, risk := range p.items[analysis.SecondOrderRisks] {
-		texts := everyText(risk)
-		risks = append(risks, texts[:min(len(texts), analysis.MaxCompared)]...)
+		risks = append(risks, slice.First(everyText(risk), analysis.MaxCompared)...)
 	}
 	for _, premortem := range p.items[analysis.Premortem] {
 		for _, e := range everyText(premortem) {
-			if p.isUnclaimed(e) {
+			if !e.claimed {
 				reportCopy(p, e, risks, analysis.PremortemCopiesRisks, analysis.PremortemSimilarToRisks)
 			}
 		}

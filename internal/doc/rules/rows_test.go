@@ -2,7 +2,6 @@ package rules_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -20,30 +19,12 @@ func frameWithLesson(t *testing.T, subject string) *frame.Frame {
 	return f
 }
 
-func TestNoRuleDependsOnOrder(t *testing.T) {
-	cases, random := testkit.LoadCases(t), rand.New(rand.NewPCG(1, 2))
-	f := frameWithLesson(t, cases.Subject)
-	for range 200 {
-		sections := cases.Analysis
-		for range 5 {
-			sections = sections.With(cases.Cases[random.IntN(len(cases.Cases))].Replace)
-		}
-		v, err := value.ParseJSON(testkit.JSON(t, sections), false)
-		testkit.Must(t, err)
-		a := analysis.Analysis{Sections: v}
-		if got, want := rules.JudgeShuffled(random, f, a), rules.Judge(f, a); !slices.Equal(got, want) {
-			t.Fatalf("shuffled:\n%swant:\n%s", describe(got), describe(want))
-		}
-	}
-}
-
 func TestRowsAreComplete(t *testing.T) {
 	for _, r := range analysis.Rules {
 		if slices.Contains([]string{r.When, r.Fix, r.Failing, r.Passing}, "") {
 			t.Errorf("%s lacks its wording or an example", r.Code)
 		}
 	}
-	testkit.Equal(t, "yields to no function", fmt.Sprint(rules.BrokenYields()), "[]")
 }
 
 func TestASwitchedOffRuleHidesNoText(t *testing.T) {

@@ -77,9 +77,9 @@ func checkItem(p *pass, it *item, number int) {
 	}
 }
 
-func (w *work) shapeOf(s analysis.Section) string {
+func (p *pass) shapeOf(s analysis.Section) string {
 	if s.IsList() {
-		return "a list of {" + strings.Join(w.frame.SectionSchemas[s.Name].ItemRequiredFields, ", ") + "}"
+		return "a list of {" + strings.Join(p.frame.SectionSchemas[s.Name].ItemRequiredFields, ", ") + "}"
 	}
 	return "{" + strings.Join(s.Fields, ", ") + "}"
 }

@@ -78,16 +78,16 @@ func findUnknownReferences(p *pass) {
 
 // citableIDs returns, folded, the ids of the frame's traps and of every item that has
 // its text, even in a section that the depth did not ask for.
-func (w *work) citableIDs() map[string]bool {
+func (p *pass) citableIDs() map[string]bool {
 	ids := map[string]bool{}
 	for _, s := range analysis.Sections {
-		for _, v := range w.members(s.Name) {
+		for _, v := range p.members(s.Name) {
 			if id := idOf(s, v); id != "" && !v.Get(s.Fields[0]).Empty() {
 				ids[text.Fold(id)] = true
 			}
 		}
 	}
-	for _, trap := range w.frame.Traps {
+	for _, trap := range p.frame.Traps {
 		ids[text.Fold(text.Clip(trap.ID, maxID))] = true
 	}
 	return ids

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -28,8 +29,8 @@ func findUnfinished(p *pass) {
 			unfinished = append(unfinished, section{s, r})
 		}
 	}
-	if i := slices.IndexFunc(p.analysis.Prose, func(s analysis.Prose) bool { return s.Demand == analysis.Whole }); i >= 0 {
-		whole := p.analysis.Prose[i]
+	isWhole := func(s analysis.Prose) bool { return s.Demand == analysis.Whole }
+	if whole, ok := slice.Find(p.analysis.Prose, isWhole); ok {
 		if r := p.readProse(whole); r.hollow() {
 			reportHollowProse(p, whole, "the document", r)
 			return
@@ -39,10 +40,10 @@ func findUnfinished(p *pass) {
 			return
 		}
 	}
-	rejected, warnedTo := p.faults, 0
+	rejected, warnedTo := p.findings, 0
 	slices.SortStableFunc(unfinished, func(a, b section) int { return a.Line - b.Line })
 	for _, s := range unfinished {
-		if s.Line <= warnedTo || slices.ContainsFunc(rejected, func(f *fault) bool { return f.Line <= s.Line && s.Line <= f.EndLine }) {
+		if s.Line <= warnedTo || slices.ContainsFunc(rejected, func(f fault) bool { return f.Line <= s.Line && s.Line <= f.EndLine }) {
 			continue
 		}
 		f := reportHollowProse(p, s.Prose, text.Quote(s.Heading), s.reading)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/substance"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
@@ -15,16 +16,6 @@ import (
 
 // maxID is how many characters of an id are compared and shown. No real one is longer.
 const maxID = 200
-
-// The work is an analysis, read once for all the rules. They do not change it.
-type work struct {
-	frame      *frame.Frame
-	analysis   analysis.Analysis
-	classifier substance.Classifier
-
-	items   map[string][]*item // of each required section that has the right shape and size
-	entries []*entry           // every text of a required field, in order
-}
 
 // An item is one member of a list section, or an object section as a whole.
 type item struct {
@@ -43,24 +34,25 @@ type entry struct {
 	field     string
 	idea      words.Idea
 	substance substance.Result
-	reserved  bool // only the rule on its field judges it: a falsification test, or an effect that is no string
+	claimed   bool // a rule has reported it, or only the rule on its field may judge it
 }
 
-func readWork(f *frame.Frame, a analysis.Analysis) *work {
-	w := &work{frame: f, analysis: a, classifier: substance.NewClassifier(f.Subject, f.Filler), items: map[string][]*item{}}
+func newPass(f *frame.Frame, a analysis.Analysis) *pass {
+	p := &pass{frame: f, analysis: a, items: map[string][]*item{}}
+	p.classifier = substance.NewClassifier(f.Subject, f.Filler)
 	for _, s := range f.Sections() {
-		switch v := w.section(s); {
+		switch v := p.section(s); {
 		case s.Name == analysis.TrapAnswers || v.Empty() || v.Kind != kindOf(s) || sizeOf(s, v) > limitOf(s.Name).most:
 			// The rules on lessons, on shapes and on sizes read such a section themselves.
 		case s.IsList():
-			for i, member := range w.members(s.Name) {
-				w.add(newItem(s, i+1, member))
+			for i, member := range p.members(s.Name) {
+				p.add(newItem(s, i+1, member))
 			}
 		default:
-			w.add(&item{section: s, value: v})
+			p.add(&item{section: s, value: v})
 		}
 	}
-	return w
+	return p
 }
 
 func kindOf(s analysis.Section) value.Kind {
@@ -71,22 +63,19 @@ func kindOf(s analysis.Section) value.Kind {
 }
 
 // section returns s as it was written, whatever its shape.
-func (w *work) section(s analysis.Section) value.Value {
-	return w.analysis.Sections.Get(s.Name).Decoded(kindOf(s))
+func (p *pass) section(s analysis.Section) value.Value {
+	return p.analysis.Sections.Get(s.Name).Decoded(kindOf(s))
 }
 
 // members returns what a list section holds, whether the frame requires it or not.
-func (w *work) members(section string) []value.Value {
-	members := slices.Clone(w.analysis.Sections.Get(section).Decoded(value.List).Items)
-	for i := range members {
-		members[i] = members[i].Decoded(value.Object)
-	}
-	return members
+func (p *pass) members(section string) []value.Value {
+	list := p.analysis.Sections.Get(section).Decoded(value.List)
+	return slice.Map(list.Items, func(v value.Value) value.Value { return v.Decoded(value.Object) })
 }
 
 // objects returns the items of a section, less those that are no object.
-func (w *work) objects(section string) []*item {
-	return slices.DeleteFunc(slices.Clone(w.items[section]), func(it *item) bool { return it.value.Kind != value.Object })
+func (p *pass) objects(section string) []*item {
+	return slice.Keep(p.items[section], func(it *item) bool { return it.value.Kind == value.Object })
 }
 
 // idOf returns an item's id, which may be written as a number.
@@ -109,9 +98,9 @@ func newItem(s analysis.Section, number int, v value.Value) *item {
 	return it
 }
 
-func (w *work) add(it *item) {
+func (p *pass) add(it *item) {
 	it.entries = map[string][]*entry{}
-	w.items[it.section.Name] = append(w.items[it.section.Name], it)
+	p.items[it.section.Name] = append(p.items[it.section.Name], it)
 	for _, field := range it.section.Fields {
 		if field == analysis.References || field == analysis.Statement && it.hasOddStatement() {
 			continue
@@ -121,11 +110,11 @@ func (w *work) add(it *item) {
 		if it.section.IsList() && len(texts) > 1 {
 			texts = []value.Value{joined(v)}
 		}
-		reserved := field == analysis.FalsificationTest || slices.Contains(effectFields, field) && v.Kind != value.String
+		claimed := field == analysis.FalsificationTest || slices.Contains(effectFields, field) && v.Kind != value.String
 		for _, s := range texts {
-			e := &entry{s, it, field, words.NewIdea(s.Text), w.classifier.Classify(s.Text), reserved}
+			e := &entry{s, it, field, words.NewIdea(s.Text), p.classifier.Classify(s.Text), claimed}
 			it.entries[field] = append(it.entries[field], e)
-			w.entries = append(w.entries, e)
+			p.entries = append(p.entries, e)
 		}
 	}
 }
