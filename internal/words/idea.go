@@ -37,10 +37,6 @@ func NewIdea(s string) Idea {
 func appendParts(parts []string, tokens []Token) []string {
 	parts = slices.Grow(parts, len(tokens))
 	for i, t := range tokens {
-		next := Token{Kind: Symbol}
-		if i+1 < len(tokens) {
-			next = tokens[i+1]
-		}
 		switch t.Kind {
 		case Number:
 			digits := strings.TrimRightFunc(t.Raw, unicode.IsLetter)
@@ -54,8 +50,8 @@ func appendParts(parts []string, tokens []Token) []string {
 				continue
 			}
 			// An article has a word after it; the A of "plan A" has none.
-			if !EmptyWords()[t.Text] || t.Text == "a" && next.Kind == Symbol {
-				parts = appendWord(parts, t, i > 0 && tokens[i-1].Kind == Number)
+			if !EmptyWords()[t.Text] || t.Text == "a" && tokenAt(tokens, i+1).Kind == Symbol {
+				parts = appendWord(parts, t, tokenAt(tokens, i-1).Kind == Number)
 			}
 		case Unspaced:
 			parts = append(parts, t.Text)

@@ -167,36 +167,21 @@ func (x *Index[T]) add(first, stems string, size int, e entry[T]) {
 const piece, overlap = 64 << 10, 512
 
 // Find returns the first match in s of each pattern, in reading order.
-func (x *Index[T]) Find(s string) []Hit[T] {
-	if len(x.entries) == 0 {
-		return nil
-	}
-	var hits []Hit[T]
-	seen, line := map[*entry[T]]bool{}, 0
-	for s != "" {
-		next := breakAfter(s, piece)
-		for _, hit := range x.find(NewPhrase(Tokenize(s[:breakAfter(s, next+overlap)])), seen) {
-			hit.Line += line
-			hits = append(hits, hit)
-		}
-		line, s = line+strings.Count(s[:next], "\n"), s[next:]
-	}
-	return hits
-}
+func (x *Index[T]) Find(s string) []Hit[T] { return x.scan(s, map[*entry[T]]bool{}) }
 
-// findAll returns every match in s, in reading order.
-func (x *Index[T]) findAll(s string) []Hit[T] {
+// scan returns every match in s in reading order, or with seen only the first of each pattern.
+func (x *Index[T]) scan(s string, seen map[*entry[T]]bool) []Hit[T] {
 	var hits []Hit[T]
 	line, tokens := 0, 0
-	for s != "" {
+	for s != "" && len(x.entries) > 0 {
 		next := breakAfter(s, piece)
 		phrase := NewPhrase(Tokenize(s[:breakAfter(s, next+overlap)]))
 		own := len(phrase.Tokens) // those before the overlap
 		if next < len(s) {
 			own = len(NewPhrase(Tokenize(s[:next])).Tokens)
 		}
-		for _, hit := range x.find(phrase, nil) {
-			if hit.Start < own {
+		for at := range min(own, len(phrase.Tokens)) {
+			for _, hit := range x.findAt(phrase, at, seen) {
 				hits = append(hits, Hit[T]{hit.Value, line + hit.Line, tokens + hit.Start, tokens + hit.End})
 			}
 		}
@@ -217,24 +202,20 @@ func breakAfter(s string, n int) int {
 }
 
 // FindIn reports every match in a phrase.
-func (x *Index[T]) FindIn(p Phrase) []Hit[T] { return x.find(p, nil) }
-
-// find reports every match, or with seen only the first of each pattern.
-func (x *Index[T]) find(t Phrase, seen map[*entry[T]]bool) []Hit[T] {
-	var hits []Hit[T]
-	for i := range t.Stems {
-		hits = x.findAt(t, i, seen, hits)
+func (x *Index[T]) FindIn(p Phrase) (hits []Hit[T]) {
+	for at := range p.Stems {
+		hits = append(hits, x.findAt(p, at, nil)...)
 	}
 	return hits
 }
 
-// findAt appends to hits the matches that begin at one token.
-func (x *Index[T]) findAt(t Phrase, at int, seen map[*entry[T]]bool, hits []Hit[T]) []Hit[T] {
-	collect := func(stems string, start, end int, compound bool) {
+// findAt returns the matches that begin at one token.
+func (x *Index[T]) findAt(t Phrase, at int, seen map[*entry[T]]bool) (hits []Hit[T]) {
+	collect := func(stems string, end int, compound bool) {
 		entries := x.entries[stems]
 		for i := range entries {
 			e := &entries[i]
-			if seen[e] || e.strict != nil && (compound || !e.strict.accepts(t.Tokens[start:end])) {
+			if seen[e] || e.strict != nil && (compound || !e.strict.accepts(t.Tokens[at:end])) {
 				continue
 			}
 			last, complete := t.pastGaps(e.later, end)
@@ -244,16 +225,16 @@ func (x *Index[T]) findAt(t Phrase, at int, seen map[*entry[T]]bool, hits []Hit[
 			if seen != nil {
 				seen[e] = true
 			}
-			hits = append(hits, Hit[T]{e.value, t.Tokens[start].line, start, last})
+			hits = append(hits, Hit[T]{e.value, t.Tokens[at].line, at, last})
 		}
 	}
 	for _, size := range x.sizes[t.Stems[at]] {
 		if at+size <= len(t.Stems) {
-			collect(strings.Join(t.Stems[at:at+size], " "), at, at+size, false)
+			collect(strings.Join(t.Stems[at:at+size], " "), at+size, false)
 		}
 	}
 	if joined := t.compound(at); joined != "" {
-		collect(joined, at, at+2, true)
+		collect(joined, at+2, true)
 	}
 	return hits
 }

@@ -56,7 +56,7 @@ func (x *Index[T]) Skim(s string) (hits []Hit[T]) {
 		s = text.Fold(s)
 	}
 	if slices.ContainsFunc(x.skimmer.other, func(first string) bool { return strings.Contains(s, first) }) {
-		return x.findAll(s)
+		return x.scan(s, nil)
 	}
 	line, done, budget := 0, 0, skimBudget
 	for start, stem := range x.skimmer.starts(s) {
@@ -64,7 +64,7 @@ func (x *Index[T]) Skim(s string) (hits []Hit[T]) {
 		words := x.skimmer.reach[stem]
 		budget -= words
 		if budget < 0 {
-			return x.findAll(s)
+			return x.scan(s, nil)
 		}
 		if words == 1 {
 			for _, e := range x.entries[stem] {
@@ -72,7 +72,7 @@ func (x *Index[T]) Skim(s string) (hits []Hit[T]) {
 			}
 			continue
 		}
-		for _, hit := range x.findAt(NewPhrase(Tokenize(firstWords(s[start:], words))), 0, nil, nil) {
+		for _, hit := range x.findAt(NewPhrase(Tokenize(firstWords(s[start:], words))), 0, nil) {
 			hits = append(hits, Hit[T]{Value: hit.Value, Line: line, Start: start})
 		}
 	}
