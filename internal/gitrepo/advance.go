@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,7 +55,8 @@ func (x *Exchange) Advance(to Hash) error {
 	}
 	c := &commit{session: s, branch: x.Head.Branch, tip: x.Head.Commit}
 	err = c.publish(&note{Ref: branches + c.branch, Commit: to, Files: files}, "multidim: sync", func() error {
-		return cmp.Or(x.readTree(to, "-i"), s.refreshIndexCopy())
+		defer s.refreshIndexCopy()
+		return x.readTree(to, "-i")
 	})
 	if errors.Is(err, errMoved) {
 		return moved
@@ -72,29 +72,25 @@ func (x *Exchange) Advance(to Hash) error {
 }
 
 // refreshIndexCopy has git note the times of the working files. That fails on an edited one, which is no fault here.
-func (s *session) refreshIndexCopy() error {
-	_, _ = s.run(call{args: []string{"update-index", "-q", "--refresh"}, env: s.onIndexCopy(), lock: s.lock})
-	return nil
+func (s *session) refreshIndexCopy() {
+	_ = s.runOn(s.own("index"), "", "update-index", "-q", "--refresh")
 }
-
-func (s *session) onIndexCopy() []string { return []string{"GIT_INDEX_FILE=" + s.own("index")} }
 
 // readTree has git move the private copy of the index to a commit, and keep what the user has staged.
 func (x *Exchange) readTree(to Hash, options ...string) error {
 	args := slices.Concat([]string{"read-tree", "-m", "--no-recurse-submodules"}, options, []string{treeOf(x.Head.Commit), string(to)})
-	_, err := x.session.run(call{args: args, env: x.session.onIndexCopy(), lock: x.session.lock})
-	return err
+	return x.session.runOn(x.session.own("index"), "", args...)
 }
 
 // incoming notes the files that differ in a commit, removals first, and refuses
 // if one would overwrite the user's work. It leaves a private copy of the index.
 func (x *Exchange) incoming(to Hash) ([]fileNote, error) {
 	s := x.session
-	s.removeIndexCopy()
-	if err := copyKeepingTime(s.indexFile(), s.own("index")); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, cannotWrite(s.gitDir, err)
+	if err := s.copyIndex(); err != nil {
+		return nil, err
 	}
-	if err := cmp.Or(s.refreshIndexCopy(), x.readTree(to, "-u", "--dry-run")); err != nil {
+	s.refreshIndexCopy()
+	if err := x.readTree(to, "-u", "--dry-run"); err != nil {
 		return nil, inTheWay(err)
 	}
 	files, err := x.differing(to)
@@ -181,11 +177,11 @@ func (x *Exchange) checkOutAside(to Hash, files []fileNote, isSparse bool) error
 			wanted.WriteString(f.Path + "\x00")
 		}
 	}
-	folder, env := filepath.Join(aside, "files"), []string{"GIT_INDEX_FILE=" + filepath.Join(aside, "index")}
-	_, err = s.run(call{args: []string{"-c", "core.splitIndex=false", "read-tree", string(to)}, env: env, lock: s.lock})
+	folder, index := filepath.Join(aside, "files"), filepath.Join(aside, "index")
+	err = s.runOn(index, "", "-c", "core.splitIndex=false", "read-tree", string(to))
 	if err == nil {
-		args := []string{"checkout-index", "--prefix=" + filepath.ToSlash(folder) + "/", "-z", "--stdin"}
-		_, err = s.run(call{args: args, stdin: wanted.String(), env: env, lock: s.lock})
+		prefix := "--prefix=" + filepath.ToSlash(folder) + "/"
+		err = s.runOn(index, wanted.String(), "checkout-index", prefix, "-z", "--stdin")
 	}
 	for i := 0; i < len(files) && err == nil; i++ {
 		files[i].after, err = disk.Look(folder, files[i].Path)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
@@ -13,6 +12,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/interrupt"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -128,7 +128,7 @@ func (s *session) attempt(ctx context.Context, o CommitOptions, plan func(Base) 
 		blobs[f.Path] = f.New
 	}
 	done.Paths = pathsOf(note.Files)
-	parents := slices.DeleteFunc([]Hash{c.base.Commit}, func(h Hash) bool { return h == "" })
+	parents := slice.Without([]Hash{c.base.Commit}, []Hash{""})
 	note.Commit, err = s.writeCommit(c.db, c.base.Tree.root, blobs, parents, draft{message: edit.Message, sign: o.Sign})
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return Committed{}, err

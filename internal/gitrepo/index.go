@@ -55,13 +55,12 @@ func (s *session) updateIndexCopy(files []fileNote, onDisk bool) error {
 	if len(files) == 0 {
 		return nil
 	}
-	private := s.own("index")
-	s.removeIndexCopy()
 	if !HasGit() {
-		return s.writeIndexWithoutGit(private, files)
+		s.removeIndexCopy()
+		return s.writeIndexWithoutGit(s.own("index"), files)
 	}
-	if err := copyKeepingTime(s.indexFile(), private); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return cannotWrite(s.gitDir, err)
+	if err := s.copyIndex(); err != nil {
+		return err
 	}
 	var entries strings.Builder
 	for _, f := range files {
@@ -73,9 +72,8 @@ func (s *session) updateIndexCopy(files []fileNote, onDisk bool) error {
 	}
 	// With core.filemode off git keeps the committed mode, and stages no chmod of the user's.
 	update := func(stdin string, args ...string) error {
-		_, err := s.run(call{args: append([]string{"-c", "core.safecrlf=false", "-c", "core.filemode=false", "update-index"}, args...),
-			stdin: stdin, env: []string{"GIT_INDEX_FILE=" + private}, lock: s.lock})
-		return err
+		command := []string{"-c", "core.safecrlf=false", "-c", "core.filemode=false", "update-index"}
+		return s.runOn(s.own("index"), stdin, append(command, args...)...)
 	}
 	// Entries are set by hash first: git would not look at a file that is marked as left out of the checkout or as unchanged.
 	if !onDisk || slices.ContainsFunc(files, func(f fileNote) bool { return f.Old.Hash != "" }) {
@@ -84,6 +82,21 @@ func (s *session) updateIndexCopy(files []fileNote, onDisk bool) error {
 		}
 	}
 	return update(strings.Join(pathsOf(files), "\x00")+"\x00", "--add", "--remove", "-z", "--stdin")
+}
+
+// copyIndex makes a new private copy of the index, if there is an index.
+func (s *session) copyIndex() error {
+	s.removeIndexCopy()
+	if err := copyKeepingTime(s.indexFile(), s.own("index")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return cannotWrite(s.gitDir, err)
+	}
+	return nil
+}
+
+// runOn runs git on another index than the repository's.
+func (s *session) runOn(index, stdin string, args ...string) error {
+	_, err := s.run(call{args: args, stdin: stdin, env: []string{"GIT_INDEX_FILE=" + index}, lock: s.lock})
+	return err
 }
 
 // copyKeepingTime copies an index with its time. git trusts an entry only if it is older than

@@ -11,6 +11,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -85,7 +86,7 @@ func (c *commit) checkNotStaged(files []fileNote) error {
 }
 
 func (c *commit) checkNotIgnored(files []fileNote) error {
-	added := pathsOf(slices.DeleteFunc(slices.Clone(files), func(f fileNote) bool { return f.Old.Hash != "" || f.blob == nil }))
+	added := pathsOf(slice.Keep(files, func(f fileNote) bool { return f.Old.Hash == "" && f.blob != nil }))
 	if len(added) == 0 {
 		return nil
 	}

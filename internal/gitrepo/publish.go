@@ -8,6 +8,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // This file is the one way in which a branch and its checkout move, for a commit and for a sync alike.
@@ -31,11 +32,7 @@ type fileNote struct {
 }
 
 func pathsOf(files []fileNote) []string {
-	paths := make([]string, len(files))
-	for i, f := range files {
-		paths[i] = f.Path
-	}
-	return paths
+	return slice.Map(files, func(f fileNote) string { return f.Path })
 }
 
 const noteName = "pending.json"
@@ -52,13 +49,13 @@ func (s *session) removeNote() {
 }
 
 // publish moves the checkout and the branch, wholly or not at all. The note comes first, so that the next
-// run can finish or undo whatever a crash leaves. copyIndex makes the private copy of the index match the files.
-func (c *commit) publish(n *note, reason string, copyIndex func() error) error {
+// run can finish or undo whatever a crash leaves. fillIndex makes the private copy of the index match the files.
+func (c *commit) publish(n *note, reason string, fillIndex func() error) error {
 	if err := c.writeNote(n); err != nil {
 		return cannotWrite(c.gitDir, err)
 	}
 	step("noted")
-	err := c.moveAll(n, reason, copyIndex)
+	err := c.moveAll(n, reason, fillIndex)
 	if err == nil {
 		c.remember(n)
 		c.removeNote()
@@ -78,7 +75,7 @@ func (c *commit) publish(n *note, reason string, copyIndex func() error) error {
 	return err
 }
 
-func (c *commit) moveAll(n *note, reason string, copyIndex func() error) error {
+func (c *commit) moveAll(n *note, reason string, fillIndex func() error) error {
 	for _, f := range n.Files {
 		if f.Before.Data == nil && f.after.Data == nil {
 			continue // a submodule, or a file that a sparse checkout leaves out
@@ -88,7 +85,7 @@ func (c *commit) moveAll(n *note, reason string, copyIndex func() error) error {
 		}
 		step("file")
 	}
-	if err := copyIndex(); err != nil {
+	if err := fillIndex(); err != nil {
 		return err
 	}
 	step("index")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -134,7 +135,7 @@ func (x *Exchange) FindPurge(theirs Hash) (Purge, error) {
 func (x *Exchange) lost(present, earlier []Hash) ([]Hash, error) {
 	lacking, lackingErr := x.revList(x.headWithout(present...))
 	own, ownErr := x.revList(x.headWithout(slices.Concat(present, earlier)...))
-	return slices.DeleteFunc(lacking, func(commit Hash) bool { return slices.Contains(own, commit) }), cmp.Or(lackingErr, ownErr)
+	return slice.Without(lacking, own), cmp.Or(lackingErr, ownErr)
 }
 
 // CheckNewBranch refuses to start a branch on the remote with commits that were purged from one of its others.
