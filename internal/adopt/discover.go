@@ -44,11 +44,12 @@ const (
 	nearlyAll = 0.8
 )
 
-// A discovery sorts files into collections.
+// A discovery is what init has learned of a repository's documents.
 type discovery struct {
 	adrDirs     []string // the folders that .adr-dir and its like name
 	blanks      []*file
 	collections []*collection
+	templates   []catalog.Template // that the collections name, each once
 	notices     []string
 }
 

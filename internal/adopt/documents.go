@@ -17,23 +17,16 @@ import (
 	"github.com/multidim-go/multidim/internal/words"
 )
 
-// A finding is all that init has learned of a repository's documents.
-type finding struct {
-	collections []*collection
-	templates   []catalog.Template // that the collections name, each once
-	notices     []string
-}
-
 // findDocuments finds the documents that no table of the store's settings holds to a template yet, and learns theirs.
-func findDocuments(s *store.Store) (finding, error) {
+func findDocuments(s *store.Store) (*discovery, error) {
 	p, err := check.Open(check.Options{Store: s, Dir: s.Root})
 	if err != nil {
-		return finding{}, err
+		return nil, err
 	}
 	defer p.Files.Close()
 	names, err := p.List(".")
 	if err != nil {
-		return finding{}, err
+		return nil, err
 	}
 	names = slice.Keep(names, func(name string) bool { return !records.IsVendored(name) })
 	d, settings := &discovery{}, p.Catalog.Settings
@@ -54,12 +47,12 @@ func findDocuments(s *store.Store) (finding, error) {
 	d.collections = slice.Keep(d.collections, func(c *collection) bool {
 		return len(c.files) > 0 || !isSpokenFor(settings.Documents, path.Join(c.home, "0001-any.md"))
 	})
-	found := finding{collections: slices.Concat(own, d.collections), notices: d.notices}
-	for _, c := range found.collections {
-		found.learn(p, c, d.blanks)
+	d.collections = slices.Concat(own, d.collections)
+	for _, c := range d.collections {
+		d.learn(p, c, d.blanks)
 	}
-	found.noteWhatIsUnread(names)
-	return found, nil
+	d.noteWhatIsUnread(names)
+	return d, nil
 }
 
 func (d *discovery) readADRDirs(p *check.Project, names []string) {
@@ -108,7 +101,7 @@ func ownCollections(tables []catalog.Documents, files []*file) (collections []*c
 }
 
 // learn gives a collection its blank and its template.
-func (found *finding) learn(p *check.Project, c *collection, blanks []*file) {
+func (d *discovery) learn(p *check.Project, c *collection, blanks []*file) {
 	if c.Blank != "" {
 		blanks = survey(p, plainRules(p, nil, catalog.Documents{}), []string{c.Blank})
 	}
@@ -120,18 +113,18 @@ func (found *finding) learn(p *check.Project, c *collection, blanks []*file) {
 	if len(l.judgedFiles()) == 0 {
 		return // there is nothing to learn from yet
 	}
-	t := l.learn(c.tool, found.nameFor(p, c))
+	t := l.learn(c.tool, d.nameFor(p, c))
 	if t.Name == catalog.Auto {
 		return
 	}
 	c.Template = t.Name
-	i := slices.IndexFunc(found.templates, func(other catalog.Template) bool { return other.Name == t.Name })
+	i := slices.IndexFunc(d.templates, func(other catalog.Template) bool { return other.Name == t.Name })
 	if i < 0 {
-		found.templates = append(found.templates, t)
+		d.templates = append(d.templates, t)
 		return
 	}
 	// Two collections share a built-in template, and so the sections that it expects.
-	shared := &found.templates[i]
+	shared := &d.templates[i]
 	for _, s := range t.Sections {
 		if !slices.ContainsFunc(shared.Sections, func(other catalog.TemplateSection) bool { return slices.Equal(other.Headings, s.Headings) }) {
 			s.Name = freeName(*shared, s.Name)
@@ -141,7 +134,7 @@ func (found *finding) learn(p *check.Project, c *collection, blanks []*file) {
 }
 
 // nameFor returns a name for a collection's own template that no other has, such as "our-proposals".
-func (found *finding) nameFor(p *check.Project, c *collection) string {
+func (d *discovery) nameFor(p *check.Project, c *collection) string {
 	const maxWords = 3
 	wanted := "our-" + words.Slug(path.Base(c.home), maxWords, false)
 	if c.kind != "" {
@@ -151,7 +144,7 @@ func (found *finding) nameFor(p *check.Project, c *collection) string {
 		wanted = "ours"
 	}
 	name := wanted
-	for n := 2; slices.ContainsFunc(slices.Concat(p.Templates, found.templates), func(t catalog.Template) bool { return words.SameName(t.Name, name) }); n++ {
+	for n := 2; slices.ContainsFunc(slices.Concat(p.Templates, d.templates), func(t catalog.Template) bool { return words.SameName(t.Name, name) }); n++ {
 		name = fmt.Sprint(wanted, "-", n)
 	}
 	return name
@@ -161,24 +154,24 @@ func (found *finding) nameFor(p *check.Project, c *collection) string {
 var otherFormats = []string{".txt", ".org", ".html", ".tex", ".typ", ".doc", ".docx", ".odt", ".pdf", ".wiki", ".mediawiki"}
 
 // noteWhatIsUnread names the documents that could not be read, and the folders whose records are in another format.
-func (found *finding) noteWhatIsUnread(names []string) {
-	for _, c := range found.collections {
+func (d *discovery) noteWhatIsUnread(names []string) {
+	for _, c := range d.collections {
 		if stubs := slice.Keep(c.files, isStub); len(stubs) > 0 && c.Template != catalog.Free {
-			found.notices = append(found.notices, fmt.Sprintf("%s would fail for being only a link, such as %s; list those under `exclude`", text.Count(len(stubs), "file"), stubs[0].name))
+			d.notices = append(d.notices, fmt.Sprintf("%s would fail for being only a link, such as %s; list those under `exclude`", text.Count(len(stubs), "file"), stubs[0].name))
 		}
 		if unread := slice.Keep(c.files, func(f *file) bool { return f.fault != "" }); len(unread) > 0 {
-			found.notices = append(found.notices, fmt.Sprintf("%s in %s cannot be read, such as %s: %s", text.Count(len(unread), "document"), c.home, unread[0].name, unread[0].fault))
+			d.notices = append(d.notices, fmt.Sprintf("%s in %s cannot be read, such as %s: %s", text.Count(len(unread), "document"), c.home, unread[0].name, unread[0].fault))
 		}
 	}
 	examples := map[string]string{}
 	for _, name := range names {
 		folder := path.Dir(name)
 		if slices.Contains(otherFormats, strings.ToLower(path.Ext(name))) && records.IsHome(path.Base(folder)) &&
-			!slices.ContainsFunc(found.collections, func(c *collection) bool { return c.home == folder && len(c.files) > 0 }) {
+			!slices.ContainsFunc(d.collections, func(c *collection) bool { return c.home == folder && len(c.files) > 0 }) {
 			examples[folder] = path.Base(name)
 		}
 	}
 	for _, folder := range slices.Sorted(maps.Keys(examples)) {
-		found.notices = append(found.notices, fmt.Sprintf("%s may hold records, such as %s, but only Markdown, AsciiDoc and reStructuredText can be read", folder, examples[folder]))
+		d.notices = append(d.notices, fmt.Sprintf("%s may hold records, such as %s, but only Markdown, AsciiDoc and reStructuredText can be read", folder, examples[folder]))
 	}
 }

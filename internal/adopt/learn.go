@@ -99,19 +99,17 @@ var alsoUsual = map[string][]string{"madr": {"Consequences", "Confirmation"}, "n
 // withExpected returns a built-in template that expects its optional sections, and the team's other usual headings.
 func (l *learner) withExpected(t catalog.Template) catalog.Template {
 	t.Sections = slices.Clone(t.Sections)
-	covered := map[*usage]bool{}
+	others := l.usages // those that open none of its sections
 	for i, s := range t.Sections {
 		t.Sections[i].Expected = !s.Required && s.Name != catalog.StatusSection
 		same := slice.Keep(l.usages, func(u *usage) bool { return opens(u, s) })
 		if s.Required && len(same) == 1 && !slices.ContainsFunc(s.Headings, func(heading string) bool { return document.HeadingKey(heading) == same[0].Key }) {
 			t.Sections[i].Headings = slices.Concat([]string{same[0].Text}, s.Headings) // `new` writes it in the team's words
 		}
-		for _, u := range same {
-			covered[u] = true
-		}
+		others = slice.Without(others, same)
 	}
-	for _, u := range l.usages {
-		if !covered[u] && u.role != roleStatus {
+	for _, u := range others {
+		if u.role != roleStatus {
 			t.Sections = append(t.Sections, expect(t, u.Text))
 		}
 	}

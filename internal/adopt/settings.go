@@ -63,9 +63,9 @@ func (a *adoption) planSettings() error {
 }
 
 // kinds describes the collections as the settings now hold them.
-func (found *finding) kinds(settings catalog.Settings) []Kind {
+func (d *discovery) kinds(settings catalog.Settings) []Kind {
 	kinds := []Kind{}
-	for _, c := range found.collections {
+	for _, c := range d.collections {
 		kind := Kind{Paths: c.Paths, Template: cmp.Or(c.Template, catalog.Auto), Blank: c.Blank, Required: []string{}, Expected: []string{}}
 		t, _ := settings.Template(c.Template) // auto has no sections
 		for _, s := range t.Sections {

@@ -20,7 +20,7 @@ var (
 )
 
 // addTo returns the settings file, which says old, with what was found added to it. It only inserts lines.
-func (found *finding) addTo(data []byte, old catalog.Settings) ([]byte, catalog.Settings, error) {
+func (d *discovery) addTo(data []byte, old catalog.Settings) ([]byte, catalog.Settings, error) {
 	source, err := text.Decode(data)
 	if err != nil {
 		return nil, old, err
@@ -37,7 +37,7 @@ func (found *finding) addTo(data []byte, old catalog.Settings) ([]byte, catalog.
 	if len(headers) != len(old.Documents) {
 		return nil, old, cannotAdd
 	}
-	additions := found.additions(lines, headers, old)
+	additions := d.additions(lines, headers, old)
 	for i := len(lines); i >= 0; i-- {
 		if additions[i] != "" {
 			data = source.Insert(i+1, additions[i])
@@ -52,13 +52,13 @@ func (found *finding) addTo(data []byte, old catalog.Settings) ([]byte, catalog.
 }
 
 // additions returns the text to put before each of the lines, by its index. One past the last is the end.
-func (found *finding) additions(lines []string, headers []int, old catalog.Settings) map[int]string {
+func (d *discovery) additions(lines []string, headers []int, old catalog.Settings) map[int]string {
 	additions, end := map[int]string{}, len(lines)
 	rest, tables := records.Defaults, ""
-	found.collections = slices.DeleteFunc(found.collections, func(c *collection) bool {
+	d.collections = slices.DeleteFunc(d.collections, func(c *collection) bool {
 		return c.own > 0 && (c.Template == "" || namesTemplate(lines[headers[c.own-1]+1:]))
 	})
-	for _, c := range found.collections {
+	for _, c := range d.collections {
 		if c.own > 0 {
 			additions[headers[c.own-1]+1] = keysFor(c.Template, c.Blank, old.Documents[c.own-1].Blank == "")
 			continue
@@ -78,9 +78,9 @@ func (found *finding) additions(lines []string, headers []int, old catalog.Setti
 	} else {
 		additions[end] = tables
 	}
-	for _, t := range found.templates {
+	for _, t := range d.templates {
 		isTheirs := slices.ContainsFunc(old.Templates, func(own catalog.Template) bool { return own.Name == t.Name })
-		if !isTheirs && !t.IsFree() && slices.ContainsFunc(found.collections, func(c *collection) bool { return c.Template == t.Name }) {
+		if !isTheirs && !t.IsFree() && slices.ContainsFunc(d.collections, func(c *collection) bool { return c.Template == t.Name }) {
 			additions[end] += "\n" + templateTable(t)
 		}
 	}
@@ -157,11 +157,7 @@ func templateTable(t catalog.Template) string {
 
 // onOneLine writes a list as an inline table needs it.
 func onOneLine(list []string) string {
-	quoted := make([]string, len(list))
-	for i, s := range list {
-		quoted[i] = value.TOMLString(s)
-	}
-	return "[" + strings.Join(quoted, ", ") + "]"
+	return "[" + strings.Join(slice.Map(list, value.TOMLString), ", ") + "]"
 }
 
 func tomlKey(name string) string {
