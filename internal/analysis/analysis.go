@@ -15,11 +15,9 @@ type Analysis struct {
 	// in place of the frame's sections, except for the trap answers.
 	Prose []Prose
 
-	// Markdown makes remedies speak of headings and lines, not of keys.
-	Markdown bool
-
-	// AnswerHeading is set for a design document. It says how that document's syntax writes the heading of an answer.
-	AnswerHeading func(trapID string) string
+	// AnswerHeading says how a design document writes the heading of an answer. It is nil
+	// for JSON and TOML, whose remedies speak of keys, not of headings and lines.
+	AnswerHeading func(lessonID string) string
 }
 
 // A Demand is how much a template asks of a section.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -97,11 +98,7 @@ var Sections = []Section{
 
 // SectionNamed returns the section with that name.
 func SectionNamed(name string) (Section, bool) {
-	i := slices.IndexFunc(Sections, func(s Section) bool { return s.Name == name })
-	if i < 0 {
-		return Section{}, false
-	}
-	return Sections[i], true
+	return slice.Find(Sections, func(s Section) bool { return s.Name == name })
 }
 
 // Label is the name of a field as a document writes it: "First-order effect".

@@ -52,11 +52,10 @@ func ReadClaim(v value.Value) (Claim, error) {
 	r.Required("subject")
 	c.Request.Subject, c.Request.SubjectLine = v.Get("subject").Text, v.Get("subject").Line
 
+	err := r.Err()
 	if isWhole(v) {
 		c.whole = withNulls(v)
-	}
-	err := r.Err()
-	if c.whole.Kind == value.Null {
+	} else {
 		err = r.Close() // in a whole frame, the hash finds any key that does not belong
 	}
 	if err != nil {
@@ -126,13 +125,11 @@ func (c Claim) Stale(today *Frame, a value.Value) string {
 func differences(old value.Value, today *Frame) []string {
 	now := today.value()
 	same := func(a, b value.Value) bool { return slices.Equal(appendCanonical(nil, a), appendCanonical(nil, b)) }
-	find := func(frame, trap value.Value) value.Value {
-		for _, t := range frame.Get("learned_traps").Items {
-			if same(t.Get(analysis.TrapID), trap.Get(analysis.TrapID)) {
-				return t
-			}
-		}
-		return value.Value{}
+	find := func(frame, sent value.Value) value.Value {
+		found, _ := slice.Find(frame.Get("learned_traps").Items, func(t value.Value) bool {
+			return same(t.Get(analysis.TrapID), sent.Get(analysis.TrapID))
+		})
+		return found
 	}
 	var changes []string
 	for _, t := range now.Get("learned_traps").Items {

@@ -197,10 +197,10 @@ func (f *Frame) ask(lessons []lesson.Firing) {
 
 // Sections returns the sections that the frame requires, in order.
 func (f *Frame) Sections() []analysis.Section {
-	return slices.DeleteFunc(slices.Clone(analysis.Sections), func(s analysis.Section) bool {
+	return slice.Keep(analysis.Sections, func(s analysis.Section) bool {
 		if s.Name == analysis.TrapAnswers {
-			return len(f.Traps) == 0
+			return len(f.Traps) > 0
 		}
-		return !f.Depth.AtLeast(s.From)
+		return f.Depth.AtLeast(s.From)
 	})
 }

@@ -2,7 +2,6 @@ package scaffold
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -154,14 +153,11 @@ func (p project) takesRecordsIn(folder string) bool {
 
 // mostFrequent returns the first in alphabetical order if several are, and "" of none.
 func mostFrequent(all []string) string {
-	counts := map[string]int{}
-	for _, s := range all {
+	counts, best := map[string]int{}, ""
+	for _, s := range slices.Sorted(slices.Values(all)) {
 		counts[s]++
-	}
-	best, most := "", 0
-	for _, s := range slices.Sorted(maps.Keys(counts)) {
-		if counts[s] > most {
-			best, most = s, counts[s]
+		if counts[s] > counts[best] {
+			best = s
 		}
 	}
 	return best

@@ -200,7 +200,7 @@ func (p project) fromBlank(f *frame.Frame, name, blank string, template catalog.
 	if blank == "" {
 		return nil
 	}
-	content, err := document.FromBlank(name, f, []byte(blank), p.Templates)
+	content, err := document.FromBlank(name, f, blank, p.Templates)
 	if err != nil {
 		return nil
 	}

@@ -176,7 +176,7 @@ func (im *importer) text(where string, v value.Value, field string) string {
 	return im.scalar(where, field, v.Get(field))
 }
 
-func (im *importer) list(v value.Value, field string) []value.Value {
+func listOf(v value.Value, field string) []value.Value {
 	if list := v.Get(field); list.Kind == value.List || list.Empty() {
 		return list.Items
 	}
@@ -185,7 +185,7 @@ func (im *importer) list(v value.Value, field string) []value.Value {
 
 func (im *importer) texts(where string, v value.Value, field string) []string {
 	var all []string
-	for _, item := range im.list(v, field) {
+	for _, item := range listOf(v, field) {
 		if s := im.scalar(where, "an entry of "+field, item); s != "" {
 			all = append(all, s)
 		}

@@ -25,12 +25,14 @@ func (im *importer) context(name string, v value.Value) {
 	im.unknownKeys(where, v, "name", "description", "keywords", "axes", "traps")
 	known, _ := im.around(name).Context(name)
 	known = cmp.Or(known, &catalog.Context{})
+	builtIn, _ := catalog.New(catalog.DefaultSettings(), nil).Context(known.Name)
+	builtIn = cmp.Or(builtIn, &catalog.Context{})
 	request := catalog.Request{Context: name, Imported: true, Description: im.description(where, v, known),
-		Keywords: im.keywords(where, v, known), Axes: im.axes(where, v, known)}
+		Keywords: im.keywords(where, v, known, builtIn), Axes: im.axes(where, v, known, builtIn)}
 	if _, err := im.learn(request); err != nil {
 		im.notice(where, "its description, keywords and axes were left out: %v", err)
 	}
-	for i, t := range im.list(v, "traps") {
+	for i, t := range listOf(v, "traps") {
 		change, ok := im.trap(name, t)
 		if !ok {
 			continue
@@ -57,17 +59,13 @@ func (im *importer) description(where string, v value.Value, known *catalog.Cont
 }
 
 // keywords also names the built-in ones that the file lacks, since its owner may have deleted them.
-func (im *importer) keywords(where string, v value.Value, known *catalog.Context) []string {
+func (im *importer) keywords(where string, v value.Value, known, builtIn *catalog.Context) []string {
 	theirs := im.texts(where, v, "keywords")
 	if words.SameName(known.Name, catalog.Fallback) {
 		if len(theirs) > 0 {
 			im.notice(where, "it takes whatever matches nothing, so its keywords were left out: %s", strings.Join(theirs, ", "))
 		}
 		return nil
-	}
-	builtIn, err := catalog.New(catalog.DefaultSettings(), nil).Context(known.Name)
-	if err != nil {
-		return theirs
 	}
 	lacking := slices.DeleteFunc(slices.Clone(builtIn.Keywords), func(keyword string) bool {
 		return !slices.Contains(known.Keywords, keyword) || hasName(theirs, keyword)
@@ -84,9 +82,9 @@ func hasName(names []string, name string) bool {
 }
 
 // axes returns those that the context lacks. Axes merge by name here, so one whose name is taken gets a number.
-func (im *importer) axes(where string, v value.Value, known *catalog.Context) (added []catalog.Axis) {
+func (im *importer) axes(where string, v value.Value, known, builtIn *catalog.Context) (added []catalog.Axis) {
 	var reworded []string // the built-in axes that the file has too
-	for _, a := range im.list(v, "axes") {
+	for _, a := range listOf(v, "axes") {
 		axis, ok := im.axis(where, a)
 		if !ok {
 			continue
@@ -94,7 +92,7 @@ func (im *importer) axes(where string, v value.Value, known *catalog.Context) (a
 		all := slices.Concat(known.Axes, added)
 		switch {
 		case slices.ContainsFunc(all, func(ours catalog.Axis) bool { return holdsAxis(ours, axis) }):
-		case isBuiltInAxis(known.Name, axis.Name) && hasAxis(all, axis.Name) && !hasName(reworded, axis.Name):
+		case hasAxis(builtIn.Axes, axis.Name) && hasAxis(all, axis.Name) && !hasName(reworded, axis.Name):
 			reworded = append(reworded, axis.Name)
 			im.notice(where, "the built-in wording stays for axis %s; the file asks \"%s\"", text.Quote(axis.Name),
 				strings.Join(append([]string{axis.Question}, axis.Sublenses...), `", "`))
@@ -140,9 +138,4 @@ func holdsAxis(ours, theirs catalog.Axis) bool {
 
 func hasAxis(axes []catalog.Axis, name string) bool {
 	return slices.ContainsFunc(axes, func(a catalog.Axis) bool { return words.SameName(a.Name, name) })
-}
-
-func isBuiltInAxis(context, name string) bool {
-	builtIn, err := catalog.New(catalog.DefaultSettings(), nil).Context(context)
-	return err == nil && hasAxis(builtIn.Axes, name)
 }

@@ -42,7 +42,7 @@ func (s Result) Hollow() bool { return s.Content == 0 }
 // MostlyFiller reports whether over half of the sentences are filler.
 func (s Result) MostlyFiller() bool { return len(s.Filler) > s.Content }
 
-// A Classifier reads texts written about one subject.
+// A Classifier reads texts written about one subject. The zero value has none.
 type Classifier struct {
 	teamFiller *words.Index[struct{}]
 	subject    Terms

@@ -85,12 +85,7 @@ func withoutNotes(s string) string {
 
 // containsAny spares most texts the cost of a regular expression.
 func containsAny(s string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(s, part) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
 
 // isDeferral reports whether the sentence, written as s, only promises an answer.
@@ -143,7 +138,7 @@ func (s Result) Unfinished(written string) bool {
 
 // Dismisses reports whether s is a word such as "None" or "N/A".
 func Dismisses(s string) bool {
-	r := NewClassifier("", nil).Classify(s)
+	r := Classifier{}.Classify(s)
 	return r.StandIn == BareWord && r.Blank && !r.Unfinished(s)
 }
 

@@ -1,10 +1,12 @@
 package document
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // The points by which templates compete for a document.
@@ -93,12 +95,7 @@ func (o *outline) through(named *catalog.Template, templates []catalog.Template)
 
 // choose maps the document to the template that fits best, or returns nil.
 func (o *outline) choose(templates []catalog.Template) *mapping {
-	var fitting []*mapping
-	for _, t := range templates {
-		if t.Tool == "" {
-			fitting = o.addIfFits(fitting, t)
-		}
-	}
+	fitting := o.fitting(templates, false)
 	if slices.ContainsFunc(fitting, func(m *mapping) bool { return !m.template.BuiltIn }) {
 		// A team that has described its headings is held to them, and not to a translation of ours.
 		fitting = slices.DeleteFunc(fitting, (*mapping).isTranslated)
@@ -107,28 +104,23 @@ func (o *outline) choose(templates []catalog.Template) *mapping {
 	if best != nil && (!best.template.BuiltIn || best.points >= completePoints) {
 		return best
 	}
-	var tools []*mapping
-	for _, t := range templates {
-		if t.Tool != "" {
-			tools = o.addIfFits(tools, t)
-		}
-	}
-	if best != nil {
-		tools = slices.DeleteFunc(tools, func(m *mapping) bool { return !m.outdoes(best) })
-	}
-	if len(tools) > 0 {
-		return highest(tools)
-	}
-	return best
+	tools := slice.Keep(o.fitting(templates, true), func(m *mapping) bool { return best == nil || m.outdoes(best) })
+	return cmp.Or(highest(tools), best)
 }
 
-func (o *outline) addIfFits(fitting []*mapping, t catalog.Template) []*mapping {
-	m := o.mapTo(t)
-	m.points = m.score()
-	if m.points == 0 {
-		return fitting
+// fitting maps the document to each template that fits it: either those of tools, or all the others.
+func (o *outline) fitting(templates []catalog.Template, ofTools bool) (found []*mapping) {
+	for _, t := range templates {
+		if (t.Tool != "") != ofTools {
+			continue
+		}
+		m := o.mapTo(t)
+		m.points = m.score()
+		if m.points > 0 {
+			found = append(found, m)
+		}
 	}
-	return append(fitting, m)
+	return found
 }
 
 // highest returns the first mapping with the most points, or nil.

@@ -119,11 +119,18 @@ func (d *Document) readAnalysisFile(name string) *Fault {
 // Analysis returns what the document says. It needs the frame, because a
 // lesson's answer is known by the trap's id or question.
 func (d *Document) Analysis(f *frame.Frame) analysis.Analysis {
-	if d.page == nil {
+	pg := d.page
+	if pg == nil {
 		return analysis.Analysis{Sections: d.sections}
 	}
-	a := d.page.analysis(f)
-	a.AnswerHeading = d.page.nameAnswerHeading
+	a := analysis.Analysis{AnswerHeading: pg.nameAnswerHeading}
+	a.Sections = value.Value{Kind: value.Object, Line: pg.titleLine}
+	a.Sections.Set(analysis.TrapAnswers, pg.answers(f))
+	if pg.template.Name == catalog.Native {
+		pg.readNative(&a.Sections, f)
+	} else {
+		a.Prose = pg.sections()
+	}
 	return a
 }
 

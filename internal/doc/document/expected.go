@@ -30,11 +30,10 @@ func (pg *page) sections() []analysis.Prose {
 			}
 		}
 	}
-	if expects && !pg.template.IsFree() {
-		sections = append(sections, pg.shortSubsections()...)
-	}
 	if pg.template.IsFree() {
 		sections = append(sections, pg.freeSections()...)
+	} else if expects {
+		sections = append(sections, pg.shortSubsections()...)
 	}
 	return sections
 }
@@ -57,9 +56,7 @@ func (pg *page) shortSubsections() (sections []analysis.Prose) {
 	return sections
 }
 
-func (pg *page) asksFor(name string) bool {
-	return slices.ContainsFunc(pg.template.Sections, func(s catalog.TemplateSection) bool { return s.Name == name && (s.Required || s.Expected) })
-}
+func (pg *page) asksFor(name string) bool { return pg.requires(name) || pg.section(name).Expected }
 
 // expected returns a heading and blocks below it as a section that warns if it is unfinished.
 func (pg *page) expected(name string, sp span, blocks []*markup.Block) analysis.Prose {
@@ -86,17 +83,12 @@ func SectionName(heading string) string {
 // freeSections returns the whole document, and the text under each heading up to the next.
 func (pg *page) freeSections() []analysis.Prose {
 	var sections []analysis.Prose
-	var body []*markup.Block
 	headings := slices.DeleteFunc(slices.Clone(pg.headings), func(sp span) bool { return sp.level == runInLevel || sp.head == pg.title })
 	top := len(pg.Blocks)
 	if len(headings) > 0 {
 		top = headings[0].start - 1
 	}
-	for _, b := range pg.Blocks[:top] {
-		if !isFields(b) {
-			body = append(body, b)
-		}
-	}
+	body := slices.DeleteFunc(slices.Clone(pg.Blocks[:top]), isFields)
 	skipTo := 0 // the end of the status or of the lessons, which are not the document's content
 	for i, sp := range headings {
 		own := pg.opened[sp.head]

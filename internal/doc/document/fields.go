@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/multidim-go/multidim/internal/doc/markup"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -14,7 +15,7 @@ import (
 // topBlocks is how far down a document's own fields stand. A "Status:" line further on is about something else.
 const topBlocks = 15
 
-func (pg *page) top() []*markup.Block { return pg.Blocks[:min(len(pg.Blocks), topBlocks)] }
+func (pg *page) top() []*markup.Block { return slice.First(pg.Blocks, topBlocks) }
 
 // A vocabulary is a list of words and phrases, folded on first use.
 type vocabulary func() []string
@@ -74,14 +75,6 @@ func valueAfter(field string, labels vocabulary) string {
 	return ""
 }
 
-// columnOf returns a field that a table at the top of the document has in its header.
-func (pg *page) columnOf(labels vocabulary) value.Value {
-	if cells := pg.column(pg.topHeaders(), labels); len(cells) > 0 {
-		return cells[0]
-	}
-	return value.Value{}
-}
-
 func (pg *page) topHeaders() []*markup.Block {
 	return pg.headersBetween(0, pg.lineBelow(span{end: len(pg.top())}))
 }
@@ -96,7 +89,7 @@ func (o *outline) headersBetween(from, below int) []*markup.Block {
 // column returns the cells below a label in one of these headers. If the
 // header is itself a field, it returns what stands beside the label.
 func (pg *page) column(headers []*markup.Block, labels vocabulary) []value.Value {
-	for _, header := range headers[:min(len(headers), topBlocks)] {
+	for _, header := range slice.First(headers, topBlocks) {
 		cells := header.Cells()
 		at := slices.IndexFunc(cells, labels.has)
 		if at < 0 {
@@ -105,7 +98,7 @@ func (pg *page) column(headers []*markup.Block, labels vocabulary) []value.Value
 			}
 			continue
 		}
-		rows := pg.rowsBelow(header)
+		rows := slice.Keep(pg.Blocks, func(b *markup.Block) bool { return b.Header == header })
 		if at%2 == 0 && len(cells)%2 == 0 && isField(cells[at+1], rows) {
 			return []value.Value{value.Text(cells[at+1], header.Line)}
 		}
@@ -118,15 +111,6 @@ func (pg *page) column(headers []*markup.Block, labels vocabulary) []value.Value
 		return found
 	}
 	return nil
-}
-
-func (o *outline) rowsBelow(header *markup.Block) (rows []*markup.Block) {
-	for _, b := range o.Blocks {
-		if b.Header == header {
-			rows = append(rows, b)
-		}
-	}
-	return rows
 }
 
 // isField reports whether the cell beside a label in a header is its value, as in a table that lists fields down a column.

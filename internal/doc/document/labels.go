@@ -179,7 +179,7 @@ func isBareLabel(b *markup.Block) bool {
 }
 
 func isStandIn(s string) bool {
-	found := substance.NewClassifier("", nil).Classify(s).StandIn
+	found := substance.Classifier{}.Classify(s).StandIn
 	return found == substance.BareWord || found == substance.Deferral || substance.Dismisses(s)
 }
 
@@ -194,7 +194,7 @@ func afterShortLabel(line string) (rest string, ok bool) {
 
 // isUnwritten reports whether s is nothing, or a short stand-in such as TBD.
 func isUnwritten(s string) bool {
-	return len(s) <= maxShortLine && substance.NewClassifier("", nil).Classify(s).Unfinished(s)
+	return len(s) <= maxShortLine && substance.Classifier{}.Classify(s).Unfinished(s)
 }
 
 // furtherItems returns the lines of a paragraph, after its first, that each start an item: they

@@ -8,6 +8,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/doc/markup"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -250,6 +251,10 @@ func (m *mapping) content(sp span) []*markup.Block {
 	return slices.Insert(m.under(sp), 0, markup.Plain(sp.rest, sp.head.Line, sp.head.EndLine))
 }
 
-func (m *mapping) requires(name string) bool {
-	return slices.ContainsFunc(m.template.Sections, func(s catalog.TemplateSection) bool { return s.Name == name && s.Required })
+// section returns the template's section of that name, or the zero value.
+func (m *mapping) section(name string) catalog.TemplateSection {
+	s, _ := slice.Find(m.template.Sections, func(s catalog.TemplateSection) bool { return s.Name == name })
+	return s
 }
+
+func (m *mapping) requires(name string) bool { return m.section(name).Required }

@@ -8,7 +8,6 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/doc/markup"
-	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -109,15 +108,4 @@ func noTemplateFits(o *outline, templates []catalog.Template) *Fault {
 	}
 	f.Fix += ". The templates: " + strings.Join(known, "; ")
 	return &Fault{f}
-}
-
-func (pg *page) analysis(f *frame.Frame) analysis.Analysis {
-	a := analysis.Analysis{Sections: value.Value{Kind: value.Object, Line: pg.titleLine}, Markdown: true}
-	a.Sections.Set(analysis.TrapAnswers, pg.answers(f))
-	if pg.template.Name == catalog.Native {
-		pg.readNative(&a.Sections, f)
-		return a
-	}
-	a.Prose = pg.sections()
-	return a
 }

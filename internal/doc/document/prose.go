@@ -60,7 +60,7 @@ func isCode(b *markup.Block) bool {
 	}
 	return slices.ContainsFunc(strings.Split(b.Text(), "\n"), func(line string) bool {
 		bare := strings.Trim(line, "<>[]{}/*.…?- ")
-		found := substance.NewClassifier("", nil).Classify(bare)
+		found := substance.Classifier{}.Classify(bare)
 		return bare != "" && found.StandIn != substance.Deferral && (found.StandIn != substance.BareWord || !found.Blank)
 	})
 }

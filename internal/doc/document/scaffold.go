@@ -12,7 +12,6 @@ import (
 	"github.com/multidim-go/multidim/internal/doc/markup"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/lesson"
-	"github.com/multidim-go/multidim/internal/text"
 )
 
 // sectionLevel is the level of a section's heading in a new document. The title has level 1.
@@ -36,17 +35,13 @@ func Scaffold(name string, f *frame.Frame, t catalog.Template) string {
 
 // FromBlank returns a team's own unfilled template with the frame's subject as
 // its title, and the questions to think with below that. name is the blank's.
-func FromBlank(name string, f *frame.Frame, blank []byte, templates []catalog.Template) (string, error) {
-	source, err := text.Decode(blank)
-	if err != nil {
-		return "", err
-	}
+func FromBlank(name string, f *frame.Frame, blank string, templates []catalog.Template) (string, error) {
 	w := writer{syntaxOf(name)}
-	parsed, err := w.Parse(source.Text)
+	parsed, err := w.Parse(blank)
 	if err != nil {
 		return "", err
 	}
-	return w.Retitle(source.Text, newOutline(parsed, templates).title, f.Subject, w.axes(f)), nil
+	return w.Retitle(blank, newOutline(parsed, templates).title, f.Subject, w.axes(f)), nil
 }
 
 func (w writer) settings(f *frame.Frame) string {

@@ -36,7 +36,7 @@ func TestATeamsBlankGetsTheTitleInEverySyntax(t *testing.T) {
 		"a.rst":   "Title\n#####\n\n:Status: draft\n\nContext\n*******\n\nDecision\n********\n",
 		"pep.rst": "PEP: <number>\nTitle: <title>\nStatus: draft\n\nContext\n=======\n\nDecision\n========\n",
 	} {
-		written, err := document.FromBlank(name, &frame.Frame{Subject: oddTitle}, []byte(blank), builtIn.Templates)
+		written, err := document.FromBlank(name, &frame.Frame{Subject: oddTitle}, blank, builtIn.Templates)
 		testkit.Must(t, err)
 		d, fault := document.Read(name, []byte(written), builtIn)
 		if fault != nil {

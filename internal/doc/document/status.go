@@ -8,6 +8,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/doc/markup"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -86,12 +87,12 @@ func statusField(b *markup.Block) string {
 
 // statusEntries returns what a Status section says, one entry for each line of a history, less the boxes that are not ticked.
 func (pg *page) statusEntries(section, headers []*markup.Block) (entries []string) {
-	section = section[:min(len(section), maxStatusEntries)]
+	section = slice.First(section, maxStatusEntries)
 	if cells := pg.column(headers, statusLabels); len(cells) > 0 {
 		return textsOf(cells)
 	}
 	if len(section) == 0 {
-		section = headers[:min(len(headers), 1)] // a table of one row, which serves as a frame
+		section = slice.First(headers, 1) // a table of one row, which serves as a frame
 	}
 	for _, b := range section {
 		if status := statusField(b); status != "" {
@@ -133,11 +134,8 @@ func withoutUnticked(line string) string {
 	return strings.TrimSpace(kept.String())
 }
 
-func textsOf(values []value.Value) (texts []string) {
-	for _, v := range values {
-		texts = append(texts, v.Text)
-	}
-	return texts
+func textsOf(values []value.Value) []string {
+	return slice.Map(values, func(v value.Value) string { return v.Text })
 }
 
 var isoDate = text.LazyRegexp(`\d{4}-\d\d-\d\d`)

@@ -95,7 +95,10 @@ func (pg *page) topField(labels vocabulary) value.Value {
 			return value.Text(flowed(top[i+1].Text()), top[i+1].Line)
 		}
 	}
-	return pg.columnOf(labels)
+	if cells := pg.column(pg.topHeaders(), labels); len(cells) > 0 {
+		return cells[0]
+	}
+	return value.Value{}
 }
 
 // subtitle returns the heading directly below the first, unless it opens a section.

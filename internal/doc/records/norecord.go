@@ -68,14 +68,6 @@ func isNumberedFolder(folder string) bool {
 	return numberedFolder().MatchString(folder) && !periodFolder().MatchString(folder)
 }
 
-// numberedOrNone returns a folder's own name if it is a record's, and otherwise "".
-func numberedOrNone(folder string) string {
-	if isNumberedFolder(path.Base(folder)) {
-		return path.Base(folder)
-	}
-	return ""
-}
-
 // IsVendored reports whether a file is a dependency's, or a test's input.
 func IsVendored(name string) bool {
 	ours := false

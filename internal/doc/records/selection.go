@@ -89,8 +89,13 @@ func (s Selection) InFolder(folder string, names []string) []string {
 	if taken := slice.Keep(names, s.Takes); len(taken) > 0 || folder == "." {
 		return taken
 	}
+	own := path.Base(folder)
+	if !isNumberedFolder(own) {
+		own = "" // the folder's name counts only if it is a record's own
+	}
 	return slice.Keep(names, func(name string) bool {
-		return LooksLikeDocument(name) && MayBeRecord(path.Join(numberedOrNone(folder), strings.TrimPrefix(name, folder+"/"))) && !s.IsBlank(name)
+		within := path.Join(own, strings.TrimPrefix(name, folder+"/"))
+		return LooksLikeDocument(name) && MayBeRecord(within) && !s.IsBlank(name)
 	})
 }
 

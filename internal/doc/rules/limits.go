@@ -5,24 +5,19 @@ import (
 	"github.com/multidim-go/multidim/internal/value"
 )
 
-// A limit is the size past which a section is not read, and the code that says so.
-type limit struct {
-	most int
-	code analysis.Code
-}
-
-func limitOf(section string) limit {
+// limitOf returns the size past which a section is not read, and the code that says so.
+func limitOf(section string) (most int, code analysis.Code) {
 	switch section {
 	case analysis.Alternatives:
-		return limit{analysis.MaxCompared, analysis.TooManyAlternatives}
+		return analysis.MaxCompared, analysis.TooManyAlternatives
 	case analysis.SecondOrderRisks:
-		return limit{analysis.MaxCompared, analysis.TooManyRisks}
+		return analysis.MaxCompared, analysis.TooManyRisks
 	case analysis.Premortem:
-		return limit{analysis.MaxCompared, analysis.PremortemTooLarge}
+		return analysis.MaxCompared, analysis.PremortemTooLarge
 	case analysis.Hypotheses:
-		return limit{analysis.MaxItems, analysis.TooManyHypotheses}
+		return analysis.MaxItems, analysis.TooManyHypotheses
 	}
-	return limit{analysis.MaxItems, analysis.TooManyItems}
+	return analysis.MaxItems, analysis.TooManyItems
 }
 
 // sizeOf counts a list's items, or an object's texts. The synthesis may cite any number of ids.
@@ -34,8 +29,8 @@ func sizeOf(s analysis.Section, v value.Value) int {
 }
 
 func checkSize(p *pass, section string, size int) {
-	if l := limitOf(section); size > l.most {
-		p.reportSection(l.code, section, "%s has %d entries, and the limit is %d", section, size, l.most)
+	if most, code := limitOf(section); size > most {
+		p.reportSection(code, section, "%s has %d entries, and the limit is %d", section, size, most)
 	}
 }
 

@@ -71,7 +71,7 @@ func (p *pass) reportProse(code analysis.Code, s analysis.Prose, format string, 
 
 // fieldFix says how to add a field, in the analysis's own format.
 func (p *pass) fieldFix(field string) string {
-	if p.analysis.Markdown {
+	if p.analysis.AnswerHeading != nil {
 		return fmt.Sprintf("add a line %q with its text", "- "+analysis.Label(field)+":")
 	}
 	return fmt.Sprintf("add %q with its text", field)

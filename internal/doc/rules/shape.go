@@ -2,10 +2,10 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -37,12 +37,10 @@ func reportMissing(p *pass, s analysis.Section, absent bool) {
 	if absent {
 		state, fix = "missing", fmt.Sprintf("add a %q heading. %s", s.Heading, s.Note)
 	}
-	if !p.analysis.Markdown {
+	if p.analysis.AnswerHeading == nil {
 		fix = "add it as " + p.shapeOf(s)
-		unknown := slices.DeleteFunc(p.analysis.Sections.Names(), func(name string) bool {
-			_, known := analysis.SectionNamed(name)
-			return known
-		})
+		known := slice.Map(analysis.Sections, func(s analysis.Section) string { return s.Name })
+		unknown := slice.Without(p.analysis.Sections.Names(), known)
 		if slip := text.Closest(s.Name, unknown); slip != "" && absent {
 			fix = fmt.Sprintf("rename %s to %s", text.Quote(slip), s.Name)
 		}

@@ -19,7 +19,7 @@ func findMissingConclusion(p *pass) {
 
 func findMissingReferences(p *pass) {
 	fix := `list the ids that it rests on in "references", such as ["H1", "A1"]`
-	if p.analysis.Markdown {
+	if p.analysis.AnswerHeading != nil {
 		fix = "mention the ids that it rests on, such as H1 or A1; items without written ids count up from 1"
 	}
 	for _, it := range p.items[analysis.Synthesis] {

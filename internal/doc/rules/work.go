@@ -41,8 +41,9 @@ func newPass(f *frame.Frame, a analysis.Analysis) *pass {
 	p := &pass{frame: f, analysis: a, items: map[string][]*item{}}
 	p.classifier = substance.NewClassifier(f.Subject, f.Filler)
 	for _, s := range f.Sections() {
+		most, _ := limitOf(s.Name)
 		switch v := p.section(s); {
-		case s.Name == analysis.TrapAnswers || v.Empty() || v.Kind != kindOf(s) || sizeOf(s, v) > limitOf(s.Name).most:
+		case s.Name == analysis.TrapAnswers || v.Empty() || v.Kind != kindOf(s) || sizeOf(s, v) > most:
 			// The rules on lessons, on shapes and on sizes read such a section themselves.
 		case s.IsList():
 			for i, member := range p.members(s.Name) {
