@@ -30,7 +30,7 @@ func mayBeBlank(name string) bool {
 	return !strings.ContainsAny(path.Base(name), "123456789") && placeOfTemplates().MatchString(name)
 }
 
-// What speaks for a blank, beside the likeness of its headings, which is at most 1.
+// The points that a blank gets on top of its headings' likeness, which is at most 1.
 const (
 	pointsForHome   = 0.5 // it lies among the records
 	pointsForSyntax = 0.25

@@ -17,7 +17,7 @@ func (l *learner) derive(name string) (catalog.Template, bool) {
 		t.Sections = append(t.Sections, l.sectionFor(t, group))
 	}
 	tried := l.try(t)
-	// The best kept come first, so that together they still let nine in ten pass.
+	// Require the sections that fail least first, as long as nine in ten documents pass.
 	byFailures := slice.Keep(t.Sections, func(s catalog.TemplateSection) bool { return s.Required })
 	slices.SortStableFunc(byFailures, func(a, b catalog.TemplateSection) int { return tried.failures(a) - tried.failures(b) })
 	var required []catalog.TemplateSection
@@ -37,7 +37,7 @@ func (l *learner) derive(name string) (catalog.Template, bool) {
 	if len(required) == 0 {
 		return t, false
 	}
-	// Unless a heading is known for the decision, any required one that is not known may hold it.
+	// If no heading is known as the decision, any required section without a role may hold it.
 	for i, s := range t.Sections {
 		if s.Required && groups[i][0].role == "" {
 			t.SubjectFrom = append(t.SubjectFrom, s.Name)
@@ -100,7 +100,7 @@ func documentsWith(group []*usage) (count int) {
 	return count
 }
 
-// sectionFor returns the section of a group of headings. It is required if it may be.
+// sectionFor returns the section of a group of headings. It is required if most documents need it.
 func (l *learner) sectionFor(t catalog.Template, group []*usage) catalog.TemplateSection {
 	first := group[0]
 	name := document.SectionName(first.Text)

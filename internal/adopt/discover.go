@@ -165,7 +165,7 @@ func (d *discovery) namedHome(name string) string {
 	return likely
 }
 
-// holdsRecords reports whether a folder keeps the promise of its name.
+// holdsRecords reports whether a folder that is named like a home of records has any.
 func (d *discovery) holdsRecords(home string, files []*file) bool {
 	found := slice.Keep(files, func(f *file) bool { return !isIndex(f) || path.Dir(f.name) != home && (f.hints || f.numbered) })
 	switch {

@@ -66,7 +66,7 @@ func Init(o Options) (Result, error) {
 		return Result{}, err
 	}
 	a := &adoption{Options: o, store: s, place: place, Result: Result{Store: s.Root, Created: created, Files: []string{}, Kinds: []Kind{}, Notices: []string{}}}
-	a.Notices = append(a.Notices, store.Recover(place.Repo)...) // or a killed init's files would pass for the team's
+	a.Notices = append(a.Notices, store.Recover(place.Repo)...) // first undo what a killed init left
 	for _, step := range []func() error{a.planSettings, a.planWorkflow, a.planAgents, a.commit, a.reportAgents, a.countDocuments, a.suggestStarters} {
 		if err := step(); err != nil {
 			if created {

@@ -12,7 +12,7 @@ type Analysis struct {
 	Sections value.Value
 
 	// Prose is set for a document that follows a team's template. It stands
-	// in place of the frame's sections, except for the trap answers.
+	// in place of the frame's sections, except for the answers to lessons.
 	Prose []Prose
 
 	// AnswerHeading says how a design document writes the heading of an answer. It is nil
@@ -55,7 +55,7 @@ type Paragraph struct {
 	Dismisses bool
 }
 
-// A Passage is text that traps are matched on.
+// A Passage is text that lessons are matched on.
 type Passage struct {
 	Text string
 	Line int // of its first word; 0 outside a file

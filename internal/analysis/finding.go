@@ -125,7 +125,7 @@ func (p Policy) IsOff(code Code) bool { return p[code] == Accept }
 func (p Policy) Apply(findings []Finding) []Finding {
 	kept := make([]Finding, 0, len(findings))
 	for _, f := range findings {
-		// A finding that is milder than its code, such as a low trap's, stays so.
+		// A finding that is milder than its code, such as a low lesson's, stays so.
 		if rule, _ := RuleFor(f.Code); p[f.Code] != "" && (p[f.Code] != Reject || rule.Verdict != Reject) {
 			f.Verdict = p[f.Code]
 		}

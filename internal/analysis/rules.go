@@ -5,7 +5,7 @@ const (
 	nativeSections = "markdown" // sections of an otherwise sound native document
 	jsonMembers    = "json"     // members of an otherwise sound analysis file
 	wholeDocument  = "document" // a Markdown file
-	trapFile       = "trap"     // a lesson's file
+	lessonFile       = "trap"     // a lesson's file
 	addedPath      = "path"     // of a sound record that a change adds
 )
 
@@ -219,22 +219,22 @@ The cutover overruns its two-hour window on Saturday.`,
 	Passing: `"alternatives": [{"alternative_id": "A1", "statement": "Add a read replica."},
   {"alternative_id": "A2", "statement": "Split billing over 3 shards."}]`,
 }, {
-	Code: StoreInvalid, Verdict: Reject, Form: trapFile,
+	Code: StoreInvalid, Verdict: Reject, Form: lessonFile,
 	When:    "A file of the store is broken, or a trap fails its own examples.",
 	Fix:     "mend the file; `multidim lint` checks it",
 	Setting: "In a trap's file.",
-	Failing: trapWithoutTriggers + `
+	Failing: lessonWithoutTriggers + `
 trigger = ["cutover"]`,
-	Passing: trapWithoutTriggers + `
+	Passing: lessonWithoutTriggers + `
 triggers = ["cutover"]`,
 }, {
-	Code: StoreSuspect, Verdict: Warning, Form: trapFile,
+	Code: StoreSuspect, Verdict: Warning, Form: lessonFile,
 	When:    "Two lessons are nearly the same, or a trigger reaches many documents.",
 	Fix:     "merge the lessons, or narrow the trigger",
 	Setting: "In a trap's file, for `multidim lint`.",
-	Failing: trapWithoutTriggers + `
+	Failing: lessonWithoutTriggers + `
 triggers = ["should"]`,
-	Passing: trapWithoutTriggers + `
+	Passing: lessonWithoutTriggers + `
 triggers = ["cutover"]`,
 }, {
 	Code: SynthesisReferencesUnknownID, Verdict: Reject, Form: jsonMembers,
@@ -340,7 +340,7 @@ Jobs are lost on restart.
 Keep jobs in PostgreSQL.
 ## Consequences
 Each job costs one more write.`
-	trapWithoutTriggers = `statement = "A cutover without a rehearsed rollback cost four hours."
+	lessonWithoutTriggers = `statement = "A cutover without a rehearsed rollback cost four hours."
 mandatory_question = "When was the rollback last rehearsed?"`
 	shortFrame = `"frame": {"subject": "Should we move billing to PostgreSQL?", "depth": "deep"}`
 )

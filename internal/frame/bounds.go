@@ -21,13 +21,13 @@ const (
 	keptOfID = 256
 )
 
-// askWithinBounds asks the traps without hidden characters. If the store's text is too large it cuts
+// askWithinBounds asks the lessons without hidden characters. If the store's text is too large it cuts
 // the longest texts and lists until it fits. That comes before the hash, so the frame can be sent back as it is.
 func (f *Frame) askWithinBounds(asked []lesson.Firing) {
 	for limit := maxStoreText; limit >= bytesPerItem; limit /= 2 {
 		f.shorten(asked, limit)
 		f.ask(asked)
-		if written, _ := json.Marshal([]any{f.Context, f.Axes, f.MandatoryQuestions, f.Traps, f.GenericBlacklist}); len(written) <= maxStoreText {
+		if written, _ := json.Marshal([]any{f.Context, f.Axes, f.MandatoryQuestions, f.Sent, f.GenericBlacklist}); len(written) <= maxStoreText {
 			return
 		}
 	}

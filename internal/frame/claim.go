@@ -36,7 +36,7 @@ var frameKeys = sync.OnceValue(func() []string { return (&Frame{}).value().Names
 func ReadClaim(v value.Value) (Claim, error) {
 	var c Claim
 	// A structured reply carries the store's notices beside the frame's own keys.
-	v.Fields = slices.DeleteFunc(slices.Clone(v.Fields), func(f value.Field) bool { return f.Name == "notices" })
+	v.Fields = slice.Keep(v.Fields, func(f value.Field) bool { return f.Name != "notices" })
 	r := value.NewReader(v, true)
 	c.Request.Depth = cmp.Or(analysis.Depth(r.Choice("depth", analysis.Depths...)), analysis.Deep)
 	id, hash := r.String("frame_id"), r.String("frame_hash")
@@ -71,7 +71,7 @@ func ReadClaim(v value.Value) (Claim, error) {
 	return c, nil
 }
 
-// isWhole tells a frame, however much was cut from it, from a short one with a slip in it.
+// isWhole reports whether v has a key that only a whole frame has. A misspelled key does not count.
 func isWhole(v value.Value) bool {
 	return slices.ContainsFunc(v.Names(), func(name string) bool {
 		return !slices.Contains(shortKeys, name) && slices.Contains(frameKeys(), name)
@@ -98,13 +98,13 @@ func (c Claim) Stale(today *Frame, a value.Value) string {
 	if c.whole.Kind == value.Object {
 		return strings.Join(differences(c.whole, today), "; ")
 	}
-	// An id tells nothing, but a guess at the old frame can be checked against it.
+	// An id does not say what changed. So rebuild the frame without some lessons, and see if the id matches.
 	var answered []string
 	for _, answer := range a.Get(analysis.TrapAnswers).Decoded(value.List).Items {
 		answered = append(answered, answer.Get(analysis.TrapID).Text)
 	}
 	guesses := []func(lesson.Firing) bool{func(f lesson.Firing) bool { return !slices.Contains(answered, f.Lesson.ID) }}
-	for _, added := range today.Traps {
+	for _, added := range today.Sent {
 		guesses = append(guesses, func(f lesson.Firing) bool { return f.Lesson.ID == added.ID })
 	}
 	for _, isNew := range guesses {
@@ -115,8 +115,8 @@ func (c Claim) Stale(today *Frame, a value.Value) string {
 		}
 	}
 	asks := "no traps"
-	if len(today.Traps) > 0 {
-		asks = "the traps " + text.List(slice.Map(today.Traps, func(t Trap) string { return text.OneLine(t.ID) }), MaxTraps)
+	if len(today.Sent) > 0 {
+		asks = "the traps " + text.List(slice.Map(today.Sent, func(t SentLesson) string { return text.OneLine(t.ID) }), MaxTraps)
 	}
 	return fmt.Sprintf("either subject, depth and context are not exactly as they were analysed, or the store changed; the frame now has context %s and %s",
 		text.OneLine(today.Context.Name), asks)

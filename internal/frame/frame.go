@@ -21,7 +21,7 @@ const (
 	// MaxSubject is the size of the longest subject, in bytes.
 	MaxSubject = 4 << 10
 
-	// MaxTraps is the most traps that one frame asks.
+	// MaxTraps is the most lessons that one frame asks.
 	MaxTraps = 25
 
 	forcedScore = -1
@@ -33,10 +33,10 @@ type Request struct {
 	Depth   analysis.Depth
 	Context string // forces one
 
-	// For a document: the line of its title, and the other text that traps fire on.
+	// For a document: the line of its title, and the other text that lessons fire on.
 	SubjectLine int
 	Text        lesson.Text
-	Closed      bool // no trap fires on a record that is done with
+	Closed      bool // no lesson fires on a record that is done with
 
 	// Lessons are those in force, if they are not just the catalog's.
 	Lessons *lesson.Set
@@ -54,7 +54,7 @@ type Frame struct {
 	SubLensesNote      string                   `json:"sub_lenses_note"`
 	CrossTalkRequired  bool                     `json:"cross_talk_required"`
 	MandatoryQuestions []string                 `json:"mandatory_questions"`
-	Traps              []Trap                   `json:"learned_traps"`
+	Sent               []SentLesson             `json:"learned_traps"`
 	TrapsOmitted       int                      `json:"traps_omitted,omitempty"`
 	RequiredSections   []string                 `json:"required_sections"`
 	SectionSchemas     map[string]SectionSchema `json:"section_schemas"`
@@ -66,7 +66,7 @@ type Frame struct {
 	Hash               string                   `json:"frame_hash,omitempty"`
 	ID                 string                   `json:"frame_id,omitempty"`
 
-	// Asked are the lessons behind Traps. Suggested are those that need no answer:
+	// Asked are the lessons behind Sent. Suggested are those that need no answer:
 	// the personal ones, and those that a document mentions in passing.
 	Asked, Suggested []lesson.Firing `json:"-"`
 
@@ -88,8 +88,8 @@ type Context struct {
 // Forced reports whether the caller named the context.
 func (c Context) Forced() bool { return c.Score == forcedScore }
 
-// A Trap is a lesson in the form that a frame sends it in.
-type Trap struct {
+// A SentLesson is a lesson in the form that a frame sends it in.
+type SentLesson struct {
 	ID            string          `json:"trap_id"`
 	Statement     string          `json:"statement"`
 	Question      string          `json:"mandatory_question"`
@@ -102,9 +102,9 @@ type Trap struct {
 	Evidence      []string        `json:"evidence,omitempty"`
 }
 
-func newTrap(f lesson.Firing) Trap {
+func newSentLesson(f lesson.Firing) SentLesson {
 	l := f.Lesson
-	return Trap{ID: l.ID, Statement: l.Statement, Question: l.Question, Triggers: l.Triggers, Severity: l.Severity,
+	return SentLesson{ID: l.ID, Statement: l.Statement, Question: l.Question, Triggers: l.Triggers, Severity: l.Severity,
 		Source: cmp.Or(l.Source, lesson.UnknownSource), Active: true, SchemaVersion: 1, Advice: l.Advice, Evidence: l.Evidence}
 }
 
@@ -138,7 +138,7 @@ func Build(c *catalog.Catalog, r Request) (*Frame, error) {
 	}
 	fired := r.Fire(cmp.Or(r.Lessons, c.Lessons()))
 	asked := slice.Keep(fired, lesson.Firing.NeedsAnswer)
-	// A change's own lessons get the places that the base's leave.
+	// The base's lessons come first, so MaxTraps cuts off a change's own.
 	slices.SortStableFunc(asked, func(a, b lesson.Firing) int { return cmp.Compare(a.Origin, b.Origin) })
 	f.Suggested = slice.First(slice.Keep(fired, isSuggestion), MaxTraps)
 	f.TrapsOmitted = max(0, len(asked)-MaxTraps)
@@ -146,7 +146,7 @@ func Build(c *catalog.Catalog, r Request) (*Frame, error) {
 	return f, nil
 }
 
-// isSuggestion leaves out a personal lesson that is only mentioned in passing, since that is twice removed from a question.
+// isSuggestion reports whether a lesson is personal or only mentioned in passing. One that is both is not shown.
 func isSuggestion(f lesson.Firing) bool { return f.Suggested != (f.Origin == lesson.Personal) }
 
 // Fire returns the lessons that the request sets off.
@@ -175,15 +175,15 @@ func choose(c *catalog.Catalog, r Request) (*catalog.Context, Context, error) {
 	return context, Context{context.Name, len(keywords), explanation}, nil
 }
 
-// ask sets the traps and all that follows from them, and seals the frame.
+// ask sets the lessons and all that follows from them, and seals the frame.
 func (f *Frame) ask(lessons []lesson.Firing) {
-	f.Asked, f.Traps, f.MandatoryQuestions = lessons, slice.Map(lessons, newTrap), []string{}
+	f.Asked, f.Sent, f.MandatoryQuestions = lessons, slice.Map(lessons, newSentLesson), []string{}
 	for _, axis := range f.Axes {
 		if axis.Question != "" {
 			f.MandatoryQuestions = append(f.MandatoryQuestions, axis.Question)
 		}
 	}
-	for _, t := range f.Traps {
+	for _, t := range f.Sent {
 		f.MandatoryQuestions = append(f.MandatoryQuestions, t.Question)
 	}
 	f.RequiredSections, f.SectionSchemas = nil, map[string]SectionSchema{}
@@ -199,7 +199,7 @@ func (f *Frame) ask(lessons []lesson.Firing) {
 func (f *Frame) Sections() []analysis.Section {
 	return slice.Keep(analysis.Sections, func(s analysis.Section) bool {
 		if s.Name == analysis.TrapAnswers {
-			return len(f.Traps) > 0
+			return len(f.Sent) > 0
 		}
 		return f.Depth.AtLeast(s.From)
 	})

@@ -94,8 +94,8 @@ func TestOnlyALessonThatFiresChangesTheFrame(t *testing.T) {
 	testkit.Equal(t, "with another lesson", build(t, withTraps("t", testkit.Trap("A.", "font")), plain.Subject, analysis.Core).ID, plain.ID)
 	f := build(t, withTraps("t", testkit.Trap("A.", "cutover")), plain.Subject, analysis.Core)
 	testkit.Equal(t, "sections", strings.Join(f.RequiredSections[4:], " "), "trap_answers synthesis")
-	testkit.Equal(t, "last question", f.MandatoryQuestions[8], f.Traps[0].Question)
-	testkit.Contains(t, f.Grid(), "CONTEXT: generic\n", f.Traps[0].Question)
+	testkit.Equal(t, "last question", f.MandatoryQuestions[8], f.Sent[0].Question)
+	testkit.Contains(t, f.Grid(), "CONTEXT: generic\n", f.Sent[0].Question)
 }
 
 func TestAFrameAsksAtMost25Traps(t *testing.T) {
@@ -104,7 +104,7 @@ func TestAFrameAsksAtMost25Traps(t *testing.T) {
 		files = append(files, fmt.Sprintf("t%04d", i), testkit.Trap(fmt.Sprint(i), "cutover"))
 	}
 	f := build(t, withTraps(files...), "A cutover", analysis.Deep)
-	testkit.Equal(t, "traps", fmt.Sprintln(len(f.Traps), f.TrapsOmitted, f.Traps[0].ID, f.Traps[24].ID), "25 1976 zz t0023\n")
+	testkit.Equal(t, "traps", fmt.Sprintln(len(f.Sent), f.TrapsOmitted, f.Sent[0].ID, f.Sent[24].ID), "25 1976 zz t0023\n")
 }
 
 func TestEditedFramesAreTampered(t *testing.T) {

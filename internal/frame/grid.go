@@ -27,7 +27,7 @@ func (f *Frame) Grid() string {
 			}
 		}
 	}
-	if len(f.Traps) > 0 {
+	if len(f.Sent) > 0 {
 		line("\nLEARNED TRAPS (each question must be answered)")
 	}
 	for _, asked := range f.Asked {

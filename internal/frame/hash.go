@@ -26,10 +26,7 @@ func (f *Frame) seal() {
 
 // value is the frame as a client receives it.
 func (f *Frame) value() value.Value {
-	data, err := json.Marshal(f)
-	if err != nil {
-		panic(err) // a frame is strings, numbers and lists of them
-	}
+	data, _ := json.Marshal(f) // strings, numbers and lists always encode
 	v, _ := value.ParseJSON(text.MaskJSON(string(data)), false)
 	return v
 }

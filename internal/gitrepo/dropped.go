@@ -55,7 +55,7 @@ func (r *Repo) recentCommits() map[Hash]time.Time {
 func (r *Repo) forgetOldCommits() {
 	for commit, made := range r.recentCommits() {
 		if time.Since(made) > slowestReader {
-			_ = os.Remove(filepath.Join(r.own(recentFolder), string(commit))) // or it is looked at once more
+			_ = os.Remove(filepath.Join(r.own(recentFolder), string(commit))) // a note that stays is only read again
 		}
 	}
 }
@@ -89,7 +89,7 @@ func (r *Repo) dropped() ([]fileNote, error) {
 		return nil, nil
 	}
 	staged, err := r.staged(pathsOf(slices.Concat(commits...)))
-	// An old index lacks all of a commit. Whoever takes out one of its files means it.
+	// An old index lacks all of a commit's files. If only some are gone, the user removed them.
 	commits = slices.DeleteFunc(commits, func(files []fileNote) bool {
 		return slices.ContainsFunc(files, func(f fileNote) bool { return staged[f.Path] == f.New })
 	})
@@ -100,7 +100,7 @@ func (r *Repo) dropped() ([]fileNote, error) {
 	if err != nil || len(suspects) == 0 {
 		return nil, err
 	}
-	// So does whoever untracks a file and has git ignore it.
+	// A file that git now ignores was untracked on purpose too.
 	ignored, err := r.Ignored(pathsOf(suspects))
 	isIgnored := func(f fileNote) bool {
 		return slices.Contains(ignored, "./"+f.Path) || slices.Contains(ignored, f.Path)

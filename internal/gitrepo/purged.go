@@ -119,7 +119,7 @@ func (x *Exchange) FindPurge(theirs Hash) (Purge, error) {
 		return Purge{}, hint.Errorf("%s has a new address, and lacks %s that the old one had; nothing was changed", x.Remote, text.Count(len(gone), "commit")).
 			Fix("if they were purged, drop them with `git pull --rebase`; to send them, run `git pull --no-rebase --allow-unrelated-histories` and `git push`")
 	}
-	// What a merge has that none of its parents has would be lost with it.
+	// Merges are not replayed, so an edit that was made in one would be lost.
 	edited, err := x.touched(x.ownCommits(theirs), "--merges")
 	if err != nil {
 		return Purge{}, err

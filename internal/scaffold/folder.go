@@ -46,7 +46,7 @@ func (p project) folderFor(d Draft) (string, error) {
 	return cmp.Or(p.nearestFolder(folders, d), mostFrequent(folders), p.emptyFolder()), nil
 }
 
-// overtakenFolders returns those whose numbers the folder above them has counted past. That tells an archive under any name.
+// overtakenFolders finds archives under any name: the folder above has gone on to higher numbers.
 func overtakenFolders(records []records.Record) map[string]bool {
 	numbers := map[string][]int{}
 	for _, r := range records {

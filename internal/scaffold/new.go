@@ -90,7 +90,7 @@ func New(o check.Options, d Draft) (Started, error) {
 		content = own
 	}
 	started := Started{Path: p.Shown(name), Template: template.Name, Judged: p.Selection.Takes(name)}
-	started.Traps = slice.Map(f.Traps, func(t frame.Trap) string { return t.ID })
+	started.Traps = slice.Map(f.Sent, func(t frame.SentLesson) string { return t.ID })
 	started.Applying = history.ForNewDocument(p.Project, d.Title, f.Asked)
 	return started, p.create(name, content)
 }
@@ -208,7 +208,7 @@ func (p project) fromBlank(f *frame.Frame, name, blank string, template catalog.
 	if fault != nil || doc.Template != template.Name {
 		return nil
 	}
-	if len(f.Traps) == 0 {
+	if len(f.Sent) == 0 {
 		return []byte(content)
 	}
 	return doc.WithQuestions(f.Asked)

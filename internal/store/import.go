@@ -80,18 +80,18 @@ type importer struct {
 	files   map[string]*catalog.File // as they are so far, by path
 	notices []string
 
-	ideas    map[string]string   // the id of every trap so far, by the key of its statement
-	again    map[string]bool     // the ids of the traps that an earlier import has brought
+	ideas    map[string]string   // the id of every lesson so far, by the key of its statement
+	again    map[string]bool     // the ids of the lessons that an earlier import has brought
 	unaimed  map[string]bool     // the ids of those that came without a trigger, and were given a stand-in
 	ids      map[string]int      // how often each folded id was asked for
-	trapAt   map[string]string   // the path of each trap, by its id
+	lessonAt map[string]string   // the path of each lesson, by its id
 	contexts map[string][]string // by folded name, the paths of the files that place and describe a context
 }
 
 func newImporter(c *catalog.Catalog) *importer {
 	im := &importer{catalog: c, files: map[string]*catalog.File{}, notices: []string{},
 		ideas: map[string]string{}, again: map[string]bool{}, unaimed: map[string]bool{},
-		ids: map[string]int{}, trapAt: map[string]string{}, contexts: map[string][]string{}}
+		ids: map[string]int{}, lessonAt: map[string]string{}, contexts: map[string][]string{}}
 	for key, f := range c.Ideas() {
 		im.ideas[key] = f.Lesson.ID
 	}
@@ -105,7 +105,7 @@ func newImporter(c *catalog.Catalog) *importer {
 func (im *importer) keep(c *catalog.Catalog, f *catalog.File) {
 	im.files[f.Path] = f
 	if f.Lesson != nil {
-		im.trapAt[f.Lesson.ID] = f.Path
+		im.lessonAt[f.Lesson.ID] = f.Path
 	}
 	if context := c.ContextOf(f); context != nil && f.Problem == nil {
 		key := text.Fold(context.Name)

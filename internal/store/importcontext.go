@@ -15,7 +15,7 @@ import (
 	"github.com/multidim-go/multidim/internal/words"
 )
 
-// context imports one of the Python server's contexts, and then its traps.
+// context imports one of the Python server's contexts, and then its lessons.
 func (im *importer) context(name string, v value.Value) {
 	where := "context " + text.Quote(name)
 	if v.Kind != value.Object {
@@ -33,11 +33,11 @@ func (im *importer) context(name string, v value.Value) {
 		im.notice(where, "its description, keywords and axes were left out: %v", err)
 	}
 	for i, t := range listOf(v, "traps") {
-		change, ok := im.trap(name, t)
+		change, ok := im.readLesson(name, t)
 		if !ok {
 			continue
 		}
-		outcome, err := im.learn(catalog.Request{Context: name, Imported: true, Lessons: []lesson.Edit{change}}, im.trapAt[change.ID])
+		outcome, err := im.learn(catalog.Request{Context: name, Imported: true, Lessons: []lesson.Edit{change}}, im.lessonAt[change.ID])
 		if len(outcome.Refused) > 0 {
 			err = errors.New(outcome.Refused[0].Reason)
 		}

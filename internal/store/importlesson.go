@@ -21,11 +21,11 @@ var severities = map[string]lesson.Severity{
 	"medium": lesson.Medium, "low": lesson.Low, "minor": lesson.Low, "trivial": lesson.Low, "info": lesson.Low,
 }
 
-// idWordsFromContext is how much of a context's name tells two traps with one id apart.
+// idWordsFromContext is how much of a context's name tells two lessons with one id apart.
 const idWordsFromContext = 4
 
-// trap reads one of the Python server's traps, and reports whether there is anything to learn from it.
-func (im *importer) trap(context string, v value.Value) (lesson.Edit, bool) {
+// readLesson reads one of the Python server's lessons, and reports whether there is anything to learn from it.
+func (im *importer) readLesson(context string, v value.Value) (lesson.Edit, bool) {
 	where := fmt.Sprintf("context %s, trap on line %d", text.Quote(context), v.Line)
 	t := lesson.Edit{Lesson: &lesson.Lesson{ID: im.text(where, v, "trap_id")}, Switches: []string{"active"}}
 	if t.ID != "" {
@@ -53,7 +53,7 @@ func (im *importer) trap(context string, v value.Value) (lesson.Edit, bool) {
 	}
 	active := v.Get("active").Text
 	t.Active = active != "false" && active != "0" && len(t.Triggers) > 0
-	if twin := im.files[im.trapAt[im.ideas[words.Key(t.Statement)]]]; twin != nil {
+	if twin := im.files[im.lessonAt[im.ideas[words.Key(t.Statement)]]]; twin != nil {
 		return im.joinTwins(where, t, twin.Lesson), true
 	}
 	t.ID = im.freeID(where, context, cmp.Or(t.ID, catalog.DeriveID(t.Statement)))
@@ -65,7 +65,7 @@ func (im *importer) trap(context string, v value.Value) (lesson.Edit, bool) {
 	return t, true
 }
 
-// freeID returns the id that a trap asks for, or if that is taken one with its context's name added.
+// freeID returns the id that a lesson asks for, or if that is taken one with its context's name added.
 func (im *importer) freeID(where, context, written string) string {
 	id := written
 	for im.ids[text.Fold(id)] > 0 || im.catalog.LessonFile(id) != nil {
@@ -82,7 +82,7 @@ func (im *importer) freeID(where, context, written string) string {
 	return norm.NFC.String(id)
 }
 
-// joinTwins returns the change that makes a known trap stand for another of the same statement too.
+// joinTwins returns the change that makes a known lesson stand for another of the same statement too.
 // It gets the triggers of both, and is as live and as grave as either was.
 func (im *importer) joinTwins(where string, t lesson.Edit, known *lesson.Lesson) lesson.Edit {
 	wasHere := im.catalog.LessonFile(known.ID) != nil
@@ -111,7 +111,7 @@ func (im *importer) joinTwins(where string, t lesson.Edit, known *lesson.Lesson)
 	graver := t.Active == known.Active && t.Severity.Rank() < known.Severity.Rank()
 	switch {
 	case !revives && !graver:
-	case im.again[known.ID]: // what the team has made of it since that import counts
+	case im.again[known.ID]: // the team's edits since that import win
 		im.notice(where, "it was imported before, and trap %s stays as it is here: %s", text.Quote(known.ID), stateOf(known.Active, known.Severity))
 	default:
 		joined.Active, joined.Switches, joined.Severity = t.Active, t.Switches, t.Severity

@@ -31,7 +31,7 @@ type Result struct {
 	Filler  []string // sentences that only seem to
 	Vague   []string // of the content, the sentences that are filler but for a word
 
-	// What makes a hollow text surely so. Without either, it may be a plain name, such as Make.
+	// Either proves that a text is hollow. With neither, it may be a plain name, such as Make.
 	Blank bool // it holds a word such as TBD or None, or a lone letter
 	Stock bool // it holds a stock phrase
 }
@@ -133,7 +133,7 @@ func (c Classifier) tallyOf(sn *sentence) tally {
 // How many hedges make filler of a sentence that has something else too.
 const (
 	hedgesOverBorrowed = 2 // one hedge beside a topic is ordinary caution
-	hedgesOverStray    = 3 // no list holds every empty word, so one stray does not redeem a pile of them
+	hedgesOverStray    = 3 // beside one specific word, which may be a hedge that no list has
 )
 
 func (t tally) isFiller() bool {

@@ -11,8 +11,8 @@ import (
 // enDash is what a word processor makes of a minus.
 const enDash = "–"
 
-// carriesMeaning reports whether the symbol at i is part of the idea. In doubt it is, since
-// that leaves a lesson there twice, where the opposite mistake lets one replace another.
+// carriesMeaning reports whether the symbol at i is part of the idea. In doubt it is: keeping
+// a lesson twice does less harm than letting one lesson replace another.
 func carriesMeaning(tokens []Token, i int) bool {
 	t, next := tokens[i], tokenAt(tokens, i+1)
 	afterWord := t.Glued && tokens[i-1].Kind != Symbol

@@ -44,12 +44,12 @@ func asciiWords(s string) (words int) {
 
 func isWordByte(b byte) bool { return b|0x20 >= 'a' && b|0x20 <= 'z' || isDigit(b) }
 
-// skimBudget is how many words Skim looks at closely. Where starts are that dense, it is quicker to make each token once.
+// skimBudget is how many words Skim makes tokens of. Past that, it is quicker to scan the whole text.
 const skimBudget = 1000
 
 // Skim returns every match in s, in reading order, several times faster than Find: it makes
 // tokens only from where a pattern may begin. s may hold inline markup, and addresses are
-// passed over. Matches that begin at the same word have the same Start, which says no more.
+// passed over. Start only serves to tell whether two matches begin at the same word.
 func (x *Index[T]) Skim(s string) (hits []Hit[T]) {
 	x.skimOnce.Do(func() { x.skimmer = x.newSkimmer() })
 	if len(x.skimmer.other) > 0 || !text.IsASCII(s) && strings.ContainsFunc(s, needsFolding) {

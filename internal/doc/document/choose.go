@@ -12,7 +12,7 @@ import (
 // The points by which templates compete for a document.
 const (
 	pointsPerFit    = 4   // for each grade of a required heading's fit, and for each optional heading
-	teamPoints      = 6   // a team that describes its template means it
+	teamPoints      = 6   // a team's own template wins a close contest
 	completePoints  = 100 // a template whose required headings are all there beats any that lacks one,
 	hallmarkPoints  = 120 // unless the document has every optional heading of that other: a KEP without risks is no RFC
 	minHallmarks    = 4   // fewer optional headings do not identify a template
@@ -131,8 +131,8 @@ func highest(mappings []*mapping) *mapping {
 	return slices.MaxFunc(mappings, func(a, b *mapping) int { return a.points - b.points })
 }
 
-// outdoes reports whether a tool's template is complete, and rests on a heading that
-// the other does not know. Without that, it would only excuse the section that the other lacks.
+// outdoes reports whether a tool's template is complete, and requires a heading that the other
+// does not know. Otherwise it would win only because it does not require a missing section.
 func (m *mapping) outdoes(other *mapping) bool {
 	return m.points >= completePoints && len(m.spans) > other.requiredFound() && slices.ContainsFunc(m.template.Sections, func(s catalog.TemplateSection) bool {
 		return s.Required && m.fits[s.Name] > partial && other.opened[m.spans[s.Name][0].head].fit <= partial

@@ -117,7 +117,7 @@ func (d *Document) readAnalysisFile(name string) *Fault {
 }
 
 // Analysis returns what the document says. It needs the frame, because a
-// lesson's answer is known by the trap's id or question.
+// lesson's answer is known by its id or question.
 func (d *Document) Analysis(f *frame.Frame) analysis.Analysis {
 	pg := d.page
 	if pg == nil {

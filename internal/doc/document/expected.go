@@ -8,6 +8,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/doc/markup"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/words"
 )
@@ -83,7 +84,7 @@ func SectionName(heading string) string {
 // freeSections returns the whole document, and the text under each heading up to the next.
 func (pg *page) freeSections() []analysis.Prose {
 	var sections []analysis.Prose
-	headings := slices.DeleteFunc(slices.Clone(pg.headings), func(sp span) bool { return sp.level == runInLevel || sp.head == pg.title })
+	headings := slice.Keep(pg.headings, func(sp span) bool { return sp.level != runInLevel && sp.head != pg.title })
 	top := len(pg.Blocks)
 	if len(headings) > 0 {
 		top = headings[0].start - 1

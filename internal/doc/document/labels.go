@@ -152,7 +152,7 @@ func withoutLeadingEmoji(line string) string {
 	return strings.TrimPrefix(line, emojiName().FindString(line)+" ")
 }
 
-// followsLabel reports whether b is something for the label above it to stand over.
+// followsLabel reports whether b has content for the label above it.
 func followsLabel(b *markup.Block) bool {
 	if b.Kind == markup.Code || len(b.Images) > 0 {
 		return true
@@ -162,7 +162,7 @@ func followsLabel(b *markup.Block) bool {
 	return b.Kind != markup.Heading && !isBareLabel(b) && !isUnwritten(b.Text()) && (!ok || !isUnwritten(rest))
 }
 
-// withoutIdleCell returns a row's text, less its first cell if that only names what the others have yet to say.
+// withoutIdleCell returns a row's text, less its first cell if that is a label and the others are unwritten.
 func withoutIdleCell(row *markup.Block) string {
 	cells := row.Cells()
 	if len(cells) < 2 || cells[0] == "" || !isShortLabel(cells[0]) || slices.ContainsFunc(cells[1:], func(cell string) bool { return !isUnwritten(cell) }) {

@@ -9,12 +9,13 @@ import (
 	"github.com/multidim-go/multidim/internal/doc/markup"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 	"github.com/multidim-go/multidim/internal/words"
 )
 
-// findAnswers returns the span of each subheading of the Lessons section that names a trap.
+// findAnswers returns the span of each subheading of the Lessons section that names a lesson.
 func (pg *page) findAnswers(f *frame.Frame) (answers []span) {
 	for _, section := range pg.spans[analysis.TrapAnswers] {
 		first, _ := slices.BinarySearchFunc(pg.headings, section.start+1, func(sp span, start int) int { return sp.start - start })
@@ -45,7 +46,7 @@ const (
 	rankOfWord, rankOfQuestion, rankOfLeadingID = 1, 2, 3000
 )
 
-// lessonNamed returns the trap whose id or question a heading holds, or "".
+// lessonNamed returns the lesson whose id or question a heading holds, or "".
 func lessonNamed(heading string, asked []lesson.Firing) string {
 	heading = text.Clip(strings.ReplaceAll(heading, "`", ""), maxLessonHeading)
 	folded, key := text.Fold(heading), " "+words.Key(heading)+" "
@@ -106,18 +107,18 @@ func (d *Document) HasLessons() bool {
 	return len(d.page.spans[analysis.TrapAnswers]) > 0
 }
 
-// Unasked returns the frame's traps that a design document has no subheading for.
+// Unasked returns the frame's lessons that a design document has no subheading for.
 func (d *Document) Unasked(f *frame.Frame) []lesson.Firing {
 	if d.page == nil {
 		return nil
 	}
 	answers := d.page.findAnswers(f)
-	return slices.DeleteFunc(slices.Clone(f.Asked), func(asked lesson.Firing) bool {
-		return slices.ContainsFunc(answers, func(answer span) bool { return answer.name == asked.Lesson.ID })
+	return slice.Keep(f.Asked, func(asked lesson.Firing) bool {
+		return !slices.ContainsFunc(answers, func(answer span) bool { return answer.name == asked.Lesson.ID })
 	})
 }
 
-// Questions returns the text that asks traps in this document, in its own syntax,
+// Questions returns the text that asks lessons in this document, in its own syntax,
 // and the line that it belongs before, which may lie past the end.
 func (d *Document) Questions(asked []lesson.Firing) (written string, line int) {
 	pg, w := d.page, d.page.writer()
@@ -164,7 +165,7 @@ func (pg *page) nameAnswerHeading(id string) string {
 	return w.NameHeading(level+1, id) + " under a " + w.NameHeading(level, "Lessons") + " heading"
 }
 
-// WithQuestions returns the file with traps asked in it, and no other byte changed.
+// WithQuestions returns the file with lessons asked in it, and no other byte changed.
 func (d *Document) WithQuestions(asked []lesson.Firing) []byte {
 	written, line := d.Questions(asked)
 	lines := strings.Split(strings.TrimSuffix(d.Source.Text, "\n"), "\n")

@@ -119,7 +119,7 @@ func (pg *page) yieldParagraphs(blocks []*markup.Block, section string, yield fu
 	return true
 }
 
-// paragraph reads a block, of whose text only said counts.
+// paragraph reads a block. said is its text without idle labels.
 func (pg *page) paragraph(b *markup.Block, said string) analysis.Paragraph {
 	switch own := pg.blank.without(said); {
 	case text.Blank(own) && !text.Blank(said):

@@ -15,7 +15,7 @@ import (
 const oddTitle = "Use *Kafka* for {jobs} <now>"
 
 func TestAScaffoldIsReadBackInEverySyntax(t *testing.T) {
-	f := &frame.Frame{Subject: oddTitle, Depth: analysis.Deep, Traps: asking.Traps}
+	f := &frame.Frame{Subject: oddTitle, Depth: analysis.Deep, Sent: asking.Sent}
 	for _, extension := range markup.Extensions() {
 		template, err := catalog.Settings{}.Template("nygard")
 		testkit.Must(t, err)

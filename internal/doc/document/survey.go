@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // A Heading is one heading of a design document, as needed to compare it with those of others.
@@ -22,7 +24,7 @@ func (d *Document) Headings() []Heading {
 	if d.page == nil {
 		return nil
 	}
-	spans := slices.DeleteFunc(slices.Clone(d.page.headings), func(sp span) bool { return sp.level == runInLevel })
+	spans := slice.Keep(d.page.headings, func(sp span) bool { return sp.level != runInLevel })
 	// A first heading at the level of the next ones may be a section. If it is the title, no other document has it.
 	if len(spans) > 0 && spans[0].head == d.page.title && spans[0].end == len(d.page.Blocks) {
 		spans = spans[1:]

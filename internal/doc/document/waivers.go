@@ -22,8 +22,8 @@ type Waivers struct {
 
 // A waiverScope is a code, and the section and lesson that its waiver stands in.
 type waiverScope struct {
-	code          analysis.Code
-	section, trap string
+	code            analysis.Code
+	section, lesson string
 }
 
 // Waivers reads the document's waivers.
@@ -38,14 +38,14 @@ func (d *Document) Waivers(f *frame.Frame) Waivers {
 		if m == nil {
 			continue
 		}
-		code, reason, trap := analysis.Code(strings.ToUpper(m[1])), text.Clip(m[2], maxWaiverReason), ""
+		code, reason, lesson := analysis.Code(strings.ToUpper(m[1])), text.Clip(m[2], maxWaiverReason), ""
 		if answer := d.page.spanAt(answers, comment.Line); answer != nil {
-			trap = answer.name
+			lesson = answer.name
 		}
 		w.reasons[waiverScope{code, "", ""}] = reason
 		for section, spans := range d.page.spans {
 			if d.page.spanAt(spans, comment.Line) != nil {
-				w.reasons[waiverScope{code, section, trap}] = reason
+				w.reasons[waiverScope{code, section, lesson}] = reason
 			}
 		}
 	}

@@ -269,7 +269,7 @@ func (r *markdownReader) paragraph(source string, line, depth int) {
 // innerBreak is a line break that is written as a tag, with more text on the same line of the source.
 var innerBreak = text.LazyRegexp(`(?i)(?:<br ?/?> *)+[^\s<]|(?:<br ?/?> *)+<(?:b|strong|a)\b`)
 
-// addText adds a paragraph. Text has no line that the source lacks, so a <br> within a line starts another block.
+// addText adds a paragraph. A <br> within a line starts another block, so that line numbers stay true.
 func (r *markdownReader) addText(source string, line, depth int) {
 	term, definition, _ := strings.Cut(source, "\n")
 	if strings.HasPrefix(definition, ": ") {

@@ -2,8 +2,8 @@ package markup
 
 import "strings"
 
-// Unparsed is a block's text at no cost: without comments, but perhaps still with
-// its inline markup. It serves to count words and mentions, and to rule out that Text holds a label.
+// Unparsed is a block's text without comments, but perhaps still with its inline markup.
+// It is far cheaper than Text, and good enough to count words or to rule out a label.
 func (b *Block) Unparsed() string { return b.source }
 
 // WithoutCode returns the Text or the Unparsed of a block less its inline code.

@@ -76,7 +76,7 @@ func findUnknownReferences(p *pass) {
 	}
 }
 
-// citableIDs returns, folded, the ids of the frame's traps and of every item that has
+// citableIDs returns, folded, the ids of the frame's lessons and of every item that has
 // its text, even in a section that the depth did not ask for.
 func (p *pass) citableIDs() map[string]bool {
 	ids := map[string]bool{}
@@ -87,8 +87,8 @@ func (p *pass) citableIDs() map[string]bool {
 			}
 		}
 	}
-	for _, trap := range p.frame.Traps {
-		ids[text.Fold(text.Clip(trap.ID, maxID))] = true
+	for _, l := range p.frame.Sent {
+		ids[text.Fold(text.Clip(l.ID, maxID))] = true
 	}
 	return ids
 }
