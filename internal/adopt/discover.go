@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -51,6 +52,10 @@ type discovery struct {
 	collections []*collection
 	templates   []catalog.Template // that the collections name, each once
 	notices     []string
+}
+
+func (d *discovery) notice(format string, args ...any) {
+	d.notices = append(d.notices, fmt.Sprintf(format, args...))
 }
 
 // find makes collections of the files: by a tool's convention, by the name of a folder, and by content.

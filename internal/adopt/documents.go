@@ -61,7 +61,7 @@ func (d *discovery) readADRDirs(p *check.Project, names []string) {
 			continue
 		}
 		if folder := records.ADRDir(p.Files, path.Dir(name)); folder == "" {
-			d.notices = append(d.notices, name+" names no folder inside the store, and was passed over")
+			d.notice("%s names no folder inside the store, and was passed over", name)
 		} else if folder != "." {
 			d.adrDirs = append(d.adrDirs, folder)
 		}
@@ -143,8 +143,9 @@ func (d *discovery) nameFor(p *check.Project, c *collection) string {
 	if wanted == "our-" {
 		wanted = "ours"
 	}
-	name := wanted
-	for n := 2; slices.ContainsFunc(slices.Concat(p.Templates, d.templates), func(t catalog.Template) bool { return words.SameName(t.Name, name) }); n++ {
+	name, all := wanted, slices.Concat(p.Templates, d.templates)
+	hasName := func(t catalog.Template) bool { return words.SameName(t.Name, name) }
+	for n := 2; slices.ContainsFunc(all, hasName); n++ {
 		name = fmt.Sprint(wanted, "-", n)
 	}
 	return name
@@ -157,21 +158,25 @@ var otherFormats = []string{".txt", ".org", ".html", ".tex", ".typ", ".doc", ".d
 func (d *discovery) noteWhatIsUnread(names []string) {
 	for _, c := range d.collections {
 		if stubs := slice.Keep(c.files, isStub); len(stubs) > 0 && c.Template != catalog.Free {
-			d.notices = append(d.notices, fmt.Sprintf("%s would fail for being only a link, such as %s; list those under `exclude`", text.Count(len(stubs), "file"), stubs[0].name))
+			d.notice("%s would fail for being only a link, such as %s; list those under `exclude`",
+				text.Count(len(stubs), "file"), stubs[0].name)
 		}
 		if unread := slice.Keep(c.files, func(f *file) bool { return f.fault != "" }); len(unread) > 0 {
-			d.notices = append(d.notices, fmt.Sprintf("%s in %s cannot be read, such as %s: %s", text.Count(len(unread), "document"), c.home, unread[0].name, unread[0].fault))
+			d.notice("%s in %s cannot be read, such as %s: %s",
+				text.Count(len(unread), "document"), c.home, unread[0].name, unread[0].fault)
 		}
 	}
 	examples := map[string]string{}
 	for _, name := range names {
 		folder := path.Dir(name)
-		if slices.Contains(otherFormats, strings.ToLower(path.Ext(name))) && records.IsHome(path.Base(folder)) &&
-			!slices.ContainsFunc(d.collections, func(c *collection) bool { return c.home == folder && len(c.files) > 0 }) {
+		isUnread := slices.Contains(otherFormats, strings.ToLower(path.Ext(name))) && records.IsHome(path.Base(folder))
+		isFound := func(c *collection) bool { return c.home == folder && len(c.files) > 0 }
+		if isUnread && !slices.ContainsFunc(d.collections, isFound) {
 			examples[folder] = path.Base(name)
 		}
 	}
 	for _, folder := range slices.Sorted(maps.Keys(examples)) {
-		d.notices = append(d.notices, fmt.Sprintf("%s may hold records, such as %s, but only Markdown, AsciiDoc and reStructuredText can be read", folder, examples[folder]))
+		d.notice("%s may hold records, such as %s, but only Markdown, AsciiDoc and reStructuredText can be read",
+			folder, examples[folder])
 	}
 }

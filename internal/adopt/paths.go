@@ -2,7 +2,6 @@ package adopt
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -120,7 +119,7 @@ func (d *discovery) leaveOut(c *collection, isStray func(*file) bool) {
 	}
 	c.files = slices.DeleteFunc(c.files, isStray)
 	if len(names) > 0 {
-		d.notices = append(d.notices, fmt.Sprintf("left out under `exclude`, since they do not look like records: %s", text.List(names, maxNamed)))
+		d.notice("left out under `exclude`, since they do not look like records: %s", text.List(names, maxNamed))
 	}
 }
 

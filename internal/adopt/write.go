@@ -80,7 +80,8 @@ func (d *discovery) additions(lines []string, headers []int, old catalog.Setting
 	}
 	for _, t := range d.templates {
 		isTheirs := slices.ContainsFunc(old.Templates, func(own catalog.Template) bool { return own.Name == t.Name })
-		if !isTheirs && !t.IsFree() && slices.ContainsFunc(d.collections, func(c *collection) bool { return c.Template == t.Name }) {
+		isUsed := slices.ContainsFunc(d.collections, func(c *collection) bool { return c.Template == t.Name })
+		if !isTheirs && !t.IsFree() && isUsed {
 			additions[end] += "\n" + templateTable(t)
 		}
 	}
@@ -99,7 +100,9 @@ func namesTemplate(lines []string) bool {
 func excludedByPeople(c *collection, tables []catalog.Documents) (patterns []string) {
 	for _, table := range tables {
 		for _, pattern := range table.Exclude {
-			if isCatchAll(table) && !strings.HasPrefix(pattern, "**/{README,") && pattern != "**/testdata/**" && (strings.HasPrefix(pattern, "*") || strings.HasPrefix(pattern, c.home+"/")) {
+			isOurs := strings.HasPrefix(pattern, "**/{README,") || pattern == "**/testdata/**"
+			applies := strings.HasPrefix(pattern, "*") || strings.HasPrefix(pattern, c.home+"/")
+			if isCatchAll(table) && !isOurs && applies {
 				patterns = append(patterns, pattern)
 			}
 		}

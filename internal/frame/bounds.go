@@ -27,7 +27,8 @@ func (f *Frame) askWithinBounds(asked []lesson.Firing) {
 	for limit := maxStoreText; limit >= bytesPerItem; limit /= 2 {
 		f.shorten(asked, limit)
 		f.ask(asked)
-		if written, _ := json.Marshal([]any{f.Context, f.Axes, f.MandatoryQuestions, f.Sent, f.GenericBlacklist}); len(written) <= maxStoreText {
+		written, _ := json.Marshal([]any{f.Context, f.Axes, f.MandatoryQuestions, f.Sent, f.GenericBlacklist})
+		if len(written) <= maxStoreText {
 			return
 		}
 	}

@@ -116,7 +116,8 @@ func (c Claim) Stale(today *Frame, a value.Value) string {
 	}
 	asks := "no traps"
 	if len(today.Sent) > 0 {
-		asks = "the traps " + text.List(slice.Map(today.Sent, func(t SentLesson) string { return text.OneLine(t.ID) }), MaxTraps)
+		ids := slice.Map(today.Sent, func(l SentLesson) string { return text.OneLine(l.ID) })
+		asks = "the traps " + text.List(ids, MaxTraps)
 	}
 	return fmt.Sprintf("either subject, depth and context are not exactly as they were analysed, or the store changed; the frame now has context %s and %s",
 		text.OneLine(today.Context.Name), asks)

@@ -104,8 +104,11 @@ type SentLesson struct {
 
 func newSentLesson(f lesson.Firing) SentLesson {
 	l := f.Lesson
-	return SentLesson{ID: l.ID, Statement: l.Statement, Question: l.Question, Triggers: l.Triggers, Severity: l.Severity,
-		Source: cmp.Or(l.Source, lesson.UnknownSource), Active: true, SchemaVersion: 1, Advice: l.Advice, Evidence: l.Evidence}
+	return SentLesson{
+		ID: l.ID, Statement: l.Statement, Question: l.Question, Triggers: l.Triggers,
+		Severity: l.Severity, Source: cmp.Or(l.Source, lesson.UnknownSource),
+		Active: true, SchemaVersion: 1, Advice: l.Advice, Evidence: l.Evidence,
+	}
 }
 
 // Standard returns what the answers to the frame's lessons are judged against.

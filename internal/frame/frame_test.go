@@ -104,7 +104,8 @@ func TestAFrameAsksAtMost25Traps(t *testing.T) {
 		files = append(files, fmt.Sprintf("t%04d", i), testkit.Trap(fmt.Sprint(i), "cutover"))
 	}
 	f := build(t, withTraps(files...), "A cutover", analysis.Deep)
-	testkit.Equal(t, "traps", fmt.Sprintln(len(f.Sent), f.TrapsOmitted, f.Sent[0].ID, f.Sent[24].ID), "25 1976 zz t0023\n")
+	testkit.Equal(t, "traps", fmt.Sprintln(len(f.Sent), f.TrapsOmitted, f.Sent[0].ID, f.Sent[24].ID),
+		"25 1976 zz t0023\n")
 }
 
 func TestEditedFramesAreTampered(t *testing.T) {

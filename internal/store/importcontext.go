@@ -37,7 +37,8 @@ func (im *importer) context(name string, v value.Value) {
 		if !ok {
 			continue
 		}
-		outcome, err := im.learn(catalog.Request{Context: name, Imported: true, Lessons: []lesson.Edit{change}}, im.lessonAt[change.ID])
+		request := catalog.Request{Context: name, Imported: true, Lessons: []lesson.Edit{change}}
+		outcome, err := im.learn(request, im.lessonAt[change.ID])
 		if len(outcome.Refused) > 0 {
 			err = errors.New(outcome.Refused[0].Reason)
 		}

@@ -43,7 +43,8 @@ func findUnfinished(p *pass) {
 	rejected, warnedTo := p.findings, 0
 	slices.SortStableFunc(unfinished, func(a, b section) int { return a.Line - b.Line })
 	for _, s := range unfinished {
-		if s.Line <= warnedTo || slices.ContainsFunc(rejected, func(f fault) bool { return f.Line <= s.Line && s.Line <= f.EndLine }) {
+		covers := func(f fault) bool { return f.Line <= s.Line && s.Line <= f.EndLine }
+		if s.Line <= warnedTo || slices.ContainsFunc(rejected, covers) {
 			continue
 		}
 		f := reportHollowProse(p, s.Prose, text.Quote(s.Heading), s.reading)
