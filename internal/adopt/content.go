@@ -40,7 +40,8 @@ func (d *discovery) findByContent(files []*file) {
 		}
 	}
 	var taken []string
-	for _, folder := range slices.SortedFunc(maps.Keys(below), func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }) {
+	shortestFirst := func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }
+	for _, folder := range slices.SortedFunc(maps.Keys(below), shortestFirst) {
 		if slices.ContainsFunc(taken, func(home string) bool { return home == "." || strings.HasPrefix(folder, home+"/") }) {
 			continue
 		}

@@ -47,7 +47,10 @@ func (l *learner) derive(name string) (catalog.Template, bool) {
 		t.SubjectFrom = []string{required[0].Name}
 	}
 	for _, wanted := range []role{roleDecision, roleSummary, roleDesign} {
-		if i := slices.IndexFunc(groups, func(group []*usage) bool { return group[0].role == wanted && documentsWith(group)*2 >= group[0].of }); i >= 0 {
+		i := slices.IndexFunc(groups, func(group []*usage) bool {
+			return group[0].role == wanted && documentsWith(group)*2 >= group[0].of
+		})
+		if i >= 0 {
 			t.SubjectFrom = []string{t.Sections[i].Name}
 			break
 		}
@@ -70,7 +73,9 @@ func (l *learner) otherWordsFor(group []*usage) []string {
 		return nil
 	}
 	return slice.Keep(otherWords[group[0].role], func(heading string) bool {
-		return !slices.ContainsFunc(slices.Concat(l.usages, group), func(u *usage) bool { return u.Key == document.HeadingKey(heading) })
+		return !slices.ContainsFunc(slices.Concat(l.usages, group), func(u *usage) bool {
+			return u.Key == document.HeadingKey(heading)
+		})
 	})
 }
 
@@ -81,7 +86,8 @@ func (l *learner) groups() [][]*usage {
 	slices.SortStableFunc(byUse, func(a, b *usage) int { return b.documents - a.documents })
 	for _, u := range byUse {
 		i := slices.IndexFunc(groups, func(group []*usage) bool {
-			return u.role == roleStatus && group[0].role == roleStatus || !slices.ContainsFunc(group, func(other *usage) bool { return !u.standsInFor(other) })
+			return u.role == roleStatus && group[0].role == roleStatus ||
+				!slices.ContainsFunc(group, func(other *usage) bool { return !u.standsInFor(other) })
 		})
 		if i >= 0 {
 			groups[i] = append(groups[i], u)

@@ -106,7 +106,9 @@ func (d *discovery) joinStages() {
 			return false
 		}
 		first.home = path.Dir(c.home)
-		first.Paths, first.Exclude, first.files = append(first.Paths, c.Paths...), append(first.Exclude, c.Exclude...), append(first.files, c.files...)
+		first.Paths = append(first.Paths, c.Paths...)
+		first.Exclude = append(first.Exclude, c.Exclude...)
+		first.files = append(first.files, c.files...)
 		return true
 	})
 }
@@ -172,7 +174,9 @@ func (d *discovery) namedHome(name string) string {
 
 // holdsRecords reports whether a folder that is named like a home of records has any.
 func (d *discovery) holdsRecords(home string, files []*file) bool {
-	found := slice.Keep(files, func(f *file) bool { return !isIndex(f) || path.Dir(f.name) != home && (f.hints || f.numbered) })
+	found := slice.Keep(files, func(f *file) bool {
+		return !isIndex(f) || path.Dir(f.name) != home && (f.hints || f.numbered)
+	})
 	switch {
 	case slices.Contains(d.adrDirs, home):
 		return true

@@ -70,14 +70,16 @@ func (d *discovery) readADRDirs(p *check.Project, names []string) {
 
 // isCatchAll reports whether a table is the one that init puts last, to keep the default paths, and is still as it was.
 func isCatchAll(table catalog.Documents) bool {
-	return slices.Contains(table.Paths, records.Defaults.Paths[0]) && slices.ContainsFunc(table.Paths, func(p string) bool { return strings.HasPrefix(p, "**/{adr,") }) &&
+	return slices.Contains(table.Paths, records.Defaults.Paths[0]) &&
+		slices.ContainsFunc(table.Paths, func(p string) bool { return strings.HasPrefix(p, "**/{adr,") }) &&
 		table.Template == "" && table.Blank == "" && table.MinDepth == "" && table.LenientStatuses == nil
 }
 
 // isSpokenFor reports whether people have said what becomes of a file: a table of theirs takes it, or leaves it out.
 func isSpokenFor(tables []catalog.Documents, name string) bool {
 	return slices.ContainsFunc(tables, func(table catalog.Documents) bool {
-		return records.Matches(table.Paths, name) && (!isCatchAll(table) || records.Matches(table.Exclude, name) && !records.IsIndex(name))
+		return records.Matches(table.Paths, name) &&
+			(!isCatchAll(table) || records.Matches(table.Exclude, name) && !records.IsIndex(name))
 	})
 }
 

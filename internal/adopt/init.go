@@ -67,7 +67,11 @@ func Init(o Options) (Result, error) {
 	}
 	a := &adoption{Options: o, store: s, place: place, Result: Result{Store: s.Root, Created: created, Files: []string{}, Kinds: []Kind{}, Notices: []string{}}}
 	a.Notices = append(a.Notices, store.Recover(place.Repo)...) // first undo what a killed init left
-	for _, step := range []func() error{a.planSettings, a.planWorkflow, a.planAgents, a.commit, a.reportAgents, a.countDocuments, a.suggestStarters} {
+	steps := []func() error{
+		a.planSettings, a.planWorkflow, a.planAgents, a.commit,
+		a.reportAgents, a.countDocuments, a.suggestStarters,
+	}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			if created {
 				place.RemoveIfEmpty()

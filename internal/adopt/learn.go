@@ -46,7 +46,8 @@ func newLearner(p *check.Project, c *collection, blanks []*file) *learner {
 		}
 	}
 	for _, u := range all {
-		isUsual := inBlank[u.Key] || float64(u.documents) >= usualShare*float64(u.of) && (u.documents > 1 || u.role != "" && u.of < minToGeneralise)
+		isFrequent := float64(u.documents) >= usualShare*float64(u.of)
+		isUsual := inBlank[u.Key] || isFrequent && (u.documents > 1 || u.role != "" && u.of < minToGeneralise)
 		switch {
 		case u.role == roleBoilerplate || u.role == roleLessons:
 		case isUsual:
@@ -68,7 +69,9 @@ func (l *learner) learn(tool, name string) catalog.Template {
 	if votes[catalog.Native]*2 > len(l.sample) {
 		return catalog.Template{Name: catalog.Auto}
 	}
-	known := slice.Keep(l.project.Templates, func(t catalog.Template) bool { return votes[t.Name] > 0 && t.Name != catalog.Native })
+	known := slice.Keep(l.project.Templates, func(t catalog.Template) bool {
+		return votes[t.Name] > 0 && t.Name != catalog.Native
+	})
 	slices.SortStableFunc(known, func(a, b catalog.Template) int { return votes[b.Name] - votes[a.Name] })
 	for _, t := range known {
 		if t.BuiltIn && !t.IsAdjusted() {
@@ -103,7 +106,8 @@ func (l *learner) withExpected(t catalog.Template) catalog.Template {
 	for i, s := range t.Sections {
 		t.Sections[i].Expected = !s.Required && s.Name != catalog.StatusSection
 		same := slice.Keep(l.usages, func(u *usage) bool { return opens(u, s) })
-		if s.Required && len(same) == 1 && !slices.ContainsFunc(s.Headings, func(heading string) bool { return document.HeadingKey(heading) == same[0].Key }) {
+		isSame := func(heading string) bool { return document.HeadingKey(heading) == same[0].Key }
+		if s.Required && len(same) == 1 && !slices.ContainsFunc(s.Headings, isSame) {
 			t.Sections[i].Headings = slices.Concat([]string{same[0].Text}, s.Headings) // `new` writes it in the team's words
 		}
 		others = slice.Without(others, same)
@@ -123,7 +127,9 @@ func (l *learner) withExpected(t catalog.Template) catalog.Template {
 
 // opens reports whether a heading is one of a section's.
 func opens(u *usage, s catalog.TemplateSection) bool {
-	return slices.ContainsFunc(s.Headings, func(heading string) bool { return slices.Contains(u.Names, document.HeadingKey(heading)) })
+	return slices.ContainsFunc(s.Headings, func(heading string) bool {
+		return slices.Contains(u.Names, document.HeadingKey(heading))
+	})
 }
 
 // expect returns an expected section for a heading, with a name that is free in t.
@@ -151,7 +157,8 @@ func (l *learner) withoutNoise(t catalog.Template) catalog.Template {
 			s.Expected = kept < maxExpected && (hollow <= 1 || hollow*2 <= len(tried.present[s.Name]))
 			kept++
 		}
-		if s.Expected || s.Required || i < len(builtIn.Sections) || s.Name == catalog.StatusSection || slices.Contains(t.SubjectFrom, s.Name) {
+		isNeeded := i < len(builtIn.Sections) || s.Name == catalog.StatusSection
+		if s.Expected || s.Required || isNeeded || slices.Contains(t.SubjectFrom, s.Name) {
 			sections = append(sections, s)
 		}
 	}

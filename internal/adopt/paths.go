@@ -25,12 +25,14 @@ func (d *discovery) addHome(home string, files []*file, withSubfolders bool) {
 		if slices.ContainsFunc(c.files, func(f *file) bool { return path.Dir(path.Dir(f.name)) != home }) {
 			depth = "*/**"
 		}
-		c.Paths = []string{path.Join(escape(home), depth, anyOf(c.files, func(name string) string { return escape(path.Base(name)) }))}
+		names := anyOf(c.files, func(name string) string { return escape(path.Base(name)) })
+		c.Paths = []string{path.Join(escape(home), depth, names)}
 		c.RecordsOnly = share(c.files, func(f *file) bool { return records.MayBeRecord(f.name) }) == 1
 		if len(kinds) > 1 {
 			c.kind = strings.TrimSuffix(kind, path.Ext(kind))
 		} else if beside := slice.Keep(flat, func(f *file) bool { return path.Dir(f.name) == home && f.argues }); len(beside) > 0 && c.RecordsOnly {
-			c.Paths, c.files = append(c.Paths, path.Join(escape(home), "*"+extensionsOf(beside))), append(c.files, beside...)
+			c.Paths = append(c.Paths, path.Join(escape(home), "*"+extensionsOf(beside)))
+			c.files = append(c.files, beside...)
 		}
 		d.leaveOut(c, func(f *file) bool { return isIndex(f) && !f.hints && !f.numbered })
 		d.collections = append(d.collections, c)
@@ -68,7 +70,9 @@ func byOwnFolder(home string, files []*file) (kinds map[string][]*file, flat []*
 	if len(folders) <= len(flat) {
 		return nil, files
 	}
-	maps.DeleteFunc(kinds, func(_ string, same []*file) bool { return float64(len(same)) < fewFiles*float64(len(folders)) })
+	maps.DeleteFunc(kinds, func(_ string, same []*file) bool {
+		return float64(len(same)) < fewFiles*float64(len(folders))
+	})
 	return kinds, flat
 }
 

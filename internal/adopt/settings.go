@@ -47,7 +47,8 @@ func (a *adoption) planSettings() error {
 	if !exists {
 		data = []byte("# Marks a store of lessons for multidim: https://github.com/multidim-go/multidim\n" + store.MinimalSettings)
 		// A project that has a contexts folder of its own keeps it to itself.
-		if entries, _ := os.ReadDir(filepath.Join(a.Store, snapshot.Settings.Contexts)); len(entries) > 0 && len(snapshot.Written.Files()) == len(snapshot.Written.Problems) {
+		entries, _ := os.ReadDir(filepath.Join(a.Store, snapshot.Settings.Contexts))
+		if len(entries) > 0 && len(snapshot.Written.Files()) == len(snapshot.Written.Problems) {
 			data = append(data, "contexts = \"multidim-lessons\"\n"...)
 		}
 	}

@@ -27,6 +27,8 @@ func (a *adoption) suggestStarters() error {
 			watched = append(watched, entry.Name)
 		}
 	}
-	a.Starters = slices.DeleteFunc(starter.Fitting(repository, watched), func(name string) bool { return starter.IsIn(snapshot.Catalog, name) })
+	a.Starters = slices.DeleteFunc(starter.Fitting(repository, watched), func(name string) bool {
+		return starter.IsIn(snapshot.Catalog, name)
+	})
 	return nil
 }

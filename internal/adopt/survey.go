@@ -131,7 +131,8 @@ func survey(p *check.Project, rules *check.Rules, names []string) []*file {
 		}
 		f.hints = len(roles) > 0 || f.template != ""
 		// A record may have labels in place of headings, which only its template sees.
-		f.argues = len(roles) >= minRoles && telling || slices.Contains([]string{catalog.Native, "nygard", "madr"}, f.template) && (telling || len(roles) == 0)
+		isRecord := slices.Contains([]string{catalog.Native, "nygard", "madr"}, f.template)
+		f.argues = len(roles) >= minRoles && telling || isRecord && (telling || len(roles) == 0)
 		return f
 	})
 }

@@ -36,7 +36,9 @@ func (l *learner) try(t catalog.Template) trial {
 			}
 		}
 		for _, f := range j.Findings {
-			isRequired := slices.ContainsFunc(t.Sections, func(s catalog.TemplateSection) bool { return s.Name == f.Section && s.Required })
+			isRequired := slices.ContainsFunc(t.Sections, func(s catalog.TemplateSection) bool {
+				return s.Name == f.Section && s.Required
+			})
 			if tried.present[f.Section][i] && isRequired == (f.Verdict == analysis.Reject) {
 				tried.hollow[f.Section][i] = true
 			}

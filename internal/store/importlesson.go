@@ -32,7 +32,9 @@ func (im *importer) readLesson(context string, v value.Value) (lesson.Edit, bool
 		where = fmt.Sprintf("context %s, trap %s", text.Quote(context), text.Quote(t.ID))
 	}
 	im.unknownKeys(where, v, "trap_id", "statement", "mandatory_question", "triggers", "schema_version", "severity", "source", "active")
-	t.Statement, t.Question, t.Triggers = im.text(where, v, "statement"), im.text(where, v, "mandatory_question"), im.texts(where, v, "triggers")
+	t.Statement = im.text(where, v, "statement")
+	t.Question = im.text(where, v, "mandatory_question")
+	t.Triggers = im.texts(where, v, "triggers")
 	switch {
 	case t.Statement == "" && t.Question == "":
 		im.notice(where, "it has neither a statement nor a question, and was left out")

@@ -116,7 +116,8 @@ func (sn *sentence) isName(i int, hasLowerCase bool) bool {
 	if !hasLowerCase && !slices.Contains([]string{"use", "try", "pick", "choose"}, sn.Tokens[i-1].Text) {
 		return false
 	}
-	return !slices.Contains([]string{"i", "x", "ok"}, t.Text) && !strings.Contains(t.Text, "'") && !labelStems()[sn.Stems[i]] && !sn.numbersALabel(i)
+	return !slices.Contains([]string{"i", "x", "ok"}, t.Text) && !strings.Contains(t.Text, "'") &&
+		!labelStems()[sn.Stems[i]] && !sn.numbersALabel(i)
 }
 
 // numbersALabel reports whether word i is the A of "Option A", or the 1 of "Risk #1".

@@ -90,7 +90,8 @@ func containsAny(s string, parts ...string) bool {
 
 // isDeferral reports whether the sentence, written as s, only promises an answer.
 func (sn *sentence) isDeferral(s string) bool {
-	return sn.words <= maxDeferralWords && (sn.opensWith(deferralPhrases()) && !sn.opensWithAbbreviation(s) || promise().MatchString(s) && !routine().MatchString(s))
+	return sn.words <= maxDeferralWords && (sn.opensWith(deferralPhrases()) && !sn.opensWithAbbreviation(s) ||
+		promise().MatchString(s) && !routine().MatchString(s))
 }
 
 // abbreviated matches a sentence that opens with capitals, perhaps words in brackets, and then its next word.
@@ -105,7 +106,8 @@ func (sn *sentence) opensWithAbbreviation(s string) bool {
 		return false
 	}
 	isVerb := strings.HasSuffix(m[3], "s") && !strings.HasSuffix(m[3], "ss") || slices.Contains([]string{"can", "will", "would"}, m[3])
-	putsOff := slices.Contains([]string{"as", "needs", "depends", "requires", "awaits", "details"}, m[3]) || strings.Contains(s, "will be")
+	putsOff := slices.Contains([]string{"as", "needs", "depends", "requires", "awaits", "details"}, m[3]) ||
+		strings.Contains(s, "will be")
 	return isSpelledOut(m) || isVerb && !putsOff && sn.count(specific) >= minSpecifics
 }
 

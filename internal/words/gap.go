@@ -73,7 +73,8 @@ func (t Phrase) startsSentence(i int) bool {
 		return false
 	}
 	closesQuote := strings.Contains(`"')`, token.Text)
-	return (!token.Glued || closesQuote) && !slices.Contains(abbreviations, t.Tokens[i-2].Text) && (i < 4 || t.Tokens[i-3].Text != "." || len(t.Tokens[i-2].Text) > 1)
+	return (!token.Glued || closesQuote) && !slices.Contains(abbreviations, t.Tokens[i-2].Text) &&
+		(i < 4 || t.Tokens[i-3].Text != "." || len(t.Tokens[i-2].Text) > 1)
 }
 
 // abbreviations end in a full stop that ends no sentence, as do "e.g." and its like.

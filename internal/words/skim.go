@@ -202,5 +202,7 @@ var particles = []string{"back", "over", "out", "up", "down", "off"}
 func isParticle(word string) bool {
 	first := word[0] | 0x20
 	return len(word) <= len("back") && (first == 'b' || first == 'o' || first == 'u' || first == 'd') &&
-		slices.ContainsFunc(particles, func(particle string) bool { return len(word) == len(particle) && strings.EqualFold(word, particle) })
+		slices.ContainsFunc(particles, func(particle string) bool {
+			return len(word) == len(particle) && strings.EqualFold(word, particle)
+		})
 }

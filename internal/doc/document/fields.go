@@ -118,7 +118,8 @@ func isField(beside string, rows []*markup.Block) bool {
 	if fieldLabels.has(beside) {
 		return false
 	}
-	return len(rows) == 0 || stageOf(beside) != unknown || slices.ContainsFunc(rows, func(row *markup.Block) bool { return fieldLabels.has(row.Cells()[0]) })
+	return len(rows) == 0 || stageOf(beside) != unknown ||
+		slices.ContainsFunc(rows, func(row *markup.Block) bool { return fieldLabels.has(row.Cells()[0]) })
 }
 
 // fieldLabels are what stands beside or below a status in a table of a document's fields.

@@ -66,7 +66,8 @@ func readTitle(s string) title {
 			s = bare
 		}
 	}
-	if first, _, _ := strings.Cut(s, " "); strings.ContainsFunc(first, func(r rune) bool { return !unicode.IsLetter(r) }) || first == "" || numberedPart[strings.ToLower(first)] {
+	first, _, _ := strings.Cut(s, " ")
+	if strings.ContainsFunc(first, isNoLetter) || first == "" || numberedPart[strings.ToLower(first)] {
 		s = numbering().ReplaceAllString(s, "")
 	}
 	t := title{whole: stemsOf(s)}
@@ -125,7 +126,8 @@ func (t *title) fitTo(name []string) fit {
 		return noFit
 	}
 	for i := 0; i+len(name) <= len(t.whole); i++ {
-		if after := t.whole[i+len(name):]; slices.Equal(t.whole[i:i+len(name)], name) && (len(after) == 0 || !slices.Contains(paperwork(), after[0])) {
+		after := t.whole[i+len(name):]
+		if slices.Equal(t.whole[i:i+len(name)], name) && (len(after) == 0 || !slices.Contains(paperwork(), after[0])) {
 			return partial
 		}
 	}

@@ -165,7 +165,8 @@ func followsLabel(b *markup.Block) bool {
 // withoutIdleCell returns a row's text, less its first cell if that is a label and the others are unwritten.
 func withoutIdleCell(row *markup.Block) string {
 	cells := row.Cells()
-	if len(cells) < 2 || cells[0] == "" || !isShortLabel(cells[0]) || slices.ContainsFunc(cells[1:], func(cell string) bool { return !isUnwritten(cell) }) {
+	isWritten := func(cell string) bool { return !isUnwritten(cell) }
+	if len(cells) < 2 || cells[0] == "" || !isShortLabel(cells[0]) || slices.ContainsFunc(cells[1:], isWritten) {
 		return row.Text()
 	}
 	return strings.TrimSpace(strings.Join(cells[1:], " "))
@@ -175,7 +176,8 @@ func withoutIdleCell(row *markup.Block) string {
 func isBareLabel(b *markup.Block) bool {
 	isTerm := b.OpensItem && b.Label != "" && b.Text() == b.Label
 	isBold := b.BoldLead != "" && b.Text() == b.BoldLead
-	return b.Depth == 0 && (isTerm || isBold) && (isShortLabel(b.Text()) || strings.HasSuffix(b.Text(), ":")) && !strings.HasSuffix(b.Text(), ".") && !isStandIn(b.Text())
+	return b.Depth == 0 && (isTerm || isBold) && (isShortLabel(b.Text()) || strings.HasSuffix(b.Text(), ":")) &&
+		!strings.HasSuffix(b.Text(), ".") && !isStandIn(b.Text())
 }
 
 func isStandIn(s string) bool {

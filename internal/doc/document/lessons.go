@@ -18,7 +18,9 @@ import (
 // findAnswers returns the span of each subheading of the Lessons section that names a lesson.
 func (pg *page) findAnswers(f *frame.Frame) (answers []span) {
 	for _, section := range pg.spans[analysis.TrapAnswers] {
-		first, _ := slices.BinarySearchFunc(pg.headings, section.start+1, func(sp span, start int) int { return sp.start - start })
+		first, _ := slices.BinarySearchFunc(pg.headings, section.start+1, func(sp span, start int) int {
+			return sp.start - start
+		})
 		for _, sp := range pg.headings[first:] {
 			if sp.start > section.end || len(answers) == analysis.MaxItems {
 				break

@@ -98,8 +98,9 @@ func (o *outline) isRunIn(i int) bool {
 }
 
 func opensSection(sp span, templates []catalog.Template) bool {
+	isExact := func(s catalog.TemplateSection) bool { return sp.bestFit(namesOf(s.Headings...)) == exact }
 	for _, t := range templates {
-		if t.Tool == "" && !t.IsFree() && slices.ContainsFunc(sectionsOf(t), func(s catalog.TemplateSection) bool { return sp.bestFit(namesOf(s.Headings...)) == exact }) {
+		if t.Tool == "" && !t.IsFree() && slices.ContainsFunc(sectionsOf(t), isExact) {
 			return true
 		}
 	}
@@ -150,7 +151,9 @@ func sectionsOf(t catalog.Template) []catalog.TemplateSection {
 func (o *outline) candidates(sections []catalog.TemplateSection, least fit, translate bool) [][]span {
 	found, names, fits := make([][]span, len(sections)), make([][][]string, len(sections)), make([]fit, len(sections))
 	for i, s := range sections {
-		names[i] = slices.DeleteFunc(namesOf(s.Headings...), func(name []string) bool { return len(name) == 0 || !o.mayOpenWith(name[0]) })
+		names[i] = slices.DeleteFunc(namesOf(s.Headings...), func(name []string) bool {
+			return len(name) == 0 || !o.mayOpenWith(name[0])
+		})
 	}
 	next := len(o.Blocks) // the position of the next heading, where a run-in section ends
 	for _, sp := range slices.Backward(o.headings) {
@@ -233,7 +236,9 @@ func (m *mapping) under(sp span) []*markup.Block {
 	var blocks []*markup.Block
 	for i := sp.start; i < sp.end; {
 		b := m.Blocks[i]
-		if other := m.opened[b]; other.name == analysis.TrapAnswers || b.Kind == markup.Heading && m.fits[other.name] > partial && m.requires(other.name) {
+		other := m.opened[b]
+		isRequired := b.Kind == markup.Heading && m.fits[other.name] > partial && m.requires(other.name)
+		if other.name == analysis.TrapAnswers || isRequired {
 			i = other.end
 			continue
 		}

@@ -43,7 +43,8 @@ func (blank Blank) without(s string) string {
 	if len(blank) == 0 {
 		return flowed(s)
 	}
-	return strings.Join(slices.DeleteFunc(text.Sentences(flowed(s)), func(sentence string) bool { return blank[words.Key(sentence)] }), " ")
+	isLeftover := func(sentence string) bool { return blank[words.Key(sentence)] }
+	return strings.Join(slices.DeleteFunc(text.Sentences(flowed(s)), isLeftover), " ")
 }
 
 const (
@@ -161,7 +162,9 @@ func (pg *page) items(blocks []*markup.Block, anyKind bool) []value.Value {
 			}
 		}
 	}
-	most := slices.MaxFunc([][]value.Value{subheadings, bullets, rows}, func(a, b []value.Value) int { return len(a) - len(b) })
+	most := slices.MaxFunc([][]value.Value{subheadings, bullets, rows}, func(a, b []value.Value) int {
+		return len(a) - len(b)
+	})
 	if len(most) == 0 {
 		return lines
 	}

@@ -105,7 +105,8 @@ func (c clause) stage() stage {
 	isHedged := slices.ContainsFunc(c, func(w string) bool { return slices.Contains(hedges(), w) }) ||
 		slices.ContainsFunc(unspacedHedges(), func(w string) bool { return strings.Contains(unspaced, w) })
 	// "Superseded by: none" is a field that is not filled in.
-	isUnfilled := len(c) > 1 && c[1] == "by" && (len(c) == 2 || slices.Contains(nothing(), c[2])) || len(c) == 2 && slices.Contains(nothing(), c[1])
+	isUnfilled := len(c) > 1 && c[1] == "by" && (len(c) == 2 || slices.Contains(nothing(), c[2])) ||
+		len(c) == 2 && slices.Contains(nothing(), c[1])
 	switch {
 	case begins(openWords):
 		return open
@@ -156,7 +157,9 @@ func isMenu(entries []string) bool {
 	const fewestChoices = 3 // two may be a history: "Accepted, superseded"
 	bare := 0
 	for _, entry := range entries {
-		if clauses := clausesOf(entry); len(clauses) == 1 && len(clauses[0]) == 1 && clauses[0].stage() != unknown && !strings.ContainsFunc(entry, unicode.IsDigit) {
+		clauses := clausesOf(entry)
+		isOneWord := len(clauses) == 1 && len(clauses[0]) == 1
+		if isOneWord && clauses[0].stage() != unknown && !strings.ContainsFunc(entry, unicode.IsDigit) {
 			bare++
 		}
 	}

@@ -283,7 +283,8 @@ func (r *asciidocReader) header(lines []line) (taken int) {
 			taken += unseen
 			continue
 		}
-		isBody := strings.ContainsAny(l.text[:1], signs) || strings.HasSuffix(l.text, ".") || strings.HasPrefix(strings.ToLower(l.text), "status")
+		isBody := strings.ContainsAny(l.text[:1], signs) || strings.HasSuffix(l.text, ".") ||
+			strings.HasPrefix(strings.ToLower(l.text), "status")
 		if len(keys) == 0 || isBody {
 			break
 		}

@@ -230,7 +230,8 @@ const minSentenceWords = 5
 // isIndentedProse reports whether text that is code only by its indentation is sentences.
 func isIndentedProse(s string) bool {
 	startsUpper := strings.IndexFunc(s, unicode.IsUpper) == 0
-	return startsUpper && strings.HasSuffix(s, ".") && !strings.ContainsAny(s, "{}=$<>|\\") && !strings.Contains(s, "  ") && strings.Count(s, " ") >= minSentenceWords-1
+	return startsUpper && strings.HasSuffix(s, ".") && !strings.ContainsAny(s, "{}=$<>|\\") &&
+		!strings.Contains(s, "  ") && strings.Count(s, " ") >= minSentenceWords-1
 }
 
 var conflictMarker = text.LazyRegexp(`^(?:<{7}|>{7}) \S`)

@@ -39,7 +39,9 @@ func (r *markdownReader) visible(source string, line int, isHTML bool) string {
 	}
 	// In a sentence, a lone <script> or <template> is a word that the author forgot to quote.
 	lower := strings.ToLower(searched)
-	hiddenNames := slices.DeleteFunc(slices.Clone(neverShown), func(name string) bool { return !isHTML && !strings.Contains(lower, "</"+name) })
+	hiddenNames := slices.DeleteFunc(slices.Clone(neverShown), func(name string) bool {
+		return !isHTML && !strings.Contains(lower, "</"+name)
+	})
 	var shown strings.Builder
 	consume := func(length int, hidden bool) {
 		piece, breaks := source[:length], strings.Count(source[:length], "\n")

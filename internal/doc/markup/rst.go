@@ -107,7 +107,8 @@ func (r *rstReader) element(lines []line, margin int, at place) int {
 const minAdornment = 3
 
 func isAdornment(rule line, title string) bool {
-	return rule.indent == 0 && rule.text != "::" && rule.text != ".." && isRun(rule.text, min(minAdornment, utf8.RuneCountInString(title)))
+	return rule.indent == 0 && rule.text != "::" && rule.text != ".." &&
+		isRun(rule.text, min(minAdornment, utf8.RuneCountInString(title)))
 }
 
 func (r *rstReader) heading(lines []line, at place) int {

@@ -18,7 +18,8 @@ const maxColumns = 50
 func (b *Block) trimCells(row string) string {
 	filled := strings.Trim(row, "| \t")
 	before, after, _ := strings.Cut(row, filled)
-	b.emptyBefore, b.emptyAfter = uint8(min(maxColumns, strings.Count(before, "|"))), uint8(min(maxColumns, strings.Count(after, "|")))
+	b.emptyBefore = uint8(min(maxColumns, strings.Count(before, "|")))
+	b.emptyAfter = uint8(min(maxColumns, strings.Count(after, "|")))
 	return filled
 }
 

@@ -46,7 +46,9 @@ var vendoredFolders = []string{"vendor", "vendors", "vendored", "_vendor", "node
 func MayBeRecord(name string) bool {
 	own := ownName(name)
 	switch {
-	case IsVendored(name), IsTemplate(name), paperName().MatchString(own) && !indexName().MatchString(own), capitalName().MatchString(path.Base(name)), agentFolder().MatchString(name):
+	case IsVendored(name), IsTemplate(name),
+		paperName().MatchString(own) && !indexName().MatchString(own),
+		capitalName().MatchString(path.Base(name)), agentFolder().MatchString(name):
 		return false
 	case indexName().MatchString(own):
 		return IsIndex(name) && isNumberedFolder(path.Base(path.Dir(name)))
@@ -89,15 +91,19 @@ func IsTemplate(name string) bool {
 	if namesTemplate(own) {
 		return true
 	}
-	return !strings.ContainsAny(own, "123456789") && !strings.HasSuffix(own, ".analysis") && namesTemplate(strings.ToLower(path.Base(path.Dir(name))))
+	return !strings.ContainsAny(own, "123456789") && !strings.HasSuffix(own, ".analysis") &&
+		namesTemplate(strings.ToLower(path.Base(path.Dir(name))))
 }
 
 func namesTemplate(own string) bool {
 	if !templateWord().MatchString(own) {
 		return unnumbered().MatchString(own)
 	}
-	others := strings.FieldsFunc(templateWord().ReplaceAllString(own, " "), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	others := strings.FieldsFunc(templateWord().ReplaceAllString(own, " "), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
 	hasNoNumber := slices.ContainsFunc(others, func(w string) bool { return len(w) > 2 && strings.Trim(w, "0xn") == "" })
 	const maxBeside = 3 // words; "0000-use-a-template-engine" is a draft that has no number yet
-	return hasNoNumber && len(others) <= maxBeside || !slices.ContainsFunc(others, func(w string) bool { return !kindWord().MatchString(w) })
+	return hasNoNumber && len(others) <= maxBeside ||
+		!slices.ContainsFunc(others, func(w string) bool { return !kindWord().MatchString(w) })
 }
