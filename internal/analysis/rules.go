@@ -5,7 +5,7 @@ const (
 	nativeSections = "markdown" // sections of an otherwise sound native document
 	jsonMembers    = "json"     // members of an otherwise sound analysis file
 	wholeDocument  = "document" // a Markdown file
-	lessonFile       = "trap"     // a lesson's file
+	lessonFile     = "trap"     // a lesson's file
 	addedPath      = "path"     // of a sound record that a change adds
 )
 
