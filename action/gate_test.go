@@ -132,7 +132,7 @@ func TestTheGate(t *testing.T) {
 		{"a typo fix and a new lesson", nil, func(r testkit.Repo) {
 			fixesTypo(r)
 			r.Write("contexts/a/traps/j.toml", testkit.Trap("Jobs pile up.", "job"))
-		}, 0, "trap j would question 2 existing documents"},
+		}, 0, "lesson j would question 2 existing documents"},
 		{"a rename", nil, func(r testkit.Repo) { r.Git("mv", oldPath, newPath) }, 0, "1 changed document checked"},
 		{"a rename with a typo fix", nil, func(r testkit.Repo) {
 			fixesTypo(r)
@@ -141,7 +141,7 @@ func TestTheGate(t *testing.T) {
 		{"a deletion", nil, removes(oldPath), 0, "0 changed documents checked"},
 		{"no document", nil, writes("main.go", ""), 0, "0 changed documents checked"},
 		{"a hollow draft", nil, writes(newPath, "Status: draft\n\n"+hollow), 0, "WARNING PLACEHOLDER_TEXT"},
-		{"mends a broken trap", breakTrap, writes(trapPath, rollback), 0, "trap rollback: added"},
+		{"mends a broken trap", breakTrap, writes(trapPath, rollback), 0, "lesson rollback: added"},
 		{"leaves a broken trap", breakTrap, writes(newPath, sound), 0, "broken in the base too"},
 		{"mends broken settings", writes("multidim.toml", "format ="), writes("multidim.toml", settings), 0, "the base's settings are broken"},
 		{"paths that match nothing", writes("multidim.toml", "[[documents]]\npaths = [\"typo\"]"), writes(newPath, hollow), 0, "no document matches typo"},

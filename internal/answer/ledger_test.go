@@ -2,6 +2,7 @@ package answer_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/testkit"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 const said, saidBefore = "In release 4.2.", "Payroll read it in May."
@@ -86,4 +88,17 @@ func TestAnAnswerReadsBackAsItWasWritten(t *testing.T) {
 func TestTheCommandThatAnswers(t *testing.T) {
 	testkit.Equal(t, "here", answer.Command("drop", "."), `multidim answer drop "..."`)
 	testkit.Equal(t, "elsewhere", answer.Command("a $b", "our lessons"), `multidim answer 'a $b' "..." --repo 'our lessons'`)
+}
+
+func TestAPersonalLessonDemandsNoEvidence(t *testing.T) {
+	fired := lesson.Firing{Lesson: &lesson.Lesson{Evidence: []string{lesson.Link}}, Places: []lesson.Place{{}}}
+	testkit.Equal(t, "the team's", len(answer.NewStanding(fired).Evidence), 1)
+	fired.Origin = lesson.Personal
+	testkit.Equal(t, "a personal one", len(answer.NewStanding(fired).Evidence), 0)
+}
+
+func TestFiveBrokenAnswersAreNamedAndTheRestCounted(t *testing.T) {
+	broken := slices.Repeat([]*value.Problem{value.NewProblem("a.toml", "torn", "mend it")}, 7)
+	testkit.Equal(t, "five", len(answer.Broken(broken[:5])), 5)
+	testkit.Equal(t, "seven", fmt.Sprint(answer.Broken(broken)[5:]), "[2 more answers are broken]")
 }

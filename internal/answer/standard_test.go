@@ -75,3 +75,8 @@ func TestEvidence(t *testing.T) {
 		testkit.Equal(t, said, strings.Join(held, " "), want)
 	}
 }
+
+func TestPickingOneOfTwoIsAnAnswer(t *testing.T) {
+	either := &lesson.Lesson{Statement: "A release broke every tenant.", Question: "Is the rollout gradual or immediate?"}
+	testkit.Equal(t, "the fault", answer.Standard{}.Fault(either, "The rollout is gradual."), "")
+}

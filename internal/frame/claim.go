@@ -114,10 +114,10 @@ func (c Claim) Stale(today *Frame, a value.Value) string {
 			return strings.Join(differences(old.value(), today), "; ")
 		}
 	}
-	asks := "no traps"
+	asks := "no lessons"
 	if len(today.Sent) > 0 {
 		ids := slice.Map(today.Sent, func(l SentLesson) string { return text.OneLine(l.ID) })
-		asks = "the traps " + text.List(ids, MaxTraps)
+		asks = "the lessons " + text.List(ids, MaxTraps)
 	}
 	return fmt.Sprintf("either subject, depth and context are not exactly as they were analysed, or the store changed; the frame now has context %s and %s",
 		text.OneLine(today.Context.Name), asks)
@@ -136,14 +136,14 @@ func differences(old value.Value, today *Frame) []string {
 	for _, t := range now.Get("learned_traps").Items {
 		id, question := text.OneLine(t.Get(analysis.TrapID).Text), text.Clip(t.Get("mandatory_question").Text, 300)
 		if was := find(old, t); was.Kind == value.Null {
-			changes = append(changes, fmt.Sprintf("trap %s was added, and asks \"%s\"", id, question))
+			changes = append(changes, fmt.Sprintf("lesson %s was added, and asks \"%s\"", id, question))
 		} else if !same(was, t) {
-			changes = append(changes, fmt.Sprintf("trap %s changed, and asks \"%s\"", id, question))
+			changes = append(changes, fmt.Sprintf("lesson %s changed, and asks \"%s\"", id, question))
 		}
 	}
 	for _, t := range old.Get("learned_traps").Items {
 		if find(now, t).Kind == value.Null {
-			changes = append(changes, fmt.Sprintf("trap %s is no longer asked", text.Clip(t.Get(analysis.TrapID).Text, 100)))
+			changes = append(changes, fmt.Sprintf("lesson %s is no longer asked", text.Clip(t.Get(analysis.TrapID).Text, 100)))
 		}
 	}
 	switch was := old.Get("context"); {

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/lesson"
@@ -39,5 +41,32 @@ func TestWhichLessonsAreInForce(t *testing.T) {
 			triggers = append(triggers, l.Triggers...)
 		}
 		testkit.Equal(t, fmt.Sprint("origin ", origin), strings.Join(triggers, " "), want)
+	}
+}
+
+func TestDuringAMergeOnlyOurOwnLineIsAsked(t *testing.T) {
+	r := testkit.NewStore(t)
+	middle := strings.Repeat("SELECT 1;\n", 9)
+	r.Commit(lessonAt("drop"), dropAdds, "a.sql", middle)
+	r.Git("branch", "work")
+	r.Commit("a.sql", "DROP TABLE theirs;\n"+middle)
+	r.Git("switch", "--quiet", "work")
+	r.Commit("a.sql", middle+"DROP TABLE ours;\n")
+	r.Git("merge", "--quiet", "--no-commit", "main")
+	open := judge(t, r, "main", "").Lessons[0].Open
+	testkit.Equal(t, "asked", fmt.Sprint(len(open), " ", open[0].Text), "1 DROP TABLE ours;")
+}
+
+func TestTheSameWordsAnswerAFurtherFile(t *testing.T) {
+	r := testkit.NewStore(t)
+	r.Commit(lessonAt("drop"), dropAdds, ".answers/drop/notes.txt", "")
+	for _, name := range []string{"a.sql", "b.sql"} {
+		r.Write(name, "DROP TABLE "+name, ".answers/drop/notes.txt", name)
+		open := judge(t, r, "main", "")
+		testkit.Equal(t, "before the answer", open.Verdict, analysis.Reject)
+		testkit.Lacks(t, fmt.Sprint(open.Notices), "notes.txt")
+		_, err := gate.Answer(gate.Options{Options: check.Options{Dir: r.Dir}}, "drop", said, time.Now())
+		testkit.Must(t, err)
+		testkit.Equal(t, "after it", judge(t, r, "main", "").Verdict, analysis.Accept)
 	}
 }

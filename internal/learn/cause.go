@@ -121,14 +121,19 @@ func (p past) whyMissed(l *lesson.Lesson, change source.Change) string {
 	if changed == "" {
 		return "the commit changes no file that the store watches; check the hash, and the settings scope and ignore"
 	}
-	if len(l.Paths) > 0 && placesOf(&lesson.Lesson{Paths: l.Paths}) == "" {
+	withLines := func(touches ...string) *lesson.Lesson {
+		wider := l.Clone()
+		wider.Adds, wider.Removes, wider.Touches = nil, nil, touches
+		return wider
+	}
+	if len(l.Paths) > 0 && placesOf(withLines()) == "" {
 		return "its paths take none of the files that the commit changed: " + changed +
 			`. A pattern with a slash starts at the repository's top, unless it starts with "**/"`
 	}
-	asTouches := &lesson.Lesson{Paths: l.Paths, Touches: slices.Concat(l.Adds, l.Removes)}
+	asTouches := withLines(slices.Concat(l.Adds, l.Removes)...)
 	if matched := placesOf(asTouches); asTouches.ReadsLines() && matched != "" {
 		return "use touches: adds fires only on more matching lines and removes on fewer, and the commit did otherwise with " + matched
 	}
-	anyLine := placesOf(&lesson.Lesson{Paths: l.Paths, Touches: []string{`\w`}})
+	anyLine := placesOf(withLines(`\w`))
 	return "no pattern matches a line that the commit changed, such as " + cmp.Or(anyLine, "none: it only moved them")
 }

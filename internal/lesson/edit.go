@@ -145,7 +145,7 @@ func (i Incomplete) Error() string { return "it lacks " + strings.Join(i, " and 
 
 // Remedy says what a new lesson needs. call gives the name that the user knows a key by.
 func (Incomplete) Remedy(call func(name string) string) string {
-	onCode := slice.Keep(Keys, func(k Key) bool { return k.SetsOff && k.Form != Phrase })
+	onCode := slice.Keep(Keys, func(k Key) bool { return k.Role == SetsOff && k.Name != "triggers" })
 	return fmt.Sprintf("a new lesson needs %s, and either %s with %s, or one of %s",
 		call("statement"), call("triggers"), call("mandatory_question"),
 		strings.Join(slice.Map(onCode, func(k Key) string { return call(k.Name) }), ", "))

@@ -21,21 +21,30 @@ type Key struct {
 	// Field points to the value in a lesson. It is a *string, a *[]string or a *bool.
 	Field func(*Lesson) any
 	Form  Form
+	Role  Role
 
 	Choices  []string                      // the values that are allowed, if there are few
 	Check    func(entry string) error      // refuses a value; the error completes "it is X, which …"
 	Weakens  func(old, now *Lesson) bool   // whether a change to this key lets more through; nil if none can
 	Describe func(old, now *Lesson) string // words a change for a diff, if the usual words will not do
-	SetsOff  bool                          // the key says what sets the lesson off
 }
+
+// A Role says what a key has to do with setting a lesson off.
+type Role int
+
+const (
+	Describes Role = iota // nothing
+	SetsOff               // a lesson that has only this key can fire
+	Narrows               // it leaves out some of what the other keys find
+)
 
 // A Form says how a key's values are written.
 type Form int
 
 const (
-	Plain  Form = iota // white space at either end does not count
-	Phrase             // nor does case, and on the command line commas part the values
-	Exact              // every character counts
+	Plain  Form = iota // white space at either end is dropped
+	Phrase             // it is also put in lower case, and on the command line commas part the values
+	Exact              // every character is kept
 )
 
 // Keys has every key, in the order of a new file.
@@ -51,27 +60,27 @@ var Keys = []Key{{
 }, {
 	Name: "triggers", Flag: "trigger", Noun: "trigger", Field: func(l *Lesson) any { return &l.Triggers },
 	Doc:  "`Words` in risky tasks and documents, never code. Any English form matches; =word only that one.",
-	Form: Phrase, SetsOff: true, Weakens: losesTrigger,
+	Form: Phrase, Role: SetsOff, Weakens: losesTrigger,
 }, {
 	Name: "paths", Flag: "path", Field: func(l *Lesson) any { return &l.Paths },
-	Doc:     "A `glob` such as *.tf or !**/examples/**. Alone, any change to such a file fires.",
-	SetsOff: true, Check: pattern.CheckPath, Weakens: takesFewerFiles,
+	Doc:  "A `glob` such as *.tf or !**/examples/**. Alone, any change to such a file fires.",
+	Role: SetsOff, Check: pattern.CheckPath, Weakens: takesFewerFiles,
 }, {
 	Name: "adds", Flag: "adds", Field: func(l *Lesson) any { return &l.Adds },
 	Doc:  "A Go `regexp` for a line that is risky to add.",
-	Form: Exact, SetsOff: true, Check: compiles(pattern.NewLine), Weakens: takesFewerLines,
+	Form: Exact, Role: SetsOff, Check: compiles(pattern.NewLine), Weakens: takesFewerLines,
 }, {
 	Name: "removes", Flag: "removes", Field: func(l *Lesson) any { return &l.Removes },
 	Doc:  "A Go `regexp` for a line that is risky to remove.",
-	Form: Exact, SetsOff: true, Check: compiles(pattern.NewLine), Weakens: takesFewerLines,
+	Form: Exact, Role: SetsOff, Check: compiles(pattern.NewLine), Weakens: takesFewerLines,
 }, {
 	Name: "touches", Flag: "touches", Field: func(l *Lesson) any { return &l.Touches },
 	Doc:  "A Go `regexp` for a line that is risky to add, edit or remove.",
-	Form: Exact, SetsOff: true, Check: compiles(pattern.NewLine), Weakens: takesFewerLines,
+	Form: Exact, Role: SetsOff, Check: compiles(pattern.NewLine), Weakens: takesFewerLines,
 }, {
 	Name: "commands", Flag: "command", Field: func(l *Lesson) any { return &l.Commands },
-	Doc:     "A `program` with the arguments that make it risky for an agent to run: git push --force.",
-	SetsOff: true, Check: compiles(pattern.NewCommand), Weakens: losesCommand,
+	Doc:  "A `program` with the arguments that make it risky for an agent to run: git push --force.",
+	Role: SetsOff, Check: compiles(pattern.NewCommand), Weakens: losesCommand,
 }, {
 	Name: "evidence", Flag: "evidence", Field: func(l *Lesson) any { return &l.Evidence },
 	Doc:  "An answer must hold one of these `kinds`: figure, file or link.",
@@ -118,15 +127,28 @@ func (k Key) Tidy(entries []string) []string {
 	return entries
 }
 
-// FiresOnWhat says in a few words what sets the lesson off.
-func (l *Lesson) FiresOnWhat() string {
-	var parts []string
-	for _, key := range Keys {
-		if entries, ok := key.Field(l).(*[]string); ok && key.SetsOff && len(*entries) > 0 {
-			parts = append(parts, strings.TrimPrefix(key.Name+" ", "triggers ")+strings.Join(*entries, ", "))
-		}
+// valuesIn returns what a lesson has under the key, as text.
+func (k Key) valuesIn(l *Lesson) []string {
+	switch field := k.Field(l).(type) {
+	case *[]string:
+		return *field
+	case *string:
+		return slice.Without([]string{*field}, []string{""})
 	}
-	return strings.Join(parts, "; ")
+	return nil
+}
+
+// FiresOnWhat lists the keys that decide when the lesson fires.
+func (l *Lesson) FiresOnWhat() string {
+	given := slice.Keep(Keys, func(k Key) bool { return k.Role != Describes && len(k.valuesIn(l)) > 0 })
+	return strings.Join(slice.Map(given, func(k Key) string {
+		return strings.TrimPrefix(k.Name+" ", "triggers ") + strings.Join(k.valuesIn(l), ", ")
+	}), "; ")
+}
+
+// NeverFires reports whether the lesson has nothing that could set it off.
+func (l *Lesson) NeverFires() bool {
+	return !slices.ContainsFunc(Keys, func(k Key) bool { return k.Role == SetsOff && len(k.valuesIn(l)) > 0 })
 }
 
 func compiles[T any](compile func(string) (T, error)) func(string) error {
@@ -137,6 +159,7 @@ func compiles[T any](compile func(string) (T, error)) func(string) error {
 }
 
 func loses(old, now []string) bool { return len(slice.Without(old, now)) > 0 }
+func gains(old, now []string) bool { return loses(now, old) }
 
 func losesTrigger(old, now *Lesson) bool {
 	return loses(words.Tidy(old.Triggers), words.Tidy(now.Triggers))
@@ -168,7 +191,7 @@ func takesFewerLines(old, now *Lesson) bool {
 }
 
 func takesMoreAnswers(old, now *Lesson) bool {
-	return len(old.Evidence) > 0 && (len(now.Evidence) == 0 || loses(now.Evidence, old.Evidence))
+	return len(old.Evidence) > 0 && (len(now.Evidence) == 0 || gains(old.Evidence, now.Evidence))
 }
 
 func lowersSeverity(old, now *Lesson) bool { return now.Severity.Rank() > old.Severity.Rank() }

@@ -109,9 +109,6 @@ func (l *Lesson) OnCode() bool { return len(l.Paths) > 0 || l.ReadsLines() }
 // ReadsLines reports whether the lesson has a line pattern. One on code without any goes by paths alone.
 func (l *Lesson) ReadsLines() bool { return len(l.Adds)+len(l.Removes)+len(l.Touches) > 0 }
 
-// NeverFires reports whether the lesson has nothing that could set it off.
-func (l *Lesson) NeverFires() bool { return len(l.Triggers)+len(l.Commands) == 0 && !l.OnCode() }
-
 // NamesFiles reports whether the paths take only some files, and do not just leave some out.
 func (l *Lesson) NamesFiles() bool {
 	return slices.ContainsFunc(l.Paths, func(path string) bool { return !leavesOut(path) })

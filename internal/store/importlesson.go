@@ -26,10 +26,10 @@ const idWordsFromContext = 4
 
 // readLesson reads one of the Python server's lessons, and reports whether there is anything to learn from it.
 func (im *importer) readLesson(context string, v value.Value) (lesson.Edit, bool) {
-	where := fmt.Sprintf("context %s, trap on line %d", text.Quote(context), v.Line)
+	where := fmt.Sprintf("context %s, lesson on line %d", text.Quote(context), v.Line)
 	t := lesson.Edit{Lesson: &lesson.Lesson{ID: im.text(where, v, "trap_id")}, Switches: []string{"active"}}
 	if t.ID != "" {
-		where = fmt.Sprintf("context %s, trap %s", text.Quote(context), text.Quote(t.ID))
+		where = fmt.Sprintf("context %s, lesson %s", text.Quote(context), text.Quote(t.ID))
 	}
 	im.unknownKeys(where, v, "trap_id", "statement", "mandatory_question", "triggers", "schema_version", "severity", "source", "active")
 	t.Statement = im.text(where, v, "statement")
@@ -61,7 +61,7 @@ func (im *importer) readLesson(context string, v value.Value) (lesson.Edit, bool
 	t.ID = im.freeID(where, context, cmp.Or(t.ID, catalog.DeriveID(t.Statement)))
 	im.ideas[words.Key(t.Statement)] = t.ID
 	if len(t.Triggers) == 0 {
-		im.notice(where, "it has no triggers, so it is kept as a retired trap; give it some, and set active to true")
+		im.notice(where, "it has no triggers, so it is kept as a retired lesson; give it some, and set active to true")
 		t.Triggers, im.unaimed[t.ID] = []string{context}, true
 	}
 	return t, true
@@ -78,7 +78,7 @@ func (im *importer) freeID(where, context, written string) string {
 		}
 	}
 	if id != written {
-		im.notice(where, "another trap has that id, so it became %s", text.Quote(id))
+		im.notice(where, "another lesson has that id, so it became %s", text.Quote(id))
 	}
 	im.ids[text.Fold(id)]++
 	return norm.NFC.String(id)
@@ -102,9 +102,9 @@ func (im *importer) joinTwins(where string, t lesson.Edit, known *lesson.Lesson)
 		}
 	}
 	if !slices.Equal(joined.Triggers, known.Triggers) {
-		im.notice(where, "it is the same lesson as trap %s, which got its triggers", text.Quote(known.ID))
+		im.notice(where, "it is the same lesson as %s, which got its triggers", text.Quote(known.ID))
 	} else if !im.again[known.ID] {
-		im.notice(where, "it is the same lesson as trap %s, which stands for both", text.Quote(known.ID))
+		im.notice(where, "it is the same lesson as %s, which stands for both", text.Quote(known.ID))
 	}
 	if t.Source != "" && t.Source != joined.Source {
 		im.notice(where, "its source was left out: \"%s\"", t.Source)
@@ -114,10 +114,10 @@ func (im *importer) joinTwins(where string, t lesson.Edit, known *lesson.Lesson)
 	switch {
 	case !revives && !graver:
 	case im.again[known.ID]: // the team's edits since that import win
-		im.notice(where, "it was imported before, and trap %s stays as it is here: %s", text.Quote(known.ID), stateOf(known.Active, known.Severity))
+		im.notice(where, "it was imported before, and lesson %s stays as it is here: %s", text.Quote(known.ID), stateOf(known.Active, known.Severity))
 	default:
 		joined.Active, joined.Switches, joined.Severity = t.Active, t.Switches, t.Severity
-		im.notice(where, "it is the same lesson as trap %s, which is now %s", text.Quote(known.ID), stateOf(t.Active, t.Severity))
+		im.notice(where, "it is the same lesson as %s, which is now %s", text.Quote(known.ID), stateOf(t.Active, t.Severity))
 	}
 	joined.Question = im.joinQuestions(where, t, known, wasHere)
 	return joined
@@ -132,7 +132,7 @@ func stateOf(active bool, severity lesson.Severity) string {
 
 // joinQuestions asks what both twins asked, if both are live. A question that was here before the import stays as it was reviewed.
 func (im *importer) joinQuestions(where string, t lesson.Edit, known *lesson.Lesson, wasHere bool) string {
-	const leftOut = "it is the same lesson as trap %s; of their two questions, this one was left out: \"%s\""
+	const leftOut = "it is the same lesson as %s; of their two questions, this one was left out: \"%s\""
 	switch {
 	case strings.Contains(" "+words.Key(known.Question)+" ", " "+words.Key(t.Question)+" "):
 		return known.Question
@@ -143,6 +143,6 @@ func (im *importer) joinQuestions(where string, t lesson.Edit, known *lesson.Les
 		im.notice(where, leftOut, text.Quote(known.ID), known.Question)
 		return t.Question
 	}
-	im.notice(where, "it is the same lesson as trap %s, which now asks both questions", text.Quote(known.ID))
+	im.notice(where, "it is the same lesson as %s, which now asks both questions", text.Quote(known.ID))
 	return text.AsSentence(known.Question) + " " + t.Question
 }
