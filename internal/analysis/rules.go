@@ -9,7 +9,8 @@ const (
 	addedPath      = "path"     // of a sound record that a change adds
 )
 
-// Rules describes every code, in alphabetical order. A test runs the examples. In those, a line
+// Rules describes every code, in alphabetical order. A frame quotes some of these texts, so rewording one
+// changes the hashes that people have stored. A test runs the examples. In those, a line
 // of three dots stands for the lines that count up between its neighbours.
 var Rules = []Rule{{
 	Code: AlternativesSimilar, Verdict: Warning, Form: nativeSections,
@@ -220,9 +221,9 @@ The cutover overruns its two-hour window on Saturday.`,
   {"alternative_id": "A2", "statement": "Split billing over 3 shards."}]`,
 }, {
 	Code: StoreInvalid, Verdict: Reject, Form: lessonFile,
-	When:    "A file of the store is broken, or a lesson fails its own examples.",
+	When:    "A file of the store is broken, or a trap fails its own examples.",
 	Fix:     "mend the file; `multidim lint` checks it",
-	Setting: "In a lesson's file.",
+	Setting: "In a trap's file.",
 	Failing: lessonWithoutTriggers + `
 trigger = ["cutover"]`,
 	Passing: lessonWithoutTriggers + `
@@ -231,14 +232,14 @@ triggers = ["cutover"]`,
 	Code: StoreSuspect, Verdict: Warning, Form: lessonFile,
 	When:    "Two lessons are nearly the same, or a trigger reaches many documents.",
 	Fix:     "merge the lessons, or narrow the trigger",
-	Setting: "In a lesson's file, for `multidim lint`.",
+	Setting: "In a trap's file, for `multidim lint`.",
 	Failing: lessonWithoutTriggers + `
 triggers = ["should"]`,
 	Passing: lessonWithoutTriggers + `
 triggers = ["cutover"]`,
 }, {
 	Code: SynthesisReferencesUnknownID, Verdict: Reject, Form: jsonMembers,
-	When:    "The synthesis cites an id that no complete item or lesson has. In its prose, that only warns.",
+	When:    "The synthesis cites an id that no complete item or trap has. In its prose, that only warns.",
 	Fix:     "cite an id that exists, or add the item",
 	Failing: `"synthesis": {"statement": "Add the replica first.", "references": ["Z9"]}`,
 	Passing: soundSynthesisJSON,
@@ -305,9 +306,9 @@ triggers = ["cutover"]`,
 	Passing: soundRisk,
 }, {
 	Code: TrapUnanswered, Verdict: Reject, Form: nativeSections,
-	When:    "A lesson's question has no real answer. For a lesson of low severity, that only warns.",
+	When:    "A lesson's question has no real answer. For a trap of low severity, that only warns.",
 	Fix:     "answer with the facts of this case, or write \"Does not apply, because ...\"",
-	Setting: "With a lesson billing-cutover that fires on the subject.",
+	Setting: "With a trap billing-cutover that fires on the subject.",
 	Failing: `## Lessons
 ### billing-cutover: When was the rollback last rehearsed?
 Yes, we did.`,

@@ -130,9 +130,9 @@ func TestStaleSaysWhatChanged(t *testing.T) {
 		now          *catalog.Catalog
 		whole, short string
 	}{
-		{withTraps("a", a, "b", b), "trap b was added", "trap b was added"},
-		{withTraps("a", a+`severity = "low"`), "trap a changed", "the traps a"},
-		{withTraps(), "trap a is no longer asked", "no traps"},
+		{withTraps("a", a, "b", b), "lesson b was added", "trap b was added"},
+		{withTraps("a", a+`severity = "low"`), "lesson a changed", "the lessons a"},
+		{withTraps(), "lesson a is no longer asked", "no lessons"},
 	} {
 		today := build(t, c.now, old.Subject, old.Depth)
 		testkit.Contains(t, whole.Stale(today, value.Value{}), c.whole)

@@ -95,7 +95,7 @@ func TestCommands(t *testing.T) {
 			"if true; then (git push \\\n --force); fi", "timeout 5 git push --force", "sh <<EOF\ngit push --force\nEOF", `eval "git push --force"`, "git push --force\necho '",
 		}, []string{
 			`echo "git push --force"`, "echo git push --force", "git push --force-with-lease", "git --force push", "git push; echo --force", "# git push --force",
-			"cat <<EOF\ngit push --force\nEOF", `git commit -m "push --force"`, "sh deploy.sh -c 'git push --force'", "command -v git push --force", "'", "",
+			"cat <<EOF\ngit push --force\nEOF", `git commit -m "push --force"`, "sh deploy.sh -c 'git push --force'", "bash --norc 'git push --force'", "command -v git push --force", "'", "",
 		}},
 		{"kubectl delete *prod*", []string{"kubectl delete -f deploy/prod/a.yaml", "kubectl delete ns prod"}, []string{"kubectl delete ns test", "kubectl get prod"}},
 		{"sudo rm", []string{"sudo rm x"}, []string{"rm x"}},

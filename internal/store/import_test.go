@@ -135,7 +135,7 @@ func TestImportedTwinsAreAsLiveAndAsGraveAsEither(t *testing.T) {
 		snapshot, brought := imported(t, r, contexts)
 		trap := snapshot.LessonFile("in-a").Lesson
 		testkit.Equal(t, "the trap", fmt.Sprintln(trap.Active, trap.Severity, trap.Triggers, trap.Question), want+"\n")
-		testkit.Contains(t, fmt.Sprint(brought.Notices), `trap "in-b": it is the same lesson`)
+		testkit.Contains(t, fmt.Sprint(brought.Notices), `lesson "in-b": it is the same lesson`)
 
 		learn(t, r, catalog.Request{Context: "a", Lessons: []lesson.Edit{{Lesson: &lesson.Lesson{ID: "in-a", Active: false}, Switches: []string{"active"}}}})
 		_, again := imported(t, r, contexts)
