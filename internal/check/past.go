@@ -28,9 +28,9 @@ type Past struct {
 
 // A namingDocument holds a lesson's id or question, so it may answer it. It is judged only on demand.
 type namingDocument struct {
-	path  string
-	date  time.Time
-	judge func() Judgment
+	path    string
+	date    time.Time
+	answers func() map[*lesson.Lesson]string // the real ones
 }
 
 // Past reads the answer files of the lessons, and skims the named documents for them.
@@ -55,8 +55,8 @@ func (p *Project) Past(lessons []*lesson.Lesson, documents []string) *Past {
 			}
 		}
 		if len(named) > 0 {
-			judge := sync.OnceValue(func() Judgment { return p.Judge(documents[i]) })
-			skimmed[i] = namingDocument{p.Files.FromTop(documents[i]), cmp.Or(dateIn(documents[i]), ownDate(lowered)), judge}
+			answers := sync.OnceValue(func() map[*lesson.Lesson]string { return p.Judge(documents[i]).realAnswers(named) })
+			skimmed[i] = namingDocument{p.Files.FromTop(documents[i]), cmp.Or(dateIn(documents[i]), ownDate(lowered)), answers}
 		}
 		return named
 	})
@@ -87,14 +87,21 @@ func (past *Past) inFiles(l *lesson.Lesson) []answer.Answer {
 
 // answerTo returns an answer without text unless the document gives a real one.
 func (d namingDocument) answerTo(l *lesson.Lesson) answer.Answer {
-	asked := l.Clone()
-	asked.Evidence = nil // an answer stays what it was when the file that it names is gone
-	for _, a := range d.judge().Answers([]lesson.Firing{{Lesson: asked}}) {
+	return answer.Answer{Text: d.answers()[l], Path: d.path, Time: d.date}
+}
+
+func (judged Judgment) realAnswers(lessons []*lesson.Lesson) map[*lesson.Lesson]string {
+	real := map[*lesson.Lesson]string{}
+	for i, a := range judged.Answers(slice.Map(lessons, func(l *lesson.Lesson) lesson.Firing {
+		asked := l.Clone()
+		asked.Evidence = nil // an answer stays what it was when the file that it names is gone
+		return lesson.Firing{Lesson: asked}
+	})) {
 		if a.Why == "" {
-			return answer.Answer{Text: a.Text, Path: d.path, Time: d.date}
+			real[lessons[i]] = strings.Clone(a.Text) // or it would keep the whole document in memory
 		}
 	}
-	return answer.Answer{}
+	return real
 }
 
 // Last returns the latest real answer to a lesson, or nil.

@@ -130,7 +130,7 @@ func TestStaleSaysWhatChanged(t *testing.T) {
 		now          *catalog.Catalog
 		whole, short string
 	}{
-		{withTraps("a", a, "b", b), "lesson b was added", "trap b was added"},
+		{withTraps("a", a, "b", b), "lesson b was added", "lesson b was added"},
 		{withTraps("a", a+`severity = "low"`), "lesson a changed", "the lessons a"},
 		{withTraps(), "lesson a is no longer asked", "no lessons"},
 	} {

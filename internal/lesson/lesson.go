@@ -11,7 +11,6 @@ import (
 	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
-	"github.com/multidim-go/multidim/internal/words"
 )
 
 // A Lesson is what happened, and what to ask whenever it could recur. Files and JSON call it a trap.
@@ -121,7 +120,6 @@ func (l *Lesson) Takes(name string) bool { return l.patterns().paths.Takes(name)
 
 // patterns are a lesson's keys, ready to be matched.
 type patterns struct {
-	triggers               []words.Pattern
 	paths                  pattern.Paths
 	adds, removes, touches []*pattern.Line
 	commands               []pattern.Command
@@ -131,7 +129,6 @@ type patterns struct {
 func (l *Lesson) patterns() *patterns {
 	l.compileOnce.Do(func() {
 		l.compiled = &patterns{
-			triggers: slice.Map(l.Triggers, words.Compile),
 			paths:    pattern.NewPaths(l.Paths),
 			adds:     compileAll(l.Adds, pattern.NewLine),
 			removes:  compileAll(l.Removes, pattern.NewLine),

@@ -7,6 +7,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/parallel"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/words"
 )
 
@@ -76,19 +77,15 @@ func (p part) onProse(t Text, origin Origin) (fired []Firing) {
 type trigger struct {
 	lesson *Lesson
 	n      int
+	form   string // equal for two that are forms of the same words
 }
 
 func indexTriggers(lessons []*Lesson) *words.Index[trigger] {
-	compiled := parallel.Map(len(lessons), func(i int) []words.Pattern {
-		if len(lessons[i].Triggers) == 0 {
-			return nil // and its other patterns need not be compiled
-		}
-		return lessons[i].patterns().triggers
-	})
+	compiled := parallel.Map(len(lessons), func(i int) []words.Pattern { return slice.Map(lessons[i].Triggers, words.Compile) })
 	index := words.NewIndex[trigger](len(lessons))
 	for i, l := range lessons {
 		for n, p := range compiled[i] {
-			index.Add(p, trigger{l, n})
+			index.Add(p, trigger{l, n, p.Form()})
 		}
 	}
 	return index
@@ -146,8 +143,8 @@ func (all mentionsByLesson) count(passage analysis.Passage) {
 		}
 		lastStart[m] = hit.Start
 		m.count++
-		if form := hit.Value.lesson.patterns().triggers[hit.Value.n].Form(); !slices.Contains(m.forms, form) {
-			m.forms = append(m.forms, form)
+		if !slices.Contains(m.forms, hit.Value.form) {
+			m.forms = append(m.forms, hit.Value.form)
 		}
 	}
 }
