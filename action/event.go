@@ -26,7 +26,8 @@ type event struct {
 		CheckSuite earlierRun `json:"check_suite"`
 	} `json:"check_run"`
 	MergeGroup struct {
-		BaseSHA string `json:"base_sha"`
+		BaseSHA string `json:"base_sha"` // the entry before this one, which need not have passed
+		BaseRef string `json:"base_ref"`
 	} `json:"merge_group"`
 
 	// Of a push.
@@ -76,6 +77,8 @@ func changeOfEvent(runner *githubactions.Action, checkout gitrepo.CommitInfo, gi
 	if request := e.pullRequest(); request != nil {
 		c = request.change(checkout)
 		c.branch = render.Branch{Repository: request.Head.Repo.FullName, Name: cmp.Or(request.Head.Ref, runner.Getenv("GITHUB_HEAD_REF"))}
+	} else if target, ok := strings.CutPrefix(e.MergeGroup.BaseRef, "refs/heads/"); ok {
+		c.base = "origin/" + target
 	} else if name == "push" {
 		c.base = e.baseOfPush()
 		if pushed, ok := strings.CutPrefix(cmp.Or(e.Ref, runner.Getenv("GITHUB_REF")), "refs/heads/"); ok {

@@ -124,7 +124,7 @@ func TestTheGate(t *testing.T) {
 		{"ignores its own new lesson", nil, writes("contexts/a/traps/q.toml", testkit.Trap("Queues fill.", "queue"), newPath, sound), 1, "lesson q has no answer"},
 		{"breaks the store", nil, writes(trapPath, "statement = "), 1, "STORE_INVALID"},
 		{"breaks the settings", nil, writes("multidim.toml", "format = "), 1, "multidim.toml:1: REJECT STORE_INVALID"},
-		{"mends the lesson that it ignores", breakTrap, writes(trapPath, rollback, newPath, ignoresLesson), 1, "lesson rollback"},
+		{"mends the lesson that it ignores", breakTrap, writes(trapPath, rollback, newPath, ignoresLesson), 2, "a change of its own"},
 		{"brings the first store", removes("multidim.toml"), writes("multidim.toml", settings, newPath, ignoresLesson), 1, "lesson rollback"},
 
 		{"a sound document", nil, writes(newPath, sound), 0, "ACCEPT: 1 changed document checked"},
@@ -142,11 +142,11 @@ func TestTheGate(t *testing.T) {
 		{"no document", nil, writes("main.go", ""), 0, "0 changed documents checked"},
 		{"a hollow draft", nil, writes(newPath, "Status: draft\n\n"+hollow), 0, "WARNING PLACEHOLDER_TEXT"},
 		{"mends a broken trap", breakTrap, writes(trapPath, rollback), 0, "lesson rollback: added"},
-		{"leaves a broken trap", breakTrap, writes(newPath, sound), 0, "broken in the base too"},
-		{"mends broken settings", writes("multidim.toml", "format ="), writes("multidim.toml", settings), 0, "the base's settings are broken"},
+		{"leaves a broken trap", breakTrap, writes(newPath, sound), 2, "rollback.toml:1"},
+		{"mends broken settings", writes("multidim.toml", "format ="), writes("multidim.toml", settings), 0, "ACCEPT"},
 		{"paths that match nothing", writes("multidim.toml", "[[documents]]\npaths = [\"typo\"]"), writes(newPath, hollow), 0, "no document matches typo"},
 
-		{"leaves broken settings", writes("multidim.toml", "format ="), writes(newPath, sound), 2, "the settings cannot be read"},
+		{"leaves broken settings", writes("multidim.toml", "format ="), writes(newPath, sound), 2, "multidim.toml:1"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -193,4 +193,14 @@ func TestADepthOneCloneFetchesItsBaseOrSaysHow(t *testing.T) {
 		testkit.Equal(t, "status", got.status, 2)
 		testkit.Contains(t, got.log+got.summary, "::error::", want, "nothing was checked")
 	}
+}
+
+func TestAQueueIsJudgedFromItsTarget(t *testing.T) {
+	origin := testkit.NewStore(t)
+	origin.Commit(trapPath, rollback)
+	r := testkit.Clone(t, origin.Dir)
+	entry := r.Commit(newPath, ignoresLesson)
+	r.Commit("notes.txt", "harmless")
+	ran := runAction(t, r, "merge_group", fmt.Sprintf(`{"merge_group": {"base_sha": %q, "base_ref": "refs/heads/main"}}`, entry))
+	testkit.Equal(t, ran.log, ran.status, 1)
 }

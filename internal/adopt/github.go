@@ -12,11 +12,15 @@ import (
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-// WorkflowPath is where the workflow goes, from the top of the repository.
-const WorkflowPath = ".github/workflows/multidim.yml"
+// Where the workflows go, from the top of the repository. The report has a file of its own: its job would
+// otherwise be skipped in every check, and GitHub disables a whole scheduled file after 60 quiet days.
+const (
+	WorkflowPath       = ".github/workflows/multidim.yml"
+	ReportWorkflowPath = ".github/workflows/multidim-report.yml"
+)
 
-// Workflow is the GitHub workflow that checks the store at place with that version of multidim, and reports on it each month.
-func Workflow(version string, place store.Place) []byte {
+// Workflows returns the one that checks the store at place with that version of multidim, and the one that reports on it each month.
+func Workflows(version string, place store.Place) (check, report []byte) {
 	ref, folder, with := "main", "", ""
 	if regexp.MustCompile(`^v\d+\.\d+\.\d+$`).MatchString(version) {
 		ref = version
@@ -25,31 +29,39 @@ func Workflow(version string, place store.Place) []byte {
 		folder = "          working-directory: " + strconv.Quote(place.Folder) + "\n"
 		with = "        with:\n" + folder
 	}
-	return []byte(`name: multidim
+	check = []byte(`name: multidim
 
 # No paths filter: a required check that never starts blocks the pull request for good.
 on:
   pull_request:
+    # A change of base raises only "edited". Give the job no "if": one that is skipped hides the earlier verdict.
+    types: [opened, synchronize, reopened, edited]
   merge_group:
   # A pull request can use only its own cache and this branch's, so this run builds multidim for all of them.
   push:
     branches: [` + strconv.Quote(place.DefaultBranchName()) + `]
-  # The monthly report.
-  schedule:
-    - cron: "17 6 1 * *"
 
 permissions:
   contents: read
 
 jobs:
   multidim:
-    if: github.event_name != 'schedule'
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
-      - uses: multidim-go/multidim@` + ref + "\n" + with + `
+      - uses: multidim-go/multidim@` + ref + "\n" + with)
+	return check, []byte(`name: multidim report
+
+on:
+  schedule:
+    - cron: "17 6 1 * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
   report:
-    if: github.event_name == 'schedule'
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7

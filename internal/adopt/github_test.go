@@ -26,7 +26,10 @@ func TestTheWorkflowRunsOnPushesToTheDefaultBranch(t *testing.T) {
 		var workflow struct {
 			On struct{ Push struct{ Branches []any } }
 		}
-		testkit.Must(t, yaml.Unmarshal(adopt.Workflow("v1.2.3", place), &workflow))
+		written, _ := adopt.Workflows("v1.2.3", place)
+		testkit.Must(t, yaml.Unmarshal(written, &workflow))
+		testkit.Contains(t, string(written), "reopened, edited]")
+		testkit.Lacks(t, string(written), "if:", "schedule")
 		testkit.Equal(t, "branches", fmt.Sprintf("%q", workflow.On.Push.Branches), `["`+want+`"]`)
 	}
 }

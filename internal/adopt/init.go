@@ -110,7 +110,11 @@ func (a *adoption) planWorkflow() error {
 	if _, ok := a.existing(WorkflowPath); ok {
 		a.Notices = append(a.Notices, WorkflowPath+" exists, and was left alone")
 	} else {
-		a.plan(WorkflowPath, Workflow(a.Version, a.place))
+		check, report := Workflows(a.Version, a.place)
+		a.plan(WorkflowPath, check)
+		if _, ok := a.existing(ReportWorkflowPath); !ok {
+			a.plan(ReportWorkflowPath, report)
+		}
 	}
 	return nil
 }

@@ -17,13 +17,13 @@ func (a *adoption) suggestStarters() error {
 	}
 	repository := source.Working(a.place.Root, a.place.Repo)
 	defer repository.Close()
-	watch := snapshot.Settings.Watch(a.place.Folder)
+	anyFile := lesson.NewSet(&lesson.Lesson{Paths: []string{"**"}}).Watching(snapshot.Settings.Watch(a.place.Folder))
 	var watched []string
 	for entry, err := range repository.List(".") {
 		if err != nil {
 			return err
 		}
-		if entry.Kind == source.File && watch.Takes(lesson.Base, entry.Name) {
+		if entry.Kind == source.File && anyFile.Watches(entry.Name) {
 			watched = append(watched, entry.Name)
 		}
 	}

@@ -59,7 +59,7 @@ var clients = []client{{
 	events: []event{
 		{name: "SessionStart", moment: SessionStart},
 		{name: "UserPromptSubmit", moment: Prompt},
-		{name: "PreToolUse", moment: beforeTool, matcher: "Bash|PowerShell|ExitPlanMode"},
+		{name: "PreToolUse", moment: beforeTool, matcher: "Bash|PowerShell|Monitor|ExitPlanMode"},
 		{name: "PostToolUse", moment: AfterTool, matcher: "Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell"},
 		{name: "PreCompact", moment: Compaction, unwired: true},
 		{name: "PostCompact", moment: Compaction, unwired: true},

@@ -38,6 +38,7 @@ type Event struct {
 	SessionID string
 	AgentID   string // of a subagent
 	Dir       string
+	Folders   []string // other working directories: a workspace's roots, or the one that a command is run in
 
 	Text      string   // the prompt, the plan or the command; of an edit to part of a file, what it put there
 	Files     []string // that were edited, as the client wrote them
@@ -45,6 +46,7 @@ type Event struct {
 
 	client client
 	deaf   bool
+	sentAs string // the event's name on stdin
 }
 
 // input has the fields of every client's events.
@@ -61,12 +63,12 @@ type input struct {
 	Trigger string `json:"trigger"`
 	Prompt  string `json:"prompt"`
 
-	Tool      string    `json:"tool_name"`
-	CamelTool string    `json:"toolName"`
-	Input     arguments `json:"tool_input"`
-	CamelArgs arguments `json:"toolArgs"`
-	Command   string    `json:"command"`
-	File      string    `json:"file_path"`
+	Tool      string     `json:"tool_name"`
+	CamelTool string     `json:"toolName"`
+	Input     *arguments `json:"tool_input"`
+	CamelArgs *arguments `json:"toolArgs"`
+	Command   string     `json:"command"`
+	File      string     `json:"file_path"`
 
 	StopHeld  bool   `json:"stop_hook_active"`
 	LoopCount int    `json:"loop_count"`
@@ -83,6 +85,16 @@ type arguments struct {
 	Notebook  string `json:"notebook_path"`
 	NewString string `json:"new_string"`
 	NewStr    string `json:"new_str"`
+
+	// Where a command is run.
+	WorkDir    string `json:"workdir"`
+	DirPath    string `json:"dir_path"`
+	WorkingDir string `json:"working_directory"`
+
+	// VS Code's.
+	CamelFile    string      `json:"filePath"`
+	CamelString  string      `json:"newString"`
+	Replacements []arguments `json:"replacements"`
 }
 
 // UnmarshalJSON also takes arguments that come as a string: JSON, or a bare patch.
@@ -98,8 +110,9 @@ func (a *arguments) UnmarshalJSON(data []byte) error {
 
 // The clients' names for their tools, in lower case.
 var (
-	shellTools = []string{"bash", "shell", "powershell", "run_shell_command"}
-	editTools  = []string{"write", "edit", "multiedit", "notebookedit", "apply_patch", "write_file", "replace", "create", "delete"}
+	shellTools = []string{"bash", "shell", "powershell", "run_shell_command", "run_in_terminal", "monitor"}
+	editTools  = []string{"write", "edit", "multiedit", "notebookedit", "apply_patch", "write_file", "replace", "create", "delete",
+		"create_file", "replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file", "edit_notebook_file"}
 )
 
 const planTool = "exitplanmode"
@@ -121,10 +134,11 @@ func ReadEvent(stdin io.Reader, clientName, name string) (Event, error) {
 	}
 	kind := cmp.Or(c.event(name), c.event(in.Name))
 	e := Event{
-		Moment: kind.moment, Name: kind.name, client: c, deaf: kind.deaf, AgentID: in.Agent,
+		Moment: kind.moment, Name: kind.name, client: c, deaf: kind.deaf, sentAs: in.Name, AgentID: in.Agent,
 		SessionID: cmp.Or(in.Conversation, in.Session, in.CamelSession),
 		Dir:       cmp.Or(in.Dir, cmp.Or(in.Roots...)), AfterHold: in.StopHeld || in.LoopCount > 0,
 	}
+	e.Folders = in.Roots
 	e.fill(in)
 	return e, nil
 }
@@ -145,7 +159,7 @@ func drain(stdin io.Reader) {
 
 // fill settles the moment, and takes from the input what that needs.
 func (e *Event) fill(in input) {
-	tool, args := strings.ToLower(cmp.Or(in.Tool, in.CamelTool)), cmp.Or(in.Input, in.CamelArgs)
+	tool, args := strings.ToLower(cmp.Or(in.Tool, in.CamelTool)), *cmp.Or(in.Input, in.CamelArgs, &arguments{})
 	switch {
 	case e.Moment == SessionStart && (in.Source == "compact" || in.Source == "clear"):
 		e.Moment = Compaction
@@ -157,11 +171,17 @@ func (e *Event) fill(in input) {
 		e.Moment, e.Text = Plan, args.Plan
 	case e.Moment == Command, e.Moment == beforeTool && slices.Contains(shellTools, tool):
 		e.Moment, e.Text = Command, cmp.Or(args.Command, in.Command)
+		if folder := cmp.Or(args.WorkDir, args.DirPath, args.WorkingDir, in.Dir); folder != "" {
+			e.Folders = slice.Without([]string{folder}, []string{e.Dir})
+		}
 	case e.Moment == Edit, e.Moment == AfterTool && slices.Contains(editTools, tool):
 		patch := cmp.Or(args.Command, args.Input)
-		e.Moment, e.Text, e.Files = Edit, cmp.Or(args.NewString, args.NewStr, patch), patchedFiles(patch)
-		if file := cmp.Or(args.File, args.Path, args.Notebook, in.File); file != "" {
+		e.Moment, e.Text, e.Files = Edit, cmp.Or(args.NewString, args.NewStr, args.CamelString, patch), patchedFiles(patch)
+		if file := cmp.Or(args.File, args.Path, args.Notebook, args.CamelFile, in.File); file != "" {
 			e.Files = []string{file}
+		}
+		for _, replacement := range args.Replacements {
+			e.Files = append(e.Files, replacement.CamelFile)
 		}
 	case e.Moment == beforeTool, e.Moment == Stop && (in.Status == "aborted" || in.Status == "error"):
 		e.Moment = Unknown

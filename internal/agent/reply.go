@@ -17,12 +17,12 @@ type Reply struct {
 type output struct {
 	Nested *nested `json:"hookSpecificOutput,omitempty"`
 	toolOutput
-	Decision string `json:"decision,omitempty"`
-	Reason   string `json:"reason,omitempty"`
+	stopOutput
 
 	CursorContext    string `json:"additional_context,omitempty"`
 	CursorPermission string `json:"permission,omitempty"`
 	CursorReason     string `json:"agent_message,omitempty"`
+	CursorMessage    string `json:"user_message,omitempty"` // of a deny, this is the one that reaches the model
 	CursorFollowUp   string `json:"followup_message,omitempty"`
 }
 
@@ -32,9 +32,15 @@ type toolOutput struct {
 	Why        string `json:"permissionDecisionReason,omitempty"`
 }
 
+type stopOutput struct {
+	Decision string `json:"decision,omitempty"`
+	Reason   string `json:"reason,omitempty"`
+}
+
 type nested struct {
 	Event string `json:"hookEventName"`
 	toolOutput
+	stopOutput
 }
 
 // IsHeard reports whether context in the reply to the event reaches the model.
@@ -60,9 +66,9 @@ func forTool(r Reply) toolOutput {
 
 func forClaude(e Event, r Reply) output {
 	if e.Moment == Stop {
-		return output{Decision: "block", Reason: r.Text}
+		return output{stopOutput: stopOutput{"block", r.Text}}
 	}
-	return output{Nested: &nested{e.Name, forTool(r)}}
+	return output{Nested: &nested{Event: e.Name, toolOutput: forTool(r)}}
 }
 
 // forClaudesSettings also serves Copilot, which runs the hooks in Claude's settings
@@ -77,16 +83,21 @@ func forClaudesSettings(e Event, r Reply) output {
 
 func forGemini(e Event, r Reply) output {
 	if r.Hold {
-		return output{Decision: "deny", Reason: r.Text}
+		return output{stopOutput: stopOutput{"deny", r.Text}}
 	}
 	return forClaude(e, r)
 }
 
+// forCopilot also serves VS Code, which runs the same hooks. That names its events as Claude does, and reads only nested replies.
 func forCopilot(e Event, r Reply) output {
+	out := output{toolOutput: forTool(r)}
 	if e.Moment == Stop {
-		return forClaude(e, r)
+		out = forClaude(e, r)
 	}
-	return output{toolOutput: forTool(r)}
+	if e.sentAs != "" && e.sentAs != e.Name {
+		out.Nested = &nested{e.sentAs, out.toolOutput, out.stopOutput}
+	}
+	return out
 }
 
 func forCursor(e Event, r Reply) output {
@@ -94,7 +105,7 @@ func forCursor(e Event, r Reply) output {
 	case e.Moment == Stop:
 		return output{CursorFollowUp: r.Text}
 	case r.Hold:
-		return output{CursorPermission: "deny", CursorReason: r.Text}
+		return output{CursorPermission: "deny", CursorReason: r.Text, CursorMessage: r.Text}
 	}
 	return output{CursorContext: r.Text}
 }

@@ -11,6 +11,7 @@ const (
 	AlternativeDuplicatesAlternative Code = "ALTERNATIVE_DUPLICATES_ALTERNATIVE"
 	AlternativeDuplicatesPrimary     Code = "ALTERNATIVE_DUPLICATES_PRIMARY"
 	AlternativeSimilarToPrimary      Code = "ALTERNATIVE_SIMILAR_TO_PRIMARY"
+	AnswerUnused                     Code = "ANSWER_UNUSED"
 	DocumentUnreadable               Code = "DOCUMENT_UNREADABLE"
 	DuplicateID                      Code = "DUPLICATE_ID"
 	DuplicateNumber                  Code = "DUPLICATE_NUMBER"
@@ -55,7 +56,7 @@ type Rule struct {
 	Verdict Verdict `json:"verdict"`
 	When    string  `json:"when"`
 	Fix     string  `json:"fix"`
-	Form    string  `json:"form"`              // what the examples are: markdown, json, document, trap or path
+	Form    string  `json:"form"`              // what the examples are: markdown, json, document, trap, answer or path
 	Setting string  `json:"setting,omitempty"` // what the examples take for granted
 	Failing string  `json:"failing"`
 	Passing string  `json:"passing"`

@@ -6,6 +6,7 @@ const (
 	jsonMembers    = "json"     // members of an otherwise sound analysis file
 	wholeDocument  = "document" // a Markdown file
 	lessonFile     = "trap"     // a lesson's file
+	answerFile     = "answer"   // an answer's file
 	addedPath      = "path"     // of a sound record that a change adds
 )
 
@@ -38,6 +39,13 @@ var Rules = []Rule{{
 	Fix:     "make it differ in kind, not in detail",
 	Failing: soundHypothesis + "\n\n" + oneAlternative + "\n- A2: PostgreSQL brings weekday report latency under ten seconds.",
 	Passing: soundHypothesis + "\n\n" + soundAlternatives,
+}, {
+	Code: AnswerUnused, Verdict: Warning, Form: answerFile,
+	When:    "A new answer names code, and none of that sets its lesson off in the change.",
+	Fix:     "delete the file if the code was mended, and otherwise run `multidim answer` again",
+	Setting: "A new answer to a lesson on `DROP COLUMN`, in a change that adds `ALTER TABLE users DROP COLUMN fax;` to db/0042.sql.",
+	Failing: answerAbout + `text = "ALTER TABLE users DROP COLUMN phone;"`,
+	Passing: answerAbout + `text = "ALTER TABLE users DROP COLUMN fax;"`,
 }, {
 	Code: DocumentUnreadable, Verdict: Reject, Form: wholeDocument,
 	When: "A file is not text, has broken syntax or front matter, or is past a limit.",
@@ -343,5 +351,6 @@ Keep jobs in PostgreSQL.
 Each job costs one more write.`
 	lessonWithoutTriggers = `statement = "A cutover without a rehearsed rollback cost four hours."
 mandatory_question = "When was the rollback last rehearsed?"`
-	shortFrame = `"frame": {"subject": "Should we move billing to PostgreSQL?", "depth": "deep"}`
+	answerAbout = "answer = \"No release since 4.2 reads it.\"\n[[covers]]\npath = \"db/0042.sql\"\n"
+	shortFrame  = `"frame": {"subject": "Should we move billing to PostgreSQL?", "depth": "deep"}`
 )

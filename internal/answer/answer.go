@@ -3,6 +3,8 @@
 package answer
 
 import (
+	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
@@ -14,7 +16,6 @@ import (
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/parallel"
-	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
@@ -27,7 +28,8 @@ type Answer struct {
 	Text     string    `json:"text"`
 	Path     string    `json:"path"`            // of what holds it, from the top of the repository
 	Time     time.Time `json:"time,omitzero"`   // zero if it gives none
-	Files    []string  `json:"files,omitempty"` // where the lesson fired, from the top too; none means anywhere
+	Files    []string  `json:"files,omitempty"` // that its entries name, from the top too
+	Covers   []Entry   `json:"-"`               // what it was given for; with none, it covers nothing
 	Question string    `json:"-"`               // as it was asked
 	Line     int       `json:"-"`               // in a document
 	Why      string    `json:"-"`               // it is known not to count, for this reason
@@ -52,7 +54,8 @@ func (f Folder) List(files *source.Tree, lessons ...*lesson.Lesson) (names []str
 	}
 	_ = fs.WalkDir(files, string(f), func(name string, entry fs.DirEntry, err error) error {
 		switch {
-		case err != nil: // a folder that is not there holds no answers
+		case err != nil:
+			return nil //nolint:nilerr // a folder that is not there holds no answers
 		case entry.IsDir() && name != string(f) && len(lessons) > 0 && !wanted[words.NameKey(name)]:
 			return fs.SkipDir
 		case entry.Type().IsRegular() && f.Holds(name):
@@ -115,6 +118,16 @@ func (a *Answer) read(r *value.Reader) {
 	if !r.Has("answer") {
 		r.Missing("answer")
 	}
+	r.Objects("covers", func(r *value.Reader) { a.Covers = append(a.Covers, readEntry(r)) })
+	r.IgnoreRest()
+	switch {
+	case len(a.Covers) > 0:
+		a.Files = FilesOf(a.Covers)
+	case len(a.Files) > 0:
+		a.Covers = slice.Map(a.Files, func(name string) Entry { return Entry{Path: name} })
+	default:
+		a.Covers = Everything
+	}
 }
 
 func readTime(r *value.Reader, key string) time.Time {
@@ -130,20 +143,32 @@ func readTime(r *value.Reader, key string) time.Time {
 	return time.Time{}
 }
 
-// Covers reports whether the answer was given for a place. One that is in no file, such as a command, any answer covers.
-func (a Answer) Covers(place lesson.Place) bool {
-	return len(a.Files) == 0 || place.Path == "" || slices.ContainsFunc(a.Files, func(given string) bool {
-		return given == strings.ToValidUTF8(place.Path, "\ufffd") || pattern.Tidy(given) == strings.TrimSpace(place.Path)
-	})
-}
-
 // Bytes returns the answer's file.
 func (a Answer) Bytes() []byte {
 	file := "answer = " + value.TOMLString(a.Text) + "\nquestion = " + value.TOMLString(text.Mask(a.Question)) + "\n"
-	if len(a.Files) > 0 {
-		file += "files = " + value.TOMLStrings(a.Files) + "\n"
+	return []byte(file + "time = " + a.Time.UTC().Format(time.RFC3339) + "\n" + strings.Join(slice.Map(a.Covers, Entry.table), ""))
+}
+
+// Split returns the answer in as many parts as it takes for each to fit in a file.
+func (a Answer) Split() (parts []Answer) {
+	const room = value.MaxFileSize / 2 // the rest is for the words, and for longer line ends
+	for rest := a.Covers; len(rest) > 0; rest = rest[len(a.Covers):] {
+		n, size := 1, len(rest[0].table())
+		for ; n < len(rest) && size < room; n++ {
+			size += len(rest[n].table())
+		}
+		a.Covers = rest[:n]
+		parts = append(parts, a)
 	}
-	return []byte(file + "time = " + a.Time.UTC().Format(time.RFC3339) + "\n")
+	return parts
+}
+
+// Extend returns an answer's file with more entries, and all else as it was. It reports false if the file cannot take them.
+func Extend(file []byte, more []Entry) ([]byte, bool) {
+	extended := slices.Concat(bytes.TrimRight(file, "\r\n"), []byte("\n"+strings.Join(slice.Map(more, Entry.table), "")))
+	var was, now Answer
+	problem := cmp.Or(value.ReadFile("", file, was.read), value.ReadFile("", extended, now.read))
+	return extended, problem == nil && len(extended) < value.MaxFileSize/2 && len(now.Covers) == len(was.Covers)+len(more)
 }
 
 // FileName starts with the day, so that a folder lists its answers in order. The
@@ -153,12 +178,12 @@ func (a Answer) FileName() string {
 	return fmt.Sprintf("%s-%x.toml", a.Time.UTC().Format(time.DateOnly), sum[:3])
 }
 
-// Command is the command line that answers a lesson. repo names its store, or is "." if the command will find that.
-func Command(id, repo string) string {
-	return "multidim answer " + text.ShellWord(text.OneLine(id)) + ` "..."` + RepoFlag(repo)
+// Command is the command line that answers a lesson. Each of the flags starts with a space.
+func Command(id, flags string) string {
+	return "multidim answer " + text.ShellWord(text.OneLine(id)) + ` "..."` + flags
 }
 
-// RepoFlag is what a command line needs to find the store at repo.
+// RepoFlag is what a command line needs to find the store at repo, which is "." if it finds that by itself.
 func RepoFlag(repo string) string {
 	if repo == "." {
 		return ""

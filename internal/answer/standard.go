@@ -28,8 +28,10 @@ var (
 	// beforeReason matches all that leads up to a reason: a conjunction, or failing that a pause.
 	beforeReason = text.LazyRegexp(`(?is)^(?:.*?\b(?:because|since)\b|(?:[\pL ]*?(?:[,:;.(—–\n-]|\bas\b))?)\W*`)
 
-	denies  = text.LazyRegexp(`(?i)\b(no|not|never|nothing|none)\b|n't\b`)
-	because = text.LazyRegexp(`(?i)\b(because|since)\b`)
+	denies     = text.LazyRegexp(`(?i)\b(no|not|never|nothing|none)\b|n't\b`)
+	statesFact = text.LazyRegexp(`(?i)^\W*(?:none|nobody|no one|nothing|never|all|only|each)\b(?: \pL+){1,4}[:;,]|\b(?:before|after|until|while)(?: \pL+){3}`)
+	evades     = text.LazyRegexp(`(?i)\b(?:will|should|may|might|could|would|some\w*|\w*things?|sure|we.ll|i.ll)\b`)
+	because    = text.LazyRegexp(`(?i)\b(because|since)\b`)
 )
 
 // DoesNotApply reports whether an answer says that its lesson does not apply, with a reason or without.
@@ -48,6 +50,14 @@ func reasonIn(answer string) string {
 func isPlainReason(classifier substance.Classifier, reason string) bool {
 	result, terms := classifier.Classify(reason), substance.TermsOf(reason)
 	return !result.Hollow() || terms.Negated && terms.Literal && !result.Stock && !DoesNotApply(reason)
+}
+
+// wordsPerHedge is how rare hedges are in a plain sentence, where "issue" or "address" is meant literally.
+const wordsPerHedge = 10
+
+// isPlainFact reports whether general words still say what happens, and when or to what it does not.
+func isPlainFact(answer string, terms substance.Terms) bool {
+	return terms.Literal && terms.Hedges*wordsPerHedge <= terms.Words && statesFact().MatchString(answer) && !evades().MatchString(answer)
 }
 
 // Fault returns "" if answer answers the lesson. Otherwise it returns words
@@ -72,6 +82,8 @@ func (s Standard) WhyHollow(l *lesson.Lesson, answer string) string {
 		return "" // all there is to say to a when, a who, a where or a which
 	case len(terms.Stems) == 0 && isPlainReason(classifier, reasonIn(answer)):
 		return "" // a reason may be given in general words alone
+	case len(terms.Stems) == 0 && result.StandIn == "" && !result.Stock && isPlainFact(answer, terms):
+		return ""
 	case result.StandIn != "":
 		return "has only " + text.Quote(answer) + " for an answer"
 	case result.MostlyFiller() || len(terms.Stems) == 0:

@@ -39,13 +39,16 @@ type Standing struct {
 	Owner         string          `json:"owner,omitempty"`
 	Places        []lesson.Place  `json:"places,omitempty"` // on code: the first few that are open, or else that fired
 	PlacesOmitted int             `json:"places_omitted,omitempty"`
-	MoreAnswers   []MoreAnswer    `json:"more_answers,omitempty"` // on code: those for other files
+	MoreAnswers   []MoreAnswer    `json:"more_answers,omitempty"` // on code: those for other matches
 
 	LastAnswer *analysis.LastAnswer `json:"last_answer,omitempty"` // of an unanswered one
 
 	Firing   lesson.Firing  `json:"-"`
 	RepoPath string         `json:"-"` // Path, from the top of the repository
 	Open     []lesson.Place `json:"-"` // all the places that no answer covers
+	Folder   string         `json:"-"` // on code: where its answers go, from the top of the repository
+	Flags    string         `json:"-"` // and what `multidim answer` needs to find it
+	Used     []Answer       `json:"-"` // those that cover a place
 	Why      string         `json:"-"` // they are open; it completes "the lesson …"
 }
 

@@ -209,9 +209,9 @@ func (c *Catalog) Ideas() map[string]*File {
 	return ideas
 }
 
-// Active returns the files of the lessons that are asked.
+// Active returns the files of the lessons that are asked. Two that have one id both are.
 func (c *Catalog) Active() []*File {
-	return slice.Keep(c.files, func(f *File) bool { return f.Lesson != nil && f.Lesson.Active && c.byID[f.id] == f })
+	return slice.Keep(c.files, func(f *File) bool { return f.Lesson != nil && f.Lesson.Active })
 }
 
 // Lessons returns those lessons as a set, which watches every file.

@@ -12,10 +12,27 @@ import (
 
 // Watch says in which files the lessons of a store fire. The store lies in folder, from the top of its repository.
 func (s Settings) Watch(folder string) lesson.Watch {
-	ignore := pattern.NewPaths(s.Ignore)
-	return lesson.Watch{Scope: pattern.NewPaths(s.ScopeFromTop(folder)), Ignores: func(name string) bool {
-		return len(s.Ignore) > 0 && ignore.Takes(name) || s.isStoreFile(folder, name)
-	}}
+	isStoreFile := func(name string) bool { return s.IsStoreFile(folder, name) }
+	return lesson.Watch{Scope: pattern.NewPaths(s.ScopeFromTop(folder)), Ignore: s.Ignore, IsStoreFile: isStoreFile}
+}
+
+// In returns the settings as they apply to the store whose folder is files. Below another store, the scope is by default that folder.
+func (s Settings) In(files *source.Tree) Settings {
+	if len(s.Scope) == 0 && len(StoresAbove(files)) > 0 {
+		s.Scope = []string{"."}
+	}
+	return s
+}
+
+// StoresAbove returns the folders of the stores that lie above files in its repository, the nearest first.
+func StoresAbove(files *source.Tree) (folders []string) {
+	for folder := files.FromTop("."); folder != "."; {
+		folder = path.Dir(folder)
+		if _, err := files.Top().Lstat(path.Join(folder, SettingsFile)); err == nil {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
 }
 
 // ScopeFromTop returns the scope of the store in folder as patterns from the top of the repository.
@@ -32,8 +49,8 @@ func (s Settings) ScopeFromTop(folder string) []string {
 	})
 }
 
-// isStoreFile also knows the lessons and answers of the repository's other stores, which quote the very lines that they are about.
-func (s Settings) isStoreFile(folder, name string) bool {
+// IsStoreFile also knows the lessons and answers of the repository's other stores, which quote the very lines that they are about.
+func (s Settings) IsStoreFile(folder, name string) bool {
 	if !strings.EqualFold(path.Ext(name), ".toml") {
 		return false
 	}

@@ -21,13 +21,18 @@ import (
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-// Run judges documents.
+// Run judges the documents of one store.
 func Run(o Options) (*Result, error) {
 	p, err := Open(o)
 	if err != nil {
 		return nil, err
 	}
 	defer p.Files.Close()
+	return p.Run(o)
+}
+
+// Run judges the documents that the options name.
+func (p *Project) Run(o Options) (*Result, error) {
 	r, err := p.Check(o.Paths, o.Fix)
 	if err == nil {
 		r.AddLastAnswers(p, func() []string { return p.mayHoldAnswers(r, len(o.Paths) == 0) })

@@ -61,6 +61,14 @@ func (p *Project) AllDocuments() []string {
 	return names
 }
 
+// ErrNoDocument is returned for a file of code that is named as a document.
+var ErrNoDocument = errors.New("not a design document")
+
+func (p *Project) mayBeDocument(name string) bool {
+	isProse := markup.SyntaxOf(name) != nil || slices.Contains([]string{"", ".txt", ".text"}, strings.ToLower(path.Ext(name)))
+	return isProse || document.IsAnalysisFile(name) || p.Selection.Takes(name)
+}
+
 func (p *Project) expand(arg string) ([]string, error) {
 	name := p.NameOf(arg)
 	tree, inside := p.locate(name)
@@ -69,6 +77,9 @@ func (p *Project) expand(arg string) ([]string, error) {
 	case err == nil && info.IsDir():
 		names, err := p.List(name)
 		return p.Selection.InFolder(name, names), err
+	case err == nil && !p.mayBeDocument(name):
+		return nil, hint.Errorf("%s is %w", text.OneLine(arg), ErrNoDocument).
+			Fix("for the lessons on code, run `multidim check --changed`; for a document of another type, add it to `paths` under [[documents]]")
 	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrInvalid):
 		return []string{name}, nil // if it cannot be read, judging it says why
 	case strings.ContainsAny(arg, "*?{["):

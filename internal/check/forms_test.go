@@ -86,3 +86,15 @@ func TestOptionsWithinOneParagraph(t *testing.T) {
 		testkit.Equal(t, options, codesIn(t, "1.md", "# Queues\n\n"+context+"## Considered Options\n\n"+options+"\n\n"+decision), "")
 	}
 }
+
+func TestAnAnalysisFileIsAskedTheLessonsOfItsConclusion(t *testing.T) {
+	dir := testkit.Folder(t)
+	dir.Write("multidim.toml", "", "contexts/db/traps/keys.toml", testkit.Trap("A foreign key locked orders.", "foreign key")+"severity = 'high'\n")
+	for answers, want := range map[string]bool{"[]": true, `[{"trap_id": "keys", "answer": "lock_timeout is 2 s."}]`: false} {
+		dir.Write("a.analysis.json", `{"frame": {"subject": "Where should jobs live?", "depth": "core"}, "analysis": {"trap_answers": `+answers+
+			`, "synthesis": {"statement": "In a table with a foreign key to orders."}}}`)
+		result, err := check.Run(check.Options{Dir: dir.Dir})
+		testkit.Must(t, err)
+		testkit.Equal(t, answers, result.Lessons[0].IsUnanswered(), want)
+	}
+}

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
@@ -61,16 +61,22 @@ func Lint(s *store.Store, dir string) (*Linted, error) {
 }
 
 // StoreErrors returns the faults of a store that fail a lint.
-func StoreErrors(c *catalog.Catalog, files fs.FS, settingsErr error) []*value.Problem {
+func StoreErrors(c *catalog.Catalog, files *source.Tree, settingsErr error) []*value.Problem {
+	problems, watch := c.Errors(), c.Settings.In(files).Watch(files.FromTop("."))
+	for _, f := range c.Active() {
+		for _, fault := range f.Lesson.Idle(watch, files.Top().Dir) {
+			problems = append(problems, f.ProblemAt(fault.Key, fault.Message, fault.Fix))
+		}
+	}
 	if settingsErr == nil {
 		rules, _ := NewRules(c, files, "") // only a named template can fail
-		return append(c.Errors(), rules.MissingBlanks...)
+		return append(problems, rules.MissingBlanks...)
 	}
 	problem, ok := errors.AsType[*value.Problem](settingsErr)
 	if !ok {
 		problem = value.NewProblem(catalog.SettingsFile, settingsErr.Error(), hint.Of(settingsErr))
 	}
-	return append(c.Errors(), problem)
+	return append(problems, problem)
 }
 
 // reach lists the triggers for which any document is asked a lesson, the broadest first.

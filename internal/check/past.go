@@ -55,7 +55,7 @@ func (p *Project) Past(lessons []*lesson.Lesson, documents []string) *Past {
 			}
 		}
 		if len(named) > 0 {
-			answers := sync.OnceValue(func() map[*lesson.Lesson]string { return p.Judge(documents[i]).realAnswers(named) })
+			answers := sync.OnceValue(func() map[*lesson.Lesson]string { return p.Judge(documents[i]).RealAnswers(named) })
 			skimmed[i] = namingDocument{p.Files.FromTop(documents[i]), cmp.Or(dateIn(documents[i]), ownDate(lowered)), answers}
 		}
 		return named
@@ -90,7 +90,8 @@ func (d namingDocument) answerTo(l *lesson.Lesson) answer.Answer {
 	return answer.Answer{Text: d.answers()[l], Path: d.path, Time: d.date}
 }
 
-func (judged Judgment) realAnswers(lessons []*lesson.Lesson) map[*lesson.Lesson]string {
+// RealAnswers returns those of the document's answers to the lessons that are not hollow.
+func (judged Judgment) RealAnswers(lessons []*lesson.Lesson) map[*lesson.Lesson]string {
 	real := map[*lesson.Lesson]string{}
 	for i, a := range judged.Answers(slice.Map(lessons, func(l *lesson.Lesson) lesson.Firing {
 		asked := l.Clone()
@@ -107,7 +108,9 @@ func (judged Judgment) realAnswers(lessons []*lesson.Lesson) map[*lesson.Lesson]
 // Last returns the latest real answer to a lesson, or nil.
 func (past *Past) Last(l *lesson.Lesson) *analysis.LastAnswer {
 	standard := answer.Standard{Filler: past.project.Catalog.Settings.Filler}
-	latest, _ := slice.Find(past.inFiles(l), func(a answer.Answer) bool { return standard.WhyHollow(l, a.Text) == "" })
+	latest, _ := slice.Find(past.inFiles(l), func(a answer.Answer) bool {
+		return standard.WhyHollow(l, a.Text) == "" && a.IsBorneOutBy(past.project.Files.Top())
+	})
 	if inDocument := past.lastInDocuments(l); latest.Text == "" || inDocument.Time.After(latest.Time) {
 		latest = inDocument
 	}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -78,6 +79,30 @@ func NewResult(files []File, notices []string) *Result {
 	suggested := slice.Keep(r.Lessons, answer.Standing.IsSuggested)
 	r.Lessons = append(slices.DeleteFunc(r.Lessons, answer.Standing.IsSuggested), suggested...)
 	return r
+}
+
+// Add joins another result to r. A file that both have judged is listed once, with the findings of both.
+func (r *Result) Add(more *Result) {
+	files, at := slices.Clone(r.Files), map[string]int{}
+	for i, f := range files {
+		at[f.Path] = i
+	}
+	for _, f := range more.Files {
+		i, isListed := at[f.Path]
+		if !isListed {
+			files = append(files, f)
+			continue
+		}
+		listed := &files[i]
+		listed.Findings = append(listed.Findings, slice.Keep(f.Findings, func(finding analysis.Finding) bool {
+			return !slices.ContainsFunc(listed.Findings, func(had analysis.Finding) bool { return had.Line == finding.Line && had.Message == finding.Message })
+		})...)
+		listed.Verdict = analysis.VerdictOf(listed.Findings)
+		maps.Copy(listed.Quotes, f.Quotes)
+	}
+	lessons := slices.Concat(r.Lessons, more.Lessons)
+	*r = *NewResult(files, append(r.Notices, slice.Without(more.Notices, r.Notices)...))
+	r.Lessons = append([]answer.Standing{}, lessons...)
 }
 
 // FailOn lists the thresholds that Fails takes.

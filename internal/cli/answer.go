@@ -20,8 +20,9 @@ func (e *env) answerCommand() *cobra.Command {
 		Use:   "answer ID TEXT",
 		Short: "Answer a lesson that your change sets off",
 		Long: `Write the answer to a file, for you to commit with the change. The reviewer sees it.
-An answer that is hollow, is an old one again, or lacks the evidence that the lesson
-asks for is refused, with exit status 1. A TEXT of - is read from stdin.`,
+It covers the code that sets the lesson off now, or if there is none, the command that a
+hook last held. An answer that is hollow, lacks the evidence that the lesson asks for, or
+has nothing to cover is refused, with exit status 1. A TEXT of - is read from stdin.`,
 		Example: `  multidim answer node-replacement "Three at a time, onto the new group."
   multidim answer node-replacement "Does not apply, because this group has no nodes yet."`,
 		Args:              arguments(2, -1),
@@ -29,6 +30,7 @@ asks for is refused, with exit status 1. A TEXT of - is read from stdin.`,
 	}
 	var o gate.Options
 	cmd.Flags().StringVar(&o.Base, "base", "", "the `revision` that the change will be merged into (default: the default branch)")
+	command := cmd.Flags().String("command", "", "the shell command `line` that the answer is about, as the hook printed it; it is not run")
 	e.formatFlag(cmd)
 	cmd.PreRun = e.recoverFirst
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -42,7 +44,7 @@ asks for is refused, with exit status 1. A TEXT of - is read from stdin.`,
 			}
 			said = given.Text
 		}
-		answered, err := gate.Answer(o, args[0], said, time.Now())
+		answered, err := gate.Answer(o, gate.Reply{ID: args[0], Text: said, Command: *command, Time: time.Now()})
 		return show(e, answered, err, render.Answered)
 	}
 	return cmd

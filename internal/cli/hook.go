@@ -44,9 +44,8 @@ It prints nothing unless a lesson applies, and always exits 0.`,
 		if err := arguments(1, 2)(cmd, args); err != nil {
 			return complain(cmd, err)
 		}
-		reply, err := hook.Run(hook.Request{Client: args[0], Event: strings.Join(args[1:], ""), Stdin: e.stdin, Dir: e.dir, Repo: e.repo})
-		_, _ = e.stdout.Write(reply) // nobody is left to tell
-		return complain(cmd, err)
+		request := hook.Request{Client: args[0], Event: strings.Join(args[1:], ""), Stdin: e.stdin, Stdout: e.stdout, Dir: e.dir, Repo: e.repo}
+		return complain(cmd, hook.Run(request))
 	}
 	return cmd
 }

@@ -109,7 +109,7 @@ func (c Claim) Stale(today *Frame, a value.Value) string {
 	}
 	for _, isNew := range guesses {
 		old := *today
-		old.ask(slices.DeleteFunc(slices.Clone(today.Asked), isNew))
+		old.ask(slices.DeleteFunc(slices.Clone(today.Asked[:len(today.Sent)]), isNew))
 		if old.ID == c.id {
 			return strings.Join(differences(old.value(), today), "; ")
 		}

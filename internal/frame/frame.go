@@ -15,13 +15,14 @@ import (
 	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 const (
 	// MaxSubject is the size of the longest subject, in bytes.
 	MaxSubject = 4 << 10
 
-	// MaxTraps is the most lessons that one frame asks.
+	// MaxTraps is the most lessons that one frame holds.
 	MaxTraps = 25
 
 	forcedScore = -1
@@ -37,6 +38,7 @@ type Request struct {
 	SubjectLine int
 	Text        lesson.Text
 	Closed      bool // no lesson fires on a record that is done with
+	Concluded   bool // the text is that of an analysis which was written for a frame, and so is no part of that frame
 
 	// Lessons are those in force, if they are not just the catalog's.
 	Lessons *lesson.Set
@@ -66,8 +68,8 @@ type Frame struct {
 	Hash               string                   `json:"frame_hash,omitempty"`
 	ID                 string                   `json:"frame_id,omitempty"`
 
-	// Asked are the lessons behind Sent. Suggested are those that need no answer:
-	// the personal ones, and those that a document mentions in passing.
+	// Asked are the lessons behind Sent, and after them those that must be answered all the same: the ones that did not fit, and
+	// those of the conclusion. Suggested need no answer: the personal ones, and those that a document mentions in passing.
 	Asked, Suggested []lesson.Firing `json:"-"`
 
 	// How the team tunes the rules.
@@ -139,18 +141,43 @@ func Build(c *catalog.Catalog, r Request) (*Frame, error) {
 		HostHints:        hostHints,
 		Filler:           c.Settings.Filler, Policy: c.Settings.Rules,
 	}
-	fired := r.Fire(cmp.Or(r.Lessons, c.Lessons()))
+	lessons := cmp.Or(r.Lessons, c.Lessons())
+	fired := r.Fire(lessons)
 	asked := slice.Keep(fired, lesson.Firing.NeedsAnswer)
+	if r.Concluded { // the frame went out before there was a conclusion
+		asked = slice.Keep(Request{Subject: r.Subject, SubjectLine: r.SubjectLine}.Fire(lessons), lesson.Firing.NeedsAnswer)
+	}
 	// The base's lessons come first, so MaxTraps cuts off a change's own.
 	slices.SortStableFunc(asked, func(a, b lesson.Firing) int { return cmp.Compare(a.Origin, b.Origin) })
 	f.Suggested = slice.First(slice.Keep(fired, isSuggestion), MaxTraps)
 	f.TrapsOmitted = max(0, len(asked)-MaxTraps)
-	f.askWithinBounds(slice.First(asked, MaxTraps))
+	sent := slice.First(asked, MaxTraps)
+	f.askWithinBounds(slices.Clone(sent))
+	f.Asked = append(f.Asked, slice.Keep(fired, func(l lesson.Firing) bool {
+		return l.NeedsAnswer() && !slices.ContainsFunc(sent, func(s lesson.Firing) bool { return s.Lesson == l.Lesson })
+	})...)
 	return f, nil
 }
 
 // isSuggestion reports whether a lesson is personal or only mentioned in passing. One that is both is not shown.
 func isSuggestion(f lesson.Firing) bool { return f.Suggested != (f.Origin == lesson.Personal) }
+
+// With returns the request for judging an analysis that is given as data. Its synthesis is its decision, as in a document.
+func (r Request) With(sections value.Value) Request {
+	passage := func(v value.Value) analysis.Passage { return analysis.Passage{Text: v.Text, Line: v.Line} }
+	synthesis := sections.Get(analysis.Synthesis).Decoded(value.Object)
+	if statement := synthesis.Get(analysis.Statement); statement.Kind != value.Null {
+		synthesis = statement
+	}
+	r.Concluded, r.Text.Decision = true, slice.Map(synthesis.Strings(), passage)
+	r.Text.Body = func() (body []analysis.Passage) {
+		for _, section := range slice.Keep(sections.Fields, func(f value.Field) bool { return f.Name != analysis.TrapAnswers }) {
+			body = append(body, slice.Map(section.Value.Strings(), passage)...)
+		}
+		return body
+	}
+	return r
+}
 
 // Fire returns the lessons that the request sets off.
 func (r Request) Fire(lessons *lesson.Set) []lesson.Firing {

@@ -4,43 +4,50 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/multidim-go/multidim/internal/answer"
-	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
-	"github.com/multidim-go/multidim/internal/value"
 )
 
 // ErrRefused marks an answer that the gate would not count.
 var ErrRefused = errors.New("the answer was refused")
 
+// A Reply is what someone says to a lesson.
+type Reply struct {
+	ID, Text string
+	Command  string // that it is about, if it is not about the change's code
+	Time     time.Time
+}
+
 // Answered is an answer that was written.
 type Answered struct {
-	Lesson   string   `json:"trap_id"`
-	Path     string   `json:"path"` // from the working directory
-	Question string   `json:"question"`
-	Answer   string   `json:"answer"`
-	Files    []string `json:"files"`
-	Notices  []string `json:"notices"`
+	Lesson    string   `json:"trap_id"`
+	Path      string   `json:"path"`                 // from the working directory
+	MorePaths []string `json:"more_paths,omitempty"` // if one file could not hold all that it covers
+	Question  string   `json:"question"`
+	Answer    string   `json:"answer"`
+	Files     []string `json:"files"`
+	Commands  []string `json:"commands,omitempty"`
+	Notices   []string `json:"notices"`
+
+	Sparse bool `json:"-"` // `git add` must be told to stage it all the same
 }
 
 // maxAnswer is the size of the longest answer, in bytes. More belongs in a document that the answer names.
 const maxAnswer = 16 << 10
 
-// Answer writes the answer to a lesson into the working tree, for the files in
-// which the current change sets it off. It neither stages nor commits. It judges
-// the answer as the gate will, and refuses one that would not count.
-func Answer(o Options, id, said string, now time.Time) (Answered, error) {
-	o.Changed, o.Reminding = o.Base == "", true
-	g, err := Open(o)
+// Answer writes an answer into the working tree, for what the current change sets off and no other answer
+// covers. It neither stages nor commits. It judges the answer as the gate will, and refuses one that would not count.
+func Answer(o Options, r Reply) (Answered, error) {
+	o.Changed, o.Purpose, o.Exactly = o.Base == "", Answering, o.Repo != ""
+	g, err := openForLesson(o, r.ID)
 	if err != nil {
 		return Answered{}, err
 	}
@@ -49,41 +56,29 @@ func Answer(o Options, id, said string, now time.Time) (Answered, error) {
 		return Answered{}, hint.Errorf("there is no working tree with a store here to write an answer in").
 			Fix("run it in a checkout that has a multidim.toml, or name that file's folder with --repo; a personal lesson needs no answer")
 	}
-	asked := cmp.Or(g.Catalog.LessonFile(id), g.stores.Changed.Catalog.LessonFile(id))
+	asked := g.lessonFile(r.ID)
 	if asked == nil {
-		return Answered{}, g.Catalog.With(g.stores.Changed.Catalog.Files()).NoSuchLesson(id)
+		return Answered{}, g.Catalog.With(g.stores.Changed.Catalog.Files()).NoSuchLesson(r.ID)
 	}
+	l := asked.Lesson
+	a := answer.Answer{Text: strings.TrimSpace(strings.ReplaceAll(r.Text, "\r\n", "\n")), Question: l.Question, Time: r.Time}
 	if err := g.compare(); err != nil {
 		return Answered{}, err
 	}
-	l, ledger := asked.Lesson, g.ledger(g.change)
-	a := answer.Answer{Text: strings.TrimSpace(strings.ReplaceAll(said, "\r\n", "\n")), Question: l.Question, Time: now}
-	if err := refusal(ledger, l, a); err != nil {
+	if err := refusal(g.ledger(g.change), l, a); err != nil {
 		return Answered{}, err
 	}
-	fired, err := g.fire()
+	paths, err := g.answer(l, &a, r.Command)
 	if err != nil {
 		return Answered{}, err
 	}
-	g.Notices = []string{} // those so far are about the change, and not about this answer
-	switch f, fires := slice.Find(fired, func(f lesson.Firing) bool { return f.Lesson == l }); {
-	case fires:
-		a.Files = f.Files()
-	case !l.Active:
-		g.notice("this lesson is retired, and needs no answer")
-	case l.OnCode():
-		g.notice("the change does not set this lesson off yet, so the answer names no files and holds for any")
-	case len(l.Commands) == 0:
-		g.notice("this lesson is asked of documents, and a document must answer it in its own Lessons section")
-	}
-	if len(a.Bytes()) > value.MaxFileSize {
-		a.Files = nil // too many to list
-	}
-	written, err := g.write(ledger, l, a)
-	if ignored, _ := g.Repo.Ignored([]string{written}); err == nil && len(ignored) > 0 {
+	if ignored, _ := g.Repo.Ignored(paths); len(ignored) > 0 {
 		g.notice("git ignores this file, so it counts only once you add it with `git add --force`")
 	}
-	return Answered{l.ID, g.ShownFromTop(written), a.Question, a.Text, append([]string{}, a.Files...), g.Notices}, err
+	commands := slice.Map(slice.Keep(a.Covers, answer.Entry.IsCommand), func(e answer.Entry) string { return e.Command })
+	return Answered{Lesson: l.ID, Path: g.ShownFromTop(paths[0]), MorePaths: slice.Map(paths[1:], g.ShownFromTop),
+		Question: a.Question, Answer: a.Text, Files: append([]string{}, answer.FilesOf(a.Covers)...), Commands: commands,
+		Notices: g.Notices, Sparse: g.Repo.Sparse()}, nil
 }
 
 // TakesAnswers reports whether an answer can be given here. That takes a team's store in a working tree.
@@ -105,23 +100,86 @@ func refusal(ledger *answer.Ledger, l *lesson.Lesson, a answer.Answer) error {
 	return hint.Errorf("%w: lesson %s %s", ErrRefused, text.OneLine(l.ID), why).Fix("%s", strings.TrimSpace(remedy))
 }
 
-// write makes the answer's file, unless the change has that very answer already. It returns the path from the top.
-func (g *Gate) write(ledger *answer.Ledger, l *lesson.Lesson, a answer.Answer) (string, error) {
-	for _, given := range ledger.Given.To(l) {
-		if given.Why == "" && given.Text == a.Text && slices.Equal(given.Files, a.Files) {
-			return given.Path, nil
+// answer gives a its entries, and writes it. It returns the paths of its files, from the top.
+func (g *Gate) answer(l *lesson.Lesson, a *answer.Answer, command string) ([]string, error) {
+	held := lastHeld(g.Files.Dir, l)
+	var code answer.Standing
+	var err error
+	if command == "" {
+		code, err = g.standingOf(l, held)
+	}
+	g.Notices = []string{} // those so far are about the change, and not about this answer
+	same, isRepeated := slice.Find(code.Used, func(given answer.Answer) bool { return given.Text == a.Text })
+	switch {
+	case err != nil:
+		return nil, err
+	case len(code.Open) > 0:
+		a.Covers = answer.EntriesFor(code.Open)
+		return g.writeForCode(l, *a)
+	case isRepeated:
+		a.Covers = same.Covers
+		return []string{same.Path}, nil
+	case cmp.Or(command, held.Command) != "" && l.Active:
+		return g.answerCommand(l, a, cmp.Or(command, held.Command))
+	case len(code.Used) > 0:
+		*a = code.Used[0]
+		g.notice("that answer covers all that the change sets off, so nothing was written; to reword it, edit its file")
+		return []string{a.Path}, nil
+	}
+	return nil, nothingToAnswer(l)
+}
+
+// standingOf says how the lessons of one id stand in the change. If the change is on the default branch
+// already, it looks at the work for which a hook last held a stop.
+func (g *Gate) standingOf(l *lesson.Lesson, held Held) (answer.Standing, error) {
+	fired, err := g.fire()
+	var places []lesson.Place
+	for _, f := range slice.Keep(fired, func(f lesson.Firing) bool { return f.Lesson.ID == l.ID }) {
+		places = append(places, f.Places...)
+	}
+	if len(places) > 0 {
+		return g.ledger(g.change).Judge(lesson.Firing{Lesson: l, Places: lesson.InOrder(places)}), err
+	}
+	if err != nil || !g.options.Changed || !g.Since(held.Since) {
+		return answer.Standing{}, err
+	}
+	if err := g.compare(); err != nil {
+		return answer.Standing{}, err
+	}
+	return g.standingOf(l, Held{})
+}
+
+func (g *Gate) answerCommand(l *lesson.Lesson, a *answer.Answer, line string) ([]string, error) {
+	script := pattern.ReadScript(line)
+	for _, f := range lesson.NewSet(l).OnCommand(script) {
+		a.Covers = answer.EntriesFor(slice.Keep(f.Places, func(p lesson.Place) bool { return p.Unread == "" }))
+	}
+	for _, call := range slice.Keep(script.Calls, pattern.Call.IsHash) {
+		if entry := (answer.Entry{Command: call[0]}); !slices.Contains(a.Covers, entry) {
+			a.Covers = append(a.Covers, entry)
 		}
 	}
-	name := path.Join(g.settings().Answers.Of(l.ID), a.FileName())
-	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-		if _, err := g.Files.ReadLink(folder); err == nil {
-			return "", hint.Errorf("%s is a link, so an answer below it would not count; nothing was written", text.OneLine(g.Shown(folder))).
-				Fix("make it a real folder, or name one with the setting `answers` in multidim.toml")
-		}
+	if len(a.Covers) == 0 {
+		return nil, hint.Errorf("%w: that command does not set lesson %s off", ErrRefused, text.OneLine(l.ID)).
+			Fix("give the command that was held, as the hook printed it; for code, leave the command out")
 	}
-	if err := disk.Create(g.Files.Dir, name, a.Bytes(), disk.Shared); err != nil && !errors.Is(err, fs.ErrExist) {
-		return "", hint.Errorf("cannot write %s: %s", text.OneLine(g.Shown(name)), disk.Reason(err)).
-			Fix("check that the disk has room and that you may write there")
+	return g.writeForCommand(l, *a)
+}
+
+func nothingToAnswer(l *lesson.Lesson) error {
+	var ways []string
+	if l.OnCode() {
+		ways = append(ways, "make the change first, or if it is on the default branch already, say where it began with --base")
 	}
-	return g.Files.FromTop(name), nil
+	if len(l.Commands) > 0 {
+		ways = append(ways, "for a command, name it with --command")
+	}
+	if len(l.Triggers) > 0 {
+		ways = append(ways, "a design document answers in its own Lessons section, and `multidim check --fix` adds the heading")
+	}
+	if !l.Active {
+		ways = []string{"it is retired, and needs no answer"}
+	}
+	return hint.Errorf("%w: no code or command sets lesson %s off, and an answer covers only what it is given for", ErrRefused, text.OneLine(l.ID)).
+		Fix("%s", strings.Join(ways, "; "))
 }

@@ -7,6 +7,9 @@ import (
 	"testing"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/answer"
+	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
@@ -66,7 +69,7 @@ func TestWhenALessonFires(t *testing.T) {
 		{"UTF-16", writes(), writes("a.sql", utf16(other+drop)), "adds a.sql:2, paths a.sql:1, touches a.sql:2"},
 		{"saved again as UTF-16", writes("a.sql", drop), writes("a.sql", utf16(drop)), "paths a.sql:1"},
 		{"binary", writes(), writes("a.sql", "\x00\x00\x00\x01"+drop), "paths a.sql:1"},
-		{"made binary", writes("a.sql", other), writes("a.sql", other+drop+"\x00"), "paths a.sql:1"},
+		{"a stray zero byte", writes("a.sql", other), writes("a.sql", other+drop+"\x00"), "adds a.sql:2, paths a.sql:1, touches a.sql:2"},
 		{"a zero byte that git does not see", writes(), writes("a.sql", drop+strings.Repeat(other, 900)+"\x00"), "adds a.sql:1, paths a.sql:1, touches a.sql:1"},
 		{"control characters", writes(), writes("a.sql", drop+strings.Repeat("\x01", 200)), "adds a.sql:1, paths a.sql:1, touches a.sql:1"},
 		{"a file takes a submodule's place", nested("a.sql", "x", ""), steps(func(r testkit.Repo) { _ = os.RemoveAll(r.Path("a.sql")) }, writes("a.sql", drop)),
@@ -112,7 +115,7 @@ func TestAChangeCannotEscapeALesson(t *testing.T) {
 	has := func(namesAndContents ...string) step { return writes(append(namesAndContents, dropPath, dropAdds)...) }
 	drops := func(namesAndContents ...string) step { return writes(append(namesAndContents, "a.sql", drop)...) }
 	const unanswered = "a.sql:1: REJECT TRAP_UNANSWERED: lesson drop has no answer"
-	const copied = "a copy of an earlier answer"
+	const copied = answer.OnlyEdited
 	inDocument := sound + "\n## Lessons\n\n### drop\n\n" + said + "\n"
 	runCases(t, []gateCase{
 		{"the finding tells the story", has(), drops(), analysis.Reject, "last time: Dropping a table lost the invoices.\n  Advice: Rename it first.\n  fix: run `multidim answer drop"},
@@ -127,13 +130,13 @@ func TestAChangeCannotEscapeALesson(t *testing.T) {
 		{"its folder is named like a store's", writes(dropPath, "statement = \"Lost.\"\npaths = ['snmp']"), writes("snmp/traps/a.toml", ""), analysis.Reject, "snmp/traps/a.toml:1"},
 		{"it brings the lesson itself", writes(), drops(dropPath, dropAdds), analysis.Reject, unanswered},
 		{"an old answer is there", has(answerPath, answerTo(said)), drops(), analysis.Reject, unanswered},
-		{"it edits an old answer", has(answerPath, answerTo(said)), drops(answerPath, answerTo("Nobody reads table a.")), analysis.Reject, "only an edit of an earlier one, in " + answerPath},
+		{"it edits an old answer", has(answerPath, answerTo(said)), drops(answerPath, answerTo("Nobody reads table a.")), analysis.Reject, copied + ", in " + answerPath},
 		{"the answer's folder is misspelt", has(), drops(".answers/dorp/a.toml", answerTo(said)), analysis.Reject, "no lesson reads .answers/dorp/a.toml"},
 		{"the answer is no TOML file", has(), drops(".answers/drop/a.md", said), analysis.Reject, "no lesson reads .answers/drop/a.md"},
 		{"it moves an old answer", has(answerPath, answerTo(said)), steps(moves(answerPath, ".answers/drop/b.toml"), drops()), analysis.Reject, copied},
-		{"it copies and respells one", has(".answers/other/a.toml", answerTo(said)), drops(answerPath, answerTo(strings.ToUpper(said)+"!", "time = 2026-12-01")), analysis.Reject, copied},
-		{"it copies one from a document", has(first, inDocument), drops(answerPath, answerTo(said)), analysis.Reject, copied},
-		{"it copies one into a document", has(answerPath, answerTo(said)), drops(first, inDocument), analysis.Reject, copied},
+		{"it copies and respells one", has(".answers/other/a.toml", answerTo(said)), drops(answerPath, answerTo(strings.ToUpper(said)+"!", "time = 2026-12-01")), analysis.Accept, "is answered"},
+		{"it copies one from a document", has(first, inDocument), drops(answerPath, answerTo(said)), analysis.Accept, "is answered"},
+		{"it copies one into a document", has(answerPath, answerTo(said)), drops(first, inDocument), analysis.Accept, "is answered"},
 		{"it touches a document that answered before", has(first, inDocument), drops(first, "\n"+inDocument), analysis.Reject, copied},
 		{"the answer is hollow", has(), drops(answerPath, answerTo("TBD")), analysis.Reject, `has only "TBD" for an answer, in ` + answerPath},
 		{"the answer is broken", has(), drops(answerPath, "answer = "), analysis.Reject, answerPath + ":1"},
@@ -148,7 +151,6 @@ func TestAChangeCannotEscapeALesson(t *testing.T) {
 		{"a low lesson only warns", writes(dropPath, dropAdds+`severity = "low"`), drops(), analysis.Warning, "WARNING TRAP_UNANSWERED"},
 		{"lessons and answers quote the line", writes(dropPath, "statement = \"Lost.\"\nadds = ['DROP']"),
 			writes(answerPath, answerTo("DROP is fine."), "web/contexts/a/traps/b.toml", "statement = \"DROP\""), analysis.Accept, ""},
-		{"a pattern is broken in the base", writes(dropPath, dropLesson+"adds = ['.*']"), drops(), analysis.Accept, dropPath + ":3: adds[0] is \".*\", which matches every line"},
 	})
 }
 
@@ -196,16 +198,16 @@ func TestAnsweringFromTheCommandLine(t *testing.T) {
 	testkit.Contains(t, run(1, "check", "--changed"), "a.sql:1: REJECT")
 	testkit.Contains(t, run(1, "answer", "drop", "Will do."), "refused")
 	testkit.Contains(t, run(1, "answer", "drop", said), "a figure")
-	testkit.Contains(t, run(1, "answer", "drop", "It holds 5 rows."), "copy")
 	testkit.Contains(t, run(2, "answer", "drip", said), `did you mean "drop"?`)
 	testkit.Equal(t, "written by a refusal", r.Status(), "")
 
 	testkit.Equal(t, "the same answer twice", run(0, "answer", "drop", "It holds 0 rows."), run(0, "answer", "drop", "It holds 0 rows."))
 	name, _ := strings.CutPrefix(r.Status(), "? ")
-	testkit.Contains(t, r.Read(name), "answer = \"It holds 0 rows.\"\nquestion = \"Why is it safe here?\"\nfiles = [\"db/a.sql\"]\ntime = 2")
+	testkit.Contains(t, r.Read(name), "answer = \"It holds 0 rows.\"\nquestion = \"Why is it safe here?\"\ntime = 2",
+		"[[covers]]\npath = \"db/a.sql\"\ntext = \"DROP TABLE a;\"\n")
 	testkit.Contains(t, run(0, "check", "--changed", "--format", "json"), `"state": "answered"`, `"answered_in": "../`+name)
 	r.Write("db/b.sql", "DROP TABLE b;")
-	testkit.Contains(t, run(1, "check", "--changed"), "b.sql:1: REJECT TRAP_UNANSWERED: lesson drop is answered for other files only")
+	testkit.Contains(t, run(1, "check", "--changed"), "b.sql:1: REJECT TRAP_UNANSWERED: lesson drop is answered for other code only")
 	testkit.Contains(t, run(0, "check", "--pre-commit"), "b.sql:1: WARNING TRAP_UNANSWERED")
 }
 
@@ -215,7 +217,7 @@ func TestTheSummaryLinksToANewAnswer(t *testing.T) {
 	r.Write("a (1).sql", "DROP TABLE `<b>|a`;")
 	summary := render.Summary(judgeBothWays(t, r), "", render.Branch{Server: "https://github.com", Repository: "fork/shop", Name: "fix/a)b"})
 	testkit.Contains(t, summary, "[Answer it here](https://github.com/fork/shop/new/fix/a%29b?filename=.answers%2Fdrop%2F0001-01-01-",
-		"&value=answer%20%3D%20%22%22%0A", "files%20%3D%20%5B%22a%20%281%29.sql%22%5D", "**Owner:** @\u2060acme/db", "Dropping a table lost the invoices.")
+		"&value=answer%20%3D%20%22%22%0A", "path%20%3D%20%22a%20%281%29.sql%22%0Atext", "**Owner:** @\u2060acme/db", "Dropping a table lost the invoices.")
 	testkit.Lacks(t, summary, "<b>")
 }
 
@@ -243,18 +245,10 @@ func TestNoAnswerIsWrittenThroughALink(t *testing.T) {
 	r := testkit.NewStore(t)
 	r.Link(".answers", "why")
 	r.Commit(dropPath, dropAdds, "why/README.md", "")
+	r.Write("a.sql", drop)
 	out, status := testkit.Run(t, r.Dir, nil, "answer", "drop", said)
 	testkit.Contains(t, out, ".answers is a link", "the setting `answers`")
-	testkit.Equal(t, "status and leavings", fmt.Sprint(status, r.Status()), "2")
-}
-
-func TestWithoutADefaultBranchTheCheckSaysHowLittleItJudged(t *testing.T) {
-	r := testkit.NewStore(t)
-	r.Git("branch", "--move", "develop")
-	r.Git("switch", "--quiet", "--create", "feature")
-	r.Commit(dropPath, dropAdds, "a.sql", drop)
-	out, _ := testkit.Run(t, r.Dir, nil, "check", "--changed")
-	testkit.Contains(t, out, "no default branch was found", "--base")
+	testkit.Equal(t, "status and leavings", fmt.Sprint(status, r.Status()), "2? a.sql")
 }
 
 func TestAnAnswerIsShownBeforeTheFirstCommit(t *testing.T) {
@@ -286,4 +280,10 @@ func TestAFloodOfMatchingLinesIsNotKeptAndStillFires(t *testing.T) {
 	r.Write("a.sql", strings.Repeat(drop, 250_000), "same.sql", strings.Repeat("DROP TABLE b;\n", 3), "z.sql", strings.Repeat("DROP TABLE b;\n", 4))
 	open := judgeBothWays(t, r).Code[0].Firing
 	testkit.Equal(t, "files, and few places", fmt.Sprint(open.Files(), len(open.Places) < 10), "[a.sql z.sql] true")
+	base := r.Git("rev-parse", "HEAD~")
+	_, err := gate.Answer(gate.Options{Options: check.Options{Dir: r.Dir}, Base: base}, gate.Reply{ID: "drop", Text: said})
+	testkit.Must(t, err)
+	testkit.Equal(t, "answered", judge(t, r, base, "").Verdict, analysis.Accept)
+	r.Write("a.sql", strings.Repeat(drop, 250_000)+"DROP TABLE users;")
+	testkit.Equal(t, "with one more", judge(t, r, base, "").Verdict, analysis.Reject)
 }

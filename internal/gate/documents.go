@@ -3,6 +3,7 @@ package gate
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 
@@ -32,6 +33,15 @@ func (g *Gate) editedDocuments(change source.Change) (*editedSet, error) {
 	set.names = slice.Keep(differs, func(name string) bool { return after.Selection.Takes(name) && exists(after, name) })
 	anyDocument := len(set.names) > 0
 	if len(given) > 0 {
+		// Code is judged whether or not it is named.
+		given = slice.Keep(given, func(arg string) bool {
+			_, err := after.Documents([]string{arg})
+			return !errors.Is(err, check.ErrNoDocument)
+		})
+		if len(given) == 0 {
+			set.names = nil
+			return set, nil
+		}
 		all, err := after.Documents(given)
 		if err != nil {
 			return nil, err
@@ -44,7 +54,7 @@ func (g *Gate) editedDocuments(change source.Change) (*editedSet, error) {
 		wasDocument = wasAmong(set.before, given)
 	} else if !anyDocument {
 		// A team that has only lessons on code is not told on every change that it has no documents.
-		anyDocument = g.options.Reminding || after.WatchesOnlyCode() || keepsADocument(set.before, after)
+		anyDocument = g.options.Purpose.makesDo() || after.WatchesOnlyCode() || keepsADocument(set.before, after)
 	}
 	if notice := after.NothingMatches(given); !anyDocument && !slices.Contains(after.Notices, notice) {
 		after.Notices = append(after.Notices, notice)

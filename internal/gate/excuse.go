@@ -1,10 +1,14 @@
 package gate
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/alike"
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
 )
 
@@ -39,29 +43,45 @@ func (set *editedSet) newFindings(name string, now check.Judgment) []analysis.Fi
 	})
 }
 
+// newAnswers returns what a document says to each of the lessons. One that it had answered before, it answered for other code.
+func (set *editedSet) newAnswers(name string, now check.Judgment, fired []lesson.Firing) []answer.Answer {
+	answers := now.Answers(fired)
+	earlierName, existed := set.earlier[name]
+	if !existed || !slices.ContainsFunc(answers, func(a answer.Answer) bool { return a.Why == "" }) {
+		return answers
+	}
+	had := set.before.Judge(earlierName).RealAnswers(slice.Map(fired, func(f lesson.Firing) *lesson.Lesson { return f.Lesson }))
+	for i, f := range fired {
+		if had[f.Lesson] != "" && answers[i].Why == "" {
+			answers[i].Why = answer.OnlyEdited
+		}
+	}
+	return answers
+}
+
 // isAnotherDecision reports whether a new record was written over the old one:
 // the decision is another, and so is the title or most of the rest.
 func isAnotherDecision(was, now check.Judgment) bool {
-	title := func(j check.Judgment) wording { return wordingOf(j.Document.Claim.Request.Subject) }
-	return !decisionOf(was).keptIn(decisionOf(now)) && (!title(was).keptIn(title(now)) || !wholeOf(was).keptIn(wholeOf(now)))
+	title := func(j check.Judgment) alike.Bag { return wordingOf(j.Document.Claim.Request.Subject) }
+	return !decisionOf(was).KeptIn(decisionOf(now)) && (!title(was).KeptIn(title(now)) || !wholeOf(was).KeptIn(wholeOf(now)))
 }
 
 // isSamePart reports whether the part that a finding is about is mostly as it was.
 func isSamePart(was, now check.Judgment, f analysis.Finding) bool {
 	if f.Section == analysis.TrapAnswers {
-		return decisionOf(was).likeness(decisionOf(now)) >= mostly
+		return decisionOf(was).Likeness(decisionOf(now)) >= alike.Mostly
 	}
 	before, after := partOf(was, f), partOf(now, f)
 	if len(before)+len(after) == 0 {
-		return wholeOf(was).keptIn(wholeOf(now)) // it is about something that is not there
+		return wholeOf(was).KeptIn(wholeOf(now)) // it is about something that is not there
 	}
-	return before.likeness(after) >= mostly
+	return before.Likeness(after) >= alike.Mostly
 }
 
-func wholeOf(j check.Judgment) wording { return wordingOf(j.Document.Source.Text) }
+func wholeOf(j check.Judgment) alike.Bag { return wordingOf(j.Document.Source.Text) }
 
 // decisionOf returns the text that lessons fire on. An analysis has its subject and its synthesis.
-func decisionOf(j check.Judgment) wording {
+func decisionOf(j check.Judgment) alike.Bag {
 	request := j.Document.Claim.Request
 	parts := []string{request.Subject}
 	for _, passage := range request.Text.Decision {
@@ -73,7 +93,7 @@ func decisionOf(j check.Judgment) wording {
 }
 
 // partOf returns the section that a finding is about, or the item if it names one that has an id of its own.
-func partOf(j check.Judgment, f analysis.Finding) wording {
+func partOf(j check.Judgment, f analysis.Finding) alike.Bag {
 	if f.Anchor != "" {
 		return wordingOf(f.Anchor)
 	}

@@ -18,33 +18,47 @@ func (g *Gate) fire() ([]lesson.Firing, error) {
 	if slices.ContainsFunc(g.Lessons.From(lesson.Base, lesson.Added), (*lesson.Lesson).OnCode) {
 		g.noticeMissingScope()
 	}
+	g.whole = g.whole.WithRenames(g.Lessons.Watches)
+	g.noticeLeftBehind()
 	fired, err := g.Lessons.OnChange(g.whole)
-	if len(fired) > 0 && err == nil && g.start != g.base {
-		fired, err = g.fireWithoutMerged(fired)
-	}
 	if g.merged == nil || err != nil {
 		return fired, err
 	}
 	theirs, err := g.Lessons.OnChange(*g.merged)
 	return lesson.KeepPlaces(fired, func(l *lesson.Lesson, place lesson.Place) bool {
 		same, _ := slice.Find(theirs, func(f lesson.Firing) bool { return f.Lesson == l })
-		return slices.ContainsFunc(same.Places, func(other lesson.Place) bool { return other.Path == place.Path && other.Text == place.Text })
+		return slices.ContainsFunc(same.Places, func(other lesson.Place) bool { return other.Path == place.Path && other.Digest == place.Digest })
 	}), err
 }
 
-// fireWithoutMerged fires again without the files that the base has just as the change
-// leaves them, as it does once a branch's earlier commits were squashed into it.
-func (g *Gate) fireWithoutMerged(fired []lesson.Firing) ([]lesson.Firing, error) {
-	sinceBase, err := source.Compare(g.stores.Base.Files.Top(), g.whole.After)
-	rest := g.whole
-	rest.Edits = slice.Keep(rest.Edits, func(e source.Edit) bool {
-		_, differs := slices.BinarySearchFunc(sinceBase.Edits, e, func(a, b source.Edit) int { return strings.Compare(a.Name, b.Name) })
-		return differs
-	})
-	if err == nil && len(rest.Edits) < len(g.whole.Edits) {
-		fired, err = g.Lessons.OnChange(rest)
+// noticeLeftBehind names the lessons whose last files are renamed, by the change or by the base, to where they do not look.
+func (g *Gate) noticeLeftBehind() {
+	renamed := slice.Keep(g.whole.Edits, func(e source.Edit) bool { return len(e.Names()) > 1 })
+	for _, l := range slice.Keep(g.Lessons.From(lesson.Base), (*lesson.Lesson).NamesFiles) {
+		for _, e := range renamed {
+			was, now, after, updated := e.Partner, e.Name, g.whole.After, g.stores.Changed.Catalog.LessonFile(l.ID)
+			if e.MergedAs != "" {
+				was, now, after, updated = e.Name, e.MergedAs, g.stores.Base.Files.Top(), g.Catalog.LessonFile(l.ID)
+			}
+			if !l.Takes(was) || updated == nil || updated.Lesson.Takes(now) {
+				continue
+			}
+			if !takesAny(updated.Lesson, after) {
+				g.notice("lesson %s is left watching no file, since %s is now %s; give it the new place with `multidim learn --id %s --path ...`",
+					text.OneLine(l.ID), text.Quote(was), text.Quote(now), text.ShellWord(text.OneLine(l.ID)))
+			}
+			break
+		}
 	}
-	return fired, err
+}
+
+func takesAny(l *lesson.Lesson, top *source.Tree) bool {
+	for entry, err := range top.List(".") {
+		if err != nil || l.Takes(entry.Name) {
+			return true
+		}
+	}
+	return false
 }
 
 // noticeMissingScope names the folders of the scope that are not there. A slip or a rename would otherwise switch the lessons off unseen.

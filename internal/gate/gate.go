@@ -28,26 +28,8 @@ type Result struct {
 	Code      []Question   `json:"-"`
 	Documents []check.File `json:"-"`
 
-	Answers  answer.Folder `json:"-"` // from the top of the repository
-	IsChange bool          `json:"-"` // also before the first commit, when there is no Base
-	Edits    int           `json:"-"` // files that the change touches
-}
-
-// Run judges a change, or every document if the options name no base.
-func Run(o Options) (*Result, error) {
-	if o.Base == "" && !o.Changed {
-		checked, err := check.Run(o.Options)
-		if err != nil {
-			return nil, err
-		}
-		return &Result{Result: *checked}, nil
-	}
-	g, err := Open(o)
-	if err != nil {
-		return nil, err
-	}
-	defer g.Close()
-	return g.Judge()
+	IsChange bool `json:"-"` // also before the first commit, when there is no Base
+	Edits    int  `json:"-"` // files that the change touches
 }
 
 // Judge gives the change its verdict. The gate must be in a repository.
@@ -55,10 +37,13 @@ func (g *Gate) Judge() (*Result, error) {
 	if g.noBase != "" {
 		g.notice("only what is uncommitted was judged, because %s", g.noBase)
 	}
-	if !g.HasStore && !g.options.Reminding {
+	if !g.HasStore && !g.options.Purpose.makesDo() {
 		g.notice(check.NoStore)
 	}
 	if err := g.compare(); err != nil {
+		return nil, err
+	}
+	if err := g.checkBase(); err != nil {
 		return nil, err
 	}
 	fired, err := g.fire()
@@ -71,13 +56,12 @@ func (g *Gate) Judge() (*Result, error) {
 		return nil, err
 	}
 	r := &Result{Base: string(g.base), Changes: g.storeChanges(), IsChange: true, Edits: len(g.whole.Edits),
-		Code: g.ask(fired, ledger), Documents: append(documents, g.StoreFiles(g.newProblems(), nil)...),
-		Answers: answer.Folder(g.Files.FromTop(string(g.settings().Answers)))}
+		Code: g.ask(fired, ledger), Documents: append(documents, g.StoreFiles(g.newProblems(), nil)...)}
 	if slices.ContainsFunc(r.Code, Question.IsUnanswered) {
 		g.noticeStrays()
 	}
 	r.Questioned, err = g.questioned(names)
-	r.Result = *check.NewResult(slices.Concat(r.Documents, byFile(r.Code)), g.Notices)
+	r.Result = *check.NewResult(slices.Concat(r.Documents, byFile(r.Code), g.unused(r.Code, ledger)), g.Notices)
 	r.Lessons = append(slice.Map(r.Code, func(q Question) answer.Standing { return q.Standing }), r.Lessons...)
 	r.AddLastAnswers(g.InBase(), g.InBase().AllDocuments)
 	return r, err
@@ -105,7 +89,7 @@ func (g *Gate) judgeDocuments(fired []lesson.Firing, ledger *answer.Ledger) (nam
 	answers := make([][]answer.Answer, len(names))
 	files, err = g.JudgeAll(names, g.options.Fix, func(name string, judged check.Judgment) []analysis.Finding {
 		at, _ := slices.BinarySearch(names, name)
-		answers[at] = judged.Answers(fired)
+		answers[at] = ours.newAnswers(name, judged, fired)
 		for _, history := range histories {
 			judged.Findings = history.newFindings(name, judged)
 		}
@@ -117,7 +101,7 @@ func (g *Gate) judgeDocuments(fired []lesson.Firing, ledger *answer.Ledger) (nam
 		}
 		for n, a := range answers[i] {
 			if a.Why != answer.NoAnswer {
-				ledger.Given.Add(fired[n].Lesson, answer.Answer{Text: a.Text, Path: files[i].RepoPath, Why: a.Why})
+				ledger.Given.Add(fired[n].Lesson, answer.Answer{Text: a.Text, Path: files[i].RepoPath, Why: a.Why, Covers: answer.Everything})
 			}
 		}
 	}

@@ -181,7 +181,8 @@ func TestLessonsThatCannotBeReadNeverPass(t *testing.T) {
 	r.Commit()
 	clone := testkit.Clone(t, r.Dir)
 	clone.Write(first, sound)
-	for _, result := range []*gate.Result{judgeBothWays(t, clone), judge(t, clone, "", ""), judge(t, clone, "", "HEAD")} {
+	testkit.Contains(t, exits(t, clone, 2, "check", "--changed"), "contexts/ops:1", "git submodule update")
+	for _, result := range []*gate.Result{judge(t, clone, "", ""), judge(t, clone, "", "HEAD")} {
 		testkit.Contains(t, render.Text(result, false), "contexts/ops:1: REJECT STORE_INVALID", "submodule")
 	}
 }

@@ -2,15 +2,14 @@ package gate
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/store"
-	"github.com/multidim-go/multidim/internal/value"
 )
 
 // stores are the versions of the team's store that decide which lessons are in force.
@@ -29,7 +28,7 @@ func (g *Gate) inForce() (*check.Rules, error) {
 	changed, err := g.loadStores()
 	own, notices := PersonalBeside(g.Files.Dir, g.options.Personal)
 	g.Notices = append(g.Notices, notices...)
-	if err != nil && own.LessonCount() == 0 {
+	if err != nil && (own.LessonCount() == 0 || gitrepo.IsAbsent(err)) {
 		return nil, err
 	}
 	base := g.stores.Base
@@ -41,11 +40,8 @@ func (g *Gate) inForce() (*check.Rules, error) {
 		base.Catalog, g.stores.Start.Catalog, g.stores.Changed.Catalog, g.stores.Base.Catalog = changed, changed, changed, changed
 	case statErr != nil && base.Catalog.LessonCount() == 0: // the change brings the store
 		base = storeVersion{Files: g.Files, Catalog: changed}
-	case base.SettingsErr != nil && !g.options.Reminding:
-		g.notice("the base's settings are broken, so the change's apply: %v", base.SettingsErr)
-	}
-	if base.Files != g.Files {
-		base.Catalog = g.mended(base.Catalog, changed)
+	case base.Files != g.Files:
+		base.Catalog = g.lastGood(changed)
 	}
 	rules, err := check.NewRules(base.Catalog, base.Files, g.options.Template)
 	if err != nil {
@@ -55,7 +51,7 @@ func (g *Gate) inForce() (*check.Rules, error) {
 		g.notice("in the base, %s", rules.MissingBlanks[i].Message)
 	}
 	team := rules.Lessons.With(lesson.Added, g.stores.added(rules.Catalog, changed))
-	rules.Lessons = WithPersonal(team, own).Watching(rules.Catalog.Settings.Watch(g.Folder()))
+	rules.Lessons = WithPersonal(team, own).Watching(rules.Catalog.Settings.In(g.Files).Watch(g.Folder()))
 	return rules, nil
 }
 
@@ -67,23 +63,6 @@ func (s stores) added(base, changed *catalog.Catalog) *lesson.Set {
 	return catalog.SetOf(slice.Keep(changed.Active(), func(f *catalog.File) bool {
 		return base.LessonFile(f.Lesson.ID) == nil && s.Start.Catalog.LessonFile(f.Lesson.ID) == nil
 	}))
-}
-
-// mended takes each file that is broken in the base from the change, if it is sound there.
-func (g *Gate) mended(base, changed *catalog.Catalog) *catalog.Catalog {
-	var sound []*catalog.File
-	for _, p := range base.Problems {
-		switch f := changed.File(p.Path); {
-		case f == nil && base.File(p.Path).ReadErr != nil:
-			g.notice("in the base, %v", p)
-		case f == nil:
-		case f.Problem == nil && base.File(p.Path).Problem != nil && (f.Lesson == nil || base.LessonFile(f.Lesson.ID) == nil):
-			sound = append(sound, f)
-		case slices.ContainsFunc(changed.Problems, func(still *value.Problem) bool { return still.Path == p.Path }):
-			g.notice("left out, as it is broken in the base too: %v", p)
-		}
-	}
-	return base.With(sound)
 }
 
 // PersonalBeside returns the user's own store, unless there is none or it is the one at root.

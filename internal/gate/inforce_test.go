@@ -65,7 +65,7 @@ func TestTheSameWordsAnswerAFurtherFile(t *testing.T) {
 		open := judge(t, r, "main", "")
 		testkit.Equal(t, "before the answer", open.Verdict, analysis.Reject)
 		testkit.Lacks(t, fmt.Sprint(open.Notices), "notes.txt")
-		_, err := gate.Answer(gate.Options{Options: check.Options{Dir: r.Dir}}, "drop", said, time.Now())
+		_, err := gate.Answer(gate.Options{Options: check.Options{Dir: r.Dir}}, gate.Reply{ID: "drop", Text: said, Time: time.Now()})
 		testkit.Must(t, err)
 		testkit.Equal(t, "after it", judge(t, r, "main", "").Verdict, analysis.Accept)
 	}

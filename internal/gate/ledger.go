@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/multidim-go/multidim/internal/alike"
 	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
@@ -13,46 +14,68 @@ import (
 	"github.com/multidim-go/multidim/internal/words"
 )
 
-// ledger returns the answers that a change to the store's folder gives in files. It names the broken ones.
+// ledger returns what a change to the store's folder adds to the files of answers. It names the broken ones.
 func (g *Gate) ledger(change source.Change) *answer.Ledger {
-	folder := g.settings().Answers
-	edits := slice.Keep(change.Edits, func(e source.Edit) bool { return e.Is == source.File && folder.Holds(e.Name) })
-	given, broken := folder.Read(g.Files, slice.Map(edits, func(e source.Edit) string { return e.Name }))
-	g.Notices = append(g.Notices, answer.Broken(broken)...)
-	edited := map[string]bool{}
-	for _, e := range edits {
-		edited[g.Files.FromTop(e.Name)] = e.Was != source.Absent
+	folder, before := g.settings().Answers, map[string]bool{}
+	var written, replaced []string
+	for _, e := range slice.Keep(change.Edits, func(e source.Edit) bool { return folder.Holds(e.Name) }) {
+		if e.Is == source.File {
+			written = append(written, e.Name)
+		}
+		if e.Was == source.File {
+			replaced, before[g.Files.FromTop(e.Name)] = append(replaced, e.Name), true
+		}
 	}
+	given, broken := folder.Read(g.Files, written)
+	g.Notices = append(g.Notices, answer.Broken(broken)...)
+	if len(written) > 0 && len(replaced) > 0 {
+		earlier, _ := folder.Read(change.Before, replaced)
+		keepWhatIsNew(given, earlier, before)
+	}
+	standard := answer.Standard{Filler: g.settings().Filler, HasFile: g.HasFile}
+	return &answer.Ledger{Standard: standard, Given: given, Shown: g.ShownFromTop}
+}
+
+// keepWhatIsNew takes from each answer what it had before the change, under its own name or another.
+func keepWhatIsNew(given, earlier answer.Filed, wasThere map[string]bool) {
+	byPath, isGiven := map[string]answer.Answer{}, map[string]bool{}
+	var olds, news []alike.Version
+	for _, a := range all(given) {
+		isGiven[a.Path] = true
+		if !wasThere[a.Path] {
+			news = append(news, alike.Version{Name: a.Path, Short: path.Base(a.Path), Bag: wordingOf(a.Text)})
+		}
+	}
+	for _, a := range all(earlier) {
+		byPath[a.Path] = a
+		if !isGiven[a.Path] {
+			olds = append(olds, alike.Version{Name: a.Path, Short: path.Base(a.Path), Bag: wordingOf(a.Text)})
+		}
+	}
+	movedFrom := alike.Pair(olds, news)
 	for _, answers := range given {
 		for i, a := range answers {
-			if edited[a.Path] {
-				answers[i].Files, answers[i].Why = nil, "has no answer of its own, only an edit of an earlier one"
+			if wasThere[a.Path] {
+				answers[i] = a.Since(byPath[a.Path])
+			} else if movedFrom[a.Path] != "" {
+				answers[i] = a.Since(byPath[movedFrom[a.Path]])
 			}
 		}
 	}
-	standard := answer.Standard{Filler: g.settings().Filler, HasFile: g.HasFile}
-	return &answer.Ledger{Standard: standard, Given: given, Earlier: g.earlierAnswers, Shown: g.ShownFromTop}
 }
 
-// LedgerOf returns the change's answers to one lesson. It looks at no other file, and so need not wait for git.
-func (g *Gate) LedgerOf(l *lesson.Lesson) *answer.Ledger {
-	names := slice.Map(g.settings().Answers.List(g.Files, l), g.Files.FromTop)
+func all(filed answer.Filed) (answers []answer.Answer) {
+	for _, key := range slices.Sorted(maps.Keys(filed)) {
+		answers = append(answers, filed[key]...)
+	}
+	return answers
+}
+
+// LedgerOf returns the change's answers to one lesson, from the files that are wanted.
+// It looks at no other file, and so need not wait for git.
+func (g *Gate) LedgerOf(l *lesson.Lesson, wanted func(path string) bool) *answer.Ledger {
+	names := slice.Keep(slice.Map(g.settings().Answers.List(g.Files, l), g.Files.FromTop), wanted)
 	return g.ledger(source.CompareFiles(g.stores.Start.Files.Top(), g.Files.Top(), names).Folder(g.Folder()))
-}
-
-// earlierAnswers returns what stood in the base already, or where the change began: in a file of answers, or in a document.
-func (g *Gate) earlierAnswers() (earlier []answer.Answer) {
-	lessons := slice.Keep(g.Lessons.From(lesson.Base, lesson.Added), func(l *lesson.Lesson) bool { return l.OnCode() || len(l.Commands) > 0 })
-	start := g.at(g.stores.Start.Files)
-	past, folder := start.Past(lessons, start.AllDocuments()), g.settings().Answers
-	for _, l := range lessons {
-		earlier = append(earlier, past.To(l)...)
-	}
-	for _, files := range []*source.Tree{start.Files, g.stores.Base.Files} {
-		filed, _ := folder.Read(files, folder.List(files))
-		earlier = slices.Concat(append(slices.Collect(maps.Values(filed)), earlier)...)
-	}
-	return earlier
 }
 
 // noticeStrays names the files that the change adds among the answers, but where or how no lesson reads them.

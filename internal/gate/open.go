@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
@@ -17,18 +19,35 @@ import (
 // Options say which change to judge: Rev, or the working tree, since its merge base with Base.
 type Options struct {
 	check.Options
-	Base          string    // with none and without Changed, every document is judged, and no code
-	Changed       bool      // the base is the default branch
-	CodeOnlyWarns bool      // one commit is judged, and the answer may come in a later one
-	Terminal      io.Writer // where a fetch shows its progress, or nil
+	Base     string // with none and without Changed, every document is judged, and no code
+	Changed  bool   // the base is the default branch
+	Purpose  Purpose
+	Exactly  bool      // the store that Repo names is meant, even if the base has only one above it
+	Terminal io.Writer // where a fetch shows its progress, or nil
 
 	// Personal is the user's own store, or nil. Its lessons are only suggested, so they change no verdict.
 	Personal *store.Store
-
-	// Reminding is for a driver that helps with work and does not pass or fail it. Nothing is fetched, and it
-	// makes do: without a base or a repository, and with the last good version of a file that is broken.
-	Reminding bool
 }
+
+// A Purpose says what a driver does with the gate.
+type Purpose int
+
+const (
+	// Judging gives a verdict, or else an error.
+	Judging Purpose = iota
+
+	// Committing judges one commit. Lessons on code only warn, since the answer may come in a later one.
+	// Like those that follow, it goes by the last good version of a file that is broken.
+	Committing
+
+	// Answering helps with work, and does not pass or fail it. It makes do without a base or a repository.
+	Answering
+
+	// Reminding is the same, and never fetches.
+	Reminding
+)
+
+func (p Purpose) makesDo() bool { return p >= Answering }
 
 // A Gate is one change, and the rules and lessons in force for it.
 type Gate struct {
@@ -40,8 +59,9 @@ type Gate struct {
 	base, start, tip gitrepo.Hash // start is the merge base; all are "" before the first commit
 	noBase           string       // why HEAD stands in for the base, if it does
 	stores           stores
+	answerFlags      string
 
-	whole  source.Change  // of the repository, since start
+	whole  source.Change  // of the repository, since start, less what the base has already
 	merged *source.Change // during a merge: the same, since what is being merged in
 	change source.Change  // the part of whole in the store's folder
 }
@@ -51,11 +71,15 @@ func Open(o Options) (*Gate, error) {
 	g := &Gate{options: o, Project: &check.Project{Dir: store.Absolute(o.Dir, o.Dir)}}
 	search := store.NewSearch(o.Repo, o.Dir)
 	repo, err := gitrepo.Open(search.From)
+	// A store elsewhere must not make its own repository's verdict pass for this one's.
+	if _, ownErr := gitrepo.Open(g.Dir); ownErr != nil && !errors.Is(ownErr, gitrepo.ErrNoRepository) && !o.Purpose.makesDo() {
+		return nil, ownErr
+	}
 	switch {
 	case err == nil:
 		g.Repo = repo
 		err = g.findVersions(search)
-	case o.Reminding:
+	case o.Purpose.makesDo():
 		var s *store.Store
 		s, g.HasStore, err = search.OnDisk()
 		if err == nil {
@@ -70,12 +94,41 @@ func Open(o Options) (*Gate, error) {
 		g.Files = g.stores.Changed.Files
 		g.Rules, err = g.inForce()
 	}
+	if gitrepo.IsAbsent(err) && o.Purpose == Reminding && o.Base != "HEAD" {
+		// A partial clone lacks the base's lessons. What is checked out, it has.
+		g.Close()
+		o.Base, o.Changed = "HEAD", false
+		return Open(o)
+	}
 	if err != nil {
 		g.Close()
 		return nil, err
 	}
 	g.HasFile = g.settings().Answers.EvidenceIn(g.Files)
 	return g, nil
+}
+
+// openForLesson opens the gate of the store that has a lesson. That is the nearest, or else one that is asked beside it.
+func openForLesson(o Options, id string) (*Gate, error) {
+	g, err := Open(o)
+	if err != nil || g.Repo == nil || g.lessonFile(id) != nil {
+		return g, err
+	}
+	below, _ := g.StoresBelow() // then the lesson is not found
+	for _, folder := range slices.Concat(catalog.StoresAbove(g.Files), below) {
+		o.Repo, o.Store, o.Exactly = filepath.Join(g.Repo.Root, folder), nil, true
+		if other, err := Open(o); err == nil && other.lessonFile(id) != nil {
+			g.Close()
+			return other, nil
+		} else if err == nil {
+			other.Close()
+		}
+	}
+	return g, nil
+}
+
+func (g *Gate) lessonFile(id string) *catalog.File {
+	return cmp.Or(g.Catalog.LessonFile(id), g.stores.Changed.Catalog.LessonFile(id))
 }
 
 // Close releases the commits' files.
@@ -101,39 +154,6 @@ func (g *Gate) notice(format string, args ...any) {
 	g.Notices = append(g.Notices, fmt.Sprintf(format, args...))
 }
 
-func (g *Gate) findCommits() error {
-	o := &g.options
-	g.Repo.MayFetch = !o.Reminding
-	if g.Repo.Bare {
-		o.Rev = cmp.Or(o.Rev, "HEAD")
-	}
-	head, err := g.Repo.Head()
-	g.tip = head.Commit
-	if o.Rev != "" && err == nil {
-		g.tip, err = g.Repo.Resolve(o.Rev)
-	}
-	if err != nil || g.tip == "" && (o.Changed || o.Base == "HEAD") {
-		return err // in a new repository, everything is new
-	}
-	if o.Changed {
-		base, _ := g.Repo.DefaultBase()
-		o.Base = string(cmp.Or(base, head.Commit))
-		if base == "" {
-			g.noBase = "no default branch was found; name it with --base"
-		}
-	}
-	if g.tip == "" {
-		_, err := g.Repo.Resolve("HEAD") // it says that there is no commit
-		return err
-	}
-	g.base, g.start, err = g.Repo.FindBase(o.Base, g.tip, o.Terminal)
-	if err != nil && o.Reminding && o.Changed {
-		g.base, g.start, g.noBase = g.tip, g.tip, err.Error()
-		return nil
-	}
-	return err
-}
-
 // findVersions finds the store's folder in the base, where the change starts, and as the change leaves it.
 func (g *Gate) findVersions(search store.Search) error {
 	if err := g.findCommits(); err != nil {
@@ -151,7 +171,8 @@ func (g *Gate) findVersions(search store.Search) error {
 	}
 	// The base is asked first, so that a change can neither remove nor shadow the store.
 	folder, found, searchErr := search.In(base)
-	if !found && cmp.Or(err, searchErr) == nil {
+	isMeant := !g.options.Exactly || filepath.Join(g.Repo.Root, folder) == search.From
+	if (!found || !isMeant) && cmp.Or(err, searchErr) == nil {
 		folder, found, searchErr = search.In(changed)
 	}
 	if err := cmp.Or(startErr, err, searchErr); err != nil {
@@ -162,28 +183,16 @@ func (g *Gate) findVersions(search store.Search) error {
 	return nil
 }
 
-// Since makes the change begin no later than a commit, if the base is a local branch. That one moves
-// with the commits that are made on it, which would then be no part of the change. The rules stay as they are.
-func (g *Gate) Since(commit gitrepo.Hash) {
-	if commit == "" || commit == g.base {
-		return
-	}
-	if _, onRemote := g.Repo.DefaultBase(); onRemote {
-		return
-	}
-	earlier, _ := g.Repo.MergeBase(g.base, commit)
-	base, start, err := g.Repo.FindBase(string(cmp.Or(earlier, commit)), g.tip, nil)
-	baseFiles, baseErr := g.stores.Base.Files.At(base)
-	startFiles, startErr := g.stores.Base.Files.At(start)
-	if cmp.Or(err, baseErr, startErr) == nil {
-		g.base, g.start, g.stores.Base.Files, g.stores.Start.Files = base, start, baseFiles, startFiles
-	}
-}
-
-// compare finds what changed.
+// compare finds what changed, as merging it into the base would.
 func (g *Gate) compare() (err error) {
 	start, changed := g.stores.Start.Files.Top(), g.Files.Top()
 	g.whole, err = source.Compare(start, changed)
+	if err != nil {
+		return err
+	}
+	if g.start != g.base {
+		g.whole, err = g.whole.WithRenames(g.Lessons.Watches).Onto(g.stores.Base.Files.Top(), g.Lessons.Watches)
+	}
 	if err != nil {
 		return err
 	}

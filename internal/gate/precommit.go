@@ -5,7 +5,7 @@ import "os"
 // RunForPreCommit judges what the pre-commit framework is running its hooks on:
 // the commit being made, a range of commits, or all files.
 func RunForPreCommit(o Options) (*Result, error) {
-	o.Base, o.CodeOnlyWarns = "HEAD", true
+	o.Base, o.Purpose = "HEAD", Committing
 	if from, to := os.Getenv("PRE_COMMIT_FROM_REF"), os.Getenv("PRE_COMMIT_TO_REF"); from != "" && to != "" {
 		o.Base, o.Rev = from, to
 		return Run(o)

@@ -25,14 +25,14 @@ func (g *Gate) loadStores() (*catalog.Catalog, error) {
 	baseErr := base.load(*changed)
 	startErr := start.load(*base)
 	_, statErr := base.Files.Lstat(catalog.SettingsFile)
-	noSettings := changed.SettingsErr != nil && (base.SettingsErr != nil || statErr != nil) && !g.options.Reminding
+	noSettings := changed.SettingsErr != nil && statErr != nil && !g.options.Purpose.makesDo()
 	switch {
 	case noSettings || errors.Is(base.SettingsErr, catalog.ErrNewerFormat):
 		return nil, fmt.Errorf("the settings cannot be read, so nothing can be judged: %w", cmp.Or(changed.SettingsErr, base.SettingsErr))
 	case gitrepo.IsAbsent(baseErr), gitrepo.IsAbsent(startErr):
 		return nil, errors.Join(baseErr, startErr)
-	case baseErr != nil:
-		g.notice("in the base, %v", baseErr)
+	case baseErr != nil && g.options.Purpose == Judging:
+		return nil, fmt.Errorf("nothing can be judged, because in the base %w", baseErr)
 	}
 	return usable, nil
 }
@@ -53,7 +53,7 @@ func (g *Gate) loadChanged() (usable *catalog.Catalog, err error) {
 		return nil, err
 	}
 	v.Catalog, v.SettingsErr = v.optedIn(snapshot.Written), snapshot.SettingsErr
-	if g.options.Reminding && v.Catalog == snapshot.Written {
+	if g.options.Purpose.makesDo() && v.Catalog == snapshot.Written {
 		g.Notices = append(g.Notices, snapshot.Notices...)
 		return snapshot.Catalog, nil
 	}

@@ -55,6 +55,9 @@ func (h Hash) Holds(data []byte) bool {
 	return h == blobHash(data) || bytes.Contains(data, crlf) && h == blobHash(withLF(data))
 }
 
+// HashOfText returns the hash that a working file would most likely be committed under.
+func HashOfText(data []byte) Hash { return blobHash(withLF(data)) }
+
 var crlf, lf = []byte("\r\n"), []byte("\n")
 
 func withLF(data []byte) []byte { return bytes.ReplaceAll(data, crlf, lf) }

@@ -1,6 +1,8 @@
 package gitrepo
 
 import (
+	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -44,21 +46,28 @@ func (db *objects) askGit(h Hash, limit int64) (o reply, ok bool) {
 	return o, ok
 }
 
-// Links has git list the links and the submodules below a folder, by their paths from it. That is far
-// quicker than reading each folder of a large repository. If ok is false, the caller must do that.
-func (t *Tree) Links(folder string) (links, submodules []string, ok bool) {
+// ListedByGit yields all that lies below a folder, by its path from there. That is far quicker
+// than reading each folder of a large repository. If ok is false, the caller must do that.
+func (t *Tree) ListedByGit(folder string) (all iter.Seq2[string, fs.FileMode], ok bool) {
 	below, err := t.Folder(folder)
 	if err != nil || below.root == "" || !HasGit() || !t.db.repo.isSlowForGoGit() {
-		return nil, nil, false
+		return nil, false
 	}
-	out, err := t.db.repo.run(call{args: []string{"--no-replace-objects", "ls-tree", "-r", "-z", "--full-tree", string(below.root)}})
-	for line := range strings.SplitSeq(out, "\x00") {
-		_, name, _ := strings.Cut(line, "\t")
-		if strings.HasPrefix(line, modeLink) {
-			links = append(links, name)
-		} else if strings.HasPrefix(line, modeSubmodule) {
-			submodules = append(submodules, name)
+	listing, known := t.db.listings.Load(below.root)
+	if !known {
+		listing, err = t.db.repo.run(call{args: []string{"--no-replace-objects", "ls-tree", "-r", "-z", "--full-tree", string(below.root)}})
+		if err != nil {
+			return nil, false
 		}
+		t.db.listings.Store(below.root, listing)
 	}
-	return links, submodules, err == nil
+	return func(yield func(string, fs.FileMode) bool) {
+		for line := range strings.SplitSeq(strings.TrimSuffix(listing.(string), "\x00"), "\x00") {
+			mode, _, _ := strings.Cut(line, " ")
+			_, name, _ := strings.Cut(line, "\t")
+			if !yield(name, Blob{Mode: mode}.Type()) {
+				return
+			}
+		}
+	}, true
 }

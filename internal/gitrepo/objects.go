@@ -36,6 +36,8 @@ type objects struct {
 	trees   map[Hash][]entry
 	cached  int // the bytes of those trees
 
+	listings sync.Map // of whole trees, as git gave them
+
 	idle       []*batch // started once many blobs are asked for
 	blobsAsked int
 	prefersGit bool // for single objects too

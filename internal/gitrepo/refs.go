@@ -46,7 +46,7 @@ type Head struct {
 
 // Head reads HEAD. It is cheap enough to ask before every reply.
 func (r *Repo) Head() (Head, error) {
-	if r.reftable {
+	if r.refsByGit {
 		ref, _ := r.git("symbolic-ref", "--quiet", "HEAD")
 		return Head{strings.TrimPrefix(ref, branches), r.refOrNone("HEAD")}, nil
 	}
@@ -64,7 +64,7 @@ func (r *Repo) Head() (Head, error) {
 
 // ref returns what a full ref name points to, or "" if there is no such ref.
 func (r *Repo) ref(name string) (Hash, error) {
-	if r.reftable {
+	if r.refsByGit {
 		commit, _ := r.git("rev-parse", "--quiet", "--verify", name)
 		return Hash(commit), nil
 	}

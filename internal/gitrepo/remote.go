@@ -78,10 +78,7 @@ func (c *Copy) fill(url string, terminal io.Writer) (err error) {
 		return err
 	}
 	if c.Ref == "" {
-		out, _ := c.run(call{args: []string{"ls-remote", "--symref", "--", url, "HEAD"}, network: true})
-		if branch, ok := strings.CutPrefix(out, "ref: "+branches); ok {
-			c.Ref, _, _ = strings.Cut(branch, "\t")
-		}
+		c.Ref, _ = c.defaultBranchAt(url)
 	}
 	c.Commit, err = c.Resolve(fetched)
 	return err
@@ -136,6 +133,20 @@ func (r *Repo) FindBase(rev string, tip Hash, terminal io.Writer) (base, mergeBa
 		}
 	}
 	return "", "", hint.Errorf("the base %s shares no history with the change in this clone", text.Quote(rev)).Fix(remedy)
+}
+
+// Refresh fetches a revision anew if it is a remote's branch that the clone has already.
+func (r *Repo) Refresh(rev string, terminal io.Writer) error {
+	remote, refspec := r.baseRefspec(rev)
+	_, local, _ := strings.Cut(refspec, ":")
+	if local != "refs/remotes/"+strings.TrimPrefix(rev, "refs/remotes/") || r.refOrNone(local) == "" {
+		return nil
+	}
+	if err := r.fetch(terminal, remote, refspec); err != nil {
+		return hint.Errorf("the base %s may be from an earlier job, and could not be fetched: %w", text.Quote(rev), err).
+			Fix("let the job fetch it; or if it is fresh, name its commit: --base \"$(git rev-parse %s)\"", text.ShellWord(text.OneLine(rev)))
+	}
+	return nil
 }
 
 func (r *Repo) fetchBase(rev string, tip Hash, terminal io.Writer) (Hash, error) {

@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
@@ -37,7 +38,7 @@ type Repo struct {
 
 	gitDir    string // of this worktree
 	commonDir string // shared by all worktrees
-	reftable  bool
+	refsByGit bool   // only git can read its refs
 
 	bareIsMeant bool               // it is bare, and was not planted in another repository's files
 	sharing     func() fs.FileMode // see config.sharing; set by a session
@@ -127,7 +128,7 @@ func isGitDir(dir string) bool {
 	return exists(dir, "HEAD") && (exists(dir, "objects") && exists(dir, "refs") || exists(dir, "commondir"))
 }
 
-var formatSetting = text.LazyRegexp(`(?im)^\s*(?:objectformat|refstorage)\s*=\s*"?(\w+)`)
+var formatSetting = text.LazyRegexp(`(?im)^\s*(?:objectformat|refstorage)\s*=\s*"?([\w:]+)`)
 
 // readLayout finds the common directory, and refuses a format that cannot be read.
 func (r *Repo) readLayout() error {
@@ -138,13 +139,14 @@ func (r *Repo) readLayout() error {
 	}
 	for _, m := range formatSetting().FindAllSubmatch(config, -1) {
 		switch strings.ToLower(string(m[1])) {
+		case "sha1", "files":
 		case "sha256":
 			return hint.Errorf("the repository at %s uses SHA-256 object names, which multidim cannot read", r.Root).
-				Fix("keep the store in a repository made with `git init --object-format=sha1`, and name it with --repo")
-		case "reftable":
-			r.reftable = true
+				Fix("use it in a repository made with `git init --object-format=sha1`")
+		default: // reftable, or files that are kept elsewhere
+			r.refsByGit = true
 			if !HasGit() {
-				return needGit("a repository with reftable refs")
+				return needGit("a repository that does not keep its refs as plain files")
 			}
 		}
 	}
@@ -192,6 +194,19 @@ func initIn(dir string) error {
 		os.MkdirAll(filepath.Join(gitDir, "refs", "heads"), 0o777),
 		os.WriteFile(filepath.Join(gitDir, "config"), []byte("[core]\n\trepositoryformatversion = 0\n\tbare = false\n"), 0o666),
 		os.WriteFile(filepath.Join(gitDir, "HEAD"), []byte("ref: refs/heads/main\n"), 0o666))
+}
+
+// SharesHistoryWith reports whether both are worktrees of one repository.
+func (r *Repo) SharesHistoryWith(other *Repo) bool { return sameFile(r.commonDir, other.commonDir) }
+
+// MadeAt returns when the worktree was added, or else the repository made or cloned. It is zero if that is not known.
+func (r *Repo) MadeAt() time.Time {
+	for _, neverRewritten := range []string{"commondir", "description"} {
+		if info, err := os.Stat(filepath.Join(r.gitDir, neverRewritten)); err == nil {
+			return info.ModTime()
+		}
+	}
+	return time.Time{}
 }
 
 // Shallow reports whether the clone lacks older history.

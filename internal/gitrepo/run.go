@@ -71,6 +71,9 @@ func exitStatus(err error) int {
 var redirects = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX",
 	"GIT_QUARANTINE_PATH", "GIT_NAMESPACE", "GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"}
 
+// hookEvents are those that our own commands raise. A hook that is set in git's settings runs whatever core.hooksPath says.
+var hookEvents = []string{"reference-transaction", "post-index-change"}
+
 func (r *Repo) git(args ...string) (string, error) {
 	out, err := r.run(call{args: args})
 	return strings.TrimSpace(out), err
@@ -78,7 +81,7 @@ func (r *Repo) git(args ...string) (string, error) {
 
 // run never lets git touch our stdin or stdout, which may carry the protocol.
 func (r *Repo) run(c call) (string, error) {
-	timeout, args := networkTimeout, []string{"-c", "gc.auto=0", "-c", "maintenance.auto=false"}
+	timeout, args := networkTimeout, []string{"-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "i18n.logOutputEncoding=UTF-8"}
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool {
 		name, _, _ := strings.Cut(v, "=")
 		return slices.Contains(redirects, name)
@@ -97,6 +100,9 @@ func (r *Repo) run(c call) (string, error) {
 	}
 	if !c.network {
 		timeout, args = localTimeout, append(args, "-c", "core.hooksPath="+os.DevNull, "-c", "core.fsmonitor=false")
+		for _, event := range hookEvents {
+			args = append(args, "-c", "hook."+event+".enabled=false")
+		}
 		if !r.MayFetch {
 			env = append(env, "GIT_NO_LAZY_FETCH=1")
 		}

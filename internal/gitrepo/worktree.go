@@ -112,7 +112,7 @@ func (r *Repo) Busy() string {
 		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"}, {"BISECT_LOG", "bisect"},
 	} {
 		// With reftable, CHERRY_PICK_HEAD and REVERT_HEAD are refs, and no files.
-		if exists(r.gitDir, state.file) || r.reftable && strings.HasSuffix(state.file, "_HEAD") && r.refOrNone(state.file) != "" {
+		if exists(r.gitDir, state.file) || r.refsByGit && strings.HasSuffix(state.file, "_HEAD") && r.refOrNone(state.file) != "" {
 			return state.name
 		}
 	}

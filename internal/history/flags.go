@@ -8,6 +8,7 @@ import (
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
+	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -31,7 +32,8 @@ type Mend struct {
 }
 
 func (r *Report) addFlags(replay *Replay, project *check.Project) error {
-	watched, err := r.watchedFiles(replay, project)
+	watched, err := r.allFiles(project)
+	set := replay.Set()
 	for _, u := range r.Lessons {
 		setAside := slice.Keep(u.Answers, func(a PastAnswer) bool { return a.NotApplicable })
 		if lesson.NoisyOnCommits(len(u.Commits), r.CommitsSeen) || lesson.NoisyOnDocuments(len(u.Documents), r.DocumentsSeen) {
@@ -40,7 +42,7 @@ func (r *Report) addFlags(replay *Replay, project *check.Project) error {
 		if len(u.Answers) >= wavedOffFrom && 2*len(setAside) > len(u.Answers) {
 			u.flagWavedOff(setAside)
 		}
-		if u.mayBeDead() && !slices.ContainsFunc(watched, u.Lesson.Takes) {
+		if u.mayBeDead() && !slices.ContainsFunc(watched, func(e source.Entry) bool { return set.Concerns(u.Lesson, replay.Origin, e) }) {
 			u.flag(Dead, "Its paths match no file, and it never fired. Unless such files are still to come, correct them with --path, or else", u.offCode())
 		}
 	}
@@ -60,22 +62,12 @@ func (u *Usage) mayBeDead() bool {
 	return len(u.Lesson.Paths) > 0 && len(u.Commits)+len(u.Documents)+len(u.Answers) == 0
 }
 
-// watchedFiles lists the files that the store watches, if any lesson may be dead.
-func (r *Report) watchedFiles(replay *Replay, project *check.Project) ([]string, error) {
+// allFiles lists the files of the repository, if any lesson may be dead.
+func (r *Report) allFiles(project *check.Project) ([]source.Entry, error) {
 	if !slices.ContainsFunc(r.Lessons, (*Usage).mayBeDead) {
 		return nil, nil
 	}
-	var names []string
-	watch := replay.Settings.Watch(replay.Place.Folder)
-	for entry, err := range project.Files.Top().List(".") {
-		if err != nil {
-			return nil, err
-		}
-		if watch.Takes(replay.Origin, entry.Name) {
-			names = append(names, entry.Name)
-		}
-	}
-	return names, nil
+	return project.Files.Top().Find(func(source.Entry) bool { return true })
 }
 
 // flag notes a flag. The reason leads up to the command, which is a learn with those arguments.

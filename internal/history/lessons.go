@@ -10,6 +10,7 @@ import (
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
@@ -48,7 +49,7 @@ func Lessons(s, personal *store.Store, w Work) (Applying, error) {
 	if len(w.Task) > maxTask || len(strings.Join(w.Commands, "")) > maxTask {
 		return Applying{}, hint.Errorf("the task or the command is longer than 64 KiB").Fix("say in a few sentences what you are about to do")
 	}
-	o := gate.Options{Options: check.Options{Dir: w.Dir, Store: s}, Changed: true, Reminding: true, Personal: personal}
+	o := gate.Options{Options: check.Options{Dir: w.Dir, Store: s}, Changed: true, Purpose: gate.Reminding, Personal: personal}
 	if !s.Personal {
 		o.Repo = s.Root
 	}
@@ -92,9 +93,9 @@ func ahead(g *gate.Gate, w Work) Applying {
 	}
 	add(g.Lessons.OnProse(lesson.Subject(w.Task)), quoting("the task mentions "))
 	for _, command := range w.Commands {
-		add(g.Lessons.OnCommand(command), quoting("the command runs "))
+		add(g.Lessons.OnCommand(pattern.ReadScript(command)), commandRuns)
 	}
-	add(g.Lessons.OnPaths(filesToEdit(g.Project, w.Paths)), wouldFire)
+	add(g.Lessons.OnPaths(g.Files.Top(), filesToEdit(g.Project, w.Paths)), wouldFire)
 	lesson.Sort(fired)
 
 	// The past is the base's, so that the change's own answer is never taken for an earlier one.

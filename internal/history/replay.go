@@ -67,7 +67,7 @@ func NewReplay(s *store.Store, dir string, terminal io.Writer) *Replay {
 	head, _ := r.Place.Head()
 	r.From = head.Commit
 	if snapshot, err := r.Store.Snapshot(); err == nil {
-		r.Settings = snapshot.Settings
+		r.Settings = snapshot.Settings.In(source.Working(r.Store.Root, r.Place.Repo))
 	}
 	return r
 }

@@ -18,6 +18,13 @@ func quoting(opening string) func(lesson.Firing) string {
 	return func(f lesson.Firing) string { return opening + text.Quote(f.Places[0].Text) }
 }
 
+func commandRuns(f lesson.Firing) string {
+	if why := f.Places[0].Unread; why != "" {
+		return "the command could not be read: " + why
+	}
+	return quoting("the command runs ")(f)
+}
+
 // wouldFire says which edits to a firing's files would set its lesson off.
 func wouldFire(f lesson.Firing) string {
 	var edits []string
@@ -53,7 +60,7 @@ func firedAt(s answer.Standing) string {
 const needsNoAnswer = "it is a personal reminder, and needs no answer"
 
 func byAnswerFile(id, folder string) string {
-	return fmt.Sprintf("run `%s` or call multidim_answer, and commit the file that it writes", answer.Command(id, folder))
+	return fmt.Sprintf("run `%s` or call multidim_answer, and commit the file that it writes", answer.Command(id, answer.RepoFlag(folder)))
 }
 
 func byHeading(id string) string {
@@ -69,7 +76,7 @@ func howToAnswerAhead(f lesson.Firing, folder string) string {
 	if f.Lesson.OnCode() {
 		ways = append(ways, "once your edit sets it off, "+byAnswerFile(f.Lesson.ID, folder))
 	} else if len(f.Lesson.Commands) > 0 {
-		ways = append(ways, "before the command, "+byAnswerFile(f.Lesson.ID, folder))
+		ways = append(ways, "before the command, "+byAnswerFile(f.Lesson.ID, folder)+"; give the command with --command, or as command")
 	}
 	if len(f.Lesson.Triggers) > 0 {
 		ways = append(ways, "for a design document, "+byHeading(f.Lesson.ID))

@@ -26,7 +26,8 @@ import (
 // inForce is what the gate says of a site, in a form that can be saved.
 type inForce struct {
 	Settings     catalog.Settings
-	Folder       string // the store's, from the top of the worktree
+	Folder       string   // the store's, from the top of the worktree
+	Above, Below []string // the folders of the worktree's other stores
 	TakesAnswers bool
 	Lessons      [len(lesson.Origins)][]*lesson.Lesson
 
@@ -47,7 +48,11 @@ func (t *turn) openSite(root string) (*site, error) {
 			return nil, err
 		}
 		defer g.Close()
-		s.Settings, s.Folder, s.TakesAnswers = g.Catalog.Settings, g.Folder(), g.TakesAnswers()
+		s.Settings, s.Folder, s.TakesAnswers = g.Catalog.Settings.In(g.Files), g.Folder(), g.TakesAnswers()
+		if g.Repo != nil {
+			s.Above = catalog.StoresAbove(g.Files)
+			s.Below, _ = g.StoresBelow() // the gate on the pull request says why
+		}
 		for _, origin := range lesson.Origins {
 			s.Lessons[origin] = g.Lessons.From(origin)
 		}
@@ -81,6 +86,7 @@ func (s *site) takeStamps(personal string) bool {
 	now := time.Now()
 	program, err := os.Executable()
 	s.Paths = []string{program}
+	isSure := true
 	for _, root := range []string{s.root, personal} {
 		files := source.Working(root, nil)
 		settings, settingsErr := catalog.LoadSettings(files)
@@ -90,12 +96,13 @@ func (s *site) takeStamps(personal string) bool {
 		err = cmp.Or(err, settingsErr, catalog.Walk(files, settings.Contexts, settings.Contexts, note))
 	}
 	if repo, openErr := gitrepo.Open(s.root); openErr == nil {
-		s.Paths = append(s.Paths, repo.RefFiles()...)
+		refs, known := repo.RefFiles()
+		s.Paths, isSure = append(s.Paths, refs...), known
 	} else {
 		s.Paths = append(s.Paths, filepath.Join(s.root, ".git"))
 	}
 	s.Stamps = s.stampsNow()
-	return disk.StampsAreSure && err == nil && !slices.ContainsFunc(s.Stamps, func(stamp disk.Stamp) bool { return !stamp.Settled(now) })
+	return disk.StampsAreSure && isSure && err == nil && !slices.ContainsFunc(s.Stamps, func(stamp disk.Stamp) bool { return !stamp.Settled(now) })
 }
 
 // save may fail: the next hook then asks the gate again.

@@ -87,7 +87,7 @@ func TestRecordedEvents(t *testing.T) {
 			7: andOnTop(deny("echo"), `"permissionDecision":"deny","permissionDecisionReason":echo`), 11: block}},
 		// Cursor's events were not recorded: they are written from its documentation.
 		{file: "cursor", client: "cursor", want: map[int]string{3: `{"additional_context":billing}`, 5: `{"additional_context":greeting}`,
-			7: `{"additional_context":rewording}`, 8: `{"permission":"deny","agent_message":echo}`, 11: `{"followup_message":by-shell+greeting+rewording}`}},
+			7: `{"additional_context":rewording}`, 8: `{"permission":"deny","agent_message":echo,"user_message":echo}`, 11: `{"followup_message":by-shell+greeting+rewording}`}},
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			a := recordedStore(t)
@@ -104,7 +104,7 @@ func TestRecordedEvents(t *testing.T) {
 				if len(names) > 0 {
 					request.Event = names[i]
 				}
-				reply, err := respond(request)
+				reply, err := replyTo(request)
 				testkit.Must(t, err)
 				testkit.Equal(t, event, shapeOf(reply), c.want[i+1])
 			}

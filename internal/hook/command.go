@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -8,41 +9,65 @@ import (
 	"github.com/multidim-go/multidim/internal/agent"
 	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/disk"
+	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
 // onCommand says a low lesson, holds the command once for a medium one, and holds it until a high one is answered.
 func (t *turn) onCommand() (agent.Reply, error) {
-	s, err := t.siteBeforeWork()
-	if err != nil {
-		return agent.Reply{}, err
-	}
+	script := pattern.ReadScript(t.Text)
+	fired, err := t.inSites(script.Folders(), func(s *site) []lesson.Firing { return s.lessons.OnCommand(script) })
 	line := strings.Join(strings.Fields(t.Text), " ")
+	firstTry := func(l told) mark { return mark{t.session.said(), keyOf(l.Lesson) + "\x00" + line} }
 	var untilAnswered, once, mild []told
-	for _, f := range s.lessons.OnCommand(t.Text) {
-		fired := told{Firing: f, site: s, cause: "the command " + text.Quote(f.Places[0].Text)}
-		isFirstTry := func() bool { return t.session.claim(t.session.said(), keyOf(f.Lesson), line) }
+	unread := ""
+	for _, l := range fired {
+		if l.Places[0].Unread != "" {
+			unread = l.Places[0].Unread
+			continue
+		}
+		if l.takesAnswer() {
+			l.Places = t.unanswered(l)
+		}
+		if len(l.Places) == 0 {
+			continue
+		}
+		l.cause = "the command " + text.Quote(l.Places[0].Text)
 		switch {
-		case fired.takesAnswer() && t.isAnswered(fired):
-		case f.Lesson.Severity == lesson.Low:
-			mild = append(mild, fired)
-		case f.Lesson.Severity == lesson.High && fired.takesAnswer():
-			if isFirstTry() || fired.canBeAnswered() {
-				untilAnswered = append(untilAnswered, fired)
-			}
-		case isFirstTry():
-			once = append(once, fired)
+		case l.Lesson.Severity == lesson.Low:
+			mild = append(mild, l)
+		case l.Lesson.Severity == lesson.High && l.takesAnswer() && l.canBeAnswered():
+			untilAnswered, t.insists = append(untilAnswered, l), true
+		case t.isNew(firstTry(l)):
+			once = append(once, l)
 		}
 	}
-	switch {
+	sortGravestFirst(once)
+	held := slices.Concat(untilAnswered, once)
+	t.marks = slice.Map(slice.First(held, maxLessons), firstTry)
+	for _, l := range slice.Keep(slices.Concat(held, mild), told.takesAnswer) {
+		gate.Held{Command: l.command()}.Remember(l.site.root, l.Lesson)
+	}
+	switch tooLong := (mark{t.session.said(), line}); {
 	case len(untilAnswered) > 0:
-		return t.hold(commandHeldForAnswer, slices.Concat(untilAnswered, once), t.howToAnswer(untilAnswered)+" "+commandRemedy), nil
+		return t.hold(commandHeldForAnswer, held, t.howToAnswer(untilAnswered)+" "+commandRemedy), nil
+	case len(once) > maxLessons:
+		return t.hold(commandHeld, once, commandHeldAgain), nil
 	case len(once) > 0:
 		return t.hold(commandHeldOnce, once, ""), nil
+	case unread != "" && t.isNew(tooLong):
+		t.marks = []mark{tooLong}
+		return t.hold(fmt.Sprintf(commandUnread, unread), nil, ""), nil
 	}
-	return t.tell(aboutCommand, t.unsaid(mild)), nil
+	return t.tell(aboutCommand, t.unsaid(mild)), err
+}
+
+// command returns the simple commands that set the lesson off, as an answer names them; or "" if none did.
+func (l told) command() string {
+	return strings.Join(slice.Without(slice.Map(l.Places, func(p lesson.Place) string { return p.Command }), []string{""}), "; ")
 }
 
 // canBeAnswered reports whether the answer's file could be written. If not, holding on would lock the agent out.
@@ -54,29 +79,37 @@ func (l told) canBeAnswered() bool {
 	return disk.CanWriteIn(folder)
 }
 
-// isAnswered reports whether the ledger has an answer that the agent gave in this
+// unanswered returns the commands for which the agent has given no answer in this
 // session. One that was there at the start, or came with a pull, is about another day.
-func (t *turn) isAnswered(fired told) bool {
-	if t.session.claimed(answeredFolder, fired.site.root, keyOf(fired.Lesson)) { // the file may have stayed on another branch
-		return true
+func (t *turn) unanswered(fired told) []lesson.Place {
+	keyFor := func(p lesson.Place) []string {
+		return []string{fired.site.root, keyOf(fired.Lesson), p.Digest.String()}
+	}
+	// The answer's file may have stayed on another branch.
+	fired.Places = slice.Keep(fired.Places, func(p lesson.Place) bool { return !t.session.claimed(answeredFolder, keyFor(p)...) })
+	if len(fired.Places) == 0 || !exists(filepath.Join(fired.site.root, string(fired.site.Settings.Answers))) {
+		return fired.Places
 	}
 	v := t.sieve(fired.site)
 	g, err := v.openGate()
 	if err != nil {
-		return true // then nothing could free the command
+		return nil // then nothing could free the command
 	}
 	defer g.Close()
-	ledger := g.LedgerOf(fired.Lesson).Since(func(a answer.Answer) bool {
-		return disk.StampOf(filepath.Join(v.site.top(), a.Path)).Changed >= v.start.Time.UnixNano()
+	ledger := g.LedgerOf(fired.Lesson, func(path string) bool {
+		return disk.StampOf(filepath.Join(v.site.top(), path)).Changed >= v.start.Time.UnixNano()
 	})
-	if ledger.Judge(fired.Firing).IsUnanswered() {
-		return false
+	standing := ledger.Judge(fired.Firing)
+	// During a merge nobody's work can be told apart, and the command may be the one that ends it.
+	if len(standing.Used) == 0 || v.site.isMerging() {
+		return standing.Open
 	}
-	own, err := v.ownWork(slice.Map(ledger.Given.To(fired.Lesson), func(a answer.Answer) string { return a.Path }))
-	if ledger.Since(func(a answer.Answer) bool { return own.files[a.Path] }).Judge(fired.Firing).IsUnanswered() {
-		// During a merge nobody's work can be told apart, and the command may be the one that ends it.
-		return err != nil || v.site.isMerging()
+	own, err := v.ownWork(slice.Map(standing.Used, func(a answer.Answer) string { return a.Path }))
+	if err == nil {
+		standing = ledger.Only(func(a answer.Answer) bool { return own.files[a.Path] }).Judge(fired.Firing)
 	}
-	t.session.claim(answeredFolder, fired.site.root, keyOf(fired.Lesson))
-	return true
+	for _, p := range slice.Without(fired.Places, standing.Open) {
+		t.session.claim(answeredFolder, keyFor(p)...)
+	}
+	return standing.Open
 }

@@ -16,8 +16,10 @@ func (t *turn) tellOfDropped() agent.Reply {
 		return agent.Reply{}
 	}
 	dropped := repo.Dropped()
-	if len(dropped) == 0 || !t.session.claim(t.session.said(), dropped...) {
+	said := mark{t.session.said(), fileFor(dropped...)}
+	if len(dropped) == 0 || !t.isNew(said) {
 		return agent.Reply{}
 	}
+	t.marks = []mark{said}
 	return agent.Reply{Text: compose(aboutDropped, []entry{{title: text.List(dropped, maxLessons)}}, droppedRemedy)}
 }

@@ -30,8 +30,12 @@ func (t *turn) onEdit() (agent.Reply, error) {
 	var fired []told
 	var failure error
 	for _, root := range slices.Sorted(maps.Keys(byRoot)) {
-		lessons, err := t.firedByEdit(root, byRoot[root])
-		fired, failure = append(fired, lessons...), cmp.Or(failure, err)
+		sites, err := t.openSites([]string{root}, (*site).others)
+		failure = cmp.Or(failure, err)
+		for _, s := range sites {
+			lessons, err := t.firedByEdit(s, byRoot[root])
+			fired, failure = append(fired, lessons...), cmp.Or(failure, err)
+		}
 	}
 	said := t.unsaid(fired)
 	if len(said) == 0 {
@@ -51,10 +55,9 @@ func namesIn(dir string, paths []string) (names []string) {
 
 // firedByEdit first looks at the edited files alone, which is cheap. Only if it
 // then has something to say does it ask the gate, which sees the whole change and its answers.
-func (t *turn) firedByEdit(root string, paths []string) ([]told, error) {
-	s, err := t.openSite(root)
-	if err != nil || s.lessons.IsEmpty() && !s.TakesAnswers {
-		return nil, err
+func (t *turn) firedByEdit(s *site, paths []string) ([]told, error) {
+	if s.lessons.IsEmpty() && !s.TakesAnswers {
+		return nil, nil
 	}
 	names := namesIn(s.top(), paths)
 	if s.repo == nil {

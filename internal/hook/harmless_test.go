@@ -85,11 +85,11 @@ func TestAWorkingDirectoryThatIsGone(t *testing.T) {
 }
 
 func TestAPanicAndAStallBecomeErrors(t *testing.T) {
-	_, err := guarded(time.Minute, func() ([]byte, error) { panic("a bug") })
+	_, err := guarded(time.Minute, func() (func(), error) { panic("a bug") })
 	testkit.Contains(t, fmt.Sprint(err), "a bug")
-	never := make(chan []byte)
+	never := make(chan func())
 	defer close(never)
-	_, err = guarded(time.Millisecond, func() ([]byte, error) { return <-never, nil })
+	_, err = guarded(time.Millisecond, func() (func(), error) { return <-never, nil })
 	testkit.Contains(t, fmt.Sprint(err), "gave up")
 }
 
@@ -183,7 +183,7 @@ func TestCopilotRunningBothFilesHearsALessonOnce(t *testing.T) {
 	t.Setenv("COPILOT_CLI", "1")
 	a.says(a.prompt("Resize the node group"), "nodes")
 	own := fmt.Sprintf(`{"sessionId": "one", "cwd": %q, "prompt": "Resize the node group"}`, a.Dir)
-	reply, err := respond(Request{Client: "copilot", Event: "userPromptSubmitted", Stdin: strings.NewReader(own)})
+	reply, err := replyTo(Request{Client: "copilot", Event: "userPromptSubmitted", Stdin: strings.NewReader(own)})
 	testkit.Must(t, err)
 	a.quiet(string(reply))
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/agent"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -23,6 +24,7 @@ type Request struct {
 	Client string
 	Event  string // its name, if stdin does not give one
 	Stdin  io.Reader
+	Stdout io.Writer
 	Dir    string // the working directory, if the event gives none
 	Repo   string // the store, if it was named
 }
@@ -31,16 +33,20 @@ type Request struct {
 // timeout in the clients' settings, since a client reports a hook that it had to end.
 const patience = 4 * time.Second
 
-// Run returns what to print, which is nothing if no lesson applies or there is an
-// error. Work that outlasts its patience is left running, so the caller should exit.
-func Run(r Request) ([]byte, error) {
-	return guarded(patience, func() ([]byte, error) { return respond(r) })
+// Run writes the reply, which is nothing if no lesson applies or there is an error.
+// Work that outlasts its patience is left running, so the caller should exit.
+func Run(r Request) error {
+	deliver, err := guarded(patience, func() (func(), error) { return respond(r) })
+	if deliver != nil {
+		deliver()
+	}
+	return err
 }
 
 // guarded turns a panic, and work that takes too long, into errors.
-func guarded(limit time.Duration, work func() ([]byte, error)) ([]byte, error) {
+func guarded(limit time.Duration, work func() (func(), error)) (func(), error) {
 	type outcome struct {
-		output []byte
+		output func()
 		err    error
 	}
 	done := make(chan outcome, 1)
@@ -61,12 +67,14 @@ func guarded(limit time.Duration, work func() ([]byte, error)) ([]byte, error) {
 	}
 }
 
-func respond(r Request) ([]byte, error) {
+// respond works out the reply, and returns the step that delivers it.
+func respond(r Request) (deliver func(), err error) {
 	e, err := agent.ReadEvent(r.Stdin, r.Client, r.Event)
 	if err != nil || e.Moment == agent.Unknown {
 		return nil, err
 	}
 	e.Dir = store.Absolute(cmp.Or(e.Dir, r.Dir), r.Dir)
+	e.Folders = slice.Map(e.Folders, func(folder string) string { return store.Absolute(folder, e.Dir) })
 	if _, _, err := store.NewSearch(r.Repo, e.Dir).OnDisk(); err != nil && r.Repo != "" {
 		return nil, err
 	}
@@ -76,13 +84,13 @@ func respond(r Request) ([]byte, error) {
 	}
 	t := &turn{Event: e, session: s, namedStore: r.Repo}
 	answer, err := t.reply()
-	if err != nil {
+	if err != nil && answer.Text == "" {
 		return nil, fmt.Errorf("%s: %w", text.OneLine(e.Name), err)
 	}
 	if answer.Text == "" && e.Moment != agent.Stop {
 		answer = t.tellOfDropped()
 	}
-	return e.Encode(s.timed(answer, e.IsHeard())), nil
+	return func() { t.deliver(answer, r.Stdout) }, nil
 }
 
 // A turn is the handling of one event.
@@ -90,6 +98,9 @@ type turn struct {
 	agent.Event
 	session    *session
 	namedStore string
+
+	marks   []mark // that its reply will make
+	insists bool   // it holds a command, whatever was said before
 }
 
 func (t *turn) reply() (agent.Reply, error) {
@@ -116,7 +127,7 @@ func (t *turn) reply() (agent.Reply, error) {
 }
 
 func (t *turn) start() error {
-	_, err := t.siteBeforeWork()
+	_, err := t.sitesBeforeWork(nil)
 	return err
 }
 

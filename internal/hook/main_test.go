@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -86,7 +87,7 @@ func (a testAgent) event(name string, more object) string {
 // send returns "", or the reply as "say: …" or "hold: …".
 func (a testAgent) send(name string, more object) string {
 	a.t.Helper()
-	data, err := respond(Request{Client: "claude", Stdin: strings.NewReader(a.event(name, more))})
+	data, err := replyTo(Request{Client: "claude", Stdin: strings.NewReader(a.event(name, more))})
 	testkit.Must(a.t, err)
 	if len(data) == 0 {
 		return ""
@@ -133,9 +134,9 @@ func (a testAgent) edit(name, content string) string {
 
 func (a testAgent) stop() string { return a.send("Stop", nil) }
 
-func (a testAgent) answer(id, text string) {
+func (a testAgent) answer(id, text string, command ...string) {
 	a.t.Helper()
-	_, err := gate.Answer(gate.Options{Options: check.Options{Dir: a.Dir}}, id, text, time.Now())
+	_, err := gate.Answer(gate.Options{Options: check.Options{Dir: a.Dir}}, gate.Reply{ID: id, Text: text, Command: strings.Join(command, ""), Time: time.Now()})
 	testkit.Must(a.t, err)
 }
 
@@ -152,4 +153,15 @@ func (a testAgent) says(reply string, parts ...string) {
 func (a testAgent) holds(reply string, parts ...string) {
 	a.t.Helper()
 	testkit.Contains(a.t, reply, append(parts, "hold: "+signature)...)
+}
+
+// replyTo is Run without its limit on time.
+func replyTo(r Request) ([]byte, error) {
+	var out bytes.Buffer
+	r.Stdout = &out
+	deliver, err := respond(r)
+	if deliver != nil {
+		deliver()
+	}
+	return out.Bytes(), err
 }

@@ -109,7 +109,7 @@ func TestAnAnswerThatArrivesDoesNotFreeACommand(t *testing.T) {
 	origin := newAgent(t, lessonFile("high"), commandLesson("terraform apply", "high"))
 	a := origin.in(testkit.Clone(t, origin.Dir))
 	a.start("startup")
-	origin.answer("high", realAnswer)
+	origin.answer("high", realAnswer, "terraform apply")
 	origin.Commit()
 	a.Git("pull", "--quiet")
 	a.holds(a.run("terraform apply"))
@@ -182,8 +182,9 @@ func TestAnEditSaysWhatTheGateWillAsk(t *testing.T) {
 	a.says(a.edit("main.tf", biggerNodes), "main.tf:1 `instance_types = [\"m7\"]`", "Advice: Add a second", "`multidim answer nodes")
 	a.answer("nodes", realAnswer)
 	a.start("compact")
-	a.quiet(a.edit("main.tf", "instance_types = [\"m8\"]\n"))
+	a.quiet(a.edit("main.tf", "instance_types=[ \"m7\" ]\n"))
 	a.quiet(a.stop())
+	a.says(a.edit("main.tf", "instance_types = [\"m8\"]\n"), "m8")
 }
 
 func TestARelativePathStartsAtTheEventsFolder(t *testing.T) {
@@ -215,15 +216,14 @@ func TestAStoreInAFolderIsFoundThroughTheServersEntry(t *testing.T) {
 }
 
 // The client's server stays in the worktree where it started, and would write the answer there.
-func TestInAnotherWorktreeOnlyTheCommandAnswers(t *testing.T) {
+func TestInAnotherWorktreeTheToolIsGivenTheFolder(t *testing.T) {
 	a := newAgent(t, lessonFile("apply"), commandLesson("terraform apply", "high"))
 	a.start("startup")
 	a.holds(a.run("terraform apply"), "multidim_answer")
 	second := a.in(testkit.Folder(t))
 	a.Git("worktree", "add", "--quiet", "-b", "second", second.Dir)
 	held := second.run("terraform apply")
-	second.holds(held, "`multidim answer apply")
-	testkit.Lacks(t, held, "multidim_answer")
+	second.holds(held, "`multidim answer apply \"...\" --command 'terraform apply'`", "with that command and the folder "+second.Dir)
 }
 
 const hollowRecord = "# Queues\n\n## Context\n\nTBD\n\n## Decision\n\nWe add a node group.\n\n## Consequences\n\nWrites double.\n"
@@ -294,9 +294,12 @@ func TestTheCacheKeepsNoCommitsSubject(t *testing.T) {
 
 func TestAnAnswerThatWasThereAtTheStartFreesNoCommand(t *testing.T) {
 	a := newAgent(t, lessonFile("high"), commandLesson("terraform apply", "high"))
-	a.answer("high", realAnswer)
+	a.answer("high", realAnswer, "terraform apply")
 	time.Sleep(50 * time.Millisecond) // past the tick of the file system's clock
 	a.start("startup")
 	a.holds(a.run("terraform apply"))
 	a.holds(a.run("terraform apply"))
+	time.Sleep(50 * time.Millisecond)
+	a.answer("high", realAnswer) // given again, in this session
+	a.quiet(a.run("terraform apply"))
 }

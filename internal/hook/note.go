@@ -17,7 +17,6 @@ import (
 	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
-	"github.com/multidim-go/multidim/internal/text"
 )
 
 // This file tells the agent's work from other people's. The agent's is what is
@@ -28,6 +27,7 @@ import (
 // A start is where a session began, in one site.
 type start struct {
 	Root   string
+	Top    string // of the worktree
 	Commit gitrepo.Hash
 	Time   time.Time
 	Late   bool // the first event was an edit, which the note therefore holds too
@@ -52,9 +52,9 @@ func (s *site) versionOf(file string) string {
 	return fileFor(file, string(data))
 }
 
-// placeMark goes by a line's text, since its number moves.
+// placeMark goes by a line's text, since its number moves, or by a whole file's content.
 func placeMark(l *lesson.Lesson, place lesson.Place) string {
-	return fileFor(l.ID, strconv.FormatBool(place.Removed), text.WithoutSpace(place.Text))
+	return fileFor(l.ID, strconv.FormatBool(place.Removed), place.Digest.String())
 }
 
 func findingMark(f analysis.Finding) string {
@@ -72,20 +72,39 @@ func (t *turn) begin(s *site) (start, error) {
 		return began, nil // no work can be asked about here
 	}
 	head, _ := s.repo.Head()
-	began.Commit = head.Commit
+	began.Top, began.Commit = s.repo.Root, head.Commit
+	already, isTaken := t.noteFromElsewhere(s, &began)
 	// The start is saved first: if git is too slow for the note, only this one event waits for it.
 	first, err := t.session.save(startsFolder, s.root, began)
 	if !first {
 		return began, err
 	}
 	t.session.expireOthers()
-	already := &note{Reflog: s.repo.ReflogMark(), Fired: map[string]int{}, Uncommitted: map[string]bool{}}
+	if !isTaken {
+		already.Reflog = s.repo.ReflogMark()
+	}
 	// A stop comes after all the work, which a full note would excuse.
-	if t.Moment != agent.Stop && already.take(sieve{site: s, start: began}) != nil {
-		return began, nil // without a note, only the files that the agent's tools edit are asked about
+	if !isTaken && t.Moment != agent.Stop && already.take(sieve{site: s, start: began}) != nil {
+		return began, nil //nolint:nilerr // without a note, only the files that the agent's tools edit are asked about
 	}
 	_, err = t.session.save(notesFolder, s.root, already)
 	return began, err
+}
+
+// noteFromElsewhere returns an empty note, unless the session knows already what the worktree was like before
+// its work: because it has noted another store there, or because it made that worktree itself.
+func (t *turn) noteFromElsewhere(s *site, began *start) (n *note, isTaken bool) {
+	n = &note{Fired: map[string]int{}, Uncommitted: map[string]bool{}}
+	for _, other := range recordsIn[start](t.session, startsFolder) {
+		if other.Top == s.repo.Root && !began.Served && t.session.load(notesFolder, other.Root, n) {
+			began.Commit, began.Time, began.Late = other.Commit, other.Time, other.Late
+			return n, true
+		}
+		if other.Top != s.repo.Root && s.repo.MadeAt().After(other.Time) {
+			began.Time, isTaken = other.Time, true
+		}
+	}
+	return n, isTaken
 }
 
 // take looks at the worktree before the agent has worked in it.

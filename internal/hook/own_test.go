@@ -141,9 +141,9 @@ func TestASwitchWithoutARemote(t *testing.T) {
 
 func TestEachWorktreeHasItsOwnNote(t *testing.T) {
 	a := newAgent(t)
-	a.start("startup")
 	second := a.in(testkit.Folder(t))
 	a.Git("worktree", "add", "--quiet", "-b", "second", second.Dir)
+	a.start("startup")
 	second.Write("theirs.sql", theirDrop)
 	second.quiet(second.run("ls"))
 	second.quiet(second.stop())

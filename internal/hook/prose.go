@@ -19,15 +19,12 @@ const maxPrompt = 1 << 20
 
 // onPrompt says the lessons that the user's words trigger.
 func (t *turn) onPrompt() (agent.Reply, error) {
-	s, err := t.siteBeforeWork()
-	if err != nil {
-		return agent.Reply{}, err
-	}
 	prompt := notTheUsers().ReplaceAllString(t.Text[:min(len(t.Text), maxPrompt)], "\n\n")
-	fired := slice.Map(s.lessons.OnProse(lesson.Subject(prompt)), func(f lesson.Firing) told {
-		return told{Firing: f, site: s, cause: "the words " + text.Quote(f.Places[0].Text)}
-	})
-	return t.tell(aboutPrompt, t.unsaid(fired)), nil
+	fired, err := t.inSites(nil, func(s *site) []lesson.Firing { return s.lessons.OnProse(lesson.Subject(prompt)) })
+	for i, l := range fired {
+		fired[i].cause = "the words " + text.Quote(l.Places[0].Text)
+	}
+	return t.tell(aboutPrompt, t.unsaid(fired)), err
 }
 
 // planSentBack is claimed while a plan is being revised.
@@ -36,25 +33,26 @@ const planSentBack = "plan"
 // onPlan sends a plan back with the lessons that it must answer and does not. The
 // revised plan goes through whatever it says. Lessons that need no answer are only said.
 func (t *turn) onPlan() (agent.Reply, error) {
-	s, err := t.siteBeforeWork()
-	if err != nil {
-		return agent.Reply{}, err
-	}
-	plan := check.Plan(s.Settings, s.lessons, t.Text)
+	sites, err := t.sitesBeforeWork(nil)
 	var required, optional []told
-	for _, asked := range plan.Lessons {
-		switch finding := findingOn(plan, asked); {
-		case finding != nil && finding.Verdict == analysis.Reject:
-			required = append(required, told{Firing: asked.Firing, site: s})
-		case finding != nil || asked.Personal:
-			optional = append(optional, told{Firing: asked.Firing, site: s})
+	for _, s := range sites {
+		plan := check.Plan(s.Settings, s.lessons, t.Text)
+		for _, asked := range plan.Lessons {
+			switch finding := findingOn(plan, asked); {
+			case finding != nil && finding.Verdict == analysis.Reject:
+				required = append(required, told{Firing: asked.Firing, site: s})
+			case finding != nil || asked.Personal:
+				optional = append(optional, told{Firing: asked.Firing, site: s})
+			}
 		}
 	}
+	sentBack := func(l told) mark { return mark{askedFolder, planSentBack + "\x00" + keyOf(l.Lesson)} }
 	revised := t.session.release(askedFolder, planSentBack)
-	required = slice.Keep(required, func(l told) bool { return t.session.claim(askedFolder, planSentBack, keyOf(l.Lesson)) })
+	required = slice.Keep(required, func(l told) bool { return t.isNew(sentBack(l)) })
 	if revised || len(required) == 0 {
-		return t.tell(aboutPlan, t.unsaid(append(required, optional...))), nil
+		return t.tell(aboutPlan, t.unsaid(append(required, optional...))), err
 	}
-	t.session.claim(askedFolder, planSentBack)
+	sortGravestFirst(required)
+	t.marks = append(slice.Map(slice.First(required, maxLessons), sentBack), mark{askedFolder, planSentBack})
 	return t.hold(planHeld, required, planRemedy), nil
 }

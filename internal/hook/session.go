@@ -14,6 +14,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/agent"
 	"github.com/multidim-go/multidim/internal/disk"
+	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/hint"
 )
 
@@ -36,7 +37,7 @@ const (
 const (
 	saidFolder      = "said"      // what a model has been told; compaction empties it
 	askedFolder     = "asked"     // the rejections that held a stop, and the lessons that sent a plan back
-	answeredFolder  = "answered"  // the high lessons whose commands go through
+	answeredFolder  = "answered"  // the commands that go through
 	roundsFolder    = "rounds"    // the stops that were held in a row
 	startsFolder    = "starts"    // for each store, where the session began
 	notesFolder     = "notes"     // and what fired there already
@@ -154,6 +155,7 @@ func (s *session) timed(r agent.Reply, heard bool) agent.Reply {
 func (s *session) expireOthers() {
 	expire(filepath.Join(s.cache, sessionsCache))
 	expire(filepath.Join(s.cache, lessonsCache))
+	expire(filepath.Join(s.cache, gate.HeldFolder))
 }
 
 func expire(folder string) {

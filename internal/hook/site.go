@@ -12,6 +12,7 @@ import (
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
 )
 
@@ -58,18 +59,78 @@ func (t *turn) rootFor(dir string) string {
 	return repo.Root
 }
 
-// siteBeforeWork returns the site of the working directory, and notes what
-// fires there already if this is the session's first event in that place.
-func (t *turn) siteBeforeWork() (*site, error) {
+// openSites opens each of the roots once, and the sites that more gives for them.
+func (t *turn) openSites(roots []string, more func(*site) []string) (sites []*site, failure error) {
+	given := len(roots)
+	for i := 0; i < len(roots); i++ {
+		if slices.Contains(roots[:i], roots[i]) {
+			continue
+		}
+		s, err := t.openSite(roots[i])
+		if err != nil {
+			failure = cmp.Or(failure, err)
+			continue
+		}
+		sites = append(sites, s)
+		if i < given && t.namedStore == "" {
+			roots = append(roots, more(s)...)
+		}
+	}
+	return sites, failure
+}
+
+// others returns the roots of the other stores that may judge work in the site.
+func (s *site) others() []string { return s.rootsOf(slices.Concat(s.Above, s.Below)) }
+
+// around returns those whose lessons are asked of a prompt or a command. A store below another is asked only in its own folder.
+func (s *site) around() []string {
+	if s.TakesAnswers {
+		return s.rootsOf(s.Above)
+	}
+	return s.others()
+}
+
+func (s *site) rootsOf(folders []string) []string {
+	return slice.Map(folders, func(folder string) string { return filepath.Join(s.top(), folder) })
+}
+
+// sitesBeforeWork returns the sites of the working directories, and of the stores in some other folders.
+// In each, it notes what fires already if this is the session's first event there.
+func (t *turn) sitesBeforeWork(folders []string) ([]*site, error) {
 	root := t.teamStore(t.Dir)
 	if root == "" {
 		root = cmp.Or(t.storeAround(), t.rootFor(t.Dir))
 	}
-	s, err := t.openSite(root)
-	if err == nil {
-		_, err = t.begin(s)
+	roots := []string{root}
+	for _, folder := range slice.First(slices.Concat(t.Folders, folders), maxFolders) {
+		if other := t.teamStore(store.Absolute(folder, t.Dir)); other != "" {
+			roots = append(roots, other)
+		}
 	}
-	return s, err
+	sites, failure := t.openSites(roots, (*site).around)
+	return slice.Keep(sites, func(s *site) bool {
+		_, err := t.begin(s)
+		failure = cmp.Or(failure, err)
+		return err == nil
+	}), failure
+}
+
+// maxFolders is how many folders one event is followed into.
+const maxFolders = 32
+
+// inSites returns what fires in those sites, each lesson once.
+func (t *turn) inSites(folders []string, fire func(*site) []lesson.Firing) (fired []told, err error) {
+	sites, err := t.sitesBeforeWork(folders)
+	// A command that leads elsewhere is answered there.
+	for _, s := range slices.Backward(sites) {
+		elsewhere := fired
+		for _, f := range fire(s) {
+			if !slices.ContainsFunc(elsewhere, func(l told) bool { return keyOf(l.Lesson) == keyOf(f.Lesson) }) {
+				fired = append(fired, told{Firing: f, site: s})
+			}
+		}
+	}
+	return fired, err
 }
 
 // storeAround returns a store that the session has worked in, and whose folder holds the working directory; or "".
@@ -85,7 +146,8 @@ func (t *turn) storeAround() string {
 
 // openGate opens the gate as `check --changed` does, with the personal lessons too. The caller closes it.
 func openGate(root string) (*gate.Gate, error) {
-	return gate.Open(gate.Options{Options: check.Options{Dir: root, Repo: root}, Changed: true, Reminding: true, Personal: store.PersonalIfAny()})
+	return gate.Open(gate.Options{Options: check.Options{Dir: root, Repo: root}, Exactly: true, Changed: true,
+		Purpose: gate.Reminding, Personal: store.PersonalIfAny()})
 }
 
 func exists(name string) bool {
@@ -125,12 +187,12 @@ func sortGravestFirst(lessons []told) {
 	slices.SortStableFunc(lessons, func(a, b told) int { return a.Lesson.Severity.Rank() - b.Lesson.Severity.Rank() })
 }
 
-// unsaid returns the gravest lessons that the agent has not been told, and counts them as told. The others wait for their next firing.
+// unsaid returns the gravest lessons that the agent has not been told, and marks them. The others wait for their next firing.
 func (t *turn) unsaid(fired []told) (fresh []told) {
 	sortGravestFirst(fired)
 	for _, l := range fired {
-		if len(fresh) < maxLessons && t.session.claim(t.session.said(), keyOf(l.Lesson)) {
-			fresh = append(fresh, l)
+		if len(fresh) < maxLessons && t.isNew(t.saidMark(l)) {
+			fresh, t.marks = append(fresh, l), append(t.marks, t.saidMark(l))
 		}
 	}
 	return fresh

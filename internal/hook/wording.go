@@ -3,6 +3,7 @@ package hook
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -33,11 +34,14 @@ const (
 	aboutDropped         = "git's index has lost what multidim committed to these files, so the next commit would undo it."
 	planHeld             = "This plan is sent back once, because it does not answer these lessons from earlier mistakes."
 	commandHeldOnce      = "This command was held back once, and did not run, because of lessons from earlier mistakes. The same command goes through if it is run again."
+	commandHeld          = "This command was held back, and did not run, because of lessons from earlier mistakes."
+	commandUnread        = "This command was held back once, and did not run. No lesson could be tried on it, because %s. The same command goes through if it is run again."
 	commandHeldForAnswer = "This command was held back, and did not run. It is held until the high lessons below are answered in this session."
 	stopHeld             = "The work of this session would be rejected on its pull request. The stop is held once for this."
 
 	planRemedy       = `A plan answers under a heading "## Lessons", with "### ID" and the facts of this case, or "Does not apply, because ...", for each.`
-	commandRemedy    = "It is a step of its own, before the command; an answer from an earlier session does not count, even if it is given again."
+	commandRemedy    = "It is a step of its own, before the command, and frees only that command in this session."
+	commandHeldAgain = "They come when it is run again, and after that it goes through."
 	stopRemedy       = "`multidim check%s --changed` lists all that is open."
 	droppedRemedy    = "`multidim status` puts them back."
 	inDocumentRemedy = ", whose Lessons section is where the answer goes"
@@ -56,17 +60,10 @@ func (t *turn) tell(opening string, lessons []told) agent.Reply {
 	return agent.Reply{Text: compose(opening, entriesOf(lessons), "")}
 }
 
+// hold words lessons whether or not they were said before, and marks those that will be shown as said.
 func (t *turn) hold(opening string, lessons []told, closing string) agent.Reply {
-	return agent.Reply{Text: compose(opening, t.entriesToHold(lessons), closing), Hold: true}
-}
-
-// entriesToHold words lessons whether or not they were said before, and counts those that will be shown as said.
-func (t *turn) entriesToHold(lessons []told) []entry {
-	sortGravestFirst(lessons)
-	for _, l := range slice.First(lessons, maxLessons) {
-		t.session.claim(t.session.said(), keyOf(l.Lesson))
-	}
-	return entriesOf(lessons)
+	t.marks = append(t.marks, slice.Map(slice.First(lessons, maxLessons), t.saidMark)...)
+	return agent.Reply{Text: compose(opening, entriesOf(lessons), closing), Hold: true}
 }
 
 func entriesOf(lessons []told) []entry { return slice.Map(lessons, told.entry) }
@@ -103,7 +100,7 @@ func documentEntry(path string, findings []analysis.Finding) entry {
 
 const (
 	maxTitle   = 160 // characters; a real id or path is far shorter
-	maxClosing = 500
+	maxClosing = 900
 	indent     = "  "
 	cutStep    = 20 // by which the longest lines are shortened, until the message fits
 )
@@ -137,15 +134,41 @@ func (t *turn) howToAnswer(lessons []told) string {
 	if len(lessons) == 0 {
 		return ""
 	}
-	id, s := "ID", lessons[0].site
-	if len(lessons) == 1 {
-		id = lessons[0].Lesson.ID
+	first := lessons[0]
+	id, s, command := first.Lesson.ID, first.site, first.command()
+	if len(lessons) > 1 {
+		id = "ID"
 	}
-	ways := "`" + answer.Command(id, t.repoOf(s)) + "`"
-	if began, _ := t.begin(s); began.Served {
+	flags, arguments := answer.RepoFlag(t.repoOf(s)), []string{}
+	if command != "" && len(command) <= maxCommandShown && !slices.ContainsFunc(lessons, func(l told) bool { return l.command() != command }) {
+		flags, arguments = flags+" --command "+text.ShellWord(command), append(arguments, "that command")
+	} else if command != "" {
+		flags, arguments = flags+" --command COMMAND", append(arguments, "the command")
+	}
+	ways := "`" + answer.Command(id, flags) + "`"
+	if served := t.servedSite(); served.Root != "" && worktreeOf(served.Root).SharesHistoryWith(s.repo) {
+		if served.Root != s.root {
+			arguments = append(arguments, "the folder "+text.OneLine(s.root))
+		}
 		ways += " or the tool multidim_answer"
+		if len(arguments) > 0 {
+			ways += ", with " + strings.Join(arguments, " and ") + ","
+		}
 	}
 	return ways + " records an answer for the reviewer: " + answer.WhatToSay + "."
+}
+
+// maxCommandShown is the length of the longest command that a message repeats, in bytes.
+const maxCommandShown = 250
+
+// servedSite returns where the client started, and so its MCP server, if the session saw that.
+func (t *turn) servedSite() (first start) {
+	for _, s := range recordsIn[start](t.session, startsFolder) {
+		if s.Served && worktreeOf(s.Root) != nil && (first.Root == "" || s.Time.Before(first.Time)) {
+			first = s
+		}
+	}
+	return first
 }
 
 // repoOf returns how a command in the agent's working directory must name the site's store: as "." if it finds that by itself.

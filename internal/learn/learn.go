@@ -11,6 +11,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
@@ -57,7 +58,7 @@ type Trial struct {
 func Run(ctx context.Context, s *store.Store, request catalog.Request, o Options) (learned Learned, err error) {
 	p := past{history.NewReplay(s, o.Dir, o.Terminal), o.Dir}
 	causes, err := p.resolveCauses(request.Lessons)
-	if err != nil {
+	if err := cmp.Or(err, p.refuseIdle(request.Lessons)); err != nil {
 		return learned, err
 	}
 	learned = Learned{DryRun: o.DryRun, Trials: []Trial{}}
@@ -84,6 +85,24 @@ func Run(ctx context.Context, s *store.Store, request catalog.Request, o Options
 type past struct {
 	*history.Replay // nil outside a repository
 	dir             string
+}
+
+// refuseIdle looks only at what a learn gives, so a stored lesson that never fires can still be retired.
+func (p past) refuseIdle(edits []lesson.Edit) error {
+	var watch lesson.Watch
+	top := ""
+	if p.Replay != nil {
+		top = p.Place.Root
+		if p.Origin != lesson.Personal {
+			watch = p.Settings.Watch(p.Place.Folder)
+		}
+	}
+	for _, edit := range edits {
+		if faults := edit.Clone().Idle(watch, top); len(faults) > 0 {
+			return hint.Errorf("%s; nothing was written", faults[0].Message).Fix("%s", faults[0].Fix)
+		}
+	}
+	return nil
 }
 
 // try adds a trial for each lesson that the learn made or changed. With DryRun it tries all that were named.

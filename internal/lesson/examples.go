@@ -4,27 +4,28 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-// A FailedExample is one that its lesson gets wrong.
-type FailedExample struct{ Key, Message, Fix string }
+// A Fault is a key that loads, and does not do what its author meant.
+type Fault struct{ Key, Message, Fix string }
 
 // FailedExamples tries the lesson on its fires_on and quiet_on.
-func (l *Lesson) FailedExamples() (failed []FailedExample) {
+func (l *Lesson) FailedExamples() (failed []Fault) {
 	kind, narrow := "trigger", `narrow the trigger to a phrase, or to one word form with "=" before it`
 	if l.OnCode() || len(l.Commands) > 0 {
 		kind, narrow = "trigger or pattern", "narrow it, or change the example"
 	}
 	for _, example := range l.FiresOn {
 		if l.setOffBy(example) == "" {
-			failed = append(failed, FailedExample{"fires_on", "no " + kind + " fires on " + text.Quote(example),
+			failed = append(failed, Fault{"fires_on", "no " + kind + " fires on " + text.Quote(example),
 				"add a " + kind + " that fits it, or change the example"})
 		}
 	}
 	for _, example := range l.QuietOn {
 		if cause := l.setOffBy(example); cause != "" {
-			failed = append(failed, FailedExample{"quiet_on", cause + " fires on " + text.Quote(example), narrow})
+			failed = append(failed, Fault{"quiet_on", cause + " fires on " + text.Quote(example), narrow})
 		}
 	}
 	return failed
@@ -45,7 +46,7 @@ func (l *Lesson) setOffBy(example string) string {
 			}
 		}
 	}
-	if fired := alone.OnCommand(example); len(fired) > 0 {
+	if fired := alone.OnCommand(pattern.ReadScript(example)); len(fired) > 0 {
 		return "command " + text.Quote(fired[0].Places[0].Text)
 	}
 	if l.NamesFiles() && !l.ReadsLines() && l.Takes(example) {

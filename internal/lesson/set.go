@@ -7,6 +7,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/slice"
+	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/words"
 )
@@ -50,7 +51,7 @@ func (s Set) With(origin Origin, others *Set) *Set {
 
 // Watching returns the set with its lessons on code kept to some files.
 func (s Set) Watching(w Watch) *Set {
-	s.watch = w
+	s.watch, s.watch.ignore = w, pattern.NewPaths(w.Ignore)
 	return &s
 }
 
@@ -69,13 +70,38 @@ func (s *Set) IsEmpty() bool {
 
 // A Watch says in which files of a repository lessons fire. The zero value takes them all.
 type Watch struct {
-	Scope   pattern.Paths          // it narrows only the team's lessons
-	Ignores func(name string) bool // other people's code, and the files of stores
+	Scope       pattern.Paths // it narrows only the team's lessons
+	Ignore      []string      // other people's code, unless a lesson's paths spell it out
+	IsStoreFile func(name string) bool
+
+	ignore pattern.Paths
 }
 
-// Takes reports whether lessons of that origin may fire in a file, which is named from the top of the repository.
-func (w Watch) Takes(origin Origin, name string) bool {
-	return (origin == Personal || w.Scope.Takes(name)) && (w.Ignores == nil || !w.Ignores(name))
+// Takes reports whether a lesson of that origin may fire in a file, which is named from the top of the repository.
+func (s *Set) Takes(l *Lesson, origin Origin, name string) bool {
+	return l.OnCode() && l.Takes(name) && s.watch.allows(l, origin, name)
+}
+
+func (w Watch) allows(l *Lesson, origin Origin, name string) bool {
+	isIgnored := len(w.Ignore) > 0 && w.ignore.Takes(name) && !l.patterns().paths.Overrule(w.ignore, name)
+	return !isIgnored && (origin == Personal || w.Scope.Takes(name)) && (w.IsStoreFile == nil || !w.IsStoreFile(name))
+}
+
+// Watches reports whether any lesson may fire in a file.
+func (s *Set) Watches(name string) bool {
+	return slices.ContainsFunc(Origins[:], func(origin Origin) bool {
+		return slices.ContainsFunc(s.parts[origin].lessons, func(l *Lesson) bool { return s.Takes(l, origin, name) })
+	})
+}
+
+// Concerns reports whether a change to a file, or a bump of a submodule, could set a lesson off.
+func (s *Set) Concerns(l *Lesson, origin Origin, e source.Entry) bool {
+	return s.Takes(l, origin, e.Name) || e.Kind == source.Submodule && s.enters(l, origin, e.Name)
+}
+
+// enters reports whether a lesson's paths lead into a submodule.
+func (s *Set) enters(l *Lesson, origin Origin, submodule string) bool {
+	return l.patterns().paths.Enters(submodule) && (origin == Personal || s.watch.Scope.Takes(submodule+"/*"))
 }
 
 // A Firing is a lesson, and what set it off.
@@ -111,7 +137,10 @@ type Place struct {
 	Line    int    `json:"line"`           // for a removed line, where it was
 	Text    string `json:"text,omitempty"` // the line, the trigger or the command's pattern; "" for a whole file
 	Removed bool   `json:"removed,omitempty"`
-	Unread  string `json:"unread,omitempty"` // why the file's lines could not be read
+	Unread  string `json:"unread,omitempty"` // why the file's lines, or the command, could not be read
+
+	Command string         `json:"-"` // the simple command that matched, as it may be shown
+	Digest  pattern.Digest `json:"-"` // of the statement, the whole file or the command; zero if it was not read
 }
 
 // Describe completes "it is set off by …" for places in code. name says what to call the first of them.
@@ -154,23 +183,38 @@ func Sort(fired []Firing) {
 	})
 }
 
-// OnCommand returns the lessons that a shell command line sets off.
-func (s *Set) OnCommand(line string) []Firing {
-	calls := pattern.CallsIn(line)
-	return s.fire(func(l *Lesson, _ Origin) []Place {
+// OnCommand returns the lessons that a shell command line sets off, with a place for each simple command.
+// If some of the line cannot be read, the other lessons on commands fire too, and say why.
+func (s *Set) OnCommand(script pattern.Script) []Firing {
+	return s.fire(func(l *Lesson, _ Origin) (places []Place) {
 		for i, written := range l.Commands {
-			if slices.ContainsFunc(calls, l.patterns().commands[i].Matches) {
-				return []Place{{Text: written}}
+			for _, call := range slice.Keep(script.Calls, l.patterns().commands[i].Matches) {
+				isKnown := func(p Place) bool { return p.Digest == call.Digest() }
+				if len(places) < maxCalls && !slices.ContainsFunc(places, isKnown) {
+					places = append(places, Place{Text: written, Command: call.String(), Digest: call.Digest()})
+				}
 			}
 		}
-		return nil
+		if len(places) == 0 && len(l.Commands) > 0 && script.Unread != nil {
+			return []Place{{Unread: script.Unread.Error()}}
+		}
+		return places
 	})
 }
 
-// OnPaths returns the lessons that an edit to the named files could set off.
-func (s *Set) OnPaths(names []string) []Firing {
-	return s.fire(func(l *Lesson, origin Origin) []Place {
-		taken := slice.Keep(names, func(name string) bool { return l.OnCode() && l.Takes(name) && s.watch.Takes(origin, name) })
-		return slice.Map(taken, func(name string) Place { return Place{Path: name} })
+// maxCalls is how many simple commands of one line a lesson tells apart.
+const maxCalls = 200
+
+// OnPaths returns the lessons that an edit to the named files of a repository could set off.
+func (s *Set) OnPaths(top *source.Tree, names []string) []Firing {
+	submodules := slice.Map(names, top.SubmoduleAround)
+	return s.fire(func(l *Lesson, origin Origin) (places []Place) {
+		for i, name := range names {
+			isBump := name == submodules[i] && s.enters(l, origin, name)
+			if isBump || s.Takes(l, origin, name) && (submodules[i] == "" || s.enters(l, origin, submodules[i])) {
+				places = append(places, Place{Path: name})
+			}
+		}
+		return places
 	})
 }

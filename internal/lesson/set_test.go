@@ -19,19 +19,19 @@ func TestTheTeamsLessonsComeFirstAndTheGravestOfEach(t *testing.T) {
 	}
 	set := lesson.NewSet(on("d", "low"), on("c", "medium")).
 		With(lesson.Added, lesson.NewSet(on("b", "medium"), on("z", "high"))).With(lesson.Personal, lesson.NewSet(on("a", "high")))
-	fired := set.OnCommand("ls; rm a")
+	fired := set.OnCommand(pattern.ReadScript("ls; rm a"))
 	testkit.Equal(t, "order", idsOf(fired), "z b c d a")
 	testkit.Equal(t, "who needs an answer", fmt.Sprint(fired[0].NeedsAnswer(), fired[4].NeedsAnswer()), "true false")
-	testkit.Equal(t, "another command", idsOf(set.OnCommand("ls")), "")
+	testkit.Equal(t, "another command", idsOf(set.OnCommand(pattern.ReadScript("ls"))), "")
 	testkit.Equal(t, "empty", fmt.Sprint(lesson.NewSet().IsEmpty(), lesson.NewSet().With(lesson.Personal, set).IsEmpty()), "true false")
 }
 
 func TestTheScopeNarrowsOnlyTheTeamsLessons(t *testing.T) {
 	set := lesson.NewSet(parse(t, "team", "paths = ['*.sql']"), parse(t, "command", "commands = ['rm']")).
 		With(lesson.Personal, lesson.NewSet(parse(t, "own", "paths = ['*.sql']"))).
-		Watching(lesson.Watch{Scope: pattern.NewPaths([]string{"/db"}), Ignores: pattern.NewPaths([]string{"vendor"}).Takes})
+		Watching(lesson.Watch{Scope: pattern.NewPaths([]string{"/db"}), IsStoreFile: pattern.NewPaths([]string{"vendor"}).Takes})
 	for name, want := range map[string]string{"db/a.sql": "team own", "ui/a.sql": "own", "db/vendor/a.sql": "", "db/a.txt": ""} {
-		testkit.Equal(t, name, idsOf(set.OnPaths([]string{name})), want)
+		testkit.Equal(t, name, idsOf(set.OnPaths(source.Working(t.TempDir(), nil), []string{name})), want)
 	}
 }
 

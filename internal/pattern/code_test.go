@@ -103,7 +103,7 @@ func TestCommands(t *testing.T) {
 		written, err := pattern.NewCommand(c.written)
 		testkit.Must(t, err)
 		for _, line := range slices.Concat(c.fires, c.quiet) {
-			testkit.Equal(t, c.written+" on "+line, slices.ContainsFunc(pattern.CallsIn(line), written.Matches), slices.Contains(c.fires, line))
+			testkit.Equal(t, c.written+" on "+line, slices.ContainsFunc(pattern.ReadScript(line).Calls, written.Matches), slices.Contains(c.fires, line))
 		}
 	}
 	for _, written := range []string{"*", "* *", "a | b", "a && b", "a 'b", "A=1", "a > b"} {
@@ -118,7 +118,7 @@ func FuzzCommand(f *testing.F) {
 	f.Add(strings.Repeat("$(", 1000))
 	f.Add(strings.Repeat("sudo ", 100) + "sh -c 'eval \"${a:-b}\"' <<< x")
 	f.Fuzz(func(t *testing.T, line string) {
-		for _, call := range pattern.CallsIn(line) {
+		for _, call := range pattern.ReadScript(line).Calls {
 			testkit.Equal(t, "a call has a program", len(call) > 0, true)
 		}
 	})

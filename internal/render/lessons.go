@@ -58,9 +58,17 @@ func suggestionEntries(lessons []answer.Standing) (entries []string) {
 // Answered writes where an answer went.
 func Answered(a gate.Answered) string {
 	var p page
-	p.line("Wrote %s. Commit it with your change:\n  git add %s", text.OneLine(a.Path), text.ShellWord(text.OneLine(a.Path)))
+	paths, add := append([]string{a.Path}, a.MorePaths...), "git add "
+	if a.Sparse {
+		add += "--sparse "
+	}
+	words := slice.Map(paths, func(path string) string { return text.ShellWord(text.OneLine(path)) })
+	p.line("Wrote %s. Commit it with your change:\n  %s", text.OneLine(text.List(paths, maxInline)), add+strings.Join(words, " "))
 	if len(a.Files) > 0 {
-		p.line("It answers lesson %s for %s.", text.OneLine(a.Lesson), text.OneLine(text.List(a.Files, maxInline)))
+		p.line("It answers lesson %s for what sets it off now in %s.", text.OneLine(a.Lesson), text.OneLine(text.List(a.Files, maxInline)))
+	}
+	for _, command := range slice.First(a.Commands, maxInline) {
+		p.line("It answers lesson %s for the command `%s`, and for no code.", text.OneLine(a.Lesson), text.OneLine(command))
 	}
 	return p.String() + Notices(a.Notices)
 }
@@ -103,7 +111,7 @@ func lessonRows(r *gate.Result, branch Branch) []string {
 		}
 		talk := "**" + prose(strings.TrimSpace(l.Question)) + "**<br>"
 		if l.Answer == "" {
-			talk += "*" + stateWords[l.State] + "*" + branch.answerLink(r, l)
+			talk += "*" + stateWords[l.State] + "*" + branch.answerLink(l)
 		} else {
 			talk += answerIn(l.Answer, l.AnsweredIn)
 		}
@@ -156,17 +164,17 @@ type Branch struct {
 const maxLink = 6000
 
 // answerLink leads to GitHub's page for a new file, filled in but for the answer, so that nobody needs multidim to give one.
-func (b Branch) answerLink(r *gate.Result, l answer.Standing) string {
+func (b Branch) answerLink(l answer.Standing) string {
 	if b.Repository == "" || b.Name == "" || len(l.Open) == 0 {
 		return ""
 	}
-	a := answer.Answer{Question: text.Cut(l.Question, maxName), Files: lesson.Firing{Places: l.Open}.Files(), Time: b.Now}
-	if len(url.QueryEscape(string(a.Bytes()))) > maxLink {
-		a.Files = nil
+	a := answer.Answer{Question: text.Cut(l.Question, maxName), Covers: answer.EntriesFor(l.Open), Time: b.Now}
+	if len(inLink(string(a.Bytes()))) > maxLink {
+		return "<br>To answer it, run " + code(answer.Command(l.ID, l.Flags)) + ", and commit the file that it writes."
 	}
 	page := strings.Join(slice.Map(strings.Split(b.Repository+"/new/"+b.Name, "/"), inLink), "/")
 	return fmt.Sprintf("<br>[Answer it here](%s/%s?filename=%s&value=%s): write between the quotes, and commit.",
-		strings.TrimRight(b.Server, "/"), page, inLink(path.Join(r.Answers.Of(l.ID), a.FileName())), inLink(string(a.Bytes())))
+		strings.TrimRight(b.Server, "/"), page, inLink(path.Join(l.Folder, a.FileName())), inLink(string(a.Bytes())))
 }
 
 // inLink escapes all but letters, digits and "-_.~", so that no text can end a link in Markdown.

@@ -86,9 +86,6 @@ func (p *page) findings(files []check.File, c Colours) {
 				p.line("  %s %s", c.paint("36", "fix:"), text.OneLine(finding.Fix))
 			}
 		}
-		if f.TrapsOmitted > 0 {
-			p.line("%s: %d more lessons matched than a frame asks; `multidim lint` shows broad triggers", name, f.TrapsOmitted)
-		}
 	}
 }
 

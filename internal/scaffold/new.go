@@ -20,6 +20,7 @@ import (
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/history"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/words"
@@ -90,7 +91,7 @@ func New(o check.Options, d Draft) (Started, error) {
 		content = own
 	}
 	started := Started{Path: p.Shown(name), Template: template.Name, Judged: p.Selection.Takes(name)}
-	started.Traps = slice.Map(f.Sent, func(t frame.SentLesson) string { return t.ID })
+	started.Traps = slice.Map(f.Asked, func(asked lesson.Firing) string { return asked.Lesson.ID })
 	started.Applying = history.ForNewDocument(p.Project, d.Title, f.Asked)
 	return started, p.create(name, content)
 }

@@ -18,15 +18,16 @@ var answerTool = tool{
 		"which belongs in the same commit; the reviewer reads it. A hollow answer is refused.",
 	schema: `{"type":"object","required":["trap_id","answer"],"properties":{
 "trap_id":{"type":"string","description":"The lesson's id."},
-"answer":{"type":"string","description":"The facts of this change, or \"Does not apply, because ...\"."}}}`,
+"answer":{"type":"string","description":"The facts of this change, or \"Does not apply, because ...\"."},
+"command":{"type":"string","description":"The held command, as the hook printed it. Leave it out for code."}}}`,
 	read: func(s *Server, args *value.Reader) work {
-		id, answer := args.Required("trap_id"), args.Required("answer")
+		said := gate.Reply{ID: args.Required("trap_id"), Text: args.Required("answer"), Command: args.String("command"), Time: time.Now()}
 		return func(context.Context) (reply, error) {
 			o := gate.Options{Options: check.Options{Dir: s.Dir}}
 			if !s.Store.Personal {
 				o.Dir, o.Repo = s.Store.Root, s.Store.Root
 			}
-			answered, err := gate.Answer(o, id, answer, time.Now())
+			answered, err := gate.Answer(o, said)
 			if err != nil {
 				return reply{}, err
 			}

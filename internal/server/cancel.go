@@ -26,9 +26,12 @@ type cancellations struct {
 
 // An envelope is what a message says of requests.
 type envelope struct {
-	ID     mcp.RequestId
-	Method string
-	Params struct{ RequestID mcp.RequestId }
+	ID              mcp.RequestId
+	JSONRPC, Method string
+	Params          struct {
+		RequestID mcp.RequestId
+		Name      string // of a tool
+	}
 }
 
 // note looks at a message from the client.

@@ -84,7 +84,7 @@ func TestTheLoopOfEditLessonsAndAnswer(t *testing.T) {
 
 	head := repo.Head()
 	written := decode(t, c.call("answer", args{"trap_id": "nodes", "answer": "Only 3, onto the new group."}).structured)
-	testkit.Contains(t, repo.Read(written["path"].(string)), `answer = "Only 3, onto the new group."`, `files = ["terraform/cluster.tf"]`)
+	testkit.Contains(t, repo.Read(written["path"].(string)), `answer = "Only 3, onto the new group."`, `path = "terraform/cluster.tf"`)
 	testkit.Equal(t, "committed or staged", repo.Head()+repo.Git("diff", "--cached", "--name-only"), head)
 	testkit.Contains(t, c.call("lessons", nil).structured, `"state":"answered"`, `"answer":"Only 3, onto the new group."`)
 	for _, path := range []string{"cluster.tf", cluster, "."} {
@@ -168,7 +168,7 @@ func TestWhatEveryConversationCarriesStaysSmall(t *testing.T) {
 	dir := testkit.NewStore(t).Dir
 	list := exchange(t, dir, initialize, request(2, "tools/list", "{}"))["2"]
 	testkit.Contains(t, list, "multidim_lessons", "multidim_learn")
-	if len(list) >= 11_000 {
+	if len(list) >= 12_000 {
 		t.Errorf("the tool list takes %d bytes", len(list))
 	}
 	c := connect(t, dir)
@@ -179,4 +179,18 @@ func TestWhatEveryConversationCarriesStaysSmall(t *testing.T) {
 	prompt, err := c.GetPrompt(t.Context(), &mcp.GetPromptParams{Name: "learn_from_incident"})
 	testkit.Must(t, err)
 	testkit.Contains(t, prompt.Messages[0].Content.(*mcp.TextContent).Text, "caused_by", "dry_run", "touches")
+}
+
+func TestTheToolsFollowAnAgentIntoAWorktree(t *testing.T) {
+	repo, moved := testkit.NewStore(t), testkit.Folder(t)
+	repo.Commit("contexts/db/traps/drop.toml", "statement = 'A dropped table lost the invoices.'\nadds = ['DROP']")
+	repo.Git("worktree", "add", "--quiet", "-b", "moved", moved.Dir)
+	moved.Write("a.sql", "DROP TABLE a;")
+	c := connect(t, repo.Dir)
+	testkit.Lacks(t, c.call("lessons", nil).structured, "drop")
+	testkit.Contains(t, c.call("lessons", args{"folder": moved.Dir}).structured, `"state":"unanswered"`)
+	c.call("answer", args{"folder": moved.Dir, "trap_id": "drop", "answer": "Payroll stopped reading it in May."})
+	testkit.Contains(t, moved.Status(), ".answers/drop/")
+	testkit.Equal(t, "the first worktree", repo.Status(), "")
+	c.refused("lessons", args{"folder": testkit.NewStore(t).Dir}, "no folder of the repository")
 }

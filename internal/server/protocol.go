@@ -30,6 +30,7 @@ type replyWriter struct {
 	out io.Writer
 
 	cancelled cancellations
+	order     *queue
 }
 
 // acknowledgement is how the first message of a subscription starts.
@@ -40,6 +41,7 @@ func (w *replyWriter) Write(message []byte) (int, error) {
 	if bytes.HasPrefix(message, []byte(acknowledgement)) {
 		return len(message), nil // acknowledge has sent it
 	}
+	defer w.order.noteReply(message)
 	if w.cancelled.forbid(message) {
 		return len(message), nil
 	}

@@ -110,7 +110,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out, logs io.Writer) e
 	if s.personal != nil {
 		s.personal.ReadOnly = s.Store.ReadOnly
 	}
-	replies := &replyWriter{out: out, cancelled: cancellations{ids: map[string]bool{}}}
+	replies := &replyWriter{out: out, cancelled: cancellations{ids: map[string]bool{}}, order: newQueue()}
 	hooks := &mcpserver.Hooks{}
 	hooks.AddAfterSubscriptionsListen(replies.acknowledge)
 	hooks.AddBeforeAny(func(_ context.Context, _ any, method mcp.MCPMethod, _ any) {
@@ -139,7 +139,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out, logs io.Writer) e
 }
 
 func (t tool) describe() mcp.Tool {
-	described := mcp.NewToolWithRawSchema(t.name, t.description, json.RawMessage(t.schema))
+	described := mcp.NewToolWithRawSchema(t.name, t.description, json.RawMessage(withFolder(t.schema)))
 	// Done twice, no call changes anything more.
 	described.Annotations = mcp.ToolAnnotation{Title: t.title, ReadOnlyHint: new(t.effect == reads),
 		DestructiveHint: new(t.effect == replaces), IdempotentHint: new(true), OpenWorldHint: new(false)}
@@ -179,6 +179,10 @@ func (s *Server) call(ctx context.Context, t tool, raw string) (reply, error) {
 		return reply{}, hint.Errorf("the arguments are %s, not an object", args.Kind).Fix("send them by name, as the tool's schema describes")
 	}
 	r := value.NewReader(args, true)
+	s, err = s.in(r.String("folder"))
+	if err != nil {
+		return reply{}, err
+	}
 	do := t.read(s, r)
 	if err := r.Close(); err != nil {
 		return reply{}, hint.Errorf("argument %w", err).Fix("%s", t.remedy(err))

@@ -270,3 +270,12 @@ func TestOverlappingLearnsAllLand(t *testing.T) {
 	calls.Wait()
 	testkit.Equal(t, "in HEAD", fmt.Sprint(strings.Count(repo.Git("ls-tree", "-r", "HEAD"), "/traps/"), strings.Count(repo.Git("show", "HEAD:contexts/db/context.toml"), `"k`), repo.Status()), "20 20")
 }
+
+func TestValidateAsksTheLessonsOfTheConclusionWithoutAStaleFrame(t *testing.T) {
+	repo := testkit.NewStore(t)
+	repo.Commit("contexts/db/traps/keys.toml", testkit.Trap("A foreign key locked orders.", "foreign key")+"severity = 'high'\n")
+	c := connect(t, repo.Dir)
+	frame := decode(t, c.call("analyze", args{"subject": "Where should jobs live?", "format": "v2"}).structured)
+	judged := c.call("validate", args{"frame": frame, "analysis": args{"synthesis": args{"statement": "In a table with a foreign key to orders."}}})
+	testkit.Contains(t, judged.structured, "lesson keys has no answer")
+}

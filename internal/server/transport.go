@@ -29,12 +29,14 @@ func forward(in *bufio.Reader, library io.Writer, replies *replyWriter, server *
 		case tail != nil:
 			replies.refuse(requestID(line, tail), "the message is larger than 4 MiB; send less, or save it as a file and check that by its path")
 		case bytes.HasPrefix(line, []byte("[")) && json.Unmarshal(line, &batch) == nil:
-			replies.answerBatch(server, batch)
+			replies.order.add(line, func() { replies.answerBatch(server, batch) })
 		case len(line) > 0:
 			replies.cancelled.note(line)
-			_, _ = library.Write(append(line, '\n')) // it stops reading only when the server ends
+			// The library stops reading only when the server ends.
+			replies.order.add(line, func() { _, _ = library.Write(append(line, '\n')) })
 		}
 		if err != nil {
+			replies.order.drain()
 			return err
 		}
 	}

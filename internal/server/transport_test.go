@@ -62,3 +62,13 @@ func TestANoisyHookOrSignerCannotReachTheProtocol(t *testing.T) {
 	testkit.Contains(t, replies["2"]+replies["3"], "could not be signed", "sign = false", "lesson a")
 	testkit.Equal(t, "state", repo.Head()+repo.Git("-c", "core.hooksPath=none", "status", "--short"), head)
 }
+
+func TestACallSeesTheWritesThatWereSentBeforeIt(t *testing.T) {
+	learn := `{"context": "generic", "traps": [{"trap_id": "tyres", "statement": "Summer tyres stranded nine vans.", "mandatory_question": "Which tyres are on?", "triggers": ["winter"]}]}`
+	replies := exchange(t, testkit.NewStore(t).Dir, initialize, toolCall(2, "learn", learn),
+		toolCall(3, "analyze", `{"subject": "Van routes in winter"}`), request(4, "prompts/get", `{"name": "analyze", "arguments": {"subject": "winter"}}`),
+		toolCall(5, "learn", `{"context": "generic", "traps": [{"trap_id": "tyres", "advice": "Fit chains."}]}`), toolCall(6, "lessons", `{"task": "winter"}`))
+	testkit.Contains(t, replies["3"], "Which tyres")
+	testkit.Contains(t, replies["4"], `"result"`)
+	testkit.Contains(t, replies["6"], "Fit chains")
+}

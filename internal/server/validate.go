@@ -63,6 +63,7 @@ func (s *Server) validate(claimed, sections value.Value) (reply, error) {
 	if _, err := snapshot.Context(claim.Request.Context); err != nil && claim.Request.Context != "" {
 		return reply{}, hint.Errorf("frame is stale or mistyped: its %w", err).Fix("%s", hint.Of(err))
 	}
+	claim.Request = claim.Request.With(sections)
 	f, err := frame.Build(snapshot.Catalog, claim.Request)
 	if err != nil {
 		return reply{}, err

@@ -16,6 +16,8 @@ import (
 type Change struct {
 	Before, After *Tree
 	Edits         []Edit // by name
+
+	paired bool // renames have been looked for
 }
 
 // An Edit is a name whose content or kind differs. A move is two edits, and a change of mode alone is none.
@@ -23,7 +25,36 @@ type Edit struct {
 	Name    string
 	Was, Is Kind
 
+	Partner  string // the other half of a rename, once WithRenames has looked
+	MergedAs string // the name that a merge would give the file, if the other side has renamed it
+
 	oldHash, newHash gitrepo.Hash // the new one is "" for a file that is only on disk
+	merged           []byte       // its content once the other side's edits are merged in
+}
+
+// Names returns the file's name, and the others that it had or will have.
+func (e Edit) Names() []string {
+	names := []string{e.Name}
+	if e.Partner != "" && e.Was == Absent {
+		names = append(names, e.Partner)
+	}
+	if e.MergedAs != "" {
+		names = append(names, e.MergedAs)
+	}
+	return names
+}
+
+// ContentHash returns git's hash of what an edit leaves, or else of what it deletes. It is "" if that is not cheap to know.
+func (c Change) ContentHash(e Edit) string {
+	if e.Is == Absent {
+		return string(e.oldHash)
+	}
+	if e.Is == File && e.newHash == "" {
+		if data, err := disk.ReadAtMost(c.After, e.Name, maxCompared); err == nil {
+			return string(gitrepo.HashOfText(data))
+		}
+	}
+	return string(e.newHash)
 }
 
 // Compare returns the change from a commit to another commit or to the working
@@ -33,13 +64,14 @@ func Compare(before, after *Tree) (Change, error) {
 		return compareWorking(before, after)
 	}
 	changes, err := before.commit.Changes(after.commit)
-	return Change{before, after, editsOf(changes)}, err
+	return Change{Before: before, After: after, Edits: editsOf(changes)}, err
 }
 
 func editsOf(changes []gitrepo.Change) []Edit {
 	var edits []Edit
 	for _, c := range changes {
-		if e := (Edit{c.Path, kindIn(c.Old), kindIn(c.New), c.Old.Hash, c.New.Hash}); e.oldHash != e.newHash || e.Was != e.Is {
+		e := Edit{Name: c.Path, Was: kindIn(c.Old), Is: kindIn(c.New), oldHash: c.Old.Hash, newHash: c.New.Hash}
+		if e.oldHash != e.newHash || e.Was != e.Is {
 			edits = append(edits, e)
 		}
 	}
@@ -91,7 +123,7 @@ func compareWorking(before, working *Tree) (Change, error) {
 		_, err := atHead.entries.Lstat(name)
 		return holders[name] || err == nil
 	}
-	return Change{before, &after, slices.SortedFunc(maps.Values(edits), byName)}, err
+	return Change{Before: before, After: &after, Edits: slices.SortedFunc(maps.Values(edits), byName)}, err
 }
 
 // kindAt says what git would hold under exactly that name.

@@ -2,16 +2,20 @@ package source
 
 import (
 	"errors"
+	"io"
+	"io/fs"
 	"iter"
 
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 // Contents are the two sides of an edit. A side that is no ordinary file is empty.
 type Contents struct {
 	Before, After []byte
-	Err           error // disk.ErrTooLarge, or why a side cannot be read
+	Own           []byte // if After is a merge: the change's own version, whose line numbers its author knows
+	Err           error  // disk.ErrTooLarge, or why a side cannot be read
 }
 
 // Read calls visit with the contents of each of the change's edits that are given, in turn.
@@ -31,6 +35,9 @@ func (c Change) Read(edits []Edit, limit int64, visit func(Edit, Contents)) {
 			e := edits[next]
 			if e.Is == File && e.newHash == "" && contents.Err == nil {
 				contents.After, contents.Err = disk.ReadAtMost(c.After, e.Name, limit)
+			}
+			if e.merged != nil {
+				contents.After, contents.Own = e.merged, contents.After
 			}
 			visit(e, contents)
 			contents = Contents{}
@@ -54,6 +61,17 @@ func (c Change) Read(edits []Edit, limit int64, visit func(Edit, Contents)) {
 		}
 	})
 	finishUpTo(len(edits))
+}
+
+// IsText reports whether a file starts as text does. It reads no further.
+func (t *Tree) IsText(name string) bool {
+	f, err := t.Open(name)
+	if err != nil {
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	defer f.Close()
+	start, _ := io.ReadAll(io.LimitReader(f, text.Sniffed))
+	return text.Code(start) != ""
 }
 
 // blobs returns the sides of the edit that are committed files.
@@ -81,7 +99,8 @@ func (t *Tree) History(from gitrepo.Hash, limit int) iter.Seq2[Past, error] {
 		for step, err := range t.commit.FirstParents(from, limit) {
 			before, beforeErr := t.At(step.Parent())
 			after, afterErr := t.At(step.Hash)
-			if !yield(Past{step.CommitInfo, Change{before, after, editsOf(step.Changes)}}, errors.Join(err, beforeErr, afterErr)) {
+			change := Change{Before: before, After: after, Edits: editsOf(step.Changes)}
+			if !yield(Past{step.CommitInfo, change}, errors.Join(err, beforeErr, afterErr)) {
 				return
 			}
 		}

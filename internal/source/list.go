@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // Kind tells the things apart that git can hold under a name.
@@ -66,6 +67,16 @@ func (t *Tree) isEmptySubmodule(folder string) bool {
 	return err == nil && gitrepo.IsSubmodule(info)
 }
 
+// SubmoduleAround returns the submodule that is a file or holds it, or "".
+func (t *Tree) SubmoduleAround(name string) (submodule string) {
+	for at := name; at != "." && t.InRepository(); at = path.Dir(at) {
+		if t.kindAt(at) == Submodule {
+			submodule = at
+		}
+	}
+	return submodule
+}
+
 // List yields what git holds below a folder, or would after `git add --all`. It
 // enters no link and no submodule, unless the folder itself is one. Where git
 // would hold nothing, it yields the files on disk, less hidden folders.
@@ -85,14 +96,24 @@ func (t *Tree) List(folder string) iter.Seq2[Entry, error] {
 }
 
 // Links returns those entries of the whole tree's List that are links or submodules, in no fixed order.
-func (t *Tree) Links() (entries []Entry, err error) {
+func (t *Tree) Links() ([]Entry, error) {
+	return t.Find(func(e Entry) bool { return e.Kind != File })
+}
+
+// Named returns the files and links that have that name, at any depth.
+func (t *Tree) Named(name string) ([]string, error) {
+	entries, err := t.Find(func(e Entry) bool { return strings.HasSuffix(e.Name, name) && path.Base(e.Name) == name })
+	return slice.Map(entries, func(e Entry) string { return e.Name }), err
+}
+
+// Find returns the entries of the whole tree's List that are wanted, in no fixed order.
+func (t *Tree) Find(wanted func(Entry) bool) (entries []Entry, err error) {
 	if !t.OnDisk() {
-		if links, submodules, ok := t.commit.Links(t.prefix); ok {
-			for _, name := range links {
-				entries = append(entries, Entry{name, Link})
-			}
-			for _, name := range submodules {
-				entries = append(entries, Entry{name, Submodule})
+		if all, ok := t.commit.ListedByGit(t.prefix); ok {
+			for name, mode := range all {
+				if e := (Entry{name, kindOf(mode)}); wanted(e) {
+					entries = append(entries, e)
+				}
 			}
 			return entries, nil
 		}
@@ -101,7 +122,7 @@ func (t *Tree) Links() (entries []Entry, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if entry.Kind != File {
+		if wanted(entry) {
 			entries = append(entries, entry)
 		}
 	}

@@ -157,7 +157,9 @@ func (next *Snapshot) standIn(past past) {
 	var good []*catalog.File
 	for i, problem := range next.Written.Problems {
 		using := "It is left out until it is mended"
-		if next.Written.File(problem.Path).Problem != nil {
+		if next.Written.File(problem.Path).Lesson != nil {
+			using = "Both are asked until it is mended"
+		} else if next.Written.File(problem.Path).Problem != nil {
 			parses := func(data []byte) bool { return catalog.ParseFile(dir, problem.Path, data).Problem == nil }
 			if data, commit := past.lastGood(problem.Path, parses); data != nil {
 				good = append(good, catalog.ParseFile(dir, problem.Path, data))
@@ -172,6 +174,17 @@ func (next *Snapshot) standIn(past past) {
 		next.Notices = append(next.Notices, fmt.Sprintf("%d more files of the store are broken; `multidim lint` lists them", more))
 	}
 	next.Catalog = next.Written.With(good)
+}
+
+// LastGood returns a commit's store with the last good version of each of its broken files, and of its settings.
+func (p Place) LastGood(commit gitrepo.Hash, files fs.FS, written *catalog.Catalog) *catalog.Catalog {
+	good := &Snapshot{Written: written}
+	if settings, err := good.readSettings(files, past{p, commit}); err == nil && good.SettingsErr != nil {
+		lessons, _ := catalog.ReadFiles(files, settings.Contexts, written.File) // what cannot be read is a broken file
+		good.Written = catalog.New(settings, lessons)
+	}
+	good.standIn(past{p, commit})
+	return good.Catalog
 }
 
 // past is the committed history of a store. Without a repository it is empty.

@@ -195,6 +195,7 @@ type Terms struct {
 	Specific bool            // some of them are specific
 	Literal  bool            // it holds a general word that has a literal sense too
 	Words    int
+	Hedges   int  // the words among them that filler is made of
 	Figure   bool // it holds a digit or a comparison sign
 	Negated  bool
 	Choice   bool // it holds an "or"
@@ -211,7 +212,7 @@ func TermsOf(s string) Terms {
 	grammar := 0
 	for _, part := range text.Sentences(s) {
 		sn := readSentence(part, nil)
-		terms.Words += sn.words
+		terms.Words, terms.Hedges = terms.Words+sn.words, terms.Hedges+sn.count(hedge)
 		for i, t := range sn.Tokens {
 			if sn.classes[i] <= broad {
 				terms.Stems[sn.Stems[i]] = true

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -31,7 +32,7 @@ func Main(m *testing.M) int {
 	defer os.RemoveAll(scratch)
 	for _, v := range startEnv {
 		name, _, _ := strings.Cut(v, "=")
-		for _, prefix := range []string{"GIT_", "GITHUB_", "INPUT_", "MULTIDIM_", "PRE_COMMIT", "XDG_", "EMAIL", "SSH_AUTH_SOCK", "CLAUDE_", "CODEX_", "COPILOT_", "GEMINI_"} {
+		for _, prefix := range []string{"CI", "GIT_", "GITHUB_", "INPUT_", "MULTIDIM_", "PRE_COMMIT", "XDG_", "EMAIL", "SSH_AUTH_SOCK", "CLAUDE_", "CODEX_", "COPILOT_", "GEMINI_"} {
 			if strings.HasPrefix(name, prefix) {
 				_ = os.Unsetenv(name)
 			}
@@ -171,4 +172,12 @@ func StartEnv(name string) string {
 		}
 	}
 	return ""
+}
+
+// Seeds returns how many seeds a property test tries: the usual few, or as many as SEEDS says.
+func Seeds(usual int) int {
+	if n, err := strconv.Atoi(os.Getenv("SEEDS")); err == nil {
+		return n
+	}
+	return usual
 }

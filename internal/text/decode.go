@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -24,8 +25,8 @@ func HowToConvert(name string) string {
 // ByMark turns UTF-8 or UTF-16 with a byte order mark into plain UTF-8, and passes on anything else as it is.
 func ByMark() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
 
-func unmarked(data []byte) string {
-	s, _, _ := transform.String(ByMark(), string(data)) // what is no character becomes U+FFFD
+func unmarked(data string) string {
+	s, _, _ := transform.String(ByMark(), data) // what is no character becomes U+FFFD
 	return s
 }
 
@@ -33,16 +34,25 @@ func withUnixLines(s string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
 }
 
-// sniffedByGit is how far git looks for a zero byte before it takes a file for text.
-const sniffedByGit = 8000
+// Sniffed is how many bytes at the start of a file say whether it is text. git looks as far.
+const Sniffed = 8000
 
 // Code returns a file of code with "\n" line ends, in whichever encoding it has. A binary file gives "".
+// The result may share the memory of data, which must not change afterwards: a copy would double what a large file costs.
 func Code(data []byte) string {
-	s := unmarked(data)
-	if strings.Contains(s[:min(len(s), sniffedByGit)], "\x00") {
+	s := unmarked(unsafe.String(unsafe.SliceData(data), len(data)))
+	if isBinary(s[:min(len(s), Sniffed)]) {
 		return ""
 	}
 	return withUnixLines(s)
+}
+
+// isBinary goes by a zero byte, as git does. But a stray one among plain text must not hide that text.
+func isBinary(start string) bool {
+	const strayOneIn = 20 // bytes
+	zeros := strings.Count(start, "\x00")
+	isControl := func(r rune) bool { return r > 0 && r < '\t' || r == utf8.RuneError }
+	return zeros > 0 && (zeros*strayOneIn > len(start) || strings.ContainsFunc(start[:max(0, len(start)-utf8.UTFMax)], isControl))
 }
 
 // A Source is a text file as an editor shows it, and the way it was saved.
@@ -53,7 +63,7 @@ type Source struct {
 
 // Decode reads a document or a file of a store. Beside ErrNotUTF8 it still returns what can be read.
 func Decode(data []byte) (Source, error) {
-	s := Source{withUnixLines(strings.TrimLeft(unmarked(data), "\ufeff")), data}
+	s := Source{withUnixLines(strings.TrimLeft(unmarked(string(data)), "\ufeff")), data}
 	if !utf8.ValidString(s.Text) || strings.Contains(s.Text, "\x00") {
 		return Source{strings.ToValidUTF8(s.Text, "\ufffd"), data}, ErrNotUTF8
 	}
@@ -65,7 +75,7 @@ var lineEnd = LazyRegexp(`\r\n?|\n`)
 // Insert returns the file with addition put before the given line, or at the
 // end if there is no such line. Every other byte stays as it was.
 func (s Source) Insert(line int, addition string) []byte {
-	saved := unmarked(s.Raw)
+	saved := unmarked(string(s.Raw))
 	starts := append([][]int{{0, 0}}, lineEnd().FindAllStringIndex(saved, line-1)...)
 	at := starts[len(starts)-1][1]
 	if len(starts) < line && at < len(saved) {
@@ -88,7 +98,7 @@ func (s Source) encoding() encoding.Encoding {
 }
 
 func (s Source) withOwnLineEnds(text string) string {
-	if own := lineEnd().FindString(unmarked(s.Raw)); own != "" {
+	if own := lineEnd().FindString(unmarked(string(s.Raw))); own != "" {
 		return strings.ReplaceAll(text, "\n", own)
 	}
 	return text

@@ -220,6 +220,9 @@ func (r *Reader) child(v Value, name string) *Reader {
 // Err returns the first mistake so far, or nil.
 func (r *Reader) Err() *FieldError { return *r.err }
 
+// IgnoreRest lets the fields pass that have not been read.
+func (r *Reader) IgnoreRest() { r.asked = append(r.asked, r.Names()...) }
+
 // Close returns the first mistake, or nil. A field that was not read is one.
 func (r *Reader) Close() *FieldError {
 	for _, f := range r.object.Fields {

@@ -113,6 +113,7 @@ func (d *Document) readAnalysisFile(name string) *Fault {
 	d.Claim.Request.SubjectLine = max(1, d.Claim.Request.SubjectLine)
 	d.sections = root.Get("analysis").Decoded(value.Object)
 	d.sections.Line = root.Get("analysis").Line
+	d.Claim.Request = d.Claim.Request.With(d.sections)
 	return nil
 }
 

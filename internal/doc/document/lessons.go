@@ -22,7 +22,7 @@ func (pg *page) findAnswers(f *frame.Frame) (answers []span) {
 			return sp.start - start
 		})
 		for _, sp := range pg.headings[first:] {
-			if sp.start > section.end || len(answers) == analysis.MaxItems {
+			if sp.start > section.end || len(answers) == max(analysis.MaxItems, len(f.Asked)) {
 				break
 			}
 			if sp.level < runInLevel {

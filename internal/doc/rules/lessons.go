@@ -16,7 +16,7 @@ import (
 
 func findUnansweredLessons(p *pass) {
 	answers := p.members(analysis.TrapAnswers)
-	if len(p.frame.Asked) > 0 {
+	if len(p.frame.Asked) > 0 && len(answers) > len(p.frame.Asked) {
 		checkSize(p, analysis.TrapAnswers, len(answers))
 	}
 	for _, asked := range p.frame.Asked {
@@ -30,7 +30,7 @@ func findUnansweredLessons(p *pass) {
 // Failing that it returns where one should be, if there is such a place, and why there is none.
 func AnswerAmong(answers []value.Value, f *frame.Frame, l *lesson.Lesson) (at value.Value, why string) {
 	why = answer.NoAnswer
-	for _, v := range slice.First(answers, analysis.MaxItems) {
+	for _, v := range slice.First(answers, max(analysis.MaxItems, len(f.Asked))) {
 		v = v.Decoded(value.Object)
 		if why == "" || !words.SameName(v.Get(analysis.TrapID).Text, l.ID) {
 			continue

@@ -87,8 +87,8 @@ func (p *pass) citableIDs() map[string]bool {
 			}
 		}
 	}
-	for _, l := range p.frame.Sent {
-		ids[text.Fold(text.Clip(l.ID, maxID))] = true
+	for _, l := range p.frame.Asked {
+		ids[text.Fold(text.Clip(l.Lesson.ID, maxID))] = true
 	}
 	return ids
 }
