@@ -51,7 +51,11 @@ func main() {
 	for _, r := range []struct {
 		name string
 		run  func()
-	}{{"start", b.start}, {"calls", b.calls}, {"first", b.firstAnswer}, {"learn", b.learn}, {"log", b.log}, {"growth", b.growth}, {"check", b.check}, {"gate", b.gate}, {"hooks", b.hooks}, {"recall", b.recall}, {"code", b.code}} {
+	}{
+		{"start", b.start}, {"calls", b.calls}, {"first", b.firstAnswer}, {"learn", b.learn}, {"log", b.log}, {"growth", b.growth},
+		{"check", b.check}, {"gate", b.gate}, {"hooks", b.hooks}, {"answers", b.answers}, {"large", b.large},
+		{"recall", b.recall}, {"code", b.code},
+	} {
 		if strings.Contains(r.name, *only) {
 			r.run()
 		}

@@ -40,6 +40,9 @@ func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 // Any higher, and a server with 10,000 lessons nears 100 MiB.
 const gcPercent = 170
 
+// softMemoryLimit is where the collector works harder, so that the garbage of a large file does not pile up beside it.
+const softMemoryLimit = 350 << 20
+
 // env is what every command is handed.
 type env struct {
 	version        string
@@ -57,6 +60,9 @@ func Main(version string, args []string, stdin io.Reader, stdout, stderr io.Writ
 	}
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit)
 	}
 	e := &env{version: cmp.Or(version, "devel"), stdin: stdin, stdout: stdout, stderr: stderr}
 	root := e.root()

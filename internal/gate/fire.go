@@ -33,7 +33,7 @@ func (g *Gate) fire() ([]lesson.Firing, error) {
 
 // noticeLeftBehind names the lessons whose last files are renamed, by the change or by the base, to where they do not look.
 func (g *Gate) noticeLeftBehind() {
-	renamed := slice.Keep(g.whole.Edits, func(e source.Edit) bool { return len(e.Names()) > 1 })
+	renamed := slice.Keep(g.whole.Edits, func(e source.Edit) bool { return e.MergedAs != "" || e.Partner != "" && e.Was == source.Absent })
 	for _, l := range slice.Keep(g.Lessons.From(lesson.Base), (*lesson.Lesson).NamesFiles) {
 		for _, e := range renamed {
 			was, now, after, updated := e.Partner, e.Name, g.whole.After, g.stores.Changed.Catalog.LessonFile(l.ID)

@@ -87,6 +87,7 @@ func TestNothingPassesUnjudged(t *testing.T) {
 
 		{"the change renames the folder", steps(inInfra, writes("infra/a.sql", nineLines)),
 			steps(gits("mv", "infra", "db"), writes("db/a.sql", nineLines+drop)), 1, "lesson drop is left watching no file"},
+		{"and adds a file there", steps(inInfra, writes("infra/a.sql", nineLines)), steps(gits("mv", "infra", "db"), writes("db/b.sql", drop)), 1, "db/b.sql:1"},
 		{"and only that", steps(inInfra, writes("infra/a.sql", nineLines+drop)), gits("mv", "infra", "db"), 0, "lesson drop is left watching no file"},
 		{"the base renames it", steps(inInfra, writes("infra/a.sql", nineLines)),
 			steps(writes("infra/a.sql", nineLines+drop), onMain(steps(gits("mv", "infra", "db"), watching("paths = ['db/*.sql']\nadds = ['DROP']")))), 1, "infra/a.sql:10"},
@@ -173,6 +174,8 @@ func TestAStoreAboveIsNamedAndOneBelowIsAnswered(t *testing.T) {
 	r := testkit.NewStore(t)
 	steps(storeIn("pay", ""), commits(), writes("pay/a.sql", drop))(r)
 	testkit.Contains(t, exits(t, r.Sub("pay"), 1, "check", "--changed"), `the store in "." lies above`)
+	testkit.Contains(t, exits(t, r, 0, "lessons"), "--repo pay")
+	testkit.Contains(t, exits(t, r, 0, "lessons", "--path", "pay/b.sql"), "--repo pay")
 	testkit.Contains(t, exits(t, r, 0, "answer", "drop", said), "pay/.answers/drop/")
 	exits(t, r, 0, "check", "--changed")
 	r.Write("pay/"+first, hollow)

@@ -2,6 +2,8 @@ package gitrepo
 
 import (
 	"bytes"
+	"crypto"
+	"crypto/sha1"
 	"encoding/hex"
 	"errors"
 	"io"
@@ -15,10 +17,15 @@ import (
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
+	"github.com/go-git/go-git/v5/plumbing/hash"
 	"github.com/go-git/go-git/v5/storage/filesystem"
 
 	"github.com/multidim-go/multidim/internal/hint"
 )
+
+// go-git checks the sum of every pack's index before its first read. Its own SHA-1, which also looks for
+// collisions, makes that most of what a hook costs. git has done so already for every object that it received.
+func init() { _ = hash.RegisterHash(crypto.SHA1, sha1.New) } // it fails only for another kind of hash
 
 // errAbsent is an object that the history names and the clone lacks. It must
 // never pass for a file that did not exist.

@@ -1,10 +1,12 @@
 package history
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/answer"
+	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/gate"
@@ -40,6 +42,8 @@ type Applicable struct {
 	answer.Standing
 	Why         []string `json:"why"` // what sets it off, or would
 	HowToAnswer string   `json:"how_to_answer,omitempty"`
+
+	inFiles bool // files set it off, and not only words or a command
 }
 
 // Lessons returns the team's lessons that apply to some work, then the personal ones, and the
@@ -58,6 +62,33 @@ func Lessons(s, personal *store.Store, w Work) (Applying, error) {
 		return Applying{}, err
 	}
 	defer g.Close()
+	all, err := applying(g, w)
+	if g.Repo == nil || err != nil {
+		return all, err
+	}
+	above := catalog.StoresAbove(g.Files)
+	below, err := g.StoresBelow()
+	for _, folder := range slices.Concat(above, below) {
+		o.Repo, o.Store, o.Personal, o.Exactly = filepath.Join(g.Repo.Root, folder), nil, nil, true
+		other, err := gate.Open(o)
+		if err != nil {
+			return all, err
+		}
+		more, err := applying(other, w)
+		other.Close()
+		if err != nil {
+			return all, err
+		}
+		// A store below another is asked only about its own files.
+		all.Lessons = append(all.Lessons, slice.Keep(more.Lessons, func(l Applicable) bool {
+			return l.inFiles || !g.HasStore || slices.Contains(above, folder)
+		})...)
+		all.Notices = append(all.Notices, slice.Without(more.Notices, all.Notices)...)
+	}
+	return all, err
+}
+
+func applying(g *gate.Gate, w Work) (Applying, error) {
 	switch {
 	case isFilled(w.Task) || len(w.Paths)+len(w.Commands) > 0:
 		return ahead(g, w), nil
@@ -95,13 +126,15 @@ func ahead(g *gate.Gate, w Work) Applying {
 	for _, command := range w.Commands {
 		add(g.Lessons.OnCommand(pattern.ReadScript(command)), commandRuns)
 	}
-	add(g.Lessons.OnPaths(g.Files.Top(), filesToEdit(g.Project, w.Paths)), wouldFire)
+	inFiles := g.Lessons.OnPaths(g.Files.Top(), filesToEdit(g.Project, w.Paths))
+	add(inFiles, wouldFire)
 	lesson.Sort(fired)
 
 	// The past is the base's, so that the change's own answer is never taken for an earlier one.
 	lessons, notices := withLastAnswers(g.InBase(), fired, documents)
 	for i, f := range fired {
 		lessons[i].Why, lessons[i].HowToAnswer = why[f.Lesson], howToAnswerAhead(f, g.Folder())
+		lessons[i].inFiles = slices.ContainsFunc(inFiles, func(other lesson.Firing) bool { return other.Lesson == f.Lesson })
 	}
 	return newApplying(lessons, Related(g.Project, documents, w.Task), append(g.Notices, notices...))
 }
@@ -139,7 +172,7 @@ func current(g *gate.Gate) (Applying, error) {
 		return Applying{}, err
 	}
 	lessons := slice.Map(result.Lessons, func(s answer.Standing) Applicable {
-		return Applicable{s, []string{firedAt(s)}, howToAnswerNow(s, g.Folder())}
+		return Applicable{s, []string{firedAt(s)}, howToAnswerNow(s, g.Folder()), true}
 	})
 	urgency := []answer.State{answer.Unanswered, answer.Answered, answer.NotApplicable, answer.Suggested}
 	slices.SortStableFunc(lessons, func(a, b Applicable) int { return slices.Index(urgency, a.State) - slices.Index(urgency, b.State) })

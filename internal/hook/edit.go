@@ -68,15 +68,18 @@ func (t *turn) firedByEdit(s *site, paths []string) ([]told, error) {
 	for _, name := range names {
 		t.session.claim(editedFolder, filepath.Join(s.repo.Root, name))
 	}
-	_, beginErr := t.begin(s)
-	head, headErr := source.Head(s.repo)
-	if err := cmp.Or(beginErr, headErr); err != nil {
+	working := source.Working(s.repo.Root, s.repo)
+	editsDocument := s.TakesAnswers && slices.ContainsFunc(namesIn(s.root, paths), records.SelectionOf(s.Settings).Takes)
+	if _, err := t.begin(s); err != nil || !editsDocument && !s.lessons.MayFireIn(working, names) {
+		return nil, err
+	}
+	head, err := source.Head(s.repo)
+	if err != nil {
 		return nil, err
 	}
 	defer head.Close()
-	fired, err := s.lessons.OnChange(source.CompareFiles(head, source.Working(s.repo.Root, s.repo), names))
+	fired, err := s.lessons.OnChange(source.CompareFiles(head, working, names))
 	fired = slice.Keep(fired, func(f lesson.Firing) bool { return !t.session.claimed(t.session.said(), keyOf(f.Lesson)) })
-	editsDocument := s.TakesAnswers && slices.ContainsFunc(namesIn(s.root, paths), records.SelectionOf(s.Settings).Takes)
 	if err != nil || len(fired) == 0 && !editsDocument || s.isMerging() {
 		return nil, err
 	}

@@ -28,7 +28,7 @@ func (s *Set) OnChange(change source.Change) ([]Firing, error) {
 		}
 	}
 	isRead := func(name string) bool {
-		return slices.ContainsFunc(readers, func(t *tally) bool { return s.Takes(t.lesson, t.origin, name) })
+		return !s.watch.leavesAlone(name) && slices.ContainsFunc(readers, func(t *tally) bool { return s.Takes(t.lesson, t.origin, name) })
 	}
 	if len(readers) > 0 {
 		change = change.WithRenames(isRead)
@@ -66,6 +66,22 @@ func (s *Set) OnChange(change source.Change) ([]Firing, error) {
 		}
 		return InOrder(places)
 	}), absent
+}
+
+// MayFireIn reports whether some edit that leaves these working files as they are could set a lesson off. It needs no commit.
+func (s *Set) MayFireIn(working *source.Tree, names []string) bool {
+	watching := s.fire(func(l *Lesson, origin Origin) []Place {
+		onlyAdds := len(l.Adds) > 0 && len(l.Removes)+len(l.Touches) == 0
+		if !onlyAdds && slices.ContainsFunc(names, func(name string) bool { return s.Takes(l, origin, name) }) {
+			return []Place{{}}
+		}
+		return nil
+	})
+	if len(watching) > 0 {
+		return true
+	}
+	asNew, err := s.OnChange(source.CompareFiles(nil, working, names))
+	return len(asNew) > 0 || err != nil
 }
 
 func noteUnread(readers []*tally, e source.Edit, reason string) {

@@ -46,7 +46,7 @@ func countLines(tallies []*tally, e source.Edit, contents source.Contents) {
 		if contents.Own != nil {
 			renumber(lines, ownLines())
 		}
-		all := pattern.NewLines(strings.Join(slice.Map(lines, func(line Place) string { return line.Text }), "\n"))
+		all := pattern.NewLines(slice.Map(lines, func(line Place) string { return line.Text }))
 		for _, t := range tallies {
 			compiled := t.lesson.patterns()
 			t.count(&t.adds, compiled.adds, file, lines, all)
@@ -76,11 +76,8 @@ func (t *tally) count(files *[]*fileHits, patterns []*pattern.Line, file fileHit
 		*files = append(*files, new(file))
 	}
 	f := (*files)[len(*files)-1]
-	for _, line := range lines {
-		lowered := text.Lower(line.Text)
-		if !slices.ContainsFunc(patterns, func(p *pattern.Line) bool { return p.Matches(line.Text, lowered) }) {
-			continue
-		}
+	for _, i := range all.Matching(patterns) {
+		line := lines[i]
 		h := &hit{number: line.Line, digest: pattern.DigestOf(line.Text)}
 		if f.sum == nil {
 			h.text = text.Excerpt(line.Text, maxLineKept)
@@ -129,6 +126,7 @@ func (t *tally) places() []Place {
 func numbersOfLines(content string) map[string][]int {
 	numbers := map[string][]int{}
 	for i, line := range strings.Split(content, "\n") {
+		line = strings.TrimSuffix(line, "\r")
 		numbers[line] = append(numbers[line], i+1)
 	}
 	return numbers

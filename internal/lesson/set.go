@@ -84,12 +84,14 @@ func (s *Set) Takes(l *Lesson, origin Origin, name string) bool {
 
 func (w Watch) allows(l *Lesson, origin Origin, name string) bool {
 	isIgnored := len(w.Ignore) > 0 && w.ignore.Takes(name) && !l.patterns().paths.Overrule(w.ignore, name)
-	return !isIgnored && (origin == Personal || w.Scope.Takes(name)) && (w.IsStoreFile == nil || !w.IsStoreFile(name))
+	return !isIgnored && (origin == Personal || w.Scope.Takes(name)) && !w.leavesAlone(name)
 }
+
+func (w Watch) leavesAlone(name string) bool { return w.IsStoreFile != nil && w.IsStoreFile(name) }
 
 // Watches reports whether any lesson may fire in a file.
 func (s *Set) Watches(name string) bool {
-	return slices.ContainsFunc(Origins[:], func(origin Origin) bool {
+	return !s.watch.leavesAlone(name) && slices.ContainsFunc(Origins[:], func(origin Origin) bool {
 		return slices.ContainsFunc(s.parts[origin].lessons, func(l *Lesson) bool { return s.Takes(l, origin, name) })
 	})
 }

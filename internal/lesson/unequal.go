@@ -63,7 +63,7 @@ func newSide(content string) *side {
 
 func (s *side) next() {
 	s.line, s.rest, _ = strings.Cut(s.rest, "\n")
-	s.number, s.left = s.number+1, s.left-1
+	s.line, s.number, s.left = strings.TrimSuffix(s.line, "\r"), s.number+1, s.left-1
 }
 
 func (s side) comesSoon(line string) bool {

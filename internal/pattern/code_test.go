@@ -12,7 +12,6 @@ import (
 
 	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/testkit"
-	"github.com/multidim-go/multidim/internal/text"
 )
 
 func TestPaths(t *testing.T) {
@@ -79,7 +78,7 @@ func FuzzLinePattern(f *testing.F) {
 	f.Fuzz(func(t *testing.T, expr, line string) {
 		if p, err := pattern.NewLine(expr); err == nil {
 			line = strings.ToValidUTF8(line, "?")
-			testkit.Equal(t, expr+" on "+line, pattern.NewLines(line).MayMatch(p) && p.Matches(line, text.Lower(line)), regexp.MustCompile(expr).MatchString(line))
+			testkit.Equal(t, expr+" on "+line, len(pattern.NewLines([]string{line}).Matching([]*pattern.Line{p})) > 0, regexp.MustCompile(expr).MatchString(line))
 		}
 	})
 }

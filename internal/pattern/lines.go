@@ -2,9 +2,11 @@ package pattern
 
 import (
 	"errors"
+	"iter"
 	"regexp"
 	"regexp/syntax"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"unicode"
@@ -62,6 +64,8 @@ func NewLine(expr string) (*Line, error) {
 
 // Lines is a text made ready for a quick look by many patterns.
 type Lines struct {
+	each    []string
+	starts  []int // of each line in lowered
 	lowered string
 	triples [tripleBits / 64]uint64 // a bit for each run of three bytes that it holds
 }
@@ -75,8 +79,12 @@ func tripleAt(s string, i int) uint32 {
 }
 
 // NewLines prepares a text.
-func NewLines(s string) *Lines {
-	l := &Lines{lowered: text.Lower(s)}
+func NewLines(lines []string) *Lines {
+	l := &Lines{each: lines, lowered: text.Lower(strings.Join(lines, "\n"))}
+	start := 0
+	for line := range strings.Lines(l.lowered) {
+		l.starts, start = append(l.starts, start), start+len(line)
+	}
 	for i := 0; i+3 <= len(l.lowered); i++ {
 		bit := tripleAt(l.lowered, i)
 		l.triples[bit/64] |= 1 << (bit % 64)
@@ -96,6 +104,42 @@ func (l *Lines) hold(needle string) bool {
 // MayMatch reports whether any of the lines could match.
 func (l *Lines) MayMatch(p *Line) bool {
 	return p.needles == nil || slices.ContainsFunc(p.needles, l.hold)
+}
+
+// Matching returns the indexes of the lines that match any of the patterns, in order.
+func (l *Lines) Matching(patterns []*Line) (matching []int) {
+	for _, p := range patterns {
+		for i := range l.holding(p.needles) {
+			if p.regexp().MatchString(l.each[i]) {
+				matching = append(matching, i)
+			}
+		}
+	}
+	slices.Sort(matching)
+	return slices.Compact(matching)
+}
+
+// holding yields the lines that hold a needle, or all if there is none.
+func (l *Lines) holding(needles []string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := 0; needles == nil && i < len(l.each); i++ {
+			if !yield(i) {
+				return
+			}
+		}
+		for _, needle := range needles {
+			for line := 0; line < len(l.starts); line++ {
+				at := strings.Index(l.lowered[l.starts[line]:], needle)
+				if at < 0 {
+					break
+				}
+				line = sort.SearchInts(l.starts, l.starts[line]+at+1) - 1
+				if !yield(line) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Matches reports whether a line matches. It takes the line as it is, and as text.Lower gives it.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // A Change is two versions of a folder, and the names that differ between them.
@@ -29,6 +30,7 @@ type Edit struct {
 	MergedAs string // the name that a merge would give the file, if the other side has renamed it
 
 	oldHash, newHash gitrepo.Hash // the new one is "" for a file that is only on disk
+	besideOld        string       // of a new file in a folder that the change renames: its name in the old folder
 	merged           []byte       // its content once the other side's edits are merged in
 }
 
@@ -38,10 +40,7 @@ func (e Edit) Names() []string {
 	if e.Partner != "" && e.Was == Absent {
 		names = append(names, e.Partner)
 	}
-	if e.MergedAs != "" {
-		names = append(names, e.MergedAs)
-	}
-	return names
+	return append(names, slice.Without([]string{e.MergedAs, e.besideOld}, []string{""})...)
 }
 
 // ContentHash returns git's hash of what an edit leaves, or else of what it deletes. It is "" if that is not cheap to know.

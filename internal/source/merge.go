@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
@@ -20,11 +19,11 @@ func (c Change) Onto(base *Tree, wanted func(name string) bool) (Change, error) 
 		return c, err
 	}
 	c.Edits = slices.Clone(c.Edits)
-	goneFolders := c.goneFolders(base)
+	gone := c.goneFolders(base)
 	theirs = theirs.WithRenames(func(name string) bool {
-		return theirs.edit(name).isDeleted() && (c.edit(name).Name != "" || folderAmong(goneFolders, name) != "")
+		return theirs.edit(name).isDeleted() && (c.edit(name).Name != "" || inOtherFolder(name, gone) != "")
 	})
-	movedTo := theirs.movedFolders(goneFolders)
+	movedTo := theirs.movedFolders()
 	isMerged := parallel.Map(len(c.Edits), func(i int) bool {
 		e := &c.Edits[i]
 		if same := theirs.edit(e.Name); same.Name != "" && same.Is == e.Is && c.endsAs(*e, same.newHash) {
@@ -33,8 +32,8 @@ func (c Change) Onto(base *Tree, wanted func(name string) bool) (Change, error) 
 		if e.Is != File {
 			return false
 		}
-		if folder := folderAmong(goneFolders, e.Name); e.Was == Absent && movedTo[folder] != "" {
-			e.MergedAs = path.Join(movedTo[folder], strings.TrimPrefix(e.Name, folder))
+		if e.Was == Absent {
+			e.MergedAs = inOtherFolder(e.Name, movedTo)
 		}
 		return c.merge(e, theirs, wanted)
 	})
@@ -98,40 +97,15 @@ func (c Change) merge(e *Edit, theirs Change, wanted func(name string) bool) boo
 	return false
 }
 
-// goneFolders returns the folders that the change adds files to, and that were there before but not in base.
-func (c Change) goneFolders(base *Tree) map[string]bool {
-	gone := map[string]bool{}
+// goneFolders maps to itself each folder that the change adds files to, and that was there before but is not in base.
+func (c Change) goneFolders(base *Tree) map[string]string {
+	gone := map[string]string{}
 	for _, e := range slice.Keep(c.Edits, Edit.isAdded) {
 		for folder := path.Dir(e.Name); folder != "." && !base.Holds(folder); folder = path.Dir(folder) {
-			gone[folder] = gone[folder] || c.Before.Holds(folder)
+			if c.Before.Holds(folder) {
+				gone[folder] = folder
+			}
 		}
 	}
 	return gone
-}
-
-// folderAmong returns the nearest of the folders that holds a file, or "".
-func folderAmong(folders map[string]bool, name string) string {
-	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-		if folders[folder] {
-			return folder
-		}
-	}
-	return ""
-}
-
-// movedFolders returns the place to which most of each folder's files were renamed.
-func (c Change) movedFolders(folders map[string]bool) map[string]string {
-	movedTo, votes := map[string]string{}, map[[2]string]int{}
-	for _, e := range slice.Keep(c.Edits, Edit.isDeleted) {
-		folder := folderAmong(folders, e.Name)
-		target, keepsName := strings.CutSuffix("./"+e.Partner, strings.TrimPrefix(e.Name, folder))
-		if folder == "" || !keepsName {
-			continue
-		}
-		votes[[2]string{folder, target}]++
-		if votes[[2]string{folder, target}] > votes[[2]string{folder, movedTo[folder]}] {
-			movedTo[folder] = target
-		}
-	}
-	return movedTo
 }

@@ -32,7 +32,44 @@ func (c Change) WithRenames(wanted func(name string) bool) Change {
 			c.pairAlike(edits)
 		}
 	}
+	movedFrom := map[string]string{}
+	for old, now := range c.movedFolders() {
+		movedFrom[now] = old
+	}
+	for i, e := range c.Edits {
+		if e.isAdded() && e.Partner == "" {
+			c.Edits[i].besideOld = inOtherFolder(e.Name, movedFrom)
+		}
+	}
 	return c
+}
+
+// movedFolders returns where the change renames each folder to that it leaves nothing of.
+func (c Change) movedFolders() map[string]string {
+	movedTo, votes := map[string]string{}, map[[2]string]int{}
+	for _, e := range slice.Keep(c.Edits, func(e Edit) bool { return e.isDeleted() && e.Partner != "" }) {
+		for old, now := e.Name, e.Partner; path.Base(old) == path.Base(now) && now != "."; {
+			old, now = path.Dir(old), path.Dir(now)
+			if old == "." || c.After.Holds(old) {
+				break
+			}
+			votes[[2]string{old, now}]++
+			if votes[[2]string{old, now}] > votes[[2]string{old, movedTo[old]}] {
+				movedTo[old] = now
+			}
+		}
+	}
+	return movedTo
+}
+
+// inOtherFolder returns a file's name with the nearest of its folders replaced, or "" if the map has none of them.
+func inOtherFolder(name string, others map[string]string) string {
+	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+		if other := others[folder]; other != "" {
+			return path.Join(other, strings.TrimPrefix(name, folder))
+		}
+	}
+	return ""
 }
 
 func (e Edit) isAdded() bool   { return e.Was == Absent && e.Is == File }

@@ -37,14 +37,17 @@ func withUnixLines(s string) string {
 // Sniffed is how many bytes at the start of a file say whether it is text. git looks as far.
 const Sniffed = 8000
 
-// Code returns a file of code with "\n" line ends, in whichever encoding it has. A binary file gives "".
+// Code returns a file of code with "\n" or "\r\n" line ends, in whichever encoding it has. A binary file gives "".
 // The result may share the memory of data, which must not change afterwards: a copy would double what a large file costs.
 func Code(data []byte) string {
 	s := unmarked(unsafe.String(unsafe.SliceData(data), len(data)))
 	if isBinary(s[:min(len(s), Sniffed)]) {
 		return ""
 	}
-	return withUnixLines(s)
+	if strings.Count(s, "\r") > strings.Count(s, "\r\n") {
+		return withUnixLines(s)
+	}
+	return s
 }
 
 // isBinary goes by a zero byte, as git does. But a stray one among plain text must not hide that text.
