@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/multidim-go/multidim/internal/share"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
 
@@ -99,4 +101,43 @@ func TestTheFirstReleasesToolsRemain(t *testing.T) {
 		schemas[tool["name"].(string)] = tool["inputSchema"]
 	}
 	keeps(t, "tools", decode[any](t, released(t, "2a124aa/tools.json")), schemas)
+}
+
+// The store follows a source and has a starter pack, and has edited, retired and deleted lessons of both.
+func TestAStoreWithoutALockUpdatesWhole(t *testing.T) {
+	const platform, sql = "contexts/platform/traps/", "contexts/sql/traps/"
+	for _, historyIsRewritten := range []bool{false, true} {
+		service := checkout{imported(t, "f6b49d4/store.fast-export"), t}
+		source := checkout{imported(t, "f6b49d4/source.fast-export"), t}
+		t.Setenv("GIT_CONFIG_COUNT", "1")
+		t.Setenv("GIT_CONFIG_KEY_0", "url."+source.URL()+".insteadOf")
+		t.Setenv("GIT_CONFIG_VALUE_0", "https://example.com/platform/lessons.git")
+		source.learn("cutover", "--owner", "@acme/network")
+		source.learn("old-queue", "--owner", "@acme/queues")
+		source.learn("dns", "--context", "platform", "--statement", "A zero TTL flooded the resolver.", "--adds", "TTL")
+		source.delete(platform + "force-push.toml")
+		if historyIsRewritten {
+			source.Git("reset", "--quiet", source.Git("commit-tree", "-m", "Start again", "HEAD^{tree}"))
+		}
+
+		service.exits(1, "add", "--check")
+		service.run("add")
+		service.run("add", "--starter", "sql")
+		testkit.Contains(t, service.Read(platform+"cutover.toml"), "switchover", "@acme/network")
+		testkit.Contains(t, service.Read(platform+"old-queue.toml"), "active = false", "@acme/queues")
+		testkit.Contains(t, service.Read(sql+"sql-drop-column.toml"), "@acme/data")
+		testkit.Contains(t, service.Read(sql+"sql-blocking-index.toml"), "active = false")
+		testkit.Equal(t, "what is new, and what was deleted here", fmt.Sprint(service.Has(platform+"dns.toml"), service.Has(sql+"sql-rename.toml")), "true false")
+		testkit.Equal(t, "what they deleted is still here", service.Has(platform+"force-push.toml"), false)
+
+		drift := decode[struct{ Drift []share.Drift }](t, service.run("status", "--format", "json")).Drift
+		kinds := slice.Map(drift, func(d share.Drift) string { return d.Lesson + " " + string(d.Kind) })
+		testkit.Equal(t, "drift", strings.Join(slices.Sorted(slices.Values(kinds)), ", "),
+			"cutover edited, old-queue retired, sql-blocking-index retired, sql-drop-column edited, sql-rename deleted")
+		head := service.Head()
+		service.run("add", "--check")
+		service.run("add")
+		service.run("add", "--starter", "sql")
+		testkit.Equal(t, "after a second add", service.Head()+service.Status(), head)
+	}
 }

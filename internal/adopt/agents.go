@@ -48,7 +48,7 @@ func StatusOf(s *store.Store, dir string) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	notices := append([]string{}, s.Notices()...)
+	notices := append(append([]string{}, s.Notices()...), state.Unlocked...)
 	if personal := store.PersonalIfAny(); !s.Personal && personal != nil {
 		if personal.ImportIsPending() {
 			personal.Prepare()

@@ -53,7 +53,7 @@ func main() {
 		run  func()
 	}{
 		{"start", b.start}, {"calls", b.calls}, {"first", b.firstAnswer}, {"learn", b.learn}, {"log", b.log}, {"growth", b.growth},
-		{"check", b.check}, {"gate", b.gate}, {"hooks", b.hooks}, {"answers", b.answers}, {"large", b.large},
+		{"check", b.check}, {"gate", b.gate}, {"hooks", b.hooks}, {"answers", b.answers}, {"large", b.large}, {"sharing", b.sharing},
 		{"recall", b.recall}, {"code", b.code},
 	} {
 		if strings.Contains(r.name, *only) {

@@ -23,8 +23,18 @@ type Change struct {
 	Path     string         `json:"path"`
 	Action   string         `json:"action"` // added, changed, retired, removed or broken
 	Details  []string       `json:"details"`
+	Reason   string         `json:"reason,omitempty"` // as its commit gives it
 	Weakened bool           `json:"weakened"`
 	Lesson   *lesson.Lesson `json:"trap,omitempty"` // as it now is, or last was
+	Was      *lesson.Lesson `json:"-"`              // before the change, if it was there
+}
+
+// Now returns the lesson as the change leaves it, or nil.
+func (c Change) Now() *lesson.Lesson {
+	if c.Action == Removed {
+		return nil
+	}
+	return c.Lesson
 }
 
 // The kinds and actions of a Change.
@@ -121,6 +131,9 @@ func diffFile(old, now *File) []Change {
 	switch {
 	case f.Lesson != nil:
 		c.Kind, c.Name, c.Lesson = KindLesson, f.Lesson.ID, f.Lesson
+		if old != nil {
+			c.Was = old.Lesson
+		}
 		c.Weakened = c.Action == Removed && f.Lesson.Active
 		if c.Action == Changed {
 			c.add(lessonDetails(old.Lesson, now.Lesson))
@@ -199,6 +212,24 @@ func lessonDetails(old, now *lesson.Lesson) (all []detail) {
 		}
 	}
 	return all
+}
+
+// CompareLessons reports whether two lessons differ in more than their ids, and whether the second lets more through.
+func CompareLessons(old, now *lesson.Lesson) (differs, weakens bool) {
+	if old.ID != now.ID {
+		now = now.Clone()
+		now.ID = old.ID
+	}
+	details := lessonDetails(old, now)
+	return len(details) > 0, slices.ContainsFunc(details, func(d detail) bool { return d.weakens })
+}
+
+// BothHaveOwnEntries reports whether each lesson has an entry in some one list that the other lacks. Without a
+// version that both had, nobody can tell whether one entry replaces the other.
+func BothHaveOwnEntries(a, b *lesson.Lesson) bool {
+	return slices.ContainsFunc(lesson.Keys, func(k lesson.Key) bool {
+		return k.IsList() && len(slice.Without(k.Values(a), k.Values(b))) > 0 && len(slice.Without(k.Values(b), k.Values(a))) > 0
+	})
 }
 
 func layerDetails(old, now *Layer) []detail {

@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	contextFileName = "context.toml"
-	lessonsFolder   = "traps"
+	// ContextFile describes a context, in its folder.
+	ContextFile   = "context.toml"
+	lessonsFolder = "traps"
 )
 
 // An Axis is one direction from which to look at a subject.
@@ -55,12 +56,23 @@ type File struct {
 	idea   func() words.Idea
 }
 
+// Idea is the same for two lessons whose statements are the same idea.
+func (f *File) Idea() string { return f.idea().Key }
+
+// PathIn returns where a file lies in its context's folder.
+func PathIn(folder, name string, isContextFile bool) string {
+	if isContextFile {
+		return path.Join(folder, name)
+	}
+	return path.Join(folder, lessonsFolder, name)
+}
+
 // ParseFile reads the file at name, which lies below the folder dir.
 func ParseFile(dir, name string, data []byte) *File {
 	parts := strings.Split(strings.TrimPrefix(name, dir+"/"), "/")
 	f := &File{Path: name, Data: data, folder: path.Join(dir, parts[0])}
 	switch {
-	case len(parts) == 2 && parts[1] == contextFileName:
+	case len(parts) == 2 && parts[1] == ContextFile:
 		f.Layer = &Layer{Name: norm.NFC.String(parts[0])}
 		f.Problem = value.ReadFile(name, data, f.Layer.read)
 	case len(parts) == 3 && parts[1] == lessonsFolder:

@@ -24,6 +24,7 @@ type Request struct {
 	Keywords    []string
 	Axes        []Axis
 	Lessons     []lesson.Edit
+	Reason      string // for the commit
 
 	// Imported lifts the limits on a new context's name, which the Python server does not have.
 	Imported bool
@@ -36,6 +37,7 @@ func ReadRequest(r *value.Reader) Request {
 		request.Lessons = append(request.Lessons, lesson.ReadEdit(r))
 		r.Int("schema_version") // a lesson copied from a frame has one
 	})
+	request.Reason = strings.TrimSpace(r.String("reason"))
 	request.Context = r.Required("context")
 	return request
 }
@@ -161,7 +163,7 @@ func (l *learning) learnLayer() error {
 	request, context := l.request, l.context
 	var old Layer
 	var data []byte
-	name := path.Join(context.folder, contextFileName)
+	name := path.Join(context.folder, ContextFile)
 	if context.file != nil {
 		old, data = *context.file.Layer, context.file.Data
 	} else {

@@ -111,7 +111,7 @@ var builtInOrder = []string{"decision", "code_review", "technical_writing", Fall
 var builtIns = sync.OnceValue(func() []*Layer {
 	layers := make([]*Layer, len(builtInOrder))
 	for i, name := range builtInOrder {
-		f := ReadFile(builtin.Files, ".", path.Join(name, contextFileName), 0)
+		f := ReadFile(builtin.Files, ".", path.Join(name, ContextFile), 0)
 		if f.Problem != nil {
 			panic(f.Problem) // the files are part of the binary
 		}

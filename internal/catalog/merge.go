@@ -76,7 +76,14 @@ func (m *merger) file(dir, name string, versions ...[]byte) []byte {
 		}
 		return nil
 	}
-	return writeLesson(ours, lessons[1], m.lesson(cmp.Or(lessons[0], lesson.New("")), lessons[1], lessons[2]))
+	return writeLesson(ours, lessons[1], m.lesson(cmp.Or(lessons[0], blank()), lessons[1], lessons[2]))
+}
+
+// blank is the base of a lesson that both sides have made.
+func blank() *lesson.Lesson {
+	l := lesson.New("")
+	l.Question = lesson.DefaultQuestion
+	return l
 }
 
 func mergeValue[T comparable](m *merger, field string, base, ours, theirs T) T {
@@ -117,6 +124,9 @@ func (m *merger) lesson(base, ours, theirs *lesson.Lesson) *lesson.Lesson {
 	merged := &lesson.Lesson{}
 	for _, key := range lesson.Keys {
 		was, here, there := key.Field(base), key.Field(ours), key.Field(theirs)
+		if key.Name == "trap_id" && ours.ID != base.ID {
+			there = was // a lesson that both sides have named keeps the name that it has here
+		}
 		switch field := key.Field(merged).(type) {
 		case *string:
 			*field = m.wording(key.Name, *was.(*string), *here.(*string), *there.(*string))
@@ -180,7 +190,7 @@ func mergeKeyed[T any](m *merger, what string, base, ours, theirs []T,
 
 func (m *merger) layer(base, ours, theirs Layer) Layer {
 	return Layer{
-		Name:        mergeValue(m, "name", base.Name, ours.Name, theirs.Name),
+		Name:        m.wording("name", base.Name, ours.Name, theirs.Name),
 		Description: m.wording("description", base.Description, ours.Description, theirs.Description),
 		Keywords:    mergeList(base.Keywords, ours.Keywords, theirs.Keywords),
 		Replace:     mergeValue(m, "replace", base.Replace, ours.Replace, theirs.Replace),
@@ -218,7 +228,7 @@ func (m *merger) settings(versions ...[]byte) []byte {
 		Sources: mergeKeyed(m, "source", base.Sources, ours.Sources, theirs.Sources, sourceURL, sameSource,
 			func(base, ours, theirs Source) Source {
 				return Source{ours.URL, mergeValue(m, "the source's ref", base.Ref, ours.Ref, theirs.Ref),
-					mergeValue(m, "the source's commit", base.Commit, ours.Commit, theirs.Commit),
+					mergeValue(&merger{}, "", base.Commit, ours.Commit, theirs.Commit), // the lock says what was taken
 					mergeList(base.Contexts, ours.Contexts, theirs.Contexts)}
 			}),
 	})

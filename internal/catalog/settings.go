@@ -24,6 +24,9 @@ const (
 	// SettingsFile marks the root of a store.
 	SettingsFile = "multidim.toml"
 
+	// LockFile lies beside it, and records what was taken from other stores.
+	LockFile = "multidim.lock"
+
 	// Format is the version of the store's files that this program reads and writes.
 	Format = 1
 )

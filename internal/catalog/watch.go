@@ -52,7 +52,7 @@ func (s Settings) ScopeFromTop(folder string) []string {
 // IsStoreFile also knows the lessons and answers of the repository's other stores, which quote the very lines that they are about.
 func (s Settings) IsStoreFile(folder, name string) bool {
 	if !strings.EqualFold(path.Ext(name), ".toml") {
-		return false
+		return path.Base(name) == LockFile
 	}
 	usual := DefaultSettings()
 	contexts := path.Base(path.Dir(path.Dir(path.Dir(name)))) // if it is a lesson

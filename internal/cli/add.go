@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,62 +17,63 @@ func (e *env) addCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "add [URL [CONTEXT...]]",
 		Short: "Bring in a starter pack or another store's lessons, as one commit",
-		Long: `Copy contexts from another repository, and note their source in multidim.toml.
-Run it again to update them: files that were edited here are left alone, and named.
+		Long: `Take contexts from another repository, or a starter pack, and merge them by meaning with
+what is here. multidim.toml notes the source, and multidim.lock what was taken from it.
 
-Without a URL it updates from every source, and merges by meaning with what was
-edited here. --check only says what that would change, and exits 1 if anything would.
-
---starter commits ready-made lessons, which are then yours to edit.`,
+Run it again to update. Without a URL it updates from every source but the starter
+packs. An update is applied, or declined, or stays pending. --check only says what
+would change, and exits 1 while anything is pending.`,
 		Example: `  multidim add --starter sql,shell
   multidim add https://example.com/platform/lessons.git databases
   multidim add ../platform-lessons --ref v2
-  multidim add
+  multidim add --branch lessons/update
   multidim add --check`,
 		Args: arguments(0, -1),
 	}
-	ref := cmd.Flags().String("ref", "", "the `branch` or tag to take (default: the one taken before, else their default branch)")
-	packs := cmd.Flags().StringSlice("starter", nil, "a starter `pack` to add: "+strings.Join(starter.Names, ", "))
+	var o store.AddOptions
+	flags := cmd.Flags()
+	flags.StringVar(&o.Ref, "ref", "", "the `branch` or tag to follow, or HEAD for their default branch (default: the one followed before)")
+	flags.StringSliceVar(&o.Starters, "starter", nil, "a starter `pack` to add or update: "+strings.Join(starter.Names, ", "))
+	flags.BoolVar(&o.Check, "check", false, "change nothing, and exit 1 if an update is pending")
+	flags.BoolVar(&o.KeepLocal, "keep-local", false, "where a source and this store disagree, decline that update, and take the rest")
+	flags.StringArrayVar(&o.Reset, "reset", nil, "take the lesson of this `id` as its source has it, whatever is here; may be repeated")
+	flags.StringVar(&o.Branch, "branch", "", "commit to the branch of this `name`, and leave the checkout alone")
 	_ = cmd.RegisterFlagCompletionFunc("starter", cobra.FixedCompletions(starter.Names, cobra.ShellCompDirectiveNoFileComp))
-	var update store.UpdateOptions
-	cmd.Flags().BoolVar(&update.Check, "check", false, "change nothing, and exit 1 if a source has moved on")
-	cmd.Flags().BoolVar(&update.KeepLocal, "keep-local", false, "where a source and an edit here disagree, keep that file as it is, and update the rest")
 	e.formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
-		switch starting := cmd.Flags().Changed("starter"); {
-		case starting && *ref != "":
+		asText := render.Added
+		switch starting := flags.Changed("starter"); {
+		case starting && o.Ref != "":
 			return hint.Errorf("--starter and --ref cannot be used together").Fix("leave --ref out: the packs are part of this program")
-		case (starting || len(args) > 0) && (update.Check || update.KeepLocal):
-			return hint.Errorf("--check and --keep-local work on every source at once").Fix("give them no URL and no --starter")
 		case starting:
-			brought, err := s.AddStarters(append(*packs, args...))
-			return show(e, brought, err, render.StartersAdded)
-		case len(args) == 0 && *ref != "":
+			o.Starters, asText = append(append([]string{}, o.Starters...), args...), render.StartersAdded
+		case len(args) > 0:
+			o.URL, o.Contexts = e.sourceAddress(s, args[0]), args[1:]
+		case o.Ref != "":
 			return hint.Errorf("--ref needs the URL of the source that it is for").Fix("run it as `multidim add URL --ref NAME`")
-		case len(args) == 0:
-			return e.updateSources(s, update)
 		}
-		return e.addSource(s, args[0], *ref, args[1:])
+		if o.Check {
+			asText = render.SourcesChecked
+		}
+		o.Terminal = e.terminal()
+		added, err := s.Add(o)
+		if err := show(e, added, err, asText); err != nil || !o.Check || !added.MovedOn() {
+			return err
+		}
+		return findings
 	})
 	return cmd
 }
 
-func (e *env) addSource(s *store.Store, url, ref string, contexts []string) error {
-	if _, err := os.Stat(store.Absolute(url, e.dir)); err == nil {
-		url = store.Absolute(url, e.dir)
+// sourceAddress writes a relative path from the store's folder, so that it holds for a teammate with the same layout.
+func (e *env) sourceAddress(s *store.Store, given string) string {
+	absolute := store.Absolute(given, e.dir)
+	if _, err := os.Stat(absolute); err != nil || given == "" {
+		return given
 	}
-	brought, err := s.Add(url, ref, contexts, e.terminal())
-	return show(e, brought, err, render.Brought)
-}
-
-func (e *env) updateSources(s *store.Store, o store.UpdateOptions) error {
-	o.Terminal = e.terminal()
-	updated, err := s.Update(o)
-	if !o.Check {
-		return show(e, updated, err, render.Updated)
+	relative, err := filepath.Rel(s.Root, absolute)
+	if err != nil || s.Personal || filepath.IsAbs(given) || strings.HasPrefix(given, "~") {
+		return absolute
 	}
-	if err := show(e, updated, err, render.SourcesChecked); err != nil || !updated.MovedOn() {
-		return err
-	}
-	return findings
+	return filepath.ToSlash(relative)
 }

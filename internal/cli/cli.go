@@ -200,6 +200,13 @@ func (e *env) formatFlag(cmd *cobra.Command, more ...string) {
 	choiceFlag(cmd, &e.format, "format", "how to print the result", append([]string{"text", "json"}, more...))
 }
 
+// againstFlag gives a command --against.
+func againstFlag(cmd *cobra.Command) *[]string {
+	against := cmd.Flags().StringArray("against", nil, "also try the lessons on the checkout in this `folder`; may be repeated")
+	_ = cmd.MarkFlagDirname("against")
+	return against
+}
+
 // show prints a command's result, unless the command failed.
 func show[T any](e *env, result T, err error, asText func(T) string) error {
 	if err != nil {

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 )
@@ -18,6 +18,7 @@ working tree). Weakened lessons come first.`,
   multidim diff origin/main HEAD`,
 		Args: arguments(0, 2),
 	}
+	against := againstFlag(cmd)
 	e.formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
 		args = append(args, "", "")
@@ -25,9 +26,8 @@ working tree). Weakened lessons come first.`,
 		if err != nil {
 			return err
 		}
-		return e.print(struct {
-			Changes []catalog.Change `json:"changes"`
-		}{changes}, render.Changes(changes))
+		diff, err := history.NewDiff(s, changes, history.DiffOptions{Dir: e.dir, Against: *against, Terminal: e.terminal()})
+		return show(e, diff, err, render.Diff)
 	})
 	return cmd
 }

@@ -50,6 +50,8 @@ questioned; --dry-run says only that.`,
 	dryRun := flags.Bool("dry-run", false, "try the lesson on history and the documents, and write nothing")
 	file := flags.String("file", "", "read the JSON arguments of multidim_learn from this `file`, or from stdin with -")
 	branch := flags.String("branch", "", "commit to the branch of this `name`, and leave the checkout alone")
+	reason := flags.String("reason", "", "why the lesson changes, in a `sentence` for the commit and for log")
+	against := againstFlag(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("context", e.completeNames(false))
 	_ = cmd.RegisterFlagCompletionFunc("id", e.completeNames(true))
 	e.formatFlag(cmd)
@@ -75,7 +77,7 @@ questioned; --dry-run says only that.`,
 			}
 			e.notify(s.Notices())
 		}
-		o.Personal = e.personal
+		o.Personal, o.Against, request.Reason = e.personal, *against, cmp.Or(*reason, request.Reason)
 		o.Branch, o.DryRun = cmp.Or(*branch, o.Branch), o.DryRun || *dryRun
 		o.Dir, o.Documents, o.Terminal = e.dir, true, e.terminal()
 		learned, err := learn.Run(cmd.Context(), s, request, o)

@@ -17,6 +17,9 @@ type Blob struct {
 	Mode string
 }
 
+// PlainFile is the mode of an ordinary file.
+const PlainFile = modeFile
+
 // IsSpecial reports whether it is a link or a submodule.
 func (b Blob) IsSpecial() bool { return b.Type() != 0 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/interrupt"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -81,6 +82,34 @@ func (x *Exchange) Fetch() (Hash, error) {
 	return theirs, err
 }
 
+// CheckSameBranch refuses to sync one branch while the remote keeps this store's other machines on another, as it does if
+// their init.defaultBranch differ. isNew says that the remote lacks this branch.
+func (x *Exchange) CheckSameBranch(isNew bool) error {
+	out, err := x.session.run(call{args: []string{"ls-remote", "--heads", "--", x.remote}, network: true})
+	isUsual := func(ref string) bool {
+		return slices.Contains([]string{"main", "master", "trunk"}, strings.TrimPrefix(ref, branches))
+	}
+	heads := slice.Keep(strings.Fields(out), func(field string) bool { return strings.HasPrefix(field, branches) && field != x.ref })
+	for _, ref := range heads {
+		bothUsual := isUsual(ref) && isUsual(x.ref)
+		if !bothUsual && (!isNew || len(heads) > 1) {
+			continue
+		}
+		other := *x
+		other.ref = ref
+		theirs, fetchErr := other.Fetch()
+		shared, baseErr := x.session.MergeBase(x.Head.Commit, theirs)
+		if err := cmp.Or(fetchErr, baseErr); err != nil {
+			return err
+		}
+		if name := strings.TrimPrefix(ref, branches); shared == "" && !x.session.Shallow() || bothUsual && isNew && shared != theirs {
+			return hint.Errorf("%s keeps lessons on branch %s, and this clone is on %s, so the two would never meet; nothing was changed", x.Remote, text.OneLine(name), x.Head.Branch).
+				Fix("run `git -C %s branch --move %s`, and sync again; then delete any other default branch there", text.ShellWord(x.session.Root), text.ShellWord(name))
+		}
+	}
+	return err
+}
+
 // Outgoing lists every path that this clone's own commits have touched: those that the remote has never had.
 func (x *Exchange) Outgoing(theirs Hash) ([]string, error) {
 	if x.Head.Commit == "" {
@@ -124,7 +153,7 @@ func (x *Exchange) Merge(theirs Hash, blobs map[string]Blob, message string, sig
 
 // Redo stores a commit again, with its author and message: the files of parent, with these in their place.
 func (x *Exchange) Redo(commit CommitInfo, parent Hash, blobs map[string]Blob, sign *bool) (Hash, error) {
-	return x.commitOn([]Hash{parent}, blobs, draft{message: commit.message, sign: sign, author: &commit.author})
+	return x.commitOn([]Hash{parent}, blobs, draft{message: commit.Message, sign: sign, author: &commit.author})
 }
 
 func (x *Exchange) commitOn(parents []Hash, blobs map[string]Blob, d draft) (Hash, error) {

@@ -20,10 +20,10 @@ type CommitInfo struct {
 	Author  string
 	When    time.Time
 	Subject string
+	Message string
 
-	tree    Hash
-	author  object.Signature
-	message string
+	tree   Hash
+	author object.Signature
 }
 
 // Parent returns the first parent, or "".
@@ -55,7 +55,7 @@ func (db *objects) info(h Hash) (CommitInfo, error) {
 	}
 	subject, _, _ := strings.Cut(strings.TrimSpace(c.Message), "\n")
 	info := CommitInfo{Hash: h, Author: c.Author.Name, When: c.Author.When, Subject: subject,
-		tree: Hash(c.TreeHash.String()), author: c.Author, message: c.Message}
+		tree: Hash(c.TreeHash.String()), author: c.Author, Message: c.Message}
 	for _, parent := range c.ParentHashes {
 		info.Parents = append(info.Parents, Hash(parent.String()))
 	}
@@ -94,6 +94,17 @@ func (r *Repo) Log(from Hash, paths []string, batch int) iter.Seq2[Hash, error] 
 			}
 		}
 	}
+}
+
+// MessagesSince returns the messages that hold a text, oldest first: of the commits that to has and from lacks, if the clone has from.
+func (r *Repo) MessagesSince(from, to Hash, holding string) []string {
+	revisions := string(to) + "\n"
+	if IsHash(string(from)) {
+		revisions += "^" + string(from) + "\n"
+	}
+	args := []string{"log", "--reverse", "--no-show-signature", "--format=%B", "-z", "--fixed-strings", "--grep=" + holding, "--ignore-missing", "--stdin"}
+	out, _ := r.run(call{args: args, stdin: revisions}) // a message is only an extra
+	return fields(out)
 }
 
 // Replaced lists every version of a file below dir that a commit changed or removed. It needs git.

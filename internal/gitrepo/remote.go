@@ -43,9 +43,9 @@ func (r *Repo) fetch(terminal io.Writer, remote, refspec string, options ...stri
 // A Copy is another repository's history, fetched into a temporary folder.
 type Copy struct {
 	*Repo
-	Ref    string
-	Commit Hash
-	Remove func() // deletes the folder
+	Commit        Hash
+	DefaultBranch string // of the other repository, if it says
+	Remove        func() // deletes the folder
 }
 
 // FetchCopy fetches a branch or tag of the repository at url; "" is its default
@@ -58,30 +58,38 @@ func FetchCopy(url, ref string, terminal io.Writer) (*Copy, error) {
 	if err != nil {
 		return nil, cannotWrite(os.TempDir(), err)
 	}
-	c := &Copy{Repo: &Repo{Root: dir, Bare: true, bareIsMeant: true, gitDir: dir, commonDir: dir}, Ref: ref, Remove: remove}
-	if err := c.fill(url, terminal); err != nil {
+	c := &Copy{Repo: &Repo{Root: dir, Bare: true, bareIsMeant: true, gitDir: dir, commonDir: dir}, Remove: remove}
+	if err := c.fill(url, ref, terminal); err != nil {
 		c.Remove()
 		return nil, err
 	}
 	return c, nil
 }
 
-func (c *Copy) fill(url string, terminal io.Writer) (err error) {
+func (c *Copy) fill(url, ref string, terminal io.Writer) (err error) {
 	env := []string{"GIT_DEFAULT_HASH=sha1", "GIT_DEFAULT_REF_FORMAT=files"}
 	if _, err := c.run(call{args: []string{"init", "--quiet", "--bare", "--template="}, env: env}); err != nil {
 		return err
 	}
-	if strings.ContainsAny(c.Ref, ":*+^ ") {
-		return hint.Errorf("%s is no branch, tag or commit", text.Quote(c.Ref)).Fix("name one, such as main")
+	if strings.ContainsAny(ref, ":*+^ ") {
+		return hint.Errorf("%s is no branch, tag or commit", text.Quote(ref)).Fix("name one, such as main")
 	}
-	if err := c.fetch(terminal, url, "+"+cmp.Or(c.Ref, "HEAD")+":"+fetched, "--update-shallow"); err != nil {
+	if err := c.fetch(terminal, url, "+"+cmp.Or(ref, "HEAD")+":"+fetched, "--update-shallow"); err != nil {
+		if strings.Contains(err.Error(), "couldn't find remote ref") {
+			return hint.Errorf("the repository is empty, or has no %s", cmp.Or(text.OneLine(ref), "default branch")).
+				Fix("name one of its branches or tags with --ref; nothing was changed")
+		}
 		return err
 	}
-	if c.Ref == "" {
-		c.Ref, _ = c.defaultBranchAt(url)
-	}
+	c.DefaultBranch, _ = c.defaultBranchAt(url)
 	c.Commit, err = c.Resolve(fetched)
 	return err
+}
+
+// Answers reports whether there is a repository at an address.
+func (c *Copy) Answers(url string) bool {
+	_, err := c.defaultBranchAt(url)
+	return err == nil
 }
 
 // remoteFor returns the remote that a branch follows, else origin, else the only one, else "".

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
@@ -31,22 +31,29 @@ type Mend struct {
 	Command string `json:"command"`
 }
 
-func (r *Report) addFlags(replay *Replay, project *check.Project) error {
-	watched, err := r.allFiles(project)
-	set := replay.Set()
+// addFlags goes by all the repositories together.
+func (r *Report) addFlags(all []*observation) {
 	for _, u := range r.Lessons {
-		setAside := slice.Keep(u.Answers, func(a PastAnswer) bool { return a.NotApplicable })
-		if lesson.NoisyOnCommits(len(u.Commits), r.CommitsSeen) || lesson.NoisyOnDocuments(len(u.Documents), r.DocumentsSeen) {
+		var commits, commitsSeen, documents, documentsSeen int
+		var hasCode, watches bool
+		for _, seen := range all {
+			commits, commitsSeen = commits+len(seen.replayed.Fired[u.Lesson]), commitsSeen+seen.replayed.Seen
+			documents, documentsSeen = documents+len(seen.asked[u.Lesson]), documentsSeen+seen.documents
+			hasCode, watches = hasCode || seen.hasCode, watches || seen.watching[u.Lesson]
+		}
+		answers := u.allAnswers()
+		setAside := slice.Keep(answers, func(a PastAnswer) bool { return a.NotApplicable })
+		if lesson.NoisyOnCommits(commits, commitsSeen) || lesson.NoisyOnDocuments(documents, documentsSeen) {
 			u.flag(Noisy, "It fires on "+lesson.Noise+". Narrow its paths, patterns or triggers, or else", u.quieter())
 		}
-		if len(u.Answers) >= wavedOffFrom && 2*len(setAside) > len(u.Answers) {
+		if len(answers) >= wavedOffFrom && 2*len(setAside) > len(answers) {
 			u.flagWavedOff(setAside)
 		}
-		if u.mayBeDead() && !slices.ContainsFunc(watched, func(e source.Entry) bool { return set.Concerns(u.Lesson, replay.Origin, e) }) {
+		// One that was answered must have fired before the commits that were seen.
+		if len(u.Lesson.Paths) > 0 && commits+documents+len(answers) == 0 && hasCode && !watches {
 			u.flag(Dead, "Its paths match no file, and it never fired. Unless such files are still to come, correct them with --path, or else", u.offCode())
 		}
 	}
-	return err
 }
 
 // offCode returns the arguments that keep a lesson from code, and leave it to its triggers and commands if it has any.
@@ -57,17 +64,23 @@ func (u *Usage) offCode() string {
 	return "--clear paths,adds,removes,touches,fires_on" // an example of a line would no longer hold
 }
 
-// mayBeDead leaves out a lesson that was answered, since it must have fired before the commits that were seen.
-func (u *Usage) mayBeDead() bool {
-	return len(u.Lesson.Paths) > 0 && len(u.Commits)+len(u.Documents)+len(u.Answers) == 0
-}
+// besideAStore are the files that a repository has even if it holds only lessons for others.
+var besideAStore = pattern.NewPaths([]string{".*", "*.md", "README*", "LICEN[CS]E*", "CODEOWNERS"})
 
-// allFiles lists the files of the repository, if any lesson may be dead.
-func (r *Report) allFiles(project *check.Project) ([]source.Entry, error) {
-	if !slices.ContainsFunc(r.Lessons, (*Usage).mayBeDead) {
-		return nil, nil
+// findWatched looks for a file that each lesson's paths take, if some lesson never fired.
+func (seen *observation) findWatched(replay *Replay, top *source.Tree, lessons []*lesson.Lesson) error {
+	seen.watching = map[*lesson.Lesson]bool{}
+	silent := slice.Keep(lessons, func(l *lesson.Lesson) bool { return len(l.Paths) > 0 && len(seen.replayed.Fired[l]) == 0 })
+	if len(silent) == 0 {
+		return nil
 	}
-	return project.Files.Top().Find(func(source.Entry) bool { return true })
+	set := replay.Set()
+	files, err := top.Find(func(e source.Entry) bool { return !replay.Settings.IsStoreFile(replay.Place.Folder, e.Name) })
+	seen.hasCode = slices.ContainsFunc(files, func(e source.Entry) bool { return !besideAStore.Takes(e.Name) })
+	for _, l := range silent {
+		seen.watching[l] = slices.ContainsFunc(files, func(e source.Entry) bool { return set.Concerns(l, replay.Origin, e) })
+	}
+	return err
 }
 
 // flag notes a flag. The reason leads up to the command, which is a learn with those arguments.
@@ -96,7 +109,7 @@ func (u *Usage) flagWavedOff(setAside []PastAnswer) {
 			files[name] = true
 		}
 	}
-	for _, a := range u.Answers {
+	for _, a := range u.allAnswers() {
 		for i := 0; i < len(a.Files) && !a.NotApplicable; i++ {
 			delete(files, a.Files[i])
 		}

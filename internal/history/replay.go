@@ -40,6 +40,7 @@ type Replayed struct {
 
 // A Replay says which commits to try lessons on.
 type Replay struct {
+	Name     string       // of the repository, if it is another than the store's own
 	Store    *store.Store // whose settings apply, and whose documents are tried
 	Place    store.Place
 	Settings catalog.Settings

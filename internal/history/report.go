@@ -21,6 +21,7 @@ type ReportOptions struct {
 	Dir      string // the working directory
 	Lesson   string // "" for every active lesson
 	Commits  int
+	Against  []string // other checkouts
 	Terminal io.Writer
 }
 
@@ -49,6 +50,8 @@ type Usage struct {
 	Flags     []Flag       `json:"flags"`
 	Mends     []Mend       `json:"mends"` // one for each flag
 
+	Repositories []InRepository `json:"repositories,omitempty"` // the others that it was tried on
+
 	Lesson  *lesson.Lesson `json:"-"`
 	Firings []Commit       `json:"-"`
 }
@@ -69,14 +72,62 @@ func NewReport(s *store.Store, o ReportOptions) (*Report, error) {
 	if replay == nil {
 		return nil, hint.Errorf("there is no git repository here, so there is no history to report on").Fix("run it in a checkout, or name one with --repo")
 	}
-	replay.Commits = o.Commits
+	others, err := Against(o.Against, o.Dir, o.Terminal)
+	if err != nil {
+		return nil, err
+	}
+	for _, each := range append(others, replay) {
+		each.Commits = o.Commits
+	}
 	lessons := snapshot.Lessons().From(lesson.Base)
 	if f := snapshot.LessonFile(o.Lesson); f != nil {
 		lessons = []*lesson.Lesson{f.Lesson}
 	} else if o.Lesson != "" {
 		return nil, snapshot.NoSuchLesson(o.Lesson)
 	}
-	project, err := check.Open(check.Options{Store: replay.Store, Dir: o.Dir})
+	own, err := observe(replay, lessons, lessons, o.Dir)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{DocumentsSeen: own.documents, Notices: append([]string{}, slices.Concat(snapshot.Notices, own.notices)...), Lessons: []*Usage{}}
+	if s.Personal {
+		r.Notices = append(r.Notices, "no multidim.toml was found here, so these are your personal lessons; name a team's store with --repo")
+	}
+	for i, l := range lessons {
+		r.Lessons = append(r.Lessons, &Usage{ID: l.ID, Statement: l.Statement, Question: l.Question, Advice: l.Advice, Source: l.Source, Owner: l.Owner,
+			Retired: !l.Active, Documents: append([]string{}, own.asked[l]...), Answers: own.answers[i], Flags: []Flag{}, Mends: []Mend{}, Lesson: l})
+	}
+	r.addCommits(own.replayed)
+	all := []*observation{own}
+	for _, other := range others {
+		seen, err := r.addRepository(other, snapshot.Catalog, o.Dir)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, seen)
+	}
+	r.addFlags(all)
+	slices.SortStableFunc(r.Lessons, func(a, b *Usage) int {
+		flaggedFirst := min(len(b.Flags), 1) - min(len(a.Flags), 1)
+		return cmp.Or(flaggedFirst, len(b.Commits)+len(b.Documents)-len(a.Commits)-len(a.Documents), strings.Compare(a.ID, b.ID))
+	})
+	return r, nil
+}
+
+// An observation is what some lessons have to do with one repository.
+type observation struct {
+	replayed  Replayed
+	documents int
+	asked     map[*lesson.Lesson][]string // of those documents
+	answers   [][]PastAnswer              // for each lesson
+	watching  map[*lesson.Lesson]bool     // those whose paths take a file
+	hasCode   bool                        // the repository is more than a store
+	notices   []string
+}
+
+// observe tries lessons on a repository, and reads the answers that it has to those in answered.
+func observe(replay *Replay, lessons, answered []*lesson.Lesson, dir string) (*observation, error) {
+	project, err := check.Open(check.Options{Store: replay.Store, Dir: dir})
 	if err != nil {
 		return nil, err
 	}
@@ -86,26 +137,15 @@ func NewReport(s *store.Store, o ReportOptions) (*Report, error) {
 	if err := cmp.Or(replayErr, documentsErr); err != nil {
 		return nil, err
 	}
-	past, asked := project.Past(lessons, names), project.AskedOf(lessons, names)
-	r := &Report{DocumentsSeen: len(names), Notices: append([]string{}, slices.Concat(snapshot.Notices, past.Notices, replayed.Notices)...)}
-	if s.Personal {
-		r.Notices = append(r.Notices, "no multidim.toml was found here, so these are your personal lessons; name a team's store with --repo")
-	}
-	r.Lessons = slice.Map(lessons, func(l *lesson.Lesson) *Usage {
-		answers := slice.Map(past.To(l), func(a answer.Answer) PastAnswer {
+	past := project.Past(answered, names)
+	seen := &observation{replayed: replayed, documents: len(names), asked: project.AskedOf(lessons, names), notices: append(past.Notices, replayed.Notices...)}
+	for _, l := range answered {
+		seen.answers = append(seen.answers, slice.Map(past.To(l), func(a answer.Answer) PastAnswer {
 			a.Path = project.ShownFromTop(a.Path)
-			return PastAnswer{a, answer.DoesNotApply(a.Text)}
-		})
-		return &Usage{ID: l.ID, Statement: l.Statement, Question: l.Question, Advice: l.Advice, Source: l.Source, Owner: l.Owner,
-			Retired: !l.Active, Documents: append([]string{}, asked[l]...), Answers: answers, Flags: []Flag{}, Mends: []Mend{}, Lesson: l}
-	})
-	r.addCommits(replayed)
-	err = r.addFlags(replay, project)
-	slices.SortStableFunc(r.Lessons, func(a, b *Usage) int {
-		flaggedFirst := min(len(b.Flags), 1) - min(len(a.Flags), 1)
-		return cmp.Or(flaggedFirst, len(b.Commits)+len(b.Documents)-len(a.Commits)-len(a.Documents), strings.Compare(a.ID, b.ID))
-	})
-	return r, err
+			return newPastAnswer(a)
+		}))
+	}
+	return seen, seen.findWatched(replay, project.Files.Top(), lessons)
 }
 
 // maxMonths is how far back the counts by month go: as much as one line can show.

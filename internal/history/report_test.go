@@ -109,6 +109,7 @@ func TestAShallowCloneSaysHowLittleItSaw(t *testing.T) {
 
 func TestMendingADeadLessonKeepsItsCommands(t *testing.T) {
 	r := testkit.NewStore(t)
+	r.Commit("main.go", "package main\n")
 	r.Commit(lessonFile("drop", "paths = ['*.sql']\nadds = ['DROP']\ncommands = ['dropdb']\nfires_on = ['DROP a']")...)
 	_, lessons := reportOn(t, r)
 	out, status := testkit.Run(t, r.Dir, nil, strings.Fields(lessons["drop"].Mends[0].Command)[1:]...)

@@ -24,9 +24,10 @@ import (
 type Options struct {
 	Dir       string // the working directory, in whose repository a personal lesson is tried
 	Branch    string
-	Personal  bool // the personal store was asked for, and is not just the only one
-	DryRun    bool // try the lesson, and write nothing
-	Documents bool // try it on the documents too, which means reading them all
+	Personal  bool     // the personal store was asked for, and is not just the only one
+	DryRun    bool     // try the lesson, and write nothing
+	Documents bool     // try it on the documents too, which means reading them all
+	Against   []string // other checkouts to try it on
 	Terminal  io.Writer
 }
 
@@ -45,6 +46,7 @@ type Learned struct {
 // A Trial is one lesson, tried on the past.
 type Trial struct {
 	Lesson        string           `json:"trap_id"`
+	Repository    string           `json:"repository,omitempty"` // if it is another than the store's own
 	CommitsSeen   int              `json:"commits_seen"`
 	Commits       []history.Commit `json:"commits"`
 	DocumentsSeen int              `json:"documents_seen"`
@@ -58,7 +60,8 @@ type Trial struct {
 func Run(ctx context.Context, s *store.Store, request catalog.Request, o Options) (learned Learned, err error) {
 	p := past{history.NewReplay(s, o.Dir, o.Terminal), o.Dir}
 	causes, err := p.resolveCauses(request.Lessons)
-	if err := cmp.Or(err, p.refuseIdle(request.Lessons)); err != nil {
+	others, othersErr := history.Against(o.Against, o.Dir, o.Terminal)
+	if err := cmp.Or(err, othersErr, p.refuseIdle(request.Lessons)); err != nil {
 		return learned, err
 	}
 	learned = Learned{DryRun: o.DryRun, Trials: []Trial{}}
@@ -74,6 +77,9 @@ func Run(ctx context.Context, s *store.Store, request catalog.Request, o Options
 	}
 	if err == nil {
 		learned.try(p, causes, o.Documents || o.DryRun)
+		for _, other := range others {
+			learned.try(past{other, o.Dir}, nil, true)
+		}
 		learned.Notices = append(learned.Notices, unaskedPersonal(s, o)...)
 	} else if len(learned.Refused) > 0 && !s.Personal {
 		err = pointToPersonal(err, request)
@@ -129,7 +135,7 @@ func (l *Learned) try(p past, causes []string, onDocuments bool) {
 	}
 	l.Notices = append(l.Notices, replayed.Notices...)
 	for _, tried := range lessons {
-		trial := Trial{Lesson: tried.ID, Commits: append([]history.Commit{}, replayed.Fired[tried]...), Documents: append([]string{}, asked[tried]...)}
+		trial := Trial{Lesson: tried.ID, Repository: p.Name, Commits: append([]history.Commit{}, replayed.Fired[tried]...), Documents: append([]string{}, asked[tried]...)}
 		if tried.OnCode() {
 			trial.CommitsSeen = replayed.Seen
 		}
@@ -138,7 +144,7 @@ func (l *Learned) try(p past, causes []string, onDocuments bool) {
 		}
 		if slices.Contains(causes, tried.CausedBy) {
 			trial.Stops = tried.CausedBy
-		} else {
+		} else if p.Name == "" {
 			l.Notices = append(l.Notices, p.lostCause(tried)...)
 		}
 		l.add(trial)
@@ -148,8 +154,8 @@ func (l *Learned) try(p past, causes []string, onDocuments bool) {
 func (l *Learned) add(t Trial) {
 	t.Noisy = lesson.NoisyOnCommits(len(t.Commits), t.CommitsSeen) || lesson.NoisyOnDocuments(len(t.Documents), t.DocumentsSeen)
 	if t.Noisy {
-		l.Notices = append(l.Notices, fmt.Sprintf("lesson %s would be noisy: it fires on %s; narrow it, or make its severity low",
-			text.Quote(t.Lesson), lesson.Noise))
+		l.Notices = append(l.Notices, fmt.Sprintf("lesson %s would be noisy%s: it fires on %s; narrow it, or make its severity low",
+			text.Quote(t.Lesson), history.In(t.Repository), lesson.Noise))
 	}
 	if t.CommitsSeen+t.DocumentsSeen > 0 || t.Stops != "" {
 		l.Trials = append(l.Trials, t)

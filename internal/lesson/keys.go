@@ -127,8 +127,8 @@ func (k Key) Tidy(entries []string) []string {
 	return entries
 }
 
-// valuesIn returns what a lesson has under the key, as text.
-func (k Key) valuesIn(l *Lesson) []string {
+// Values returns what a lesson has under the key, as text.
+func (k Key) Values(l *Lesson) []string {
 	switch field := k.Field(l).(type) {
 	case *[]string:
 		return *field
@@ -140,15 +140,15 @@ func (k Key) valuesIn(l *Lesson) []string {
 
 // FiresOnWhat lists the keys that decide when the lesson fires.
 func (l *Lesson) FiresOnWhat() string {
-	given := slice.Keep(Keys, func(k Key) bool { return k.Role != Describes && len(k.valuesIn(l)) > 0 })
+	given := slice.Keep(Keys, func(k Key) bool { return k.Role != Describes && len(k.Values(l)) > 0 })
 	return strings.Join(slice.Map(given, func(k Key) string {
-		return strings.TrimPrefix(k.Name+" ", "triggers ") + strings.Join(k.valuesIn(l), ", ")
+		return strings.TrimPrefix(k.Name+" ", "triggers ") + strings.Join(k.Values(l), ", ")
 	}), "; ")
 }
 
 // NeverFires reports whether the lesson has nothing that could set it off.
 func (l *Lesson) NeverFires() bool {
-	return !slices.ContainsFunc(Keys, func(k Key) bool { return k.Role == SetsOff && len(k.valuesIn(l)) > 0 })
+	return !slices.ContainsFunc(Keys, func(k Key) bool { return k.Role == SetsOff && len(k.Values(l)) > 0 })
 }
 
 func compiles[T any](compile func(string) (T, error)) func(string) error {

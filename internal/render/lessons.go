@@ -9,6 +9,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/gate"
+	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/learn"
 	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
@@ -80,11 +81,11 @@ func (p *page) trials(trials []learn.Trial) {
 			p.line("Lesson %s fires on commit %s, which caused the incident.", text.OneLine(t.Lesson), short(t.Stops))
 		}
 		if t.CommitsSeen > 0 {
-			p.line("Lesson %s would have questioned %d of the last %s.", text.OneLine(t.Lesson), len(t.Commits), text.Count(t.CommitsSeen, "commit"))
+			p.line("Lesson %s would have questioned %d of the last %s%s.", text.OneLine(t.Lesson), len(t.Commits), text.Count(t.CommitsSeen, "commit"), history.In(t.Repository))
 		}
 		p.commits(t.Commits, maxInline)
 		if t.DocumentsSeen > 0 {
-			p.line("Lesson %s would question %d of %s.", text.OneLine(t.Lesson), len(t.Documents), text.Count(t.DocumentsSeen, "document"))
+			p.line("Lesson %s would question %d of %s%s.", text.OneLine(t.Lesson), len(t.Documents), text.Count(t.DocumentsSeen, "document"), history.In(t.Repository))
 		}
 		if len(t.Documents) > 0 {
 			p.line("  %s", text.Clip(text.List(t.Documents, maxInline), maxProse))

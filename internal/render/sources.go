@@ -1,26 +1,32 @@
 package render
 
 import (
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/share"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
 const noSources = "This store has no sources. `multidim add URL` takes lessons from another store, and `multidim add --starter NAME` from a starter pack.\n"
 
-// Updated writes the result of updating from every source.
-func Updated(u store.Updated) string {
-	if len(u.Sources) == 0 {
+// Added writes the result of an add.
+func Added(a store.Added) string {
+	if len(a.Sources) == 0 {
 		return noSources
 	}
 	var p page
-	for _, source := range u.Sources {
+	for _, source := range a.Sources {
 		p.sourceState(source)
 	}
-	return p.String() + Brought(u.Brought)
+	if a.Commit != "" && len(a.Changes) == 0 {
+		p.line("Only %s changes, which records what was taken.", catalog.LockFile)
+	}
+	return p.String() + Brought(a.Brought)
 }
 
 // SourcesChecked writes which sources have moved on, and what an update would change.
-func SourcesChecked(u store.Updated) string {
+func SourcesChecked(u store.Added) string {
 	if len(u.Sources) == 0 {
 		return noSources
 	}
@@ -38,9 +44,16 @@ func SourcesChecked(u store.Updated) string {
 }
 
 func (p *page) sourceState(source store.SourceUpdate) {
-	if source.MovedOn {
-		p.line("%s has moved on, to %s.", text.OneLine(source.URL), short(source.To))
-	} else {
-		p.line("%s has nothing new.", text.OneLine(source.URL))
+	switch url := text.OneLine(source.URL); {
+	case source.MovedOn && source.From == "":
+		p.line("%s has lessons that are new here.", url)
+	case source.MovedOn:
+		p.line("%s has moved on, to %s.", url, short(source.To))
+	default:
+		p.line("%s has nothing new.", url)
+	}
+	drift := slice.Map(source.Drift, func(d share.Drift) string { return text.OneLine(d.Lesson) + " (" + string(d.Kind) + ")" })
+	if len(drift) > 0 {
+		p.line("  This store differs from it in %s.", text.List(drift, maxItemized))
 	}
 }

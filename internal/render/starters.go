@@ -1,16 +1,19 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
 // StartersAdded writes the result of adding starter packs: each lesson by its question, without its patterns.
-func StartersAdded(b store.Brought) string {
-	if b.Commit == "" {
-		return Brought(b)
+func StartersAdded(b store.Added) string {
+	isUpdate := slices.ContainsFunc(b.Changes, func(c catalog.Change) bool { return c.Action != catalog.Added && c.Lesson != nil })
+	if len(b.Changes) == 0 || isUpdate || b.PushCommand != "" {
+		return Added(b)
 	}
 	var p page
 	p.line("Committed %s on branch %s of %s:", short(b.Commit), text.OneLine(b.Branch), storeName(b.Store, b.Personal))

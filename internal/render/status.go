@@ -26,6 +26,12 @@ func Status(s adopt.Status) string {
 	for _, source := range s.Sources {
 		p.line("source:   %s", text.OneLine(fmt.Sprintf("%s at %s (%s)", text.WithoutCredentials(source.URL), short(source.Commit), text.List(source.Contexts, maxInline))))
 	}
+	for _, d := range s.Drift {
+		p.line("drift:    lesson %s of %s is %s here", text.OneLine(d.Lesson), text.OneLine(d.Source), d.Kind)
+	}
+	if len(s.Drift) > 0 {
+		p.line("          `multidim add --reset ID` takes a source's version again")
+	}
 	p.notices("differs from HEAD", s.Uncommitted)
 	p.notices("broken", s.Problems)
 	if s.CannotLearn != "" {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/learn"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
@@ -22,6 +23,7 @@ func (p *page) changes(changes []catalog.Change, limit int) {
 			described += " (weakened)"
 		}
 		p.line("  %s", described)
+		p.labelled("    ", "reason", c.Reason)
 		if c.Action == catalog.Added && c.Lesson != nil {
 			p.line("    asks \"%s\" on: %s", text.Clip(c.Lesson.Question, maxName), text.Clip(c.Lesson.FiresOnWhat(), maxName))
 		}
@@ -48,6 +50,15 @@ func Changes(changes []catalog.Change) string {
 	var p page
 	p.changes(changes, len(changes))
 	return strings.ReplaceAll("\n"+p.String(), "\n  ", "\n")[1:]
+}
+
+// Diff writes a difference between two versions of a store, and what it does.
+func Diff(d history.Diff) string {
+	var p page
+	for _, e := range d.Effects {
+		p.line("lesson %s: %d of the last %s%s before, and %d after", text.OneLine(e.Lesson), e.Commits.Before, text.Count(e.Commits.Seen, "commit"), history.In(e.Repository), e.Commits.After)
+	}
+	return Changes(d.Changes) + p.String()
 }
 
 // History writes commits by what they meant.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/multidim-go/multidim/internal/history"
+	"github.com/multidim-go/multidim/internal/share"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -29,12 +30,22 @@ func usageScope(r *history.Report) string {
 	return fmt.Sprintf("%s and %s; %d flagged.", scope, text.Count(r.DocumentsSeen, "document"), flagged)
 }
 
-func answerCount(u *history.Usage) string {
-	count := text.Count(len(u.Answers), "answer")
-	if n := len(slice.Keep(u.Answers, func(a history.PastAnswer) bool { return a.NotApplicable })); n > 0 {
+func answerCount(answers []history.PastAnswer) string {
+	count := text.Count(len(answers), "answer")
+	if n := len(slice.Keep(answers, func(a history.PastAnswer) bool { return a.NotApplicable })); n > 0 {
 		count += fmt.Sprintf(` (%d "does not apply")`, n)
 	}
 	return count
+}
+
+func stateIn(there history.InRepository) string {
+	switch there.State {
+	case share.Current, share.Behind:
+		return string(there.State)
+	case share.Absent:
+		return "absent, never taken"
+	}
+	return string(there.State) + " there"
 }
 
 // shownAnswers returns the answers that a report has room for: for one lesson, all.
@@ -52,11 +63,17 @@ func Usage(r *history.Report, c Colours) string {
 	for _, u := range r.Lessons {
 		p.line("\n%s: %s", c.paint("1", text.OneLine(u.ID)), text.Clip(u.Statement, maxProse))
 		p.labelled("  ", "source", u.Source, "owner", u.Owner, "asks", u.Question, "advice", u.Advice)
-		p.line("  %s", strings.TrimSpace(fmt.Sprintf("%s %s, %s, %s", sparkline(u.ByMonth), text.Count(len(u.Commits), "commit"), text.Count(len(u.Documents), "document"), answerCount(u))))
+		p.line("  %s", strings.TrimSpace(fmt.Sprintf("%s %s, %s, %s", sparkline(u.ByMonth), text.Count(len(u.Commits), "commit"), text.Count(len(u.Documents), "document"), answerCount(u.Answers))))
 		if len(r.Lessons) == 1 {
 			p.commits(u.Firings, len(u.Firings))
 			for _, name := range u.Documents {
 				p.line("  %s", text.OneLine(name))
+			}
+		}
+		for _, there := range u.Repositories {
+			p.line("  in %s: %s; %d of %s, %s", text.OneLine(there.Path), stateIn(there), len(there.Commits), text.Count(there.CommitsSeen, "commit"), answerCount(there.Answers))
+			for _, a := range slice.First(there.Answers, recentAnswers) {
+				p.line("    \"%s\" (%s)", text.Clip(a.Text, maxProse), text.OneLine(a.Path))
 			}
 		}
 		shown := shownAnswers(r, u)
@@ -93,7 +110,7 @@ func UsageMarkdown(r *history.Report) string {
 	for _, notice := range slice.First(r.Notices, maxInline) {
 		p.line("> ⚠️ %s\n", prose(notice))
 	}
-	var rows, mends, answers, firings []string
+	var rows, elsewhere, mends, answers, firings []string
 	for _, u := range r.Lessons {
 		var flags []string
 		for _, mend := range u.Mends {
@@ -108,7 +125,11 @@ func UsageMarkdown(r *history.Report) string {
 			about += "<br>**Advice:** " + prose(u.Advice)
 		}
 		rows = append(rows, fmt.Sprintf("| %s | %s | %s | %d | %d | %s | %s |", about, prose(u.Owner),
-			sparkline(u.ByMonth), len(u.Commits), len(u.Documents), answerCount(u), strings.Join(flags, "<br>")))
+			sparkline(u.ByMonth), len(u.Commits), len(u.Documents), answerCount(u.Answers), strings.Join(flags, "<br>")))
+		for _, there := range u.Repositories {
+			elsewhere = append(elsewhere, fmt.Sprintf("| %s | %s | %s | %d of %d | %s |",
+				code(u.ID), code(there.Path), stateIn(there), len(there.Commits), there.CommitsSeen, answerCount(there.Answers)))
+		}
 		heading := fmt.Sprintf("\n%s: **%s**\n\n", code(u.ID), prose(strings.TrimSpace(u.Question)))
 		for _, a := range shownAnswers(r, u) {
 			answers, heading = append(answers, heading+"- "+code(a.Path)+": "+escape(a.Text, maxAnswerShown)), ""
@@ -121,6 +142,7 @@ func UsageMarkdown(r *history.Report) string {
 		}
 	}
 	p.part("| Lesson | Owner | By month | Commits | Documents | Answers | Flags |\n| --- | --- | --- | --- | --- | --- | --- |", findingsBudget, rows)
+	p.part("### In each repository\n\n| Lesson | Repository | State | Commits | Answers |\n| --- | --- | --- | --- | --- |", partBudget, elsewhere)
 	p.part("### To mend", partBudget, mends)
 	p.part("### What it questioned\n", partBudget, firings)
 	p.part("### The latest answers", lessonsBudget, answers)

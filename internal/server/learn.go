@@ -34,6 +34,7 @@ var learnTool = tool{
  "items":{"type":"object","properties":{` + keySchemas() + `}}},
 "dry_run":{"type":"boolean","description":"Say which past commits and documents it would question, and write nothing."},
 "personal":{"type":"boolean","description":"Use the user's own store: a reminder in every repository, never a check."},
+"reason":{"type":"string","description":"Why the lesson changes, for the commit."},
 "branch":{"type":"string","description":"Commit to this branch, for a pull request, and leave the checkout alone."}}}`,
 	read: func(s *Server, args *value.Reader) work {
 		o, request := learn.ReadOptions(args), catalog.ReadRequest(args)

@@ -4,6 +4,7 @@
 package starter
 
 import (
+	"cmp"
 	"embed"
 	"io/fs"
 	"path"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/share"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -37,6 +39,28 @@ func Choose(asked []string) ([]string, error) {
 		chosen[name] = true
 	}
 	return slices.DeleteFunc(slices.Clone(Names), func(name string) bool { return !chosen[name] }), nil
+}
+
+// Address is what a lock calls a pack.
+func Address(name string) string { return "starter:" + name }
+
+// IsAddress reports whether a source is a pack.
+func IsAddress(url string) bool { return strings.HasPrefix(url, Address("")) }
+
+// Catalog returns one of Names as a store.
+func Catalog(name string) *catalog.Catalog {
+	return catalog.New(catalog.Settings{Contexts: folder}, Read(name))
+}
+
+// unlocked is the lock that a store would have, had it taken every pack when `add` wrote no lock. It must never change.
+//
+//go:embed unlocked.lock
+var unlocked []byte
+
+// BeforeLocks returns a pack as it is in a store that took it without a lock.
+func BeforeLocks(name string) *share.Taken {
+	lock, _ := share.ParseLock(unlocked) // a test holds it to be sound
+	return cmp.Or(lock.Source(Address(name)), &share.Taken{})
 }
 
 // Read returns the files of one of Names: its context, and then its lessons.

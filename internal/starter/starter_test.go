@@ -61,3 +61,9 @@ func TestAPlainManifestIsKnownByItsContent(t *testing.T) {
 		testkit.Equal(t, how, fmt.Sprint(starter.Fitting(files, slices.Sorted(maps.Keys(files)))), "[kubernetes]")
 	}
 }
+
+func TestEachPackThatWasAddedWithoutALockIsKnown(t *testing.T) {
+	for _, name := range starter.Names {
+		testkit.Equal(t, name+" has a record", len(starter.BeforeLocks(name).Items) > 1, true)
+	}
+}

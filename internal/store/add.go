@@ -3,21 +3,17 @@ package store
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/share"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
-	"github.com/multidim-go/multidim/internal/value"
-	"github.com/multidim-go/multidim/internal/words"
 )
 
 // Brought is the result of an add or an import.
@@ -26,286 +22,249 @@ type Brought struct {
 	Notices []string `json:"notices"`
 }
 
-// Add commits contexts of the store at url here, and notes their source. Run
-// again, it updates the files that were not edited here.
-func (s *Store) Add(url, ref string, contexts []string, terminal io.Writer) (Brought, error) {
-	snapshot, err := s.Snapshot()
-	if err != nil {
-		return Brought{}, err
+// AddOptions say what to take. With neither a URL nor starter packs, that is what is new in every source.
+type AddOptions struct {
+	URL      string   // it may hold a password; a relative path starts at the store's folder
+	Ref      string   // of that source
+	Contexts []string // of that source; with none, those taken before, or all
+	Starters []string
+
+	Check     bool     // only say what would change
+	KeepLocal bool     // where the two sides disagree, decline the update and go on
+	Reset     []string // the ids of lessons to take as their source has them
+	Branch    string
+	Terminal  io.Writer // where progress goes, or nil
+}
+
+// Added is the result of an add. After a check it has no commit, and its changes are those that would be made.
+type Added struct {
+	Brought
+	Sources []SourceUpdate `json:"sources"`
+}
+
+// A SourceUpdate is what one source has to bring.
+type SourceUpdate struct {
+	URL       string           `json:"url"`
+	Ref       string           `json:"ref"`
+	From      string           `json:"from"`     // their commit that was taken last
+	To        string           `json:"to"`       // their newest
+	MovedOn   bool             `json:"moved_on"` // it has an update that this store has neither taken nor declined
+	Changes   []catalog.Change `json:"changes"`
+	Conflicts []string         `json:"conflicts"`
+	Pending   []string         `json:"pending"`
+	Drift     []share.Drift    `json:"drift"`
+}
+
+// MovedOn reports whether any source has something new.
+func (a Added) MovedOn() bool {
+	return slices.ContainsFunc(a.Sources, func(s SourceUpdate) bool { return s.MovedOn })
+}
+
+// Add merges the lessons of sources into the store, as one commit. If one source fails, nothing is taken from any.
+func (s *Store) Add(o AddOptions) (Added, error) {
+	added := Added{Sources: []SourceUpdate{}, Brought: Brought{Notices: []string{},
+		Written: Written{Store: s.Root, Personal: s.Personal, Paths: []string{}, Changes: []catalog.Change{}}}}
+	offers, err := s.gather(o)
+	defer func() {
+		for _, f := range offers {
+			f.remove()
+		}
+	}()
+	if err != nil || len(offers) == 0 {
+		return added, err
 	}
-	known := sourceOf(snapshot.Settings, text.WithoutCredentials(url))
-	known.Ref = cmp.Or(ref, known.Ref)
-	f, err := fetchSource(url, known, terminal)
-	if err != nil {
-		return Brought{}, err
-	}
-	defer f.Remove()
-	var brought Brought
-	brought.Written, err = s.commit(context.Background(), "", func(d *draft) error {
-		a := f.addTo(d)
-		err := a.plan(contexts, f.Copy)
-		brought.Notices = a.notices
+	plan := func(d *draft) error {
+		a, err := s.newAdding(d, o)
+		if err == nil {
+			err = a.plan(offers)
+			added.Sources, added.Notices = a.sources, a.notices
+		}
 		return err
-	})
-	return brought, err
-}
-
-// fetched is a copy of a source, with its store as it is now.
-type fetched struct {
-	*gitrepo.Copy
-	url    string // as the settings have it
-	theirs *catalog.Catalog
-}
-
-// fetchSource fetches a source from address, which may hold a password. The caller removes the copy.
-func fetchSource(address string, source catalog.Source, terminal io.Writer) (*fetched, error) {
-	copied, err := gitrepo.FetchCopy(address, source.Ref, terminal)
+	}
+	if !o.Check {
+		added.Written, err = s.commit(context.Background(), o.Branch, func(d *draft) error { return cmp.Or(plan(d), added.disagreement()) })
+		return added, err
+	}
+	d, closeDraft, err := s.committedDraft(o.Branch)
 	if err != nil {
-		return nil, err
+		return added, err
 	}
-	theirs, err := loadCopy(copied, copied.Commit)
-	if err != nil {
-		copied.Remove()
-		return nil, hint.Errorf("the store at %s cannot be read: %w", source.URL, err).Fix("ask its owners to mend it, or name an earlier --ref")
+	defer closeDraft()
+	if err := plan(d); err != nil {
+		return added, err
 	}
-	return &fetched{copied, source.URL, theirs}, nil
+	added.Changes, err = d.review()
+	return added, err
 }
 
-// addTo starts to plan an add of the source in a draft.
-func (f *fetched) addTo(d *draft) *adding {
-	a := &adding{draft: d, theirs: f.theirs, source: sourceOf(d.catalog.Settings, f.url), notices: []string{}}
-	if gitrepo.IsHash(a.source.Commit) {
-		// The commit is gone if their history was rewritten.
-		if earlier, err := loadCopy(f.Copy, gitrepo.Hash(a.source.Commit)); err == nil {
-			a.earlier = ownFiles(earlier.With(a.lastSound(f.Copy, earlier)))
-		}
+// committedDraft starts from the named branch if there is one, and else from HEAD.
+func (s *Store) committedDraft(branch string) (d *draft, release func(), err error) {
+	place, err := s.Place()
+	if s.Personal && err != nil {
+		return &draft{catalog: catalog.New(catalog.DefaultSettings(), nil)}, func() {}, nil
+	} else if err != nil {
+		return nil, nil, err
 	}
-	return a
-}
-
-// maxLookBack is how many of a source's commits are searched for a sound version of a file.
-const maxLookBack = 1000
-
-// lastSound returns the last sound version of each file that was broken in their store at
-// the last add. That add passed it over, so ours stems from the version before.
-func (a *adding) lastSound(copied *gitrepo.Copy, earlier *catalog.Catalog) (sound []*catalog.File) {
-	broken := map[string]bool{}
-	for _, f := range earlier.Files() {
-		if f.Problem != nil {
-			broken[f.Path] = true
-		}
+	head, err := place.Head()
+	if commit, branchErr := place.Resolve("refs/heads/" + branch); branch != "" && branchErr == nil {
+		head.Commit = commit
 	}
-	if len(broken) == 0 {
-		return nil
-	}
-	commit := gitrepo.Hash(a.source.Commit)
-	tree, err := copied.Tree(commit)
-	if err != nil {
-		return nil
-	}
-	defer tree.Close()
-	for step := range tree.FirstParents(commit, maxLookBack) {
-		for _, change := range step.Changes {
-			if !broken[change.Path] {
-				continue
-			}
-			parent, _ := tree.At(step.Parent()) // it was read to find the changes
-			data, err := disk.ReadAtMost(parent, change.Path, value.MaxFileSize)
-			f := catalog.ParseFile(earlier.Settings.Contexts, change.Path, data)
-			broken[change.Path] = err == nil && f.Problem != nil
-			if err == nil && f.Problem == nil && (f.Lesson == nil || a.catalog.LessonFile(f.Lesson.ID) != nil) {
-				sound = append(sound, f)
-			}
-		}
-	}
-	return sound
-}
-
-func sourceOf(settings catalog.Settings, url string) catalog.Source {
-	tidy := func(u string) string { return strings.TrimSuffix(strings.TrimRight(u, "/"), ".git") }
-	if i := slices.IndexFunc(settings.Sources, func(s catalog.Source) bool { return tidy(s.URL) == tidy(url) }); i >= 0 {
-		return settings.Sources[i]
-	}
-	return catalog.Source{URL: url}
-}
-
-func loadCopy(copied *gitrepo.Copy, commit gitrepo.Hash) (*catalog.Catalog, error) {
-	tree, err := copied.Tree(commit)
-	if err != nil {
-		return nil, err
-	}
-	defer tree.Close()
-	return catalog.Load(tree)
+	tree, treeErr := place.Tree(head.Commit)
+	return &draft{base: gitrepo.Base{Commit: head.Commit, Tree: tree}}, tree.Close, cmp.Or(err, treeErr)
 }
 
 // adding is one add being planned.
 type adding struct {
+	AddOptions
 	*draft
-	source  catalog.Source
-	theirs  *catalog.Catalog
-	earlier map[string][]*catalog.File // their files at the last add, by context; nil if that is not known
-	ideas   map[string]*catalog.File   // our lessons
+	place Place
+
+	store    *catalog.Catalog // as the sources so far leave it, since two of them may fill the same context
+	lock     share.Lock
+	known    []catalog.Source
+	files    map[string][]byte
+	wasReset []string
+	subjects []string
+
+	sources []SourceUpdate
 	notices []string
-
-	// An update of every source merges the files that were edited here, where an add of one leaves them alone.
-	merges     bool
-	keepsLocal bool // a conflict is only a notice
-	movedOn    bool // they changed a file that we take, whether or not that changes ours
-	conflicts  []string
 }
 
-func (a *adding) notice(format string, args ...any) {
-	a.notices = append(a.notices, text.OneLine(fmt.Sprintf(format, args...)))
+// newAdding plans on what is committed. An edit or a deletion that is not is no decision yet, and its file cannot be written.
+func (s *Store) newAdding(d *draft, o AddOptions) (*adding, error) {
+	a := &adding{AddOptions: o, draft: d, files: map[string][]byte{}, sources: []SourceUpdate{}, notices: []string{}}
+	if d.base.Tree != nil {
+		a.place, _ = s.Place() // it was found for the draft
+		tree, err := d.base.Tree.Folder(a.place.Folder)
+		if err != nil {
+			return nil, err
+		}
+		var loadErr, lockErr error
+		d.catalog, loadErr = catalog.Load(tree)
+		d.settings, d.lock = settingsIn(tree), lockIn(tree)
+		a.lock, lockErr = share.ParseLock(d.lock)
+		if err := cmp.Or(loadErr, lockErr); err != nil {
+			return nil, err
+		}
+	}
+	a.store, a.known = d.catalog, slices.Clone(d.catalog.Settings.Sources)
+	a.lock = inUse(a.lock, d.catalog.Settings)
+	return a, nil
 }
 
-// ownFiles returns the sound files of each context that has any, by the context's name.
-func ownFiles(c *catalog.Catalog) map[string][]*catalog.File {
-	files := map[string][]*catalog.File{}
-	for _, f := range c.Files() {
-		if f.Layer != nil || f.Lesson != nil && c.LessonFile(f.Lesson.ID) == f {
-			name := c.ContextOf(f).Name
-			files[name] = append(files[name], f)
+func (a *adding) plan(offers []*offer) error {
+	takings := make([]*taking, len(offers))
+	for i, f := range offers {
+		var err error
+		takings[i], err = a.prepare(f)
+		if err != nil {
+			return err
 		}
 	}
-	return files
-}
-
-func (a *adding) plan(asked []string, copied *gitrepo.Copy) error {
-	now := ownFiles(a.theirs)
-	offered := slices.Sorted(maps.Keys(now))
-	if len(offered) == 0 {
-		return hint.Errorf("%s has no contexts of its own", a.source.URL).Fix("name a repository with multidim.toml or a contexts folder at its top")
+	for _, t := range takings {
+		a.take(t, takings)
 	}
-	wanted := slices.Clone(a.source.Contexts)
-	for _, name := range asked {
-		i := slices.IndexFunc(offered, func(o string) bool { return words.SameName(o, name) })
-		if i < 0 {
-			return hint.Errorf("%s has no context %s", a.source.URL, text.Quote(name)).Fix("%s", text.OneLine(text.Suggest(name, offered)))
-		}
-		wanted = append(wanted, offered[i])
+	if unknown := slice.Without(a.Reset, a.wasReset); len(unknown) > 0 {
+		return hint.Errorf("no source that was asked has a lesson %s", text.Quote(unknown[0])).
+			Fix("`multidim status` names the lessons that differ from their source; for one of a starter pack, give --starter too")
 	}
-	// Whoever took everything last time wants what is new as well.
-	tookAll := a.earlier != nil && !slices.ContainsFunc(slices.Collect(maps.Keys(a.earlier)), func(name string) bool { return !slices.Contains(wanted, name) })
-	if len(asked) == 0 && (wanted == nil || tookAll) {
-		wanted = append(wanted, offered...)
+	for _, name := range slices.Sorted(maps.Keys(a.files)) {
+		a.put(name, a.files[name])
 	}
-	slices.Sort(wanted)
-	wanted = slices.Compact(wanted)
-	for _, problem := range a.theirs.Problems {
-		a.notice("left out, as it is broken there: %v", problem)
+	if lock := a.lock.Bytes(); !sameLines(lock, a.draft.lock) {
+		a.put(catalog.LockFile, lock)
 	}
-	a.ideas = a.catalog.Ideas()
-	was, is := map[string]*catalog.File{}, map[string]*catalog.File{}
-	for _, name := range wanted {
-		if slices.Contains(a.source.Contexts, name) {
-			a.place(was, name, a.earlier[name])
-		}
-		a.place(is, name, now[name])
+	settings := a.catalog.Settings
+	settings.Sources = a.known
+	if written := catalog.WriteSettings(a.settings, a.catalog.Settings, settings); len(a.known) > 0 && !slices.Equal(written, a.settings) {
+		a.put(catalog.SettingsFile, written)
 	}
-	take := a.planFile
-	if a.merges {
-		take = a.mergeFile
-		a.followMoves(was, is)
+	switch {
+	case len(a.Starters) > 0:
+		a.subject = "Add starter lessons: " + strings.Join(a.subjects, ", ")
+	case len(a.subjects) == 1:
+		a.subject = a.subjects[0]
+	default:
+		a.subject = "Update lessons from " + text.Count(len(a.subjects), "source")
 	}
-	// Removals come first, so that a lesson which moved does not clash with itself.
-	for _, name := range slices.Sorted(maps.Keys(was)) {
-		if there := a.theirs.File(was[name].Path); is[name] == nil && (there == nil || there.Problem == nil) {
-			take(name, was[name], nil)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(is)) {
-		take(name, was[name], is[name])
-	}
-	for _, f := range slice.Keep(a.edits, func(f gitrepo.File) bool { return f.Data != nil }) {
-		for _, problem := range (&catalog.File{Path: f.Path, Data: f.Data}).HiddenText() {
-			a.notice("%v", problem)
-		}
-	}
-	a.noteSource(catalog.Source{URL: a.source.URL, Ref: copied.Ref, Commit: string(copied.Commit), Contexts: wanted})
 	return nil
 }
 
-// place enters their files of one context in at, under the paths that they have here.
-func (a *adding) place(at map[string]*catalog.File, context string, files []*catalog.File) {
-	for _, f := range files {
-		folder := a.catalog.FolderFor(context)
-		if f.Lesson != nil {
-			folder = path.Join(folder, path.Base(path.Dir(f.Path)))
+func sameLines(a, b []byte) bool {
+	return string(a) == strings.ReplaceAll(string(b), "\r\n", "\n")
+}
+
+// take merges one source.
+func (a *adding) take(t *taking, all []*taking) {
+	merge := share.Merge{Ours: a.store, Was: t.was.Items, Now: t.items, Takes: t.takes, KeepLocal: a.KeepLocal, Reset: a.Reset,
+		OnceHad: t.onceHad, NoRecord: t.noRecord}
+	for _, other := range slice.Keep(a.lock.Sources, func(other share.Taken) bool { return other.URL != t.was.URL }) {
+		merge.Others = append(merge.Others, share.Other{Taken: other})
+		if fetched, ok := slice.Find(all, func(o *taking) bool { return o.was.URL == other.URL }); ok {
+			merge.Others[len(merge.Others)-1].Now = fetched.items
 		}
-		at[path.Join(folder, path.Base(f.Path))] = f
 	}
+	result := merge.Run()
+	edits := slice.Map(slices.Sorted(maps.Keys(result.Files)), func(name string) gitrepo.File { return gitrepo.File{Path: name, Data: result.Files[name]} })
+	after := catalog.New(a.store.Settings, filesAfter(a.store, edits))
+	changes := catalog.Diff(a.store.Files(), after.Files())
+	taken := share.Taken{URL: t.url, Offered: t.offered, Items: result.Taken}
+	isNews := len(edits) > 0 || string(share.Lock{Sources: []share.Taken{taken}}.Bytes()) != string(share.Lock{Sources: []share.Taken{t.was}}.Bytes())
+	a.noteReasons(t, changes)
+	a.store, a.wasReset = after, append(a.wasReset, result.WasReset...)
+	maps.Copy(a.files, result.Files)
+	a.lock.Sources = append(slices.DeleteFunc(a.lock.Sources, func(old share.Taken) bool { return old.URL == t.was.URL }), taken)
+	a.noteSource(t, isNews)
+	a.notices = slices.Concat(a.notices, t.notices, result.Notices, result.Pending)
+	a.sources = append(a.sources, SourceUpdate{URL: t.url, Ref: t.branch, From: t.source.Commit, To: string(t.commit), Changes: changes,
+		MovedOn:   len(edits)+len(result.Conflicts)+len(result.Pending) > 0,
+		Conflicts: append([]string{}, result.Conflicts...), Pending: append([]string{}, result.Pending...), Drift: taken.Drift(after)})
 }
 
-func (a *adding) noteSource(source catalog.Source) {
-	if len(a.edits) == 0 && !a.movedOn && source.Ref == a.source.Ref && slices.Equal(source.Contexts, a.source.Contexts) && a.earlier != nil {
-		return // their other commits are no news here
+// noteSource keeps the settings' record of a source. Its other commits are no news here.
+func (a *adding) noteSource(t *taking, isNews bool) {
+	if t.pack != "" {
+		a.subjects = append(a.subjects, t.pack)
+		return
 	}
-	settings := a.catalog.Settings
-	a.subject = "Add " + text.List(source.Contexts, namesInASentence) + " from " + source.URL
-	if a.source.Commit != "" {
-		a.subject = "Update lessons from " + source.URL
-	}
-	settings.Sources = append(slices.DeleteFunc(slices.Clone(settings.Sources), func(s catalog.Source) bool { return s.URL == source.URL }), source)
-	a.put(catalog.SettingsFile, catalog.WriteSettings(a.current(catalog.SettingsFile), a.catalog.Settings, settings))
-}
-
-func sameText(a []byte, f *catalog.File) bool {
-	if a == nil || f == nil {
-		return a == nil && f == nil
-	}
-	ours, _ := text.Decode(a)
-	theirs, _ := text.Decode(f.Data)
-	return ours.Text == theirs.Text
-}
-
-// planFile updates one file, given their version of the last add and of now, unless it was edited here.
-func (a *adding) planFile(name string, before, now *catalog.File) {
-	ours := a.current(name)
-	switch {
-	case sameText(ours, now):
-	case sameText(ours, before) && now == nil:
-		a.put(name, nil)
-	case sameText(ours, before):
-		if why := a.clash(name, now); why != "" {
-			a.notice("%s was left out: %s", name, why)
-		} else {
-			a.put(name, now.Data)
+	source := catalog.Source{URL: t.url, Ref: t.ref, Commit: t.source.Commit, Contexts: t.contexts}
+	if isNews || t.ref != t.source.Ref || !t.isLocked {
+		source.Commit = string(t.commit)
+		subject := "Update lessons from " + t.url
+		if t.source.Commit == "" {
+			subject = "Add " + text.List(t.contexts, namesInASentence) + " from " + t.url
 		}
-	case before == nil && now.Layer != nil:
-		merged, conflicts := catalog.Merge(a.catalog.Settings.Contexts, name, nil, ours, now.Data)
-		if len(conflicts) > 0 {
-			a.notice("kept as it is here: %s", strings.Join(conflicts, "; "))
-		} else if !slices.Equal(merged, ours) {
-			a.put(name, merged)
+		a.subjects = append(a.subjects, subject)
+	}
+	a.known = append(slices.DeleteFunc(a.known, func(old catalog.Source) bool { return old.URL == t.was.URL }), source)
+}
+
+// noteReasons passes on why the source's owners changed each lesson.
+func (a *adding) noteReasons(t *taking, changes []catalog.Change) {
+	if t.copied == nil || len(changes) == 0 {
+		return
+	}
+	messages := t.copied.MessagesSince(gitrepo.Hash(t.source.Commit), t.commit, reasonTrailer)
+	reasons := reasonsIn(strings.Join(messages, "\n"))
+	for i, c := range changes {
+		if reason := reasons[inert(c.Name, maxNameLength)]; reason != "" && text.SecretIn(reason) == "" {
+			changes[i].Reason = reason
+			a.giveReason(c.Name, reason)
 		}
-	case ours == nil:
-		a.notice("%s was deleted here, and stays deleted", name)
-	case before == nil:
-		a.notice("%s differs from theirs, and was left alone, since no version that both had is known", name)
-	default:
-		a.notice("%s was edited here, and was left alone", name)
 	}
 }
 
-// clash says why a file of theirs cannot come here, or returns "".
-func (a *adding) clash(name string, f *catalog.File) string {
-	if secret := text.SecretIn(string(f.Data)); secret != "" {
-		return "it holds " + secret
+// disagreement returns an error that names every conflict, or nil if there is none.
+func (a *Added) disagreement() error {
+	var lines []string
+	for _, source := range a.Sources {
+		for _, conflict := range source.Conflicts {
+			lines = append(lines, conflict+" (source "+text.OneLine(source.URL)+")")
+		}
 	}
-	if !catalog.SafePath(name) {
-		return "its name is not safe on every system"
+	if len(lines) == 0 {
+		return nil
 	}
-	if f.Lesson == nil {
-		return ""
-	}
-	stays := func(ours string) bool {
-		return ours != name && !slices.ContainsFunc(a.edits, func(e gitrepo.File) bool { return e.Path == ours && e.Data == nil })
-	}
-	if ours := a.catalog.LessonFile(f.Lesson.ID); ours != nil && stays(ours.Path) {
-		return ours.Path + " has the same id"
-	}
-	if ours := a.ideas[words.Key(f.Lesson.Statement)]; ours != nil && stays(ours.Path) {
-		return ours.Path + " is the same lesson"
-	}
-	return ""
+	return hint.Errorf("this store and its sources disagree; nothing was changed:\n%s", strings.Join(lines, "\n")).
+		Fix("run this again with --reset ID to take their version of a lesson, or with --keep-local to keep yours and update the rest")
 }

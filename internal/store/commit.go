@@ -34,9 +34,11 @@ type Written struct {
 type draft struct {
 	catalog  *catalog.Catalog // as it is before the change
 	settings []byte           // the settings file then, or nil
+	lock     []byte           // the same, if the change reads it
 	base     gitrepo.Base
 
-	subject string // of the commit; by default it is made from the changes
+	subject string            // of the commit; by default it is made from the changes
+	reasons map[string]string // why each lesson or context changes, by its name; under "" for them all
 	edits   []gitrepo.File
 	movedTo map[string]string // for an edited file that leaves its place: its new path, from the repository's root
 }
@@ -46,10 +48,19 @@ func (d *draft) put(name string, data []byte) {
 	d.edits = append(d.edits, gitrepo.File{Path: name, Data: data})
 }
 
+func (d *draft) giveReason(name, reason string) {
+	if d.reasons == nil {
+		d.reasons = map[string]string{}
+	}
+	d.reasons[name] = reason
+}
+
 // current returns a store file or the settings as they are before the change, or nil.
 func (d *draft) current(name string) []byte {
 	if name == catalog.SettingsFile {
 		return d.settings
+	} else if name == catalog.LockFile {
+		return d.lock
 	}
 	if f := d.catalog.File(name); f != nil {
 		return f.Data
@@ -147,7 +158,11 @@ func (d *draft) review() ([]catalog.Change, error) {
 			after = append(after, catalog.ParseFile(dir, f.Path, f.Data))
 		}
 	}
-	return append(catalog.Diff(before, after), settings...), nil
+	changes := append(catalog.Diff(before, after), settings...)
+	for i, c := range changes {
+		changes[i].Reason = cmp.Or(d.reasons[c.Name], d.reasons[""])
+	}
+	return changes, nil
 }
 
 // hostCommand matches what code hosts and CI obey in a commit message: "[skip ci]", "fixes #12", "@someone".
@@ -164,7 +179,26 @@ const (
 	maxSubjectLength = 72 // git's custom
 	maxChangeLength  = 400
 	maxNameLength    = 100
+	maxReasons       = 1000
+
+	// MaxReason is how many characters of a reason a commit keeps.
+	MaxReason = 1000
 )
+
+// A reason's trailer is "Multidim-Reason: NAME - TEXT".
+const reasonTrailer, reasonFollows = "Multidim-Reason: ", " - "
+
+// reasonsIn returns the reasons that commit messages give, by name. A squash may have joined or indented them.
+func reasonsIn(messages string) map[string]string {
+	reasons := map[string]string{}
+	for line := range strings.Lines(messages) {
+		trailer, isReason := strings.CutPrefix(strings.TrimSpace(line), reasonTrailer)
+		if name, reason, _ := strings.Cut(trailer, reasonFollows); isReason && !strings.Contains(reasons[name], reason) {
+			reasons[name] = strings.TrimSpace(reasons[name] + " " + text.AsSentence(reason))
+		}
+	}
+	return reasons
+}
 
 // message says what changed, and names the contexts and lessons in trailers.
 func message(subject string, changes []catalog.Change) string {
@@ -177,6 +211,9 @@ func message(subject string, changes []catalog.Change) string {
 		if c.Lesson != nil {
 			lessons = append(lessons, "Multidim-Trap: "+inert(c.Name, maxNameLength))
 		}
+	}
+	for _, c := range slice.First(slice.Keep(changes, func(c catalog.Change) bool { return c.Reason != "" }), maxReasons) {
+		lessons = append(lessons, reasonTrailer+inert(c.Name, maxNameLength)+reasonFollows+inert(c.Reason, MaxReason))
 	}
 	if len(changes) > maxListedChanges {
 		body = append(body, fmt.Sprintf("- and %d more", len(changes)-maxListedChanges))

@@ -47,11 +47,11 @@ func TestAddCarriesEveryKey(t *testing.T) {
 	r, first, _ := subscribed(t)
 	edit(t, r, raised)
 	edit(t, first, everyKey)
-	update(t, r, store.UpdateOptions{})
+	update(t, r, store.AddOptions{})
 	hasEveryKey(t, r)
 
 	other := testkit.NewStore(t)
-	_, err := open(t, other).Add(r.Dir, "", nil, nil)
+	_, err := open(t, other).Add(store.AddOptions{URL: r.Dir})
 	testkit.Must(t, err)
 	hasEveryKey(t, other)
 }
@@ -73,7 +73,7 @@ func TestSyncCarriesEveryKey(t *testing.T) {
 func TestRevertCarriesEveryKey(t *testing.T) {
 	r := testkit.NewStore(t)
 	revert := func(commit string) store.Written {
-		written, err := open(t, r).Revert(t.Context(), commit)
+		written, err := open(t, r).Revert(t.Context(), commit, "")
 		testkit.Must(t, err)
 		return written
 	}

@@ -182,5 +182,9 @@ func (p Place) entry(tree *gitrepo.Tree, commit gitrepo.Hash, dir string) (Entry
 			return i > 0 && !slices.ContainsFunc(changes, func(other catalog.Change) bool { return other.Path == c.Path })
 		})
 	}
+	reasons := reasonsIn(info.Message)
+	for i, c := range entry.Changes {
+		entry.Changes[i].Reason = reasons[inert(c.Name, maxNameLength)]
+	}
 	return entry, nil
 }

@@ -58,12 +58,12 @@ func TestARevertKeepsLaterLessons(t *testing.T) {
 	learn(t, r, trap("two"))
 	learn(t, r, keywords("q"))
 	for _, commits := range []int{1, 0} {
-		written, err := open(t, r).Revert(t.Context(), old.Commit[:8])
+		written, err := open(t, r).Revert(t.Context(), old.Commit[:8], "")
 		testkit.Must(t, err)
 		testkit.Equal(t, "commits", min(1, len(written.Commit)), commits)
 		testkit.Equal(t, "left", knows(t, open(t, r))+r.Status(), "[q] [two]")
 	}
-	_, err := open(t, r).Revert(t.Context(), "HEAD")
+	_, err := open(t, r).Revert(t.Context(), "HEAD", "")
 	testkit.Must(t, err)
 	testkit.Equal(t, "the revert reverted", knows(t, open(t, r)), "[p q] [one two]")
 }
@@ -71,10 +71,10 @@ func TestARevertKeepsLaterLessons(t *testing.T) {
 func TestARevertTouchesOnlyTheStore(t *testing.T) {
 	r := testkit.NewRepo(t)
 	all := r.Commit("multidim.toml", "format = 1\n", "code.go", "", "contexts/db/traps/one.toml", testkit.Trap("One.", "x"))
-	written, err := open(t, r).Revert(t.Context(), all)
+	written, err := open(t, r).Revert(t.Context(), all, "")
 	testkit.Must(t, err)
 	testkit.Equal(t, "files", fmt.Sprint(written.Paths), "[contexts/db/traps/one.toml]")
-	_, err = open(t, r).Revert(t.Context(), r.Commit("code.go", "x"))
+	_, err = open(t, r).Revert(t.Context(), r.Commit("code.go", "x"), "")
 	refused(t, err, "did not change the store")
 }
 
@@ -83,7 +83,7 @@ func TestATrueConflictIsNamedAndNothingIsWritten(t *testing.T) {
 	added := learn(t, r, trap("one"))
 	learn(t, r, catalog.Request{Context: "db", Lessons: []lesson.Edit{{Lesson: &lesson.Lesson{ID: "one", Severity: lesson.High}}}})
 	head := r.Head()
-	_, err := open(t, r).Revert(t.Context(), added.Commit)
+	_, err := open(t, r).Revert(t.Context(), added.Commit, "")
 	refused(t, err, `one side removes lesson "one", and the other changed it`)
 	testkit.Equal(t, "state", r.Head()+r.Status(), head)
 }

@@ -78,10 +78,6 @@ func (im *importer) keywords(where string, v value.Value, known, builtIn *catalo
 	return theirs
 }
 
-func hasName(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return words.SameName(other, name) })
-}
-
 // axes returns those that the context lacks. Axes merge by name here, so one whose name is taken gets a number.
 func (im *importer) axes(where string, v value.Value, known, builtIn *catalog.Context) (added []catalog.Axis) {
 	var reworded []string // the built-in axes that the file has too

@@ -98,7 +98,7 @@ func TestRevertingAMovePutsTheLessonsBack(t *testing.T) {
 		commit := move(r)
 		learn(t, r.Sub(folder), trap("since"))
 		learn(t, r.Sub(folder), keywords("q"))
-		written, err := open(t, r.Sub(folder)).Revert(t.Context(), commit)
+		written, err := open(t, r.Sub(folder)).Revert(t.Context(), commit, "")
 		testkit.Must(t, err)
 		testkit.Lacks(t, fmt.Sprint(written.Changes), "trap")
 		testkit.Equal(t, "lessons", knows(t, open(t, r))+r.Status(), "[p q] [one since]")
@@ -111,7 +111,7 @@ func TestALessonFromBeforeARenameCanBeReverted(t *testing.T) {
 	one := learn(t, r, trap("one"))
 	learn(t, r, trap("two"))
 	renameFolder(r)
-	_, err := open(t, r).Revert(t.Context(), one.Commit)
+	_, err := open(t, r).Revert(t.Context(), one.Commit, "")
 	testkit.Must(t, err)
 	testkit.Equal(t, "files", r.Git("ls-files"), "lessons/db/traps/two.toml\nmultidim.toml")
 }
@@ -130,7 +130,7 @@ func TestRevertLeavesToGitWhatItWouldDamage(t *testing.T) {
 		r.Commit()
 		r.Git("rm", "--quiet", name)
 		head := r.Commit()
-		_, err := open(t, r).Revert(t.Context(), head)
+		_, err := open(t, r).Revert(t.Context(), head, "")
 		refused(t, err, "git revert")
 		testkit.Equal(t, kind, r.Head()+r.Status(), head)
 	}
@@ -140,10 +140,10 @@ func TestAddBringsNoPartOfALargeFile(t *testing.T) {
 	source, r := testkit.NewStore(t), testkit.NewStore(t)
 	learn(t, source, trap("one"))
 	source.Commit("contexts/db/traps/large.toml", testkit.Trap("Large.", "x")+strings.Repeat("#", 6<<20))
-	brought, err := open(t, r).Add(source.Dir, "", nil, nil)
-	testkit.Must(t, err)
-	testkit.Contains(t, fmt.Sprint(brought.Notices), "large.toml")
-	testkit.Equal(t, "brought", knows(t, open(t, r)), "[] [one]")
+	head := r.Head()
+	_, err := open(t, r).Add(store.AddOptions{URL: source.Dir})
+	refused(t, err, "large.toml:1: the file is larger than 256 KiB", "nothing was changed")
+	testkit.Equal(t, "afterwards", r.Head()+r.Status(), head)
 }
 
 func TestHistoryFindsWhatNoFileIsNamedAfter(t *testing.T) {

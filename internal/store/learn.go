@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 // Learned is the result of a learn.
@@ -50,6 +52,10 @@ func (s *Store) previewDraft(branch string) (*draft, error) {
 }
 
 func (d *draft) learn(request catalog.Request, learned *Learned) (err error) {
+	if what := text.SecretIn(request.Reason); what != "" {
+		return hint.Errorf("the reason holds %s, and git would keep it for good; nothing was written", what).Fix("take it out, and try again")
+	}
+	d.giveReason("", request.Reason)
 	learned.Outcome, err = d.catalog.Learn(request)
 	for _, f := range learned.Files {
 		d.put(f.Path, f.Data)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/share"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
@@ -31,7 +32,7 @@ type merged struct {
 func mergeFile(dir, name string, base, ours, theirs version) (merged, error) {
 	var blobs [3]gitrepo.Blob
 	var contents [3][]byte
-	readable := name == catalog.SettingsFile || catalog.Concerns(dir, name, 0)
+	readable := name == catalog.SettingsFile || name == catalog.LockFile || catalog.Concerns(dir, name, 0)
 	for i, v := range []version{base, ours, theirs} {
 		blob, err := v.tree.Blob(v.path)
 		if err == nil && readable && blob.Hash != "" && !blob.IsSpecial() {
@@ -55,7 +56,11 @@ func mergeFile(dir, name string, base, ours, theirs version) (merged, error) {
 		return merged{conflicts: []string{text.OneLine(name) + ": both sides changed it"}}, nil
 	}
 	m := merged{byMeaning: true}
-	m.data, m.conflicts = catalog.Merge(dir, name, contents[0], contents[1], contents[2])
+	if name == catalog.LockFile {
+		m.data, m.conflicts = share.MergeLocks(contents[0], contents[1], contents[2])
+	} else {
+		m.data, m.conflicts = catalog.Merge(dir, name, contents[0], contents[1], contents[2])
+	}
 	m.Mode = blobs[1].Mode
 	if m.Mode == "" || m.Mode == blobs[0].Mode && blobs[2].Mode != "" {
 		m.Mode = blobs[2].Mode

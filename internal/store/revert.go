@@ -15,10 +15,11 @@ import (
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
+	"github.com/multidim-go/multidim/internal/words"
 )
 
-// Revert commits the undoing of what one commit did to the store. What was learned since stays.
-func (s *Store) Revert(ctx context.Context, rev string) (Written, error) {
+// Revert commits the undoing of what one commit did to the store, or with an id, to that lesson. What was learned since stays.
+func (s *Store) Revert(ctx context.Context, rev, id string) (Written, error) {
 	place, err := s.Place()
 	if err != nil {
 		return Written{}, err
@@ -36,7 +37,10 @@ func (s *Store) Revert(ctx context.Context, rev string) (Written, error) {
 			return err
 		}
 		d.subject = fmt.Sprintf("Revert %s: %s", commit.Short(), info.Subject)
-		r := reverting{draft: d, commit: commit}
+		if id != "" {
+			d.subject = fmt.Sprintf("Revert lesson %s of %s: %s", id, commit.Short(), info.Subject)
+		}
+		r := reverting{draft: d, commit: commit, id: id}
 		if err := r.findLayouts(place, info.Parent()); err != nil {
 			return err
 		}
@@ -66,6 +70,7 @@ func (l layout) lessons() string { return path.Join(l.folder, l.contexts) }
 type reverting struct {
 	*draft
 	commit            gitrepo.Hash
+	id                string // of the one lesson to undo, or ""
 	before, made, now layout // in the commit's parent, the commit, and the branch
 }
 
@@ -110,10 +115,16 @@ func formerFolder(before, made *gitrepo.Tree, folder string) (string, error) {
 func (r *reverting) changed(all bool) ([]string, error) {
 	changes, err := changedFiles(version{r.before.tree, r.before.lessons()}, version{r.made.tree, r.made.lessons()}, r.now.contexts)
 	names := slice.Map(changes, func(c gitrepo.Change) string { return c.Path })
-	old, oldErr := r.before.tree.Blob(path.Join(r.before.folder, catalog.SettingsFile))
-	now, nowErr := r.made.tree.Blob(path.Join(r.made.folder, catalog.SettingsFile))
-	if all || old != now {
-		names = append(names, catalog.SettingsFile)
+	if r.id != "" {
+		return slice.Keep(names, r.holdsLesson), err
+	}
+	for _, name := range []string{catalog.SettingsFile, catalog.LockFile} {
+		old, oldErr := r.before.tree.Blob(path.Join(r.before.folder, name))
+		now, nowErr := r.made.tree.Blob(path.Join(r.made.folder, name))
+		if all && r.has(name) || old != now {
+			names = append(names, name)
+		}
+		err = cmp.Or(err, oldErr, nowErr)
 	}
 	if all {
 		for _, f := range r.catalog.Files() {
@@ -121,7 +132,22 @@ func (r *reverting) changed(all bool) ([]string, error) {
 		}
 	}
 	slices.Sort(names)
-	return slices.Compact(names), cmp.Or(err, oldErr, nowErr)
+	return slices.Compact(names), err
+}
+
+func (r *reverting) has(name string) bool {
+	blob, _ := r.now.tree.Blob(path.Join(r.now.folder, name))
+	return blob.Hash != ""
+}
+
+// holdsLesson reports whether a file was the lesson that is meant before the commit or after it, under whichever id.
+func (r *reverting) holdsLesson(name string) bool {
+	ours := r.catalog.LessonFile(r.id)
+	return slices.ContainsFunc([]layout{r.before, r.made}, func(l layout) bool {
+		data, _ := l.tree.Content(r.in(l, name).path) // then it is no lesson
+		f := catalog.ParseFile(r.now.contexts, name, data)
+		return f.Lesson != nil && (words.SameName(f.Lesson.ID, r.id) || ours != nil && ours.Idea() == f.Idea())
+	})
 }
 
 func (r *reverting) leaveToGit(what string) error {
@@ -130,9 +156,12 @@ func (r *reverting) leaveToGit(what string) error {
 
 func (r *reverting) plan() error {
 	moves := r.before.lessons() != r.now.lessons() && r.before.lessons() != r.made.lessons() || r.before.folder != r.now.folder
+	moves = moves && r.id == ""
 	names, err := r.changed(moves)
 	if err != nil {
 		return err
+	} else if len(names) == 0 && r.id != "" {
+		return hint.Errorf("commit %s did not change a lesson %s", r.commit.Short(), text.Quote(r.id)).Fix("`multidim log` lists the lessons that each commit changed")
 	} else if len(names) == 0 {
 		return hint.Errorf("commit %s did not change the store", r.commit.Short()).Fix("`multidim log` lists those that did; use `git revert` for other files")
 	}
@@ -147,6 +176,9 @@ func (r *reverting) plan() error {
 		// A commit keeps the mode of a file that stays where it is, and makes any other a plain one.
 		if m.Hash != "" && m.data == nil || m.data != nil && m.IsExecutable() != (was.IsExecutable() && !moves) {
 			return r.leaveToGit(name + " is a link, an executable or very large")
+		}
+		if name == catalog.LockFile {
+			r.lock, _ = ours.tree.Content(ours.path) // it was just read
 		}
 		r.put(name, m.data)
 		conflicts = append(conflicts, m.conflicts...)

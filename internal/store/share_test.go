@@ -119,9 +119,9 @@ func TestAddUpdatesAndLeavesLocalEditsAlone(t *testing.T) {
 	learn(t, r, keywords("ours"))
 	r.Commit("lessons/ops/traps/clash.toml", testkit.Trap("Ours.", "x"))
 	url := source.Sub(".git").Serve("s3cret")
-	add := func(contexts ...string) store.Brought {
+	add := func(contexts ...string) store.Added {
 		var progress strings.Builder
-		brought, err := open(t, r).Add(url, "", contexts, &progress)
+		brought, err := open(t, r).Add(store.AddOptions{URL: url, Contexts: contexts, KeepLocal: len(contexts) == 0, Terminal: &progress})
 		testkit.Must(t, err)
 		testkit.Contains(t, progress.String(), "100%")
 		testkit.Lacks(t, progress.String()+fmt.Sprint(brought)+r.Git("log", "--patch")+r.Read(".git/config"), "s3cret")
@@ -131,30 +131,32 @@ func TestAddUpdatesAndLeavesLocalEditsAlone(t *testing.T) {
 	testkit.Contains(t, fmt.Sprint(add("DB").Notices), "lessons/ops/traps/clash.toml has the same id")
 	testkit.Equal(t, "one commit", r.Git("rev-parse", "HEAD~1"), head)
 	testkit.Equal(t, "brought", knows(t, open(t, r))+fmt.Sprint(r.Has("lessons/web")), "[ours p] [dropped edited updated]false")
-	testkit.Contains(t, r.Read("multidim.toml"), "# Ours.", "[[sources]]", `ref = "main"`, source.Head(), `contexts = ["db"]`)
-	testkit.Equal(t, "again", add().Commit, "")
+	testkit.Contains(t, r.Read("multidim.toml"), "# Ours.", "[[sources]]", source.Head(), `contexts = ["db"]`)
+	testkit.Equal(t, "again", add("db").Commit, "")
 
-	r.Commit("lessons/db/traps/edited.toml", testkit.Trap("Ours now.", "x"))
+	r.Commit("lessons/db/traps/edited.toml", strings.Replace(r.Read("lessons/db/traps/edited.toml"), "Lesson edited.", "Ours now.", 1))
 	source.Git("rm", "--quiet", "contexts/db/traps/dropped.toml")
 	source.Commit("contexts/db/traps/edited.toml", testkit.Trap("Theirs.", "x"), "contexts/db/traps/updated.toml", testkit.Trap("Better.", "x"))
-	testkit.Contains(t, fmt.Sprint(add().Notices), "edited.toml was edited here")
+	testkit.Contains(t, fmt.Sprint(add().Notices), "kept as it is here: lessons/db/traps/edited.toml")
 	testkit.Contains(t, r.Read("lessons/db/traps/edited.toml")+r.Read("lessons/db/traps/updated.toml"), "Ours now.", "Better.")
 	testkit.Equal(t, "updated", knows(t, open(t, r))+r.Status(), "[ours p] [edited updated]")
 
 	head = r.Head()
 	for want, args := range map[string][]string{`did you mean "web"?`: {url, "webb"}, "ls-remote": {r.Path("nowhere")}, "git fetch": {"--upload-pack=false"}} {
-		_, err := open(t, r).Add(args[0], "", args[1:], nil)
+		_, err := open(t, r).Add(store.AddOptions{URL: args[0], Contexts: args[1:]})
 		refused(t, err, want)
 	}
 	testkit.Equal(t, "after failures", r.Head()+r.Status(), head)
 }
 
-func TestSyncNamesALessonThatBothSidesLearnedUnderTwoIDs(t *testing.T) {
+func TestSyncJoinsALessonThatBothSidesLearnedUnderTwoIDs(t *testing.T) {
 	remote := shared(t)
 	a, b, twin := testkit.Clone(t, remote.URL()), testkit.Clone(t, remote.URL()), trap("a")
 	twin.Lessons[0].ID = "b"
 	learn(t, a, trap("a"))
 	learn(t, b, twin)
 	syncOf(t, a)
-	testkit.Contains(t, fmt.Sprint(syncOf(t, b).Notices), `"b" and "a" are the same lesson`)
+	syncOf(t, b)
+	syncOf(t, a)
+	testkit.Equal(t, "on both sides", knows(t, open(t, a))+knows(t, open(t, b)), "[base] [a][base] [a]")
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/share"
+	"github.com/multidim-go/multidim/internal/text"
 )
 
 // Status is which store is in use, and its state.
@@ -21,8 +23,10 @@ type Status struct {
 	Lessons     int              `json:"traps"`
 	Retired     int              `json:"retired_traps"`
 	Sources     []catalog.Source `json:"sources"`
+	Drift       []share.Drift    `json:"drift"`       // the lessons that differ from what was taken
 	Uncommitted []string         `json:"uncommitted"` // store files that differ from HEAD
 	Problems    []string         `json:"problems"`
+	Unlocked    []string         `json:"-"` // notices of the sources that the lock lacks
 	CannotLearn string           `json:"cannot_learn,omitempty"`
 }
 
@@ -43,6 +47,7 @@ func (s *Store) Status() (Status, error) {
 			}
 		}
 	}
+	status.addDrift(s, snapshot)
 	place, err := s.Place()
 	if s.Personal && errors.Is(err, gitrepo.ErrNoRepository) {
 		return status, nil
@@ -62,6 +67,24 @@ func (s *Store) Status() (Status, error) {
 	}
 	status.Uncommitted, err = s.uncommitted(place, head.Commit, snapshot.Written)
 	return status, err
+}
+
+func (status *Status) addDrift(s *Store, snapshot *Snapshot) {
+	status.Drift = []share.Drift{}
+	lock, err := s.Lock()
+	if err != nil {
+		status.Problems = append(status.Problems, err.Error()+"; "+hint.Of(err))
+		return
+	}
+	for _, source := range snapshot.Settings.Sources {
+		if lock.Source(source.URL) == nil {
+			status.Unlocked = append(status.Unlocked, catalog.LockFile+" is missing, or has no record of "+text.OneLine(text.WithoutCredentials(source.URL))+
+				", so its drift is not known; `multidim add` rebuilds it")
+		}
+	}
+	for _, taken := range lock.Sources {
+		status.Drift = append(status.Drift, taken.Drift(snapshot.Catalog)...)
+	}
 }
 
 func (s *Store) uncommitted(place Place, head gitrepo.Hash, c *catalog.Catalog) ([]string, error) {

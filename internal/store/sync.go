@@ -62,6 +62,9 @@ func (s *Store) Sync(terminal io.Writer) (Synced, error) {
 func (p Place) syncOnce(x *gitrepo.Exchange, settings catalog.Settings) (Synced, error) {
 	synced := Synced{Remote: x.Remote, Branch: x.Head.Branch, Notices: []string{}}
 	theirs, err := x.Fetch()
+	if err == nil {
+		err = x.CheckSameBranch(theirs == "")
+	}
 	if err != nil {
 		return synced, err
 	}
@@ -70,7 +73,7 @@ func (p Place) syncOnce(x *gitrepo.Exchange, settings catalog.Settings) (Synced,
 		return synced, err
 	}
 	if others := slices.DeleteFunc(outgoing, func(name string) bool {
-		return name == p.path(catalog.SettingsFile) || source.Within(name, p.path(settings.Contexts))
+		return name == p.path(catalog.SettingsFile) || name == p.path(catalog.LockFile) || source.Within(name, p.path(settings.Contexts))
 	}); len(others) > 0 {
 		return synced, hint.Errorf("sync never pushes other files, and this branch has unpushed commits to %s", text.OneLine(text.List(others, namesInASentence))).
 			Fix("use `git pull` and `git push` here: lessons travel with the rest")

@@ -3,13 +3,17 @@ package store
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/share"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
-	"github.com/multidim-go/multidim/internal/words"
+	"github.com/multidim-go/multidim/internal/value"
 )
 
 // joining is the making of one commit that holds the lessons of both sides of a sync.
@@ -85,24 +89,30 @@ func (j *joining) carry(from, to, onto gitrepo.Hash, byHand string) (map[string]
 	if err := cmp.Or(baseErr, oursErr, remoteErr, changedErr); err != nil {
 		return nil, err
 	}
-	blobs := map[string]gitrepo.Blob{}
-	var files []gitrepo.File
-	var conflicts []string
+	lessons, isLesson := j.mergeLessons(base, ours, remote)
+	blobs, conflicts := map[string]gitrepo.Blob{}, lessons.Conflicts
+	names := slices.Collect(maps.Keys(lessons.Files))
 	for _, inRepo := range changed {
-		name, inStore := strings.CutPrefix(inRepo, j.Folder+"/")
-		if !inStore && j.Folder != "." {
-			continue
+		if name, inStore := strings.CutPrefix(inRepo, j.Folder+"/"); (inStore || j.Folder == ".") && !isLesson(name) {
+			names = append(names, name)
 		}
-		m, err := mergeFile(j.settings.Contexts, name, version{base, name}, version{remote, name}, version{ours, name})
+	}
+	slices.Sort(names)
+	var files []gitrepo.File
+	for _, name := range slices.Compact(names) {
+		there, err := remote.Blob(name)
+		m := merged{Blob: gitrepo.Blob{Mode: cmp.Or(there.Mode, gitrepo.PlainFile)}, data: lessons.Files[name], byMeaning: true}
+		if _, isMerged := lessons.Files[name]; !isMerged && err == nil {
+			m, err = mergeFile(j.settings.Contexts, name, version{base, name}, version{remote, name}, version{ours, name})
+		}
 		if err == nil && m.byMeaning {
 			m.Hash, err = j.x.WriteBlob(m.data)
 		}
-		there, thereErr := remote.Blob(name)
-		if err := cmp.Or(err, thereErr); err != nil {
+		if err != nil {
 			return nil, err
 		}
 		if m.Hash != there.Hash || m.Hash != "" && m.Mode != there.Mode {
-			blobs[inRepo] = m.Blob
+			blobs[j.path(name)] = m.Blob
 		}
 		files = append(files, gitrepo.File{Path: name, Data: m.data})
 		conflicts = append(conflicts, m.conflicts...)
@@ -121,7 +131,6 @@ func (j *joining) clashesWith(remote *gitrepo.Tree, files []gitrepo.File) []stri
 	if err != nil {
 		return nil
 	}
-	j.noticeTwins(before, files)
 	clashes := newProblems(before, files)
 	if here, there := j.settings.Contexts, before.Settings.Contexts; here != there {
 		clashes = append(clashes, fmt.Sprintf("the lessons lie in %s here and in %s there", text.Quote(here), text.Quote(there)))
@@ -129,17 +138,24 @@ func (j *joining) clashesWith(remote *gitrepo.Tree, files []gitrepo.File) []stri
 	return clashes
 }
 
-// noticeTwins names the lessons that both sides learned under different ids. Both are kept, and only people can join them.
-func (j *joining) noticeTwins(theirs *catalog.Catalog, files []gitrepo.File) {
-	ideas := theirs.Ideas()
-	for _, f := range files {
-		ours := catalog.ParseFile(j.settings.Contexts, f.Path, f.Data).Lesson
-		if ours == nil || !ours.Active || theirs.LessonFile(ours.ID) != nil {
-			continue
-		}
-		if twin := ideas[words.Key(ours.Statement)]; twin != nil && twin.Lesson.Active {
-			j.notices = append(j.notices, fmt.Sprintf("lessons %s and %s are the same lesson, which fails `multidim lint`; retire one of them",
-				text.Quote(ours.ID), text.Quote(twin.Lesson.ID)))
-		}
+// mergeLessons merges the sound lessons and contexts as add does, so that they are followed through new names.
+// isLesson tells their files from the rest, which merge by path.
+func (j *joining) mergeLessons(base, ours, remote *gitrepo.Tree) (result share.Result, isLesson func(name string) bool) {
+	var stores [3]*catalog.Catalog
+	for i, tree := range []*gitrepo.Tree{base, ours, remote} {
+		files, _ := catalog.ReadFiles(tree, j.settings.Contexts, nil) // what cannot be read merges by path
+		stores[i] = catalog.New(j.settings, files)
 	}
+	isLesson = func(name string) bool {
+		was, _ := base.Blob(name)
+		now, _ := ours.Blob(name)
+		isPlain := !now.IsExecutable() && !was.IsExecutable()
+		return isPlain && catalog.Concerns(j.settings.Contexts, name, 0) && !slices.ContainsFunc(stores[:], func(c *catalog.Catalog) bool {
+			return slices.ContainsFunc(c.Problems, func(p *value.Problem) bool { return p.Path == name })
+		})
+	}
+	itemsOf := func(c *catalog.Catalog) []share.Item {
+		return slice.Keep(share.ItemsOf(c), func(it share.Item) bool { return isLesson(it.File().Path) })
+	}
+	return share.Merge{Ours: stores[2], Was: itemsOf(stores[0]), Now: itemsOf(stores[1]), Peers: true}.Run(), isLesson
 }
