@@ -130,5 +130,5 @@ func storesAmong(p *check.Project, names []string) []string {
 func (r *Result) add(more *Result) {
 	r.Changes, r.Questioned = append(r.Changes, more.Changes...), append(r.Questioned, more.Questioned...)
 	r.Code, r.Documents = append(r.Code, more.Code...), append(r.Documents, more.Documents...)
-	r.Result.Add(&more.Result)
+	r.Add(&more.Result)
 }

@@ -100,7 +100,7 @@ func (s *Store) Add(o AddOptions) (Added, error) {
 // committedDraft starts from the named branch if there is one, and else from HEAD.
 func (s *Store) committedDraft(branch string) (d *draft, release func(), err error) {
 	place, err := s.Place()
-	if s.Personal && err != nil {
+	if isNotMadeYet := s.Personal && err != nil; isNotMadeYet {
 		return &draft{catalog: catalog.New(catalog.DefaultSettings(), nil)}, func() {}, nil
 	} else if err != nil {
 		return nil, nil, err

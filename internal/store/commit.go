@@ -57,9 +57,10 @@ func (d *draft) giveReason(name, reason string) {
 
 // current returns a store file or the settings as they are before the change, or nil.
 func (d *draft) current(name string) []byte {
-	if name == catalog.SettingsFile {
+	switch name {
+	case catalog.SettingsFile:
 		return d.settings
-	} else if name == catalog.LockFile {
+	case catalog.LockFile:
 		return d.lock
 	}
 	if f := d.catalog.File(name); f != nil {
