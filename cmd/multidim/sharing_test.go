@@ -346,3 +346,53 @@ func TestTheManualsWalkThroughSharing(t *testing.T) {
 		}
 	}
 }
+
+func TestALessonMovedIntoAnotherContextDoesNotBringThatContext(t *testing.T) {
+	t.Parallel()
+	service, source := newCheckout(t), newCheckout(t)
+	source.Commit(purge, purgeFile, "contexts/dns/traps/ttl.toml", ttlFile)
+	service.run("add", source.Dir, "plat")
+	source.move(purge, "contexts/dns/traps/purge.toml")
+	service.run("add")
+	source.Commit("contexts/plat/traps/new.toml", "statement = 'New.'\nadds = ['NEW']")
+	service.run("add")
+	testkit.Equal(t, "the lessons", service.Git("ls-files", "contexts"), "contexts/dns/traps/purge.toml\ncontexts/plat/traps/new.toml")
+}
+
+func TestKeepingOneKeyStillTakesTheOthers(t *testing.T) {
+	service, source := following(t)
+	service.learn("purge", "--severity", "low")
+	source.learn("purge", "--severity", "high", "--owner", "@platform")
+	testkit.Contains(t, service.exits(1, "add", "--check"), `severity is "low" on one side`, "--keep-local")
+	service.run("add", "--keep-local")
+	testkit.Contains(t, service.Read(purge), "low", "@platform")
+}
+
+func TestADeletedLessonStaysDeleted(t *testing.T) {
+	service, source := following(t)
+	source.Git("tag", "v1")
+	service.delete(ttl)
+	source.delete(ttl)
+	testkit.Lacks(t, service.run("add"), "deleted")
+	service.run("add", source.Dir, "--ref", "v1")
+	testkit.Equal(t, "after a pin", service.Has(ttl), false)
+
+	source.Commit("contexts/plat/traps/zero.toml", "statement = 'Caches never expired.'\nadds = ['TTL']")
+	service.run("add", source.Dir, "--ref", "HEAD")
+	testkit.Equal(t, "with a new id and new words", service.Git("ls-files", "contexts"), purge)
+
+	source.delete("contexts/plat/traps/zero.toml")
+	service.run("add")
+	source.Commit("contexts/plat/traps/zero.toml", "statement = 'A division by zero.'\nadds = ['/ 0']")
+	service.run("add")
+	testkit.Equal(t, "another lesson of its id", service.Has("contexts/plat/traps/zero.toml"), true)
+}
+
+func TestARenameIsNoWeakening(t *testing.T) {
+	service, source := following(t)
+	source.move(ttl, "contexts/plat/traps/zero-ttl.toml")
+	out := service.run("add")
+	testkit.Contains(t, out, "zero-ttl", `changed from "ttl"`)
+	testkit.Lacks(t, out, "ttl: removed", "weakened")
+	testkit.Contains(t, service.run("log", "ttl"), `changed from "ttl"`, "ttl: added")
+}

@@ -97,9 +97,22 @@ func Diff(before, after []*File) []Change {
 	for _, f := range after {
 		now[identity(f)], nowAt[f.Path] = cmp.Or(now[identity(f)], f), f
 	}
+	// A lesson whose id is gone was renamed, if one with a new id has its statement.
+	left := map[string]*File{}
+	for _, f := range before {
+		if f.Lesson != nil && now[identity(f)] == nil {
+			left[f.Idea()] = f
+		}
+	}
 	changes := []Change{}
 	for _, f := range after {
-		if was := old[identity(f)]; was != f {
+		was := old[identity(f)]
+		if was == nil && f.Lesson != nil && len(left) > 0 && left[f.Idea()] != nil {
+			was = left[f.Idea()]
+			now[identity(was)] = f
+			delete(left, f.Idea())
+		}
+		if was != f {
 			changes = append(changes, diffFile(was, f)...)
 		}
 	}

@@ -17,7 +17,8 @@ import (
 type merger struct{ conflicts []string }
 
 // Merge returns ours with the changes from base to theirs. A nil file is one
-// that does not exist. If there are conflicts, the result means nothing.
+// that does not exist. Where the sides disagree on a lesson that both have, the result keeps ours.
+// After any other conflict it means nothing.
 func Merge(dir, name string, base, ours, theirs []byte) (merged []byte, conflicts []string) {
 	same := func(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
 	switch {
@@ -136,6 +137,7 @@ func (m *merger) lesson(base, ours, theirs *lesson.Lesson) *lesson.Lesson {
 			*field = mergeValue(m, key.Name, *was.(*bool), *here.(*bool), *there.(*bool))
 		}
 	}
+	ofValues := len(m.conflicts)
 	for _, limit := range limits {
 		meant := mergeValue(m, limit.name, limit.holds(base), limit.holds(ours), limit.holds(theirs))
 		if got := limit.holds(merged); got && !meant {
@@ -146,6 +148,9 @@ func (m *merger) lesson(base, ours, theirs *lesson.Lesson) *lesson.Lesson {
 	}
 	if merged.NeverFires() {
 		m.conflict("between them, the two sides remove every trigger and pattern")
+	}
+	if len(m.conflicts) > ofValues {
+		return ours
 	}
 	return merged
 }

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/share"
 	"github.com/multidim-go/multidim/internal/slice"
@@ -37,7 +39,9 @@ func SourcesChecked(u store.Added) string {
 		p.notices("  conflict", source.Conflicts)
 	}
 	p.notices("notice", u.Notices)
-	if u.MovedOn() {
+	if slices.ContainsFunc(u.Sources, func(s store.SourceUpdate) bool { return len(s.Conflicts) > 0 }) {
+		p.line("Nothing was changed. `multidim add` needs --reset ID, to take their version of a lesson, or --keep-local.")
+	} else if u.MovedOn() {
 		p.line("Nothing was changed. `multidim add` updates the store.")
 	}
 	return p.String()
@@ -48,7 +52,7 @@ func (p *page) sourceState(source store.SourceUpdate) {
 	case source.MovedOn && source.From == "":
 		p.line("%s has lessons that are new here.", url)
 	case source.MovedOn:
-		p.line("%s has moved on, to %s.", url, short(source.To))
+		p.line("%s has changes for this store, as of %s.", url, short(source.To))
 	default:
 		p.line("%s has nothing new.", url)
 	}

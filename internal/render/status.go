@@ -24,13 +24,17 @@ func Status(s adopt.Status) string {
 	}
 	p.line("knows:    %s, %s, %d retired", text.Count(s.Contexts, "context"), text.Count(s.Lessons, "active lesson"), s.Retired)
 	for _, source := range s.Sources {
-		p.line("source:   %s", text.OneLine(fmt.Sprintf("%s at %s (%s)", text.WithoutCredentials(source.URL), short(source.Commit), text.List(source.Contexts, maxInline))))
+		at := short(source.Commit)
+		if source.Ref != "" {
+			at += " of " + source.Ref
+		}
+		p.line("source:   %s", text.OneLine(fmt.Sprintf("%s at %s (%s)", text.WithoutCredentials(source.URL), at, text.List(source.Contexts, maxInline))))
 	}
 	for _, d := range s.Drift {
 		p.line("drift:    lesson %s of %s is %s here", text.OneLine(d.Lesson), text.OneLine(d.Source), d.Kind)
 	}
 	if len(s.Drift) > 0 {
-		p.line("          `multidim add --reset ID` takes a source's version again")
+		p.line("          `multidim add --reset ID` takes a source's version again; for a starter pack, give --starter PACK too")
 	}
 	p.notices("differs from HEAD", s.Uncommitted)
 	p.notices("broken", s.Problems)

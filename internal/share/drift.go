@@ -32,7 +32,7 @@ type Drift struct {
 
 // Drift returns the lessons of the source that a store no longer has as they were taken.
 func (t Taken) Drift(ours *catalog.Catalog) []Drift {
-	drift, lessons := []Drift{}, slice.Keep(t.Items, Item.isLesson)
+	drift, lessons := []Drift{}, slice.Keep(t.Items, Item.isShared)
 	for i, here := range findHere(lessons, ours, stillResembles) {
 		if kind := driftOf(lessons[i].file.Lesson, here); kind != Current {
 			drift = append(drift, Drift{cmp.Or(here, lessons[i].file).Lesson.ID, t.URL, kind})
@@ -79,7 +79,7 @@ func CopiesIn(service *catalog.Catalog, lock Lock, shared *catalog.Catalog) map[
 		}
 	}
 	for _, source := range lock.Sources {
-		taken := slice.Keep(source.Items, Item.isLesson)
+		taken := slice.Keep(source.Items, Item.isShared)
 		became := follow(slice.Map(taken, Item.mark), slice.Map(lessons, Item.mark), func(old, now int) bool {
 			return stillResembles(taken[old], lessons[now].file)
 		})

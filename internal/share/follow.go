@@ -13,22 +13,26 @@ import (
 // This file follows a lesson through a new id, a new context and new words.
 
 // A mark is what a file is known by.
-type mark struct{ id, idea string }
+type mark struct{ id, idea, patterns string }
 
 func markOf(f *catalog.File, context string) mark {
 	if f.Lesson == nil {
 		name := "\x00" + words.NameKey(context)
-		return mark{name, name}
+		return mark{id: name, idea: name}
 	}
-	return mark{words.NameKey(f.Lesson.ID), f.Idea()}
+	m := mark{id: words.NameKey(f.Lesson.ID), idea: f.Idea()}
+	if f.Lesson.ReadsLines() { // many lessons may have the same paths or triggers
+		m.patterns = f.Lesson.FiresOnWhat()
+	}
+	return m
 }
 
 func (it Item) mark() mark { return markOf(it.file, it.Context) }
 
-// markHere is the mark that the item had in this store.
+// markHere is the mark that the item had in this store. A lesson of the team's own may well have the same patterns.
 func (it Item) markHere() mark {
 	m := it.mark()
-	m.id = cmp.Or(words.NameKey(it.Here), m.id)
+	m.id, m.patterns = cmp.Or(words.NameKey(it.Here), m.id), ""
 	if it.HereSays != "" {
 		m.idea = words.NewIdea(it.HereSays).Key
 	}
@@ -36,17 +40,19 @@ func (it Item) markHere() mark {
 }
 
 // follow returns for each old mark the index of the new one that it has become, or -1. The statement
-// counts before the id, which another lesson may have taken. mayBeReworded decides where only the id is the same.
+// counts before the id, which another lesson may have taken. mayBeReworded decides where only the id, or only the
+// patterns, are the same.
 func follow(olds, news []mark, mayBeReworded func(old, now int) bool) []int {
 	became, isTaken := slices.Repeat([]int{-1}, len(olds)), make([]bool, len(news))
 	for round, part := range []func(mark) mark{
-		func(m mark) mark { return m },
+		func(m mark) mark { return mark{id: m.id, idea: m.idea} },
 		func(m mark) mark { return mark{idea: m.idea} },
 		func(m mark) mark { return mark{id: m.id} },
+		func(m mark) mark { return mark{patterns: m.patterns} },
 	} {
 		free := map[mark]int{}
 		for i, m := range slices.Backward(news) {
-			if !isTaken[i] {
+			if !isTaken[i] && part(m) != (mark{}) {
 				free[part(m)] = i
 			}
 		}
@@ -99,13 +105,13 @@ func StillIn(items, other []Item) (still []Item) {
 
 // Overlaps reports whether another store has at least half of the lessons that were taken from this source.
 func (t Taken) Overlaps(other []Item) bool {
-	lessons := slice.Keep(t.Items, Item.isLesson)
+	lessons := slice.Keep(t.Items, Item.isShared)
 	return len(lessons) > 0 && 2*len(StillIn(lessons, other)) >= len(lessons)
 }
 
 // HasAnyIn reports whether a store still has any lesson that was taken.
 func (t Taken) HasAnyIn(ours *catalog.Catalog) bool {
-	return slices.ContainsFunc(findHere(slice.Keep(t.Items, Item.isLesson), ours, stillResembles), func(f *catalog.File) bool { return f != nil })
+	return slices.ContainsFunc(findHere(slice.Keep(t.Items, Item.isShared), ours, stillResembles), func(f *catalog.File) bool { return f != nil })
 }
 
 // RenamedTo returns the context that now holds the lessons of one that is gone, or "".

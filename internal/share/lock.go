@@ -42,6 +42,7 @@ type Item struct {
 	Here     string `toml:"here,omitempty"`      // the lesson's id in this store, if that is another
 	HereSays string `toml:"here_says,omitempty"` // its statement in this store, if that is another
 	Declined bool   `toml:"declined,omitempty"`  // it never came, and a lesson of its id here is another one
+	Gone     bool   `toml:"gone,omitempty"`      // both sides have deleted it; it stays deleted if the source is pinned back
 	Text     string `toml:"text"`
 
 	file *catalog.File
@@ -76,6 +77,9 @@ func (it Item) File() *catalog.File { return it.file }
 
 func (it Item) isLesson() bool { return it.file.Lesson != nil }
 
+// isShared reports whether the item is a lesson that its source had at the last merge.
+func (it Item) isShared() bool { return it.isLesson() && !it.Gone }
+
 // Rebuild is the remedy for a lock that cannot be used.
 const Rebuild = "run `git rm --force " + catalog.LockFile + "` in the store's folder, and commit; `multidim add` then rebuilds it"
 
@@ -86,7 +90,8 @@ func ParseLock(data []byte) (Lock, error) {
 	err = cmp.Or(err, toml.Unmarshal([]byte(source.Text), &l))
 	switch {
 	case strings.Contains("\n"+source.Text, "\n<<<<<<<"):
-		err = errors.New("it holds a conflict from a merge")
+		return Lock{}, hint.Errorf("%s cannot be used: it holds a conflict from a merge", catalog.LockFile).
+			Fix("take the lock, %s and the shared lessons all from one branch, commit, and run `multidim add`. Failing that, %s", catalog.SettingsFile, Rebuild)
 	case l.Format > catalog.Format:
 		return Lock{}, hint.Errorf("%s: %w", catalog.LockFile, catalog.ErrNewerFormat).Fix("upgrade multidim")
 	case err == nil && data != nil && l.Format == 0:
@@ -131,7 +136,9 @@ func (l Lock) Bytes() []byte {
 	return file.Bytes()
 }
 
-func (it Item) key() string { return it.Context + "\x00" + it.Name }
+func (it Item) key() string {
+	return fmt.Sprint(it.Context, "\x00", it.Name, "\x00", it.Gone)
+}
 
 // MergeLocks joins what two clones did to one lock. The lessons of a source that both have updated are
 // merged as files, so either record of it would do as the next base but for what only one of them took.

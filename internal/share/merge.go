@@ -75,7 +75,7 @@ func (m Merge) Run() Result {
 		g.pathOf[words.NameKey(f.Lesson.ID)] = f.Path
 	}
 	for _, other := range m.Others {
-		taken := slice.Keep(other.Items, func(it Item) bool { return it.isLesson() && !it.Declined })
+		taken := slice.Keep(other.Items, func(it Item) bool { return it.isShared() && !it.Declined })
 		became := follow(slice.Map(taken, Item.mark), slice.Map(other.Now, Item.mark), always)
 		for i, it := range taken {
 			h := held{other.URL, it.file.Lesson}
@@ -95,7 +95,7 @@ func (m Merge) Run() Result {
 
 // updates lines the three sides up. Removals come first and new files last, so that a name is free before it is needed.
 func (m Merge) updates() []update {
-	became := follow(slice.Map(m.Was, Item.mark), slice.Map(m.Now, Item.mark), always)
+	became := follow(slice.Map(m.Was, Item.mark), slice.Map(m.Now, Item.mark), func(old, _ int) bool { return !m.Was[old].Gone })
 	here := findHere(m.Was, m.Ours, func(it Item, f *catalog.File) bool { return m.Peers || stillResembles(it, f) })
 	var removed, kept []update
 	isFollowed, isClaimed := make([]bool, len(m.Now)), map[*catalog.File]bool{}
@@ -153,7 +153,13 @@ func (g *merging) apply(u update) {
 func (it *Item) data() []byte { return it.file.Data }
 
 func (g *merging) remove(u update, isReset bool) {
-	if u.ours == nil || u.ours.Lesson != nil && len(g.others[u.ours.Idea()]) > 0 {
+	if u.ours == nil && u.was.isLesson() && !u.was.Declined && !isReset {
+		gone := *u.was
+		gone.Gone = true
+		g.Taken = append(g.Taken, gone)
+		return
+	}
+	if u.ours == nil || u.was.Gone || u.ours.Lesson != nil && len(g.others[u.ours.Idea()]) > 0 {
 		return
 	}
 	left, conflicts := g.threeWay(u, u.was.data(), nil)
@@ -205,9 +211,10 @@ func (g *merging) join(u update) {
 			conflicts = []string{u.ours.Path + ": it differs from theirs, and no version that both had is known"}
 		}
 	}
-	if f := g.parse(u.ours.Path, merged); len(conflicts) == 0 && f.Problem != nil {
+	f, rival := g.parse(u.ours.Path, merged), g.rival(u.ours, u.now.file)
+	if len(conflicts) == 0 && f.Problem != nil {
 		conflicts = []string{"with both sides' edits, " + f.Problem.Error()}
-	} else if rival := g.rival(u.ours, u.now.file); len(conflicts) == 0 && rival != "" && differ(u.ours, u.now.file) {
+	} else if len(conflicts) == 0 && rival != "" && differ(u.ours, u.now.file) {
 		conflicts = []string{u.ours.Path + ": " + text.OneLine(rival) + " has this lesson too, and the two differ"}
 	}
 	switch {
@@ -216,6 +223,9 @@ func (g *merging) join(u update) {
 	case base == nil && u.ours.Layer != nil && !g.Peers: // two stores may well describe one context in other words
 		g.notice("kept as it is here: %s", strings.Join(conflicts, "; "))
 		g.take(u, u.ours)
+	case g.KeepLocal && base != nil && f.Lesson != nil && rival == "": // the keys that only they changed still come
+		g.notice("kept as it is here: %s", strings.Join(conflicts, "; "))
+		g.write(u, merged, false)
 	default:
 		g.disagree(u, conflicts)
 	}

@@ -138,12 +138,14 @@ func TestEveryUpdateArrivesOrWaitsAndNoEditIsLost(t *testing.T) {
 				if isHere && isThere {
 					merged, disagree = expect(was, here, theirs)
 				}
+				if isHere && disagree {
+					conflicts++
+				}
 				switch {
 				case !isHere:
-				case disagree:
-					conflicts++
 				case isThere:
 					want[serial] = merged
+				case disagree:
 				default:
 					delete(want, serial)
 				}

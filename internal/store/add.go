@@ -265,6 +265,7 @@ func (a *Added) disagreement() error {
 	if len(lines) == 0 {
 		return nil
 	}
-	return hint.Errorf("this store and its sources disagree; nothing was changed:\n%s", strings.Join(lines, "\n")).
-		Fix("run this again with --reset ID to take their version of a lesson, or with --keep-local to keep yours and update the rest")
+	return hint.Errorf("this store and its sources disagree; nothing was changed. Of two values, the first is this store's:\n%s", strings.Join(lines, "\n")).
+		Fix("run this again with --reset ID to take their version of a lesson, or with --keep-local to keep yours and update the rest. "+
+			"If one source replaces another, change its url in %s", catalog.SettingsFile)
 }

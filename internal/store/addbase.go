@@ -164,7 +164,7 @@ func (t *taking) choose(asked []string) error {
 	}
 	for _, name := range t.source.Contexts {
 		if !hasName(offered, name) {
-			name = cmp.Or(share.RenamedTo(name, t.was.Items, t.items), name)
+			name = t.nameNow(name)
 		}
 		t.contexts = append(t.contexts, name)
 	}
@@ -181,6 +181,18 @@ func (t *taking) choose(asked []string) error {
 	}
 	t.contexts = slices.Compact(slices.Sorted(slices.Values(t.contexts)))
 	return nil
+}
+
+// nameNow returns the new name of a context that the source no longer has. Lessons that were moved into one
+// of its other contexts are followed there, but that context's own lessons were not asked for.
+func (t *taking) nameNow(context string) string {
+	renamed := share.RenamedTo(context, t.was.Items, t.items)
+	if gitrepo.IsHash(t.source.Commit) {
+		if earlier, err := t.at(gitrepo.Hash(t.source.Commit)); err == nil && hasName(share.ContextsOf(share.ItemsOf(earlier)), renamed) {
+			return context
+		}
+	}
+	return cmp.Or(renamed, context)
 }
 
 // checkSound refuses a source that has a broken file where we take from it. That lesson would look removed.

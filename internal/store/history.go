@@ -40,7 +40,7 @@ type Filter struct {
 
 func (f Filter) accepts(c catalog.Change) bool {
 	return f.Lesson == "" && f.Context == "" || c.Lesson != nil && words.SameName(c.Name, f.Lesson) ||
-		f.Context != "" && words.SameName(c.Context, f.Context)
+		c.Was != nil && words.SameName(c.Was.ID, f.Lesson) || f.Context != "" && words.SameName(c.Context, f.Context)
 }
 
 // History lists the commits that changed the store, whoever made them, newest first.
