@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -111,8 +112,7 @@ func EntryFor(group []lesson.Place) Entry {
 	if p.Command != "" {
 		return Entry{Command: p.Command}
 	}
-	e := Entry{Path: strings.ToValidUTF8(p.Path, "\ufffd"), Text: strings.TrimSpace(p.Text), Removed: p.Removed}
-	// A place's text is cut and masked, and then no longer has the digest of the statement.
+	e := Entry{Path: strings.ToValidUTF8(p.Path, "\ufffd"), Text: p.Statement, Removed: p.Removed}
 	if len(e.Text) > maxQuoted || e.Digest() != sum || text.Visible(e.Text) != e.Text {
 		e.Text, e.Hash = "", sum
 	}
@@ -136,7 +136,18 @@ func (a Answer) IsBorneOutBy(top *source.Tree) bool {
 			return true
 		}
 		data, err := disk.ReadAtMost(top, e.Path, maxRead)
-		stands := strings.Contains(pattern.WithoutLayout(text.Code(data)), pattern.WithoutLayout(e.Text))
+		head, _, _ := strings.Cut(e.Text, "{ }") // the file has a block there
+		stands := strings.Contains(wordsOf(text.Code(data)), wordsOf(head))
 		return stands != e.Removed || errors.Is(err, disk.ErrTooLarge)
 	})
+}
+
+// wordsOf drops all that a formatter may change.
+func wordsOf(code string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || strings.ContainsRune(`()[]{},;'"\`, r) {
+			return -1
+		}
+		return r
+	}, code)
 }

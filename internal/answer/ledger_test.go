@@ -55,7 +55,7 @@ func TestHowAFiringStands(t *testing.T) {
 func matches(written ...string) (places []lesson.Place) {
 	for i, place := range written {
 		path, statement, _ := strings.Cut(place, ":")
-		places = append(places, lesson.Place{Path: path, Line: i + 1, Text: statement, Digest: pattern.DigestOf(statement)})
+		places = append(places, lesson.Place{Path: path, Line: i + 1, Text: statement, Statement: statement, Digest: pattern.DigestOf(statement)})
 	}
 	return places
 }

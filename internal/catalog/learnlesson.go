@@ -103,7 +103,7 @@ func (l *learning) addLesson(edit lesson.Edit) (*File, error) {
 		now.ID = words.WithHash(now.ID, l.withID(now.ID).Lesson.Statement)
 	}
 	name := path.Join(l.context.folder, lessonsFolder, words.FileName(now.ID)+".toml")
-	if err := cmp.Or(l.vacant(name), checkExamples(now)); err != nil {
+	if err := cmp.Or(l.vacant(name), checkWorks(now)); err != nil {
 		return nil, err
 	}
 	idea := words.NewIdea(now.Statement)
@@ -141,7 +141,7 @@ func (l *learning) updateLesson(old *File, edit lesson.Edit) (*File, error) {
 	}
 	// A lesson that fails its examples can still be retired or reworded.
 	retested := now.FiresOnWhat() != old.Lesson.FiresOnWhat() || edit.FiresOn != nil || edit.QuietOn != nil
-	if err := checkExamples(now); err != nil && retested {
+	if err := checkWorks(now); err != nil && retested {
 		return nil, err
 	}
 	f, err := l.keep(old.Path, writeLesson(old.Data, old.Lesson, now))
@@ -192,8 +192,12 @@ func sameWords(a, b string) bool {
 	return tidy(a) == tidy(b)
 }
 
-func checkExamples(l *lesson.Lesson) error {
-	if failed := l.FailedExamples(); len(failed) > 0 {
+func checkWorks(l *lesson.Lesson) error {
+	failed := l.Mistakes()
+	if failed == nil {
+		failed = l.FailedExamples()
+	}
+	if len(failed) > 0 {
 		return hint.Errorf("%s", failed[0].Message).Fix("%s", failed[0].Fix)
 	}
 	return nil

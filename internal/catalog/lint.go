@@ -55,6 +55,9 @@ func (c *Catalog) Warnings() []*value.Problem {
 		}
 	}
 	for i, f := range active {
+		for _, mistake := range f.Lesson.Mistakes() {
+			problems = append(problems, f.ProblemAt(mistake.Key, mistake.Message, mistake.Fix))
+		}
 		if j := slices.IndexFunc(f.Lesson.Triggers, substance.IsGrammar); j >= 0 {
 			problems = append(problems, f.ProblemAt("triggers", fmt.Sprintf("trigger %s is in almost every subject", text.Quote(f.Lesson.Triggers[j])),
 				"use a word that only the risky subjects hold"))

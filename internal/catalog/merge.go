@@ -146,6 +146,11 @@ func (m *merger) lesson(base, ours, theirs *lesson.Lesson) *lesson.Lesson {
 			m.conflict("between them, the two sides remove all %s", limit.name)
 		}
 	}
+	for _, side := range []*lesson.Lesson{ours, theirs} {
+		if side.Match != merged.Match && side.HasPatternsBeyond(base) {
+			m.conflict("one side changes match, and the other adds patterns of the old form")
+		}
+	}
 	if merged.NeverFires() {
 		m.conflict("between them, the two sides remove every trigger and pattern")
 	}
@@ -162,6 +167,8 @@ var limits = []struct {
 }{
 	{"paths", (*lesson.Lesson).NamesFiles},
 	{"line patterns", (*lesson.Lesson).ReadsLines},
+	{"patterns under inside", func(l *lesson.Lesson) bool { return len(l.Inside) > 0 }},
+	{"kinds of change", func(l *lesson.Lesson) bool { return len(l.Changes) > 0 }},
 	{"kinds of evidence", func(l *lesson.Lesson) bool { return len(l.Evidence) > 0 }},
 }
 

@@ -53,7 +53,7 @@ func (judged Judgment) unasked(findings []analysis.Finding) []lesson.Firing {
 // SetFindings gives the file its findings and its verdict. From its content, it
 // quotes the line of each finding, and completes the range.
 func (f *File) SetFindings(findings []analysis.Finding, content string) {
-	f.Findings, f.Verdict, f.Quotes = append([]analysis.Finding{}, findings...), analysis.VerdictOf(findings), map[int]string{}
+	f.Findings, f.Verdict, f.Quotes = append([]analysis.Finding{}, findings...), analysis.VerdictOf(findings), map[int]lesson.Place{}
 	analysis.SortByLine(f.Findings)
 	if len(findings) == 0 {
 		return
@@ -65,7 +65,7 @@ func (f *File) SetFindings(findings []analysis.Finding, content string) {
 			continue
 		}
 		first := lines[finding.Line-1]
-		f.Quotes[finding.Line] = text.Excerpt(first, maxQuote)
+		f.Quotes[finding.Line] = lesson.Place{Text: text.Excerpt(first, maxQuote)}
 		finding.EndLine = min(max(finding.EndLine, finding.Line), len(lines))
 		if finding.Column == 0 && strings.TrimSpace(first) != "" {
 			finding.Column = 1 + len(first) - len(strings.TrimLeft(first, " \t"))

@@ -133,7 +133,7 @@ func TestAnalysisFiles(t *testing.T) {
 	for name, saved := range testkit.AsSaved(strings.Replace(sound, "No invoice may be lost or issued twice.", "TBD", 1)) {
 		f := run(t, check.Options{Dir: project(t, "x.analysis.json", saved).Dir}).Files[0]
 		testkit.Equal(t, name, len(f.Findings), 1)
-		testkit.Contains(t, f.Quotes[f.Findings[0].Line], `"criterion": "TBD"`)
+		testkit.Contains(t, f.Quotes[f.Findings[0].Line].Text, `"criterion": "TBD"`)
 	}
 	for content, want := range map[string]string{
 		"{\n\"frame\": {},\n}": "line 3: not valid JSON",

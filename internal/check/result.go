@@ -7,6 +7,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/answer"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
 )
 
@@ -42,9 +43,9 @@ type File struct {
 	Added        int         `json:"questions_added,omitempty"`  // by --fix
 	TrapsOmitted int         `json:"traps_omitted,omitempty"`
 
-	RepoPath string            `json:"-"` // from the top of the repository
-	Quotes   map[int]string    `json:"-"` // the lines that findings point to
-	Lessons  []answer.Standing `json:"-"`
+	RepoPath string               `json:"-"` // from the top of the repository
+	Quotes   map[int]lesson.Place `json:"-"` // what findings point to, by their lines
+	Lessons  []answer.Standing    `json:"-"`
 
 	HasLessons bool `json:"-"` // it has a section for answers, whether or not it is asked any now
 }

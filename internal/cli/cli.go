@@ -124,7 +124,7 @@ Exit status: 0 passed, 1 findings, 2 could not do the job.`,
 	}{
 		{"Set up:", []*cobra.Command{e.initCommand(), e.serveCommand(), e.hookCommand(), e.actionCommand(), e.statusCommand()}},
 		{"Think and check:", []*cobra.Command{e.lessonsCommand(), e.analyzeCommand(), e.newCommand(), e.checkCommand(), e.answerCommand(), e.explainCommand()}},
-		{"Keep lessons:", []*cobra.Command{e.learnCommand(), e.contextsCommand(), e.reportCommand(), e.lintCommand(), e.logCommand(), e.diffCommand(), e.revertCommand()}},
+		{"Keep lessons:", []*cobra.Command{e.learnCommand(), e.contextsCommand(), e.scanCommand(), e.reportCommand(), e.lintCommand(), e.logCommand(), e.diffCommand(), e.revertCommand()}},
 		{"Share them:", []*cobra.Command{e.addCommand(), e.syncCommand(), e.importCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

@@ -103,6 +103,9 @@ func (g *Gate) findings(s answer.Standing) []analysis.Finding {
 		}
 		return "this line"
 	})
+	if l := s.Firing.Lesson; l.ReadsLines() || len(l.Changes)+len(l.Without) > 0 {
+		cause += ": " + l.CauseInWords()
+	}
 	f := answer.Finding(s.Firing.Lesson, s.Line, s.Why, "set off by "+cause)
 	f.Fix = "run `" + answer.Command(s.ID, g.answerFlags) + "` and commit the file that it writes; give " + answer.WhatToSay
 	findings := g.settings().Rules.Apply([]analysis.Finding{f})
@@ -118,10 +121,10 @@ func byFile(questions []Question) (files []check.File) {
 	for _, q := range slice.Keep(questions, func(q Question) bool { return len(q.Findings) > 0 }) {
 		if _, listed := at[q.Path]; !listed {
 			at[q.Path] = len(files)
-			files = append(files, check.File{Path: q.Path, RepoPath: q.RepoPath, Template: check.ChangedCode, Quotes: map[int]string{}})
+			files = append(files, check.File{Path: q.Path, RepoPath: q.RepoPath, Template: check.ChangedCode, Quotes: map[int]lesson.Place{}})
 		}
 		f := &files[at[q.Path]]
-		f.Findings, f.Quotes[q.Line] = append(f.Findings, q.Findings...), q.Open[0].Text
+		f.Findings, f.Quotes[q.Line] = append(f.Findings, q.Findings...), q.Open[0]
 		f.Verdict = analysis.VerdictOf(f.Findings)
 		analysis.SortByLine(f.Findings)
 	}

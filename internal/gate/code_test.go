@@ -55,7 +55,7 @@ func TestWhenALessonFires(t *testing.T) {
 		{"a file is split", writes("a.sql", drop+other), writes("a.sql", other, "b.sql", drop), "paths a.sql:1"},
 		{"a file is joined to another", writes("a.sql", other, "b.sql", drop), steps(removes("b.sql"), writes("a.sql", other+drop)), "paths a.sql:1"},
 		{"a line goes from one old file to another", writes("a.sql", drop+other, "b.sql", other), writes("a.sql", other, "b.sql", other+drop),
-			"adds b.sql:2, paths a.sql:1, removes a.sql:1, touches a.sql:1"},
+			"paths a.sql:1"},
 		{"a file is moved beside a new one", writes("z.sql", drop), steps(moves("z.sql", "b.sql"), writes("c.sql", other+drop, "a.sql", other)), "adds c.sql:2, paths a.sql:1, touches c.sql:2"},
 		{"a file comes in from outside the paths", writes("examples/a.sql", drop), moves("examples/a.sql", "a.sql"), "adds a.sql:1, paths a.sql:1, touches a.sql:1"},
 		{"one edit does not cancel another file's", writes("a.sql", "DROP TABLE b;\n", "b.sql", other), writes("a.sql", other, "b.sql", drop),

@@ -80,7 +80,7 @@ func TestWhichLessonsWatchAPath(t *testing.T) {
 		"contexts/db/traps/any.toml", "statement = \"One.\"\npaths = [\"*.sql\", \"!examples\"]\n",
 		"contexts/db/traps/drop.toml", "statement = \"Two.\"\nadds = ['DROP']\nremoves = ['INDEX']\nseverity = \"high\"\n",
 		"contexts/db/traps/retired.toml", "statement = \"Three.\"\npaths = [\"*.sql\"]\nactive = false\n")
-	const byLines = "it is set off by adding a line that matches /DROP/, or by removing a line that matches /INDEX/"
+	const byLines = "it is set off by adding DROP, or removing INDEX"
 	for path, want := range map[string]string{
 		"db/new/a.sql":       "in db/new/a.sql, " + byLines + "; any change to db/new/a.sql sets it off",
 		"./db/":              "in db/old.sql, " + byLines + "; any change to db/old.sql sets it off",

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 	"time"
 
 	"github.com/multidim-go/multidim/internal/catalog"
@@ -89,7 +90,7 @@ func (r Replay) Run(lessons ...*lesson.Lesson) (Replayed, error) {
 		return replayed, err
 	}
 	defer top.Close()
-	set, progress := r.Set(slice.Keep(lessons, (*lesson.Lesson).OnCode)...), newProgress(r.Terminal)
+	set, progress := r.Set(slice.Keep(lessons, (*lesson.Lesson).OnCode)...), newProgress(r.Terminal, "Replaying history: %d of up to %d commits")
 	defer progress.clear()
 	var pending []source.Past
 	for past, walkErr := range top.History(r.From, r.Commits) {
@@ -151,17 +152,22 @@ const progressEvery = 400 * time.Millisecond
 // progress is one line on a terminal, written over itself.
 type progress struct {
 	terminal io.Writer
-	next     time.Time
-	shown    bool
+	format   string // of the line, with how much is done and how much there is
+
+	mu    sync.Mutex
+	next  time.Time
+	shown bool
 }
 
-func newProgress(terminal io.Writer) *progress {
-	return &progress{terminal: terminal, next: time.Now().Add(progressEvery)}
+func newProgress(terminal io.Writer, format string) *progress {
+	return &progress{terminal: terminal, format: format, next: time.Now().Add(progressEvery)}
 }
 
 func (p *progress) show(done, total int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	if p.terminal != nil && time.Now().After(p.next) {
-		fmt.Fprintf(p.terminal, "\rReplaying history: %d of up to %d commits", done, total)
+		fmt.Fprintf(p.terminal, "\r"+p.format, done, total)
 		p.next, p.shown = time.Now().Add(progressEvery), true
 	}
 }

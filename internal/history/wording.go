@@ -6,7 +6,6 @@ import (
 
 	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/lesson"
-	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -27,21 +26,11 @@ func commandRuns(f lesson.Firing) string {
 
 // wouldFire says which edits to a firing's files would set its lesson off.
 func wouldFire(f lesson.Firing) string {
-	var edits []string
-	for _, key := range []struct {
-		verb     string
-		patterns []string
-	}{{"adding", f.Lesson.Adds}, {"removing", f.Lesson.Removes}, {"adding, editing or removing", f.Lesson.Touches}} {
-		shown := slice.Map(key.patterns, func(written string) string { return "/" + text.Clip(written, maxTitle) + "/" })
-		if len(shown) > 0 {
-			edits = append(edits, key.verb+" a line that matches "+text.List(shown, maxNamed))
-		}
-	}
 	names := text.OneLine(text.List(f.Files(), maxNamed))
-	if len(edits) == 0 {
-		return "any change to " + names + " sets it off"
+	if l := f.Lesson; l.ReadsLines() || len(l.Changes)+len(l.Without) > 0 {
+		return "in " + names + ", it is set off by " + l.CauseInWords()
 	}
-	return "in " + names + ", it is set off by " + strings.Join(edits, ", or by ")
+	return "any change to " + names + " sets it off"
 }
 
 // firedAt says where the current change sets a lesson off.

@@ -63,7 +63,7 @@ func (t *turn) firedByEdit(s *site, paths []string) ([]told, error) {
 	if s.repo == nil {
 		// There is no earlier version to compare with, so it goes by what the edit put into the file.
 		fired, err := s.lessons.OnChange(source.CompareFiles(nil, source.Working(s.root, nil), names))
-		return t.inFiles(s, lesson.KeepPlaces(fired, func(_ *lesson.Lesson, p lesson.Place) bool { return t.wrote(p.Text) }), names), err
+		return t.inFiles(s, lesson.KeepPlaces(fired, func(_ *lesson.Lesson, p lesson.Place) bool { return t.wrote(p.OwnLine()) }), names), err
 	}
 	for _, name := range names {
 		t.session.claim(editedFolder, filepath.Join(s.repo.Root, name))
@@ -79,7 +79,9 @@ func (t *turn) firedByEdit(s *site, paths []string) ([]told, error) {
 	}
 	defer head.Close()
 	fired, err := s.lessons.OnChange(source.CompareFiles(head, working, names))
-	fired = slice.Keep(fired, func(f lesson.Firing) bool { return !t.session.claimed(t.session.said(), keyOf(f.Lesson)) })
+	fired = slice.Keep(fired, func(f lesson.Firing) bool {
+		return !f.Lesson.NeedsWholeChange() && !t.session.claimed(t.session.said(), keyOf(f.Lesson))
+	})
 	if err != nil || len(fired) == 0 && !editsDocument || s.isMerging() {
 		return nil, err
 	}
@@ -110,7 +112,9 @@ func findingOn(f check.File, asked answer.Standing) *analysis.Finding {
 
 // inFiles returns the lessons that fired in the named files.
 func (t *turn) inFiles(s *site, fired []lesson.Firing, names []string) []told {
-	fired = lesson.KeepPlaces(fired, func(_ *lesson.Lesson, p lesson.Place) bool { return slices.Contains(names, p.Path) })
+	fired = lesson.KeepPlaces(fired, func(l *lesson.Lesson, p lesson.Place) bool {
+		return slices.Contains(names, p.Path) && !l.NeedsWholeChange() // the next edit may clear it, so that waits for the stop
+	})
 	return slice.Map(fired, func(f lesson.Firing) told { return t.onCode(s, f) })
 }
 

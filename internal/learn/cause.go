@@ -122,18 +122,21 @@ func (p past) whyMissed(l *lesson.Lesson, change source.Change) string {
 		return "the commit changes no file that the store watches; check the hash, and the settings scope and ignore"
 	}
 	withLines := func(touches ...string) *lesson.Lesson {
-		wider := l.Clone()
-		wider.Adds, wider.Removes, wider.Touches = nil, nil, touches
-		return wider
+		return &lesson.Lesson{Paths: l.Paths, Match: l.Match, Touches: touches}
 	}
 	if len(l.Paths) > 0 && placesOf(withLines()) == "" {
 		return "its paths take none of the files that the commit changed: " + changed +
 			`. A pattern with a slash starts at the repository's top, unless it starts with "**/"`
 	}
+	unfiltered := withLines(l.Touches...)
+	unfiltered.Adds, unfiltered.Removes = l.Adds, l.Removes
+	if matched := placesOf(unfiltered); matched != "" {
+		return "its filters (inside, outside, unless, changes or without) drop " + matched
+	}
 	asTouches := withLines(slices.Concat(l.Adds, l.Removes)...)
 	if matched := placesOf(asTouches); asTouches.ReadsLines() && matched != "" {
-		return "use touches: adds fires only on more matching lines and removes on fewer, and the commit did otherwise with " + matched
+		return "use touches: adds fires only on a new match and removes on one that goes, and the commit did otherwise with " + matched
 	}
-	anyLine := placesOf(withLines(`\w`))
+	anyLine := placesOf(&lesson.Lesson{Paths: l.Paths, Touches: []string{`\w`}})
 	return "no pattern matches a line that the commit changed, such as " + cmp.Or(anyLine, "none: it only moved them")
 }

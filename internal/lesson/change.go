@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/code"
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
+	"github.com/multidim-go/multidim/internal/parallel"
 	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
@@ -16,63 +18,216 @@ import (
 // maxFileSize is the size of the largest file whose lines are read.
 const maxFileSize = 100 << 20
 
+// A search is one change, being tried on the lessons of a set.
+type search struct {
+	*Set
+	change  source.Change // in which a rename is two edits
+	joined  source.Change // in which it is one
+	digests map[string]pattern.Digest
+
+	progress func(done, total int) // only a scan has it
+	absent   error                 // names an object that the clone lacks
+}
+
+// isScan reports whether the search is of a whole tree. It then reads files side by side, and lists every line that matches.
+func (s *search) isScan() bool { return s.progress != nil }
+
 // OnChange returns the lessons that a change to a whole repository sets off. It holds one file in memory at a time.
 // A file whose lines cannot be read sets off every lesson that takes it. An object that the clone lacks is an error.
 func (s *Set) OnChange(change source.Change) ([]Firing, error) {
+	return (&search{Set: s, change: change}).run()
+}
+
+// OnTree returns where the `adds` patterns match in the named files, as if a change had added them all. It uses every processor.
+func (s *Set) OnTree(top *source.Tree, names []string, progress func(done, total int)) ([]Firing, error) {
+	adding := *s
+	originals := map[*Lesson]*Lesson{}
+	for origin, p := range s.parts {
+		adding.parts[origin].lessons = slice.Map(slice.Keep(p.lessons, func(l *Lesson) bool { return len(l.Adds) > 0 }), func(l *Lesson) *Lesson {
+			only := l.Clone()
+			only.Removes, only.Touches, only.Without, only.Changes, originals[only] = nil, nil, nil, nil, l
+			return only
+		})
+	}
+	fired, err := (&search{Set: &adding, change: source.Adding(top, names), progress: progress}).run()
+	for i := range fired {
+		fired[i].Lesson = originals[fired[i].Lesson]
+	}
+	return fired, err
+}
+
+func (s *search) run() ([]Firing, error) {
 	var readers []*tally
-	tallies := map[*Lesson]*tally{}
+	tallies, needsRenames := map[*Lesson]*tally{}, false
 	for _, origin := range Origins {
-		for _, l := range slice.Keep(s.parts[origin].lessons, (*Lesson).ReadsLines) {
-			tallies[l] = &tally{set: s, lesson: l, origin: origin}
-			readers = append(readers, tallies[l])
-		}
-	}
-	isRead := func(name string) bool {
-		return !s.watch.leavesAlone(name) && slices.ContainsFunc(readers, func(t *tally) bool { return s.Takes(t.lesson, t.origin, name) })
-	}
-	if len(readers) > 0 {
-		change = change.WithRenames(isRead)
-	}
-	toRead := slice.Keep(change.Edits, func(e source.Edit) bool {
-		return (e.Was == source.File || e.Is == source.File) && slices.ContainsFunc(e.Names(), isRead)
-	})
-	var absent error
-	change.Read(toRead, maxFileSize, func(e source.Edit, contents source.Contents) {
-		switch {
-		case gitrepo.IsAbsent(contents.Err):
-			absent = contents.Err
-		case errors.Is(contents.Err, disk.ErrTooLarge):
-			if change.After.IsText(e.Name) || e.Is == source.Absent && change.Before.IsText(e.Name) {
-				noteUnread(readers, e, "it is larger than 100 MiB")
+		for _, l := range s.parts[origin].lessons {
+			if l.ReadsLines() && !s.altersAny(l.patterns().without) {
+				tallies[l] = &tally{search: s, lesson: l, origin: origin}
+				readers = append(readers, tallies[l])
 			}
-		case contents.Err != nil:
-			noteUnread(readers, e, disk.Reason(contents.Err))
-		default:
-			countLines(readers, e, contents)
+			needsRenames = needsRenames || l.ReadsLines() || len(l.Changes) > 0
 		}
-	})
-	whole := wholeFiles{s, change, map[string]pattern.Digest{}}
-	submodules := slice.Keep(change.Edits, func(e source.Edit) bool { return e.Is == source.Submodule })
-	return s.fire(func(l *Lesson, origin Origin) (places []Place) {
-		if l.ReadsLines() {
-			places = tallies[l].places()
-		} else if l.OnCode() {
-			places = whole.places(l, origin)
+	}
+	if needsRenames {
+		s.change = s.change.WithRenames(s.Watches)
+	}
+	s.joined, s.digests = s.change.Joined(), map[string]pattern.Digest{}
+	s.read(readers)
+	submodules := slice.Keep(s.change.Edits, func(e source.Edit) bool { return e.Is == source.Submodule })
+	fired := s.fire(func(l *Lesson, origin Origin) (places []Place) {
+		switch {
+		case tallies[l] != nil:
+			places = tallies[l].places(s.excusesOf(l))
+		case !l.OnCode() || s.altersAny(l.patterns().without):
+			return nil
+		default:
+			places = s.wholeFiles(l, origin)
 		}
 		for _, e := range submodules {
 			if s.enters(l, origin, e.Name) && (l.ReadsLines() || !s.Takes(l, origin, e.Name)) {
 				places = append(places, Place{Path: e.Name, Line: 1, Unread: "it is a submodule"})
 			}
 		}
-		return InOrder(places)
-	}), absent
+		if s.isScan() {
+			return InOrder(places)
+		}
+		return oneForEachStatement(InOrder(places))
+	})
+	return fired, s.absent
+}
+
+func (s *search) altersAny(paths *pattern.Paths) bool {
+	return paths != nil && slices.ContainsFunc(s.change.Edits, func(e source.Edit) bool { return slices.ContainsFunc(e.Names(), paths.Takes) })
+}
+
+// filesAtOnce is how many files a processor takes at a time.
+const filesAtOnce = 32
+
+// read gives the tallies the hits of every file that one of them takes.
+func (s *search) read(tallies []*tally) {
+	isRead := func(name string) bool {
+		return !s.watch.leavesAlone(name) && slices.ContainsFunc(tallies, func(t *tally) bool { return t.takesName(name) })
+	}
+	edits := slice.Keep(s.joined.Edits, func(e source.Edit) bool {
+		return (e.Was == source.File || e.Is == source.File) && slices.ContainsFunc(e.Names(), isRead)
+	})
+	if !s.isScan() {
+		s.absent = cmp.Or(s.absent, s.readEdits(tallies, edits))
+		return
+	}
+	chunks := slices.Collect(slices.Chunk(edits, filesAtOnce))
+	errs := make([]error, len(chunks))
+	for _, own := range parallel.Map(len(chunks), func(i int) []*tally {
+		own := slice.Map(tallies, func(t *tally) *tally { return &tally{search: s, lesson: t.lesson, origin: t.origin} })
+		errs[i] = s.readEdits(own, chunks[i])
+		s.progress(i*filesAtOnce, len(edits))
+		return own
+	}) {
+		for i, t := range tallies {
+			t.unread = append(t.unread, own[i].unread...)
+			for k := range t.files {
+				t.files[k] = append(t.files[k], own[i].files[k]...)
+			}
+		}
+	}
+	s.absent = cmp.Or(s.absent, cmp.Or(errs...))
+}
+
+func (s *search) readEdits(tallies []*tally, edits []source.Edit) (absent error) {
+	c := s.joined
+	c.Read(edits, maxFileSize, func(e source.Edit, contents source.Contents) {
+		var reason string
+		switch {
+		case gitrepo.IsAbsent(contents.Err):
+			absent = contents.Err
+		case errors.Is(contents.Err, disk.ErrTooLarge):
+			if c.After.IsText(e.Name) || e.Is == source.Absent && c.Before.IsText(e.Name) {
+				reason = "it is larger than 100 MiB"
+			}
+		case contents.Err != nil:
+			reason = disk.Reason(contents.Err)
+		default:
+			for v := range viewsOf(e.Name, contents) {
+				for _, t := range tallies {
+					t.read(e, v)
+				}
+			}
+		}
+		for i := 0; reason != "" && i < len(tallies); i++ {
+			if tallies[i].takes(e) {
+				tallies[i].noteUnread(e, reason)
+			}
+		}
+	})
+	return absent
+}
+
+// excusesOf returns a test of whether the change adds, in any file, what a lesson's `unless` asks for. It reads the change only if it is used.
+func (s *search) excusesOf(l *Lesson) func(*hit) bool {
+	var tests []func([]code.Hole) bool
+	return func(h *hit) bool {
+		for i := len(tests); i < len(l.Unless) && pattern.Reach(l.UnlessIn) == pattern.InChange; i++ {
+			t := &tally{search: s, lesson: &Lesson{Match: l.Match, Touches: l.Unless[i : i+1]}, origin: Personal}
+			s.read([]*tally{t})
+			cancelMoves(t.files[touches])
+			var added [][]code.Hole
+			for _, f := range t.files[touches] {
+				added = append(added, slice.Map(leftOf(f.after), func(h *hit) []code.Hole { return h.match.Holes })...)
+			}
+			tests = append(tests, pattern.Agreeing(added))
+		}
+		return slices.ContainsFunc(tests, func(agrees func([]code.Hole) bool) bool { return agrees(h.match.Holes) })
+	}
+}
+
+// wholeFiles finds the places of a lesson that goes by paths alone.
+func (s *search) wholeFiles(l *Lesson, origin Origin) (places []Place) {
+	takes := func(name string) bool { return name != "" && s.Takes(l, origin, name) }
+	edits := s.change.Edits
+	if len(l.Changes) > 0 {
+		edits = s.joined.Edits
+	}
+	for _, e := range edits {
+		if !takes(e.Name) && !takes(e.MergedAs) && !takes(e.RenamedFrom) || !l.takesKindOf(s.joined, e) {
+			continue
+		}
+		if _, known := s.digests[e.Name]; !known {
+			s.digests[e.Name], _ = pattern.ParseDigest(s.change.ContentHash(e))
+		}
+		places = append(places, Place{Path: e.Name, Line: 1, Removed: e.Is == source.Absent, Digest: s.digests[e.Name]})
+	}
+	return places
+}
+
+// The kinds of change to a file.
+const (
+	fileAdded   = "added"
+	fileEdited  = "edited"
+	fileRenamed = "renamed"
+	fileDeleted = "deleted"
+)
+
+// takesKindOf reports whether the lesson's `changes` take an edit, of a change in which a rename is one edit.
+func (l *Lesson) takesKindOf(c source.Change, e source.Edit) bool {
+	has := func(kind string) bool { return slices.Contains(l.Changes, kind) }
+	switch {
+	case len(l.Changes) == 0:
+		return true
+	case e.RenamedFrom != "":
+		return has(fileRenamed) || has(fileEdited) && !c.KeepsContent(e)
+	case e.Was == source.Absent:
+		return has(fileAdded)
+	case e.Is == source.Absent:
+		return has(fileDeleted)
+	}
+	return has(fileEdited)
 }
 
 // MayFireIn reports whether some edit that leaves these working files as they are could set a lesson off. It needs no commit.
 func (s *Set) MayFireIn(working *source.Tree, names []string) bool {
 	watching := s.fire(func(l *Lesson, origin Origin) []Place {
-		onlyAdds := len(l.Adds) > 0 && len(l.Removes)+len(l.Touches) == 0
-		if !onlyAdds && slices.ContainsFunc(names, func(name string) bool { return s.Takes(l, origin, name) }) {
+		onlyAdds := len(l.Adds) > 0 && len(l.Removes)+len(l.Touches)+len(l.Changes) == 0
+		if !onlyAdds && !l.NeedsWholeChange() && slices.ContainsFunc(names, func(name string) bool { return s.Takes(l, origin, name) }) {
 			return []Place{{}}
 		}
 		return nil
@@ -84,40 +239,28 @@ func (s *Set) MayFireIn(working *source.Tree, names []string) bool {
 	return len(asNew) > 0 || err != nil
 }
 
-func noteUnread(readers []*tally, e source.Edit, reason string) {
-	for _, t := range readers {
-		mayMatch := e.Is != source.Absent || len(t.lesson.Removes)+len(t.lesson.Touches) > 0
-		if mayMatch && t.takes(e) {
-			t.unread = append(t.unread, Place{Path: e.Name, Line: 1, Unread: reason})
-		}
-	}
-}
-
-// wholeFiles finds the places of the lessons that go by paths alone.
-type wholeFiles struct {
-	set     *Set
-	change  source.Change
-	digests map[string]pattern.Digest
-}
-
-func (w wholeFiles) places(l *Lesson, origin Origin) (places []Place) {
-	for _, e := range w.change.Edits {
-		if !w.set.Takes(l, origin, e.Name) && (e.MergedAs == "" || !w.set.Takes(l, origin, e.MergedAs)) {
-			continue
-		}
-		if _, known := w.digests[e.Name]; !known {
-			w.digests[e.Name], _ = pattern.ParseDigest(w.change.ContentHash(e))
-		}
-		places = append(places, Place{Path: e.Name, Line: 1, Removed: e.Is == source.Absent, Digest: w.digests[e.Name]})
-	}
-	return places
-}
-
 // InOrder sorts places by file. In a file, the lines that are there now come first.
 func InOrder(places []Place) []Place {
 	side := map[bool]int{true: 1}
-	slices.SortFunc(places, func(a, b Place) int {
+	slices.SortStableFunc(places, func(a, b Place) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), side[a.Removed]-side[b.Removed], a.Line-b.Line)
 	})
 	return slices.Compact(places)
+}
+
+// oneForEachStatement keeps the first of the places in a statement, since an answer covers that whole.
+func oneForEachStatement(places []Place) []Place {
+	type statement struct {
+		path    string
+		removed bool
+		endLine int
+		digest  pattern.Digest
+	}
+	seen := make(map[statement]bool, len(places))
+	return slices.DeleteFunc(places, func(p Place) bool {
+		key := statement{p.Path, p.Removed, cmp.Or(p.EndLine, p.Line), p.Digest}
+		isSeen := seen[key]
+		seen[key] = true
+		return isSeen
+	})
 }

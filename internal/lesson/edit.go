@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
@@ -52,12 +53,12 @@ func (k Key) readText(r *value.Reader) string {
 
 func (k Key) readList(r *value.Reader) []string {
 	entries := r.Strings(k.Name)
-	if k.Check != nil && len(entries) > maxPatterns {
+	if (k.Check != nil || k.Form == Pattern) && len(entries) > maxPatterns {
 		r.Fail(k.Name, fmt.Sprintf("has more than %d entries", maxPatterns), "split it into several lessons")
 		return nil
 	}
 	for i := range entries {
-		if k.Form == Exact {
+		if k.Form == Pattern {
 			entries[i] = r.Value(k.Name, value.List).Items[i].Text
 		}
 		if reason, remedy := k.fault(entries[i]); reason != "" {
@@ -113,11 +114,28 @@ func Read(r *value.Reader, id string) *Lesson {
 	if given.Triggers != nil && l.NeverFires() {
 		r.Fail("triggers", "is empty, so the lesson would never fire", hint.Of(ErrNeverFires))
 	}
+	l.checkPatterns(isReadable, func(key string, i int, err error) { r.FailItem(key, i, err.Error(), hint.Of(err)) })
 	for _, name := range l.Missing() {
 		r.Missing(name)
 	}
 	l.Question = cmp.Or(l.Question, DefaultQuestion)
 	return l
+}
+
+func isReadable(written string, isCode bool) error {
+	_, err := pattern.New(written, isCode)
+	return err
+}
+
+// checkPatterns reports each pattern that check refuses. That takes the whole lesson, since `match` says how they are read.
+func (l *Lesson) checkPatterns(check func(written string, isCode bool) error, report func(key string, i int, err error)) {
+	for _, key := range Keys {
+		for i := 0; key.Form == Pattern && i < len(key.Values(l)); i++ {
+			if err := check(key.Values(l)[i], l.isCode()); err != nil {
+				report(key.Name, i, hint.Errorf("is %s, which %v", text.Quote(key.Values(l)[i]), err).Fix("%s", hint.Of(err)))
+			}
+		}
+	}
 }
 
 // ErrNeverFires refuses an edit that leaves a lesson with nothing to set it off.

@@ -1,9 +1,11 @@
 package lesson
 
 import (
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/code"
 	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -31,19 +33,21 @@ func (l *Lesson) FailedExamples() (failed []Fault) {
 	return failed
 }
 
-// setOffBy tries an example as a subject, as lines and as a command, and for a
+// setOffBy tries an example as a subject, as code and as a command, and for a
 // lesson of paths alone as a path. It names what fired, or returns "".
 func (l *Lesson) setOffBy(example string) string {
-	alone, compiled := NewSet(l), l.patterns()
+	alone := NewSet(l)
 	if fired := alone.OnProse(Subject(example)); len(fired) > 0 {
 		return "trigger " + text.Quote(fired[0].Places[0].Text)
 	}
-	written := slices.Concat(l.Adds, l.Removes, l.Touches)
-	for i, p := range slices.Concat(compiled.adds, compiled.removes, compiled.touches) {
-		for line := range strings.SplitSeq(example, "\n") {
-			if p.Matches(line, text.Lower(line)) {
-				return "pattern " + text.Quote(written[i])
-			}
+	for _, language := range l.languagesFor(example) {
+		c := l.patterns()
+		filters := c.filters
+		if filters.UnlessIn == pattern.InChange {
+			filters.UnlessIn = pattern.InFile
+		}
+		if matches, _ := filters.Find(slices.Concat(c.keys[:]...), pattern.NewText(example, language)); len(matches) > 0 {
+			return "pattern " + text.Quote(matches[0].Pattern.Written)
 		}
 	}
 	if fired := alone.OnCommand(pattern.ReadScript(example)); len(fired) > 0 {
@@ -53,4 +57,21 @@ func (l *Lesson) setOffBy(example string) string {
 		return "one of its paths"
 	}
 	return ""
+}
+
+// languagesFor returns the languages that the lesson's paths name. If they name none, it returns the one that an example looks like.
+func (l *Lesson) languagesFor(example string) (named []*code.Language) {
+	for _, written := range slices.DeleteFunc(slices.Clone(l.Paths), leavesOut) {
+		_, extensions, _ := strings.Cut(path.Base(written), ".")
+		for _, name := range append(strings.FieldsFunc(extensions, func(r rune) bool { return strings.ContainsRune("{,}", r) }), "") {
+			language := code.LanguageOf(strings.TrimSuffix(strings.Trim(path.Base(written), "*")+"."+name, "."), "")
+			if language != code.Other && !slices.Contains(named, language) && name != "ipynb" {
+				named = append(named, language)
+			}
+		}
+	}
+	if len(named) == 0 && l.ReadsLines() {
+		return []*code.Language{code.Guess(example)}
+	}
+	return named
 }

@@ -42,9 +42,9 @@ const (
 type Form int
 
 const (
-	Plain  Form = iota // white space at either end is dropped
-	Phrase             // it is also put in lower case, and on the command line commas part the values
-	Exact              // every character is kept
+	Plain   Form = iota // white space at either end is dropped
+	Phrase              // it is also put in lower case, and on the command line commas part the values
+	Pattern             // every character is kept, and `match` says how it is read
 )
 
 // Keys has every key, in the order of a new file.
@@ -66,17 +66,46 @@ var Keys = []Key{{
 	Doc:  "A `glob` such as *.tf or !**/examples/**. Alone, any change to such a file fires.",
 	Role: SetsOff, Check: pattern.CheckPath, Weakens: takesFewerFiles,
 }, {
+	Name: "changes", Flag: "changes", Noun: "kind of change", Field: func(l *Lesson) any { return &l.Changes },
+	Doc:  "Take only files that are of these `kinds`: added, edited, renamed, deleted.",
+	Form: Phrase, Role: Narrows, Choices: []string{fileAdded, fileEdited, fileRenamed, fileDeleted},
+	Weakens: func(old, now *Lesson) bool { return keepsLess(old.Changes, now.Changes) },
+}, {
+	Name: "without", Flag: "without", Field: func(l *Lesson) any { return &l.Without },
+	Doc:  "Quiet if the change also alters a file of this `glob`.",
+	Role: Narrows, Check: pattern.CheckPath, Weakens: func(old, now *Lesson) bool { return gains(old.Without, now.Without) },
+}, {
+	Name: "match", Flag: "match", Field: func(l *Lesson) any { return &l.Match },
+	Doc:  "The `form` of all patterns: regex (default; Go's, for one line), or code, where ... is any run, $X one operand and /re/ a regex.",
+	Role: Narrows, Choices: []string{AsRegexps, AsCode}, Weakens: func(old, now *Lesson) bool { return old.ReadsLines() && old.isCode() != now.isCode() },
+}, {
 	Name: "adds", Flag: "adds", Field: func(l *Lesson) any { return &l.Adds },
-	Doc:  "A Go `regexp` for a line that is risky to add.",
-	Form: Exact, Role: SetsOff, Check: compiles(pattern.NewLine), Weakens: takesFewerLines,
+	Doc:  "A `pattern` that is risky to add.",
+	Form: Pattern, Role: SetsOff, Weakens: takesFewerLines,
 }, {
 	Name: "removes", Flag: "removes", Field: func(l *Lesson) any { return &l.Removes },
-	Doc:  "A Go `regexp` for a line that is risky to remove.",
-	Form: Exact, Role: SetsOff, Check: compiles(pattern.NewLine), Weakens: takesFewerLines,
+	Doc:  "A `pattern` that is risky to remove.",
+	Form: Pattern, Role: SetsOff, Weakens: takesFewerLines,
 }, {
 	Name: "touches", Flag: "touches", Field: func(l *Lesson) any { return &l.Touches },
-	Doc:  "A Go `regexp` for a line that is risky to add, edit or remove.",
-	Form: Exact, Role: SetsOff, Check: compiles(pattern.NewLine), Weakens: takesFewerLines,
+	Doc:  "A `pattern` that is risky to add, edit or remove.",
+	Form: Pattern, Role: SetsOff, Weakens: takesFewerLines,
+}, {
+	Name: "inside", Flag: "inside", Field: func(l *Lesson) any { return &l.Inside },
+	Doc:  "Keep a match only within the block or brackets that this `pattern` opens.",
+	Form: Pattern, Role: Narrows, Weakens: func(old, now *Lesson) bool { return keepsLess(old.Inside, now.Inside) },
+}, {
+	Name: "outside", Flag: "outside", Field: func(l *Lesson) any { return &l.Outside },
+	Doc:  "Drop a match within what this `pattern` opens.",
+	Form: Pattern, Role: Narrows, Weakens: func(old, now *Lesson) bool { return gains(old.Outside, now.Outside) },
+}, {
+	Name: "unless", Flag: "unless", Field: func(l *Lesson) any { return &l.Unless },
+	Doc:  "Drop a match if this `pattern` is in its statement or argument.",
+	Form: Pattern, Role: Narrows, Weakens: func(old, now *Lesson) bool { return gains(old.Unless, now.Unless) },
+}, {
+	Name: "unless_in", Flag: "unless-in", Field: func(l *Lesson) any { return &l.UnlessIn },
+	Doc:  "Where unless is looked for: the match's `part` (default), block, file or change.",
+	Role: Narrows, Choices: reaches, Weakens: looksFurther,
 }, {
 	Name: "commands", Flag: "command", Field: func(l *Lesson) any { return &l.Commands },
 	Doc:  "A `program` with the arguments that make it risky for an agent to run: git push --force.",
@@ -146,6 +175,11 @@ func (l *Lesson) FiresOnWhat() string {
 	}), "; ")
 }
 
+// HasPatternsBeyond reports whether the lesson has a pattern that another lacks.
+func (l *Lesson) HasPatternsBeyond(other *Lesson) bool {
+	return slices.ContainsFunc(Keys, func(k Key) bool { return k.Form == Pattern && gains(k.Values(other), k.Values(l)) })
+}
+
 // NeverFires reports whether the lesson has nothing that could set it off.
 func (l *Lesson) NeverFires() bool {
 	return !slices.ContainsFunc(Keys, func(k Key) bool { return k.Role == SetsOff && len(k.Values(l)) > 0 })
@@ -161,11 +195,26 @@ func compiles[T any](compile func(string) (T, error)) func(string) error {
 func loses(old, now []string) bool { return len(slice.Without(old, now)) > 0 }
 func gains(old, now []string) bool { return loses(now, old) }
 
+// keepsLess is for a list that takes all while it is empty.
+func keepsLess(old, now []string) bool { return len(now) > 0 && (len(old) == 0 || loses(old, now)) }
+
+// reaches are the values of unless_in, the narrowest first.
+var reaches = []string{string(pattern.InPart), string(pattern.InBlock), string(pattern.InFile), string(pattern.InChange)}
+
+func looksFurther(old, now *Lesson) bool {
+	was, is := max(0, slices.Index(reaches, old.UnlessIn)), max(0, slices.Index(reaches, now.UnlessIn))
+	return is > was || is != was && pattern.Reach(old.UnlessIn) == pattern.InChange && is > 0 // old code then excuses too
+}
+
 func losesTrigger(old, now *Lesson) bool {
 	return loses(words.Tidy(old.Triggers), words.Tidy(now.Triggers))
 }
 
-func losesCommand(old, now *Lesson) bool { return loses(old.Commands, now.Commands) }
+func losesCommand(old, now *Lesson) bool {
+	isKept := func(written string) bool { return !leavesOut(written) }
+	return slices.ContainsFunc(slice.Without(old.Commands, now.Commands), isKept) ||
+		slices.ContainsFunc(slice.Without(now.Commands, old.Commands), leavesOut)
+}
 
 // takesFewerFiles knows that a lesson on lines which names no files takes them all.
 func takesFewerFiles(old, now *Lesson) bool {

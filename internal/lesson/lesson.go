@@ -26,9 +26,16 @@ type Lesson struct {
 	FiresOn   []string `json:"fires_on,omitempty"`
 	QuietOn   []string `json:"quiet_on,omitempty"`
 	Paths     []string `json:"paths,omitempty"`
+	Changes   []string `json:"changes,omitempty"`
+	Without   []string `json:"without,omitempty"`
+	Match     string   `json:"match,omitempty"`
 	Adds      []string `json:"adds,omitempty"`
 	Removes   []string `json:"removes,omitempty"`
 	Touches   []string `json:"touches,omitempty"`
+	Inside    []string `json:"inside,omitempty"`
+	Outside   []string `json:"outside,omitempty"`
+	Unless    []string `json:"unless,omitempty"`
+	UnlessIn  string   `json:"unless_in,omitempty"`
 	Commands  []string `json:"commands,omitempty"`
 	Advice    string   `json:"advice,omitempty"`
 	Evidence  []string `json:"evidence,omitempty"`
@@ -108,6 +115,19 @@ func (l *Lesson) OnCode() bool { return len(l.Paths) > 0 || l.ReadsLines() }
 // ReadsLines reports whether the lesson has a line pattern. One on code without any goes by paths alone.
 func (l *Lesson) ReadsLines() bool { return len(l.Adds)+len(l.Removes)+len(l.Touches) > 0 }
 
+// The ways to read a lesson's patterns.
+const (
+	AsRegexps = "regex"
+	AsCode    = "code"
+)
+
+func (l *Lesson) isCode() bool { return l.Match == AsCode }
+
+// NeedsWholeChange reports whether an edit to another file can still clear the lesson, so that it is too early to say it after one edit.
+func (l *Lesson) NeedsWholeChange() bool {
+	return len(l.Without) > 0 || len(l.Unless) > 0 && pattern.Reach(l.UnlessIn) == pattern.InChange
+}
+
 // NamesFiles reports whether the paths take only some files, and do not just leave some out.
 func (l *Lesson) NamesFiles() bool {
 	return slices.ContainsFunc(l.Paths, func(path string) bool { return !leavesOut(path) })
@@ -120,21 +140,27 @@ func (l *Lesson) Takes(name string) bool { return l.patterns().paths.Takes(name)
 
 // patterns are a lesson's keys, ready to be matched.
 type patterns struct {
-	paths                  pattern.Paths
-	adds, removes, touches []*pattern.Line
-	commands               []pattern.Command
+	paths      pattern.Paths
+	without    *pattern.Paths // or nil
+	keys       [touches + 1][]*pattern.Pattern
+	filters    pattern.Filters
+	allFilters []*pattern.Pattern
+	commands   []pattern.Command
 }
 
 // patterns compiles the keys on first use, since most events concern few of a store's lessons.
 func (l *Lesson) patterns() *patterns {
 	l.compileOnce.Do(func() {
-		l.compiled = &patterns{
-			paths:    pattern.NewPaths(l.Paths),
-			adds:     compileAll(l.Adds, pattern.NewLine),
-			removes:  compileAll(l.Removes, pattern.NewLine),
-			touches:  compileAll(l.Touches, pattern.NewLine),
-			commands: compileAll(l.Commands, pattern.NewCommand),
+		compile := func(entries []string) []*pattern.Pattern {
+			return compileAll(entries, func(entry string) (*pattern.Pattern, error) { return pattern.New(entry, l.isCode()) })
 		}
+		c := &patterns{paths: pattern.NewPaths(l.Paths), commands: compileAll(l.Commands, pattern.NewCommand)}
+		c.keys = [...][]*pattern.Pattern{adds: compile(l.Adds), removes: compile(l.Removes), touches: compile(l.Touches)}
+		c.filters = pattern.Filters{Unless: compile(l.Unless), Inside: compile(l.Inside), Outside: compile(l.Outside), UnlessIn: pattern.Reach(l.UnlessIn)}
+		if len(l.Without) > 0 {
+			c.without = new(pattern.NewPaths(l.Without))
+		}
+		c.allFilters, l.compiled = c.filters.All(), c
 	})
 	return l.compiled
 }

@@ -3,6 +3,7 @@ package lesson
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/multidim-go/multidim/internal/pattern"
@@ -133,17 +134,23 @@ func KeepPlaces(fired []Firing, wanted func(*Lesson, Place) bool) (kept []Firing
 	return kept
 }
 
-// A Place is a line of code, a trigger in prose, or a command.
+// A Place is a statement of code, a trigger in prose, or a command.
 type Place struct {
-	Path    string `json:"path"`           // from the top of the repository; only code has one
-	Line    int    `json:"line"`           // for a removed line, where it was
-	Text    string `json:"text,omitempty"` // the line, the trigger or the command's pattern; "" for a whole file
+	Path    string `json:"path"`               // from the top of the repository; only code has one
+	Line    int    `json:"line"`               // for a removed line, where it was
+	EndLine int    `json:"end_line,omitempty"` // of a statement
+	Text    string `json:"text,omitempty"`     // the statement's lines, the trigger or the command's pattern; "" for a whole file
 	Removed bool   `json:"removed,omitempty"`
 	Unread  string `json:"unread,omitempty"` // why the file's lines, or the command, could not be read
 
-	Command string         `json:"-"` // the simple command that matched, as it may be shown
-	Digest  pattern.Digest `json:"-"` // of the statement, the whole file or the command; zero if it was not read
+	LinesAbove int            `json:"-"` // how many lines of Text stand before Line
+	Statement  string         `json:"-"` // on one line, as an answer stores it; "" if it is long or may hold a secret
+	Command    string         `json:"-"` // the simple command that matched, as it may be shown
+	Digest     pattern.Digest `json:"-"` // of the statement, the whole file or the command; zero if it was not read
 }
+
+// OwnLine returns the line of the text on which the match starts.
+func (p Place) OwnLine() string { return strings.Split(p.Text, "\n")[p.LinesAbove] }
 
 // Describe completes "it is set off by …" for places in code. name says what to call the first of them.
 func Describe(places []Place, name func(Place) string) string {
@@ -190,9 +197,11 @@ func Sort(fired []Firing) {
 func (s *Set) OnCommand(script pattern.Script) []Firing {
 	return s.fire(func(l *Lesson, _ Origin) (places []Place) {
 		for i, written := range l.Commands {
-			for _, call := range slice.Keep(script.Calls, l.patterns().commands[i].Matches) {
+			commands := l.patterns().commands
+			for _, call := range slice.Keep(script.Calls, commands[i].Matches) {
 				isKnown := func(p Place) bool { return p.Digest == call.Digest() }
-				if len(places) < maxCalls && !slices.ContainsFunc(places, isKnown) {
+				excepts := func(c pattern.Command) bool { return c.Excepts && c.Matches(call) }
+				if len(places) < maxCalls && !slices.ContainsFunc(places, isKnown) && !slices.ContainsFunc(commands, excepts) {
 					places = append(places, Place{Text: written, Command: call.String(), Digest: call.Digest()})
 				}
 			}

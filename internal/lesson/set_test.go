@@ -89,7 +89,7 @@ func TestWhichLinesAreNew(t *testing.T) {
 		{"one edited and one removed", "touches = ['DROP']", files("a", drop+"DROP c;\n"), files("a", "DROP b;\n"), "a:1 -a:2"},
 		{"found by two keys", "adds = ['DROP']\ntouches = ['DROP']", nil, files("a", drop), "a:1"},
 		{"indented", "touches = ['DROP']", files("a", drop), files("a", "x\n  DROP  a ;\n"), ""},
-		{"moved between old files", "adds = ['DROP']", files("a", drop+"x", "b", "y"), files("a", "x", "b", drop+"y"), "b:1"},
+		{"moved between old files", "adds = ['DROP']", files("a", drop+"x", "b", "y"), files("a", "x", "b", drop+"y"), ""},
 		{"moved into a new file", "touches = ['DROP']", files("a", drop+"x"), files("a", "x", "b", drop), ""},
 		{"moved out of a deleted file", "touches = ['DROP']", files("a", drop, "b", "y"), files("b", drop+"y"), ""},
 		{"a renamed file is known by its content", "adds = ['DROP']", files("m", drop+"x"), files("a", drop+"y", "z", drop+"x"), "a:1"},

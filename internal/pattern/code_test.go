@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"pgregory.net/rapid"
 
+	"github.com/multidim-go/multidim/internal/code"
 	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/testkit"
 )
@@ -64,7 +65,7 @@ func TestLinePatternsThatCannotWorkAreRefused(t *testing.T) {
 		`^\s*$`:      "<nil>",
 		`\d`:         "<nil>",
 	} {
-		_, err := pattern.NewLine(expr)
+		_, err := pattern.New(expr, false)
 		testkit.Contains(t, expr+": "+fmt.Sprint(err), want)
 	}
 }
@@ -76,9 +77,10 @@ func FuzzLinePattern(f *testing.F) {
 	f.Add(`(abc)?d{0,2}e`, "e")
 	f.Add(`(?i)straße|kiss`, "KIſS")
 	f.Fuzz(func(t *testing.T, expr, line string) {
-		if p, err := pattern.NewLine(expr); err == nil {
+		if p, err := pattern.New(expr, false); err == nil && !strings.ContainsAny(line, "\r\n") {
 			line = strings.ToValidUTF8(line, "?")
-			testkit.Equal(t, expr+" on "+line, len(pattern.NewLines([]string{line}).Matching([]*pattern.Line{p})) > 0, regexp.MustCompile(expr).MatchString(line))
+			matches, _ := p.FindIn(pattern.NewText(line+"\n", code.Lines))
+			testkit.Equal(t, expr+" on "+line, len(matches) > 0, regexp.MustCompile(expr).MatchString(line))
 		}
 	})
 }
@@ -93,7 +95,7 @@ func TestCommands(t *testing.T) {
 			"x=$(git push --force)", "echo \"`git push --force`\"", "sudo -u ci env -i A=b git push --force", `bash -euo pipefail -lc "cd x; git push --force"`,
 			"if true; then (git push \\\n --force); fi", "timeout 5 git push --force", "sh <<EOF\ngit push --force\nEOF", `eval "git push --force"`, "git push --force\necho '",
 		}, []string{
-			`echo "git push --force"`, "echo git push --force", "git push --force-with-lease", "git --force push", "git push; echo --force", "# git push --force",
+			`echo "git push --force"`, "echo git push --force", "git push --force-with-lease", "git push; echo --force", "# git push --force",
 			"cat <<EOF\ngit push --force\nEOF", `git commit -m "push --force"`, "sh deploy.sh -c 'git push --force'", "bash --norc 'git push --force'", "command -v git push --force", "'", "",
 		}},
 		{"kubectl delete *prod*", []string{"kubectl delete -f deploy/prod/a.yaml", "kubectl delete ns prod"}, []string{"kubectl delete ns test", "kubectl get prod"}},

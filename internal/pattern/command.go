@@ -6,30 +6,39 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/multidim-go/multidim/internal/code"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-// A Command is a program's name, and words that must be among its arguments, in order. Each may hold "*".
-type Command []string
+// A Command is a program's name, words that must be among its arguments in order, and flags
+// that must be there in any order. Each may hold "*".
+type Command struct {
+	Excepts bool // it was written with "!", and names calls that the lesson is not about
+	words   []string
+}
+
+// star stands for an escaped "*" while a pattern is read. It is a character for private use.
+const star = "\ue000"
 
 // NewCommand reads a pattern. An error completes the sentence "the pattern …".
 func NewCommand(written string) (Command, error) {
 	const remedy = `name the program, then the arguments that make it risky: "git push --force"`
-	file, err := syntax.NewParser().Parse(strings.NewReader(written), "")
+	written, excepts := strings.CutPrefix(written, "!")
+	file, err := syntax.NewParser().Parse(strings.NewReader(strings.ReplaceAll(written, `\*`, star)), "")
 	if err != nil {
-		return nil, hint.Errorf("is no shell command: %w", err).Fix(remedy)
+		return Command{}, hint.Errorf("is no shell command: %w", err).Fix(remedy)
 	}
 	var call *syntax.CallExpr
 	if len(file.Stmts) == 1 && len(file.Stmts[0].Redirs) == 0 {
 		call, _ = file.Stmts[0].Cmd.(*syntax.CallExpr)
 	}
 	if call == nil || len(call.Args) == 0 || len(call.Assigns) > 0 {
-		return nil, hint.Errorf("is not one program with its arguments").Fix(remedy)
+		return Command{}, hint.Errorf("is not one program with its arguments").Fix(remedy)
 	}
-	pattern := Command(newCall(wordsOf(call.Args)))
-	if strings.Trim(strings.Join(pattern, ""), "*") == "" {
-		return nil, hint.Errorf("matches every command").Fix(remedy)
+	pattern := Command{excepts, newCall(wordsOf(call.Args))}
+	if strings.Trim(strings.Join(pattern.words, ""), "*") == "" {
+		return Command{}, hint.Errorf("matches every command").Fix(remedy)
 	}
 	return pattern, nil
 }
@@ -51,27 +60,74 @@ var quoted = text.LazyRegexp(`'[^']*'|"[^"]*"`)
 // Matches reports whether the call is of that program, with those arguments.
 func (p Command) Matches(call Call) bool {
 	// A wildcard must not hold the very command that answers its lesson.
-	if !fitsWord(p[0], call[0]) || call[0] == "multidim" && (p[0] != call[0] || slices.Contains(call, "answer")) {
+	if !fitsWord(p.words[0], call[0]) || call[0] == "multidim" && (p.words[0] != call[0] || slices.Contains(call, "answer")) {
 		return false
 	}
-	wanted := p[1:]
-	for _, argument := range call[1:] {
-		if len(wanted) > 0 && fitsWord(wanted[0], argument) {
-			wanted = wanted[1:]
+	for _, harmless := range []string{"--help", "--dry-run"} {
+		isNamed := slices.ContainsFunc(p.words, func(word string) bool { return strings.HasPrefix(word, harmless) })
+		if !p.Excepts && !isNamed && call.hasFlag(harmless) {
+			return false
 		}
 	}
-	return len(wanted) == 0
+	rest := call[1:]
+	for wanted := p.words[1:]; len(wanted) > 0; wanted = wanted[1:] {
+		flag, value, hasValue := strings.Cut(strings.TrimSuffix(wanted[0], "=true"), "=")
+		switch {
+		case !isFlag(flag):
+			at := slices.IndexFunc(rest, func(argument string) bool { return fitsWord(wanted[0], argument) })
+			if at < 0 {
+				return false
+			}
+			rest = rest[at+1:]
+		case hasValue && !call.gives(flag, value), !hasValue && !call.hasFlag(flag):
+			return false
+		case !hasValue && len(wanted) > 1 && call.gives(flag, wanted[1]):
+			wanted = wanted[1:] // the word is the flag's value, and goes wherever that does
+		}
+	}
+	return true
 }
+
+func isFlag(word string) bool { return strings.HasPrefix(word, "-") && strings.Trim(word, "-") != "" }
+
+// gives reports whether a flag has that value, after "=" or as the next argument.
+func (c Call) gives(flag, value string) bool {
+	for i := 1; i < len(c); i++ {
+		if fitsWord(flag+"="+value, c[i]) || i+1 < len(c) && fitsWord(flag, c[i]) && fitsWord(value, c[i+1]) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasFlag reports whether a flag is given and not switched off. For "-fd", that may be as "-d -f" or within "-xdf".
+func (c Call) hasFlag(flag string) bool {
+	letters := ""
+	for _, argument := range c[1:] {
+		name, value, _ := strings.Cut(argument, "=")
+		if fitsWord(flag, name) && value != "false" && (value != "none" || name != "--dry-run") {
+			return true
+		}
+		if shortFlags().MatchString(argument) {
+			letters += argument
+		}
+	}
+	isMissing := func(letter rune) bool { return !strings.ContainsRune(letters, letter) }
+	return shortFlags().MatchString(flag) && !hasWordFlags().MatchString(c[0]) && !strings.ContainsFunc(flag, isMissing)
+}
+
+var (
+	shortFlags = text.LazyRegexp(`^-[A-Za-z]{1,6}$`)
+
+	// hasWordFlags matches the programs in which one dash starts a whole word, as in "find -delete". The last is a PowerShell command.
+	hasWordFlags = text.LazyRegexp(`^(find|go|terraform|terragrunt|tofu|packer|vault|consul|nomad|java|gcc|clang|ffmpeg|openssl|xcodebuild|[A-Z]\w+-\w+)$`)
+)
 
 // fitsWord matches a word in which "*" stands for any characters, slashes too.
 func fitsWord(pattern, word string) bool {
-	parts := strings.Split(pattern, "*")
-	rest, ok := strings.CutPrefix(word, parts[0])
-	if len(parts) == 1 {
-		return ok && rest == ""
+	pieces := strings.Split(pattern, "*")
+	for i := range pieces {
+		pieces[i] = strings.ReplaceAll(pieces[i], star, "*")
 	}
-	for i := 1; ok && i < len(parts)-1; i++ {
-		_, rest, ok = strings.Cut(rest, parts[i])
-	}
-	return ok && strings.HasSuffix(rest, parts[len(parts)-1])
+	return code.FitsPieces(pieces, word)
 }

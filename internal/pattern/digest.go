@@ -5,9 +5,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // A Digest stands for a statement, a file's content or a command. The digest of several
@@ -30,23 +27,4 @@ func (d Digest) String() string { return fmt.Sprintf("%0*x", digestDigits, uint6
 func ParseDigest(s string) (Digest, bool) {
 	n, err := strconv.ParseUint(s[:min(len(s), digestDigits)], 16, 64)
 	return Digest(n), err == nil && len(s) >= digestDigits
-}
-
-// WithoutLayout drops white space and trailing commas, and writes all quotes alike.
-func WithoutLayout(code string) string {
-	kept := make([]byte, 0, len(code))
-	for len(code) > 0 {
-		r, size := utf8.DecodeRuneInString(code)
-		switch {
-		case unicode.IsSpace(r):
-		case r == '\'':
-			kept = append(kept, '"')
-		case (r == ')' || r == ']' || r == '}') && len(kept) > 0 && kept[len(kept)-1] == ',':
-			kept[len(kept)-1] = byte(r)
-		default:
-			kept = append(kept, code[:size]...)
-		}
-		code = code[size:]
-	}
-	return strings.TrimSuffix(string(kept), ",")
 }

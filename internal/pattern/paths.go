@@ -1,4 +1,4 @@
-// Package pattern matches what a lesson says of code: paths, lines and shell commands. It knows
+// Package pattern matches what a lesson says of code: paths, statements and shell commands. It knows
 // nothing of lessons or changes, and does no I/O.
 package pattern
 
@@ -62,13 +62,24 @@ func NewPaths(patterns []string) Paths {
 	var p Paths
 	for _, written := range patterns {
 		if rest, negated := strings.CutPrefix(written, "!"); negated {
-			p.leave = append(p.leave, newGlob(rest))
+			p.leave = append(p.leave, globsOf(rest)...)
 		} else {
-			p.take = append(p.take, newGlob(written))
+			p.take = append(p.take, globsOf(written)...)
 		}
 	}
 	return p
 }
+
+// globsOf reads square brackets both as a class and as themselves, which they are in a route such as "orders/[id]".
+func globsOf(written string) []glob {
+	globs := []glob{newGlob(written)}
+	if strings.Contains(written, "[") {
+		globs = append(globs, newGlob(asThemselves.Replace(written)))
+	}
+	return globs
+}
+
+var asThemselves = strings.NewReplacer(`\[`, `\[`, `\]`, `\]`, "[", `\[`, "]", `\]`)
 
 // asTyped reads a backslash as Windows does, except before a character that a pattern would have to escape.
 var asTyped = strings.NewReplacer(`\[`, `\[`, `\]`, `\]`, `\{`, `\{`, `\}`, `\}`, `\`, "/")

@@ -94,12 +94,13 @@ func (r shallow) Read(p []byte) (int, error) {
 
 func (s *Script) read(line string, depth int) {
 	var failure error
+	piped := map[*syntax.Stmt]string{}
 	// The parser ends by itself at an error. It may yield once more first, so a break here would panic.
 	for statement, err := range syntax.NewParser().StmtsSeq(shallow{strings.NewReader(line)}) {
 		failure = cmp.Or(failure, err)
 		if statement != nil && err == nil {
 			syntax.Walk(statement, func(node syntax.Node) bool {
-				s.readStatement(node, depth)
+				s.readStatement(node, piped, depth)
 				return true
 			})
 		}
@@ -132,16 +133,24 @@ func (s *Script) readRoughly(line string, depth int) {
 // leadingWords may stand before a command's program.
 var leadingWords = []string{"if", "then", "else", "elif", "while", "until", "do", "!"}
 
-func (s *Script) readStatement(node syntax.Node, depth int) {
+// readStatement is given a pipe before its two sides. piped holds what the left side gives the right one to read.
+func (s *Script) readStatement(node syntax.Node, piped map[*syntax.Stmt]string, depth int) {
 	statement, ok := node.(*syntax.Stmt)
 	if !ok {
 		return
 	}
-	call, ok := statement.Cmd.(*syntax.CallExpr)
-	if !ok {
-		return
+	switch command := statement.Cmd.(type) {
+	case *syntax.CallExpr:
+		s.unwrap(wordsOf(command.Args), cmp.Or(inputOf(statement), piped[statement]), depth)
+	case *syntax.BinaryCmd:
+		if command.Op == syntax.Pipe {
+			piped[command.Y] = outputOf(command.X)
+		}
 	}
-	input := ""
+}
+
+// inputOf returns a command's here-document.
+func inputOf(statement *syntax.Stmt) (input string) {
 	for _, redirect := range statement.Redirs {
 		if redirect.Hdoc != nil {
 			input = plainWord(redirect.Hdoc.Parts, true)
@@ -149,7 +158,22 @@ func (s *Script) readStatement(node syntax.Node, depth int) {
 			input = plainWord(redirect.Word.Parts, false)
 		}
 	}
-	s.unwrap(wordsOf(call.Args), input, depth)
+	return input
+}
+
+// outputOf returns what a command prints, if that is written in the command line.
+func outputOf(statement *syntax.Stmt) string {
+	call, ok := statement.Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Args) == 0 {
+		return ""
+	}
+	switch words := wordsOf(call.Args); words[0] {
+	case "echo", "printf":
+		return strings.Join(slices.DeleteFunc(words[1:], func(word string) bool { return word == "-e" || word == "-n" }), " ")
+	case "cat":
+		return inputOf(statement)
+	}
+	return ""
 }
 
 // Folders returns those that the line changes to, or names with -C, as they are written.
@@ -176,79 +200,6 @@ func from(folder, name string) string {
 		return name
 	}
 	return path.Join(folder, name)
-}
-
-// wrappers run the rest of their arguments as a command. Each lists its options that take a value.
-var wrappers = map[string][]string{
-	"sudo":    {"-u", "-g", "-h", "-p", "-C", "-D", "-R", "-T", "-U", "--user", "--group", "--host", "--prompt", "--chdir"},
-	"doas":    {"-u", "-C"},
-	"env":     {"-u", "-C", "--unset", "--chdir"},
-	"nice":    {"-n", "--adjustment"},
-	"timeout": {"-s", "-k", "--signal", "--kill-after"},
-	"xargs":   {"-a", "-d", "-E", "-I", "-L", "-n", "-P", "-s"},
-	"time":    {"-f", "-o"},
-	"exec":    {"-a"},
-	"command": nil, "nohup": nil, "setsid": nil, "stdbuf": nil,
-}
-
-var shells = []string{"sh", "bash", "zsh", "dash", "ksh", "ash"}
-
-// unwrap adds the call that words make, and those that it would make in turn. input is its here-document.
-func (s *Script) unwrap(words []string, input string, depth int) {
-	if len(words) == 0 {
-		return
-	} else if depth > maxWrapped {
-		s.Unread = errTooDeep
-		return
-	}
-	call := newCall(words)
-	program, arguments := call[0], call[1:]
-	if input != "" {
-		call = append(slices.Clip(call), input)
-	}
-	s.Calls = append(s.Calls, call)
-	_, isWrapper := wrappers[program]
-	switch {
-	case program == "eval":
-		s.read(strings.Join(arguments, " "), depth+1)
-	case slices.Contains(shells, program):
-		s.read(scriptOf(arguments, input), depth+1)
-	case program == "command" && len(arguments) > 0 && strings.EqualFold(arguments[0], "-v"):
-	case isWrapper:
-		s.unwrap(wrapped(program, arguments), input, depth+1)
-	}
-}
-
-// wrapped returns the command that a wrapper is given.
-func wrapped(program string, arguments []string) []string {
-	valued := wrappers[program]
-	for len(arguments) > 0 && (strings.HasPrefix(arguments[0], "-") || strings.Contains(arguments[0], "=")) {
-		if slices.Contains(valued, arguments[0]) && len(arguments) > 1 {
-			arguments = arguments[1:]
-		}
-		arguments = arguments[1:]
-	}
-	if program == "timeout" && len(arguments) > 0 {
-		arguments = arguments[1:] // the duration
-	}
-	return arguments
-}
-
-// scriptOf returns what a shell is told to run: the argument after -c, or else its input.
-func scriptOf(arguments []string, input string) string {
-	wantsScript := false
-	for i, argument := range arguments {
-		switch {
-		case strings.HasPrefix(argument, "-"):
-			wantsScript = wantsScript || !strings.HasPrefix(argument, "--") && strings.Contains(argument, "c")
-		case i > 0 && strings.HasPrefix(arguments[i-1], "-") && strings.HasSuffix(arguments[i-1], "o"): // the name of an option
-		case wantsScript:
-			return argument
-		default:
-			return "" // it runs a file
-		}
-	}
-	return input
 }
 
 func newCall(words []string) Call {

@@ -166,7 +166,7 @@ func changeEntries(r *gate.Result) []string {
 			entry += ": " + prose(strings.Join(details, "; "))
 		}
 		if t := c.Lesson; t != nil && c.Action != catalog.Changed {
-			entry += fmt.Sprintf("<br>**Lesson:** %s<br>**Asks:** %s<br>**On:** %s (severity %s)", prose(t.Statement), prose(t.Question), prose(t.FiresOnWhat()), t.Severity)
+			entry += fmt.Sprintf("<br>**Lesson:** %s<br>**Asks:** %s<br>**On:** %s (severity %s)", prose(t.Statement), prose(t.Question), prose(t.InWords()), t.Severity)
 		}
 		if i := slices.IndexFunc(r.Questioned, func(q gate.Questioned) bool { return c.Lesson != nil && q.Lesson == c.Name }); i >= 0 {
 			documents := r.Questioned[i].Documents

@@ -25,7 +25,7 @@ func (p *page) changes(changes []catalog.Change, limit int) {
 		p.line("  %s", described)
 		p.labelled("    ", "reason", c.Reason)
 		if c.Action == catalog.Added && c.Lesson != nil {
-			p.line("    asks \"%s\" on: %s", text.Clip(c.Lesson.Question, maxName), text.Clip(c.Lesson.FiresOnWhat(), maxName))
+			p.line("    asks \"%s\" on: %s", text.Clip(c.Lesson.Question, maxName), text.Clip(c.Lesson.InWords(), maxName))
 		}
 	}
 	if len(changes) > limit {
@@ -133,7 +133,7 @@ func (p *page) outcomes(changes []catalog.Change) {
 		case c.Lesson != nil && c.Action == catalog.Added:
 			p.line("The file of %s is %s.", text.OneLine(c.Name), text.Clip(c.Path, maxName))
 		case c.Lesson != nil && c.Action == catalog.Changed && c.Lesson.OnCode():
-			p.line("With that, %s fires on: %s. `learn --clear KEY` removes a key.", text.OneLine(c.Name), text.Clip(c.Lesson.FiresOnWhat(), maxProse))
+			p.line("With that, %s fires on: %s. `learn --clear KEY` removes a key.", text.OneLine(c.Name), text.Clip(c.Lesson.InWords(), maxProse))
 		}
 	}
 }
@@ -195,7 +195,7 @@ func Listing(l catalog.Listing) string {
 				state = "retired"
 			}
 			p.line("  lesson %s (%s): %s", text.OneLine(t.ID), state, text.OneLine(t.Statement))
-			p.line("    asks \"%s\" on: %s", text.OneLine(t.Question), text.OneLine(t.FiresOnWhat()))
+			p.line("    asks \"%s\" on: %s", text.OneLine(t.Question), text.OneLine(t.InWords()))
 			p.labelled("    ", "advice", t.Advice, "source", t.Source, "owner", t.Owner, "caused by", t.CausedBy, "evidence", strings.Join(t.Evidence, " or "))
 		}
 	}

@@ -72,9 +72,8 @@ func (p *page) findings(files []check.File, c Colours) {
 		}
 		for _, finding := range f.Findings {
 			p.line("%s %s %s: %s", c.paint("1", fmt.Sprintf("%s:%d:", name, finding.Line)), c.verdict(finding.Verdict), finding.Code, text.OneLine(finding.Message))
-			if quote := strings.TrimRight(text.Printable(strings.ToValidUTF8(f.Quotes[finding.Line], "")), " "); quote != "" {
-				p.line("%s %s", c.paint("2", fmt.Sprintf("%5d |", finding.Line)), text.Cut(quote, maxQuote))
-			}
+			quote := f.Quotes[finding.Line]
+			p.quote(finding.Line-quote.LinesAbove, quote.Text, c)
 			p.labelled("  ", c.paint("36", "last time"), finding.Incident)
 			if finding.Guidance != "" {
 				p.line("  %s", finding.Guidance)
@@ -85,6 +84,15 @@ func (p *page) findings(files []check.File, c Colours) {
 			} else {
 				p.line("  %s %s", c.paint("36", "fix:"), text.OneLine(finding.Fix))
 			}
+		}
+	}
+}
+
+// quote writes lines of a file, with their numbers.
+func (p *page) quote(first int, lines string, c Colours) {
+	for i, line := range strings.Split(lines, "\n") {
+		if line := strings.TrimRight(text.Printable(strings.ToValidUTF8(line, "")), " "); line != "" {
+			p.line("%s %s", c.paint("2", fmt.Sprintf("%5d |", first+i)), text.Cut(line, maxQuote))
 		}
 	}
 }

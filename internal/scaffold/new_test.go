@@ -65,7 +65,7 @@ func TestAFreshDocumentIsRejected(t *testing.T) {
 			t.Errorf("%s: %s", template, brief(f))
 		}
 		for _, finding := range f.Findings {
-			if quote := f.Quotes[finding.Line]; !strings.HasPrefix(quote, "##") && !strings.HasPrefix(quote, "- ") {
+			if quote := f.Quotes[finding.Line].Text; !strings.HasPrefix(quote, "##") && !strings.HasPrefix(quote, "- ") {
 				t.Errorf("%s: %s points to %q", template, finding.Code, quote)
 			}
 		}

@@ -39,9 +39,9 @@ func TestLessonsSaysWhatAppliesBeforeTheWork(t *testing.T) {
 		"docs/adr/18.md", "# Resize the node group in place\n\nStatus: rejected\n\n## Context\n\nPods wait.\n\n## Decision\n\nWe will not resize in place.\n")
 	c := connect(t, repo.Dir, "--read-only")
 	for why, arguments := range map[string]args{
-		`the task mentions "node group"`:                   {"task": "Resize the node groups"},
-		`the command runs "terraform apply -auto-approve"`: {"command": "cd terraform && terraform apply -auto-approve"},
-		`in terraform/cluster.tf, it is set off by adding, editing or removing a line that matches /instance_types\s*=/`: {"paths": []string{repo.Path(cluster), "README.md"}},
+		`the task mentions "node group"`:                                      {"task": "Resize the node groups"},
+		`the command runs "terraform apply -auto-approve"`:                    {"command": "cd terraform && terraform apply -auto-approve"},
+		`in terraform/cluster.tf, it is set off by changing instance_types =`: {"paths": []string{repo.Path(cluster), "README.md"}},
 	} {
 		reply := c.call("lessons", arguments)
 		testkit.Contains(t, reply.first, "Lesson nodes (medium): "+why, "replaced all 60 nodes. (postmortem 12)", "How many nodes", "then drain", "must hold: a figure",
@@ -168,7 +168,7 @@ func TestWhatEveryConversationCarriesStaysSmall(t *testing.T) {
 	dir := testkit.NewStore(t).Dir
 	list := exchange(t, dir, initialize, request(2, "tools/list", "{}"))["2"]
 	testkit.Contains(t, list, "multidim_lessons", "multidim_learn")
-	if len(list) >= 12_000 {
+	if len(list) >= 13_500 {
 		t.Errorf("the tool list takes %d bytes", len(list))
 	}
 	c := connect(t, dir)

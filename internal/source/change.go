@@ -26,8 +26,9 @@ type Edit struct {
 	Name    string
 	Was, Is Kind
 
-	Partner  string // the other half of a rename, once WithRenames has looked
-	MergedAs string // the name that a merge would give the file, if the other side has renamed it
+	Partner     string // the other half of a rename, once WithRenames has looked
+	RenamedFrom string // the old name, in a change that is Joined
+	MergedAs    string // the name that a merge would give the file, if the other side has renamed it
 
 	oldHash, newHash gitrepo.Hash // the new one is "" for a file that is only on disk
 	besideOld        string       // of a new file in a folder that the change renames: its name in the old folder
@@ -40,7 +41,7 @@ func (e Edit) Names() []string {
 	if e.Partner != "" && e.Was == Absent {
 		names = append(names, e.Partner)
 	}
-	return append(names, slice.Without([]string{e.MergedAs, e.besideOld}, []string{""})...)
+	return append(names, slice.Without([]string{e.RenamedFrom, e.MergedAs, e.besideOld}, []string{""})...)
 }
 
 // ContentHash returns git's hash of what an edit leaves, or else of what it deletes. It is "" if that is not cheap to know.

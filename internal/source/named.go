@@ -1,6 +1,10 @@
 package source
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/multidim-go/multidim/internal/slice"
+)
 
 // CompareFiles returns the change to the named files alone, from a commit to the
 // working tree. It runs no git, so it does not know which files git ignores.
@@ -18,4 +22,9 @@ func CompareFiles(before, working *Tree, names []string) Change {
 		}
 	}
 	return change
+}
+
+// Adding returns the change that would add the named files of a working tree, which are in order.
+func Adding(working *Tree, names []string) Change {
+	return Change{After: working, Edits: slice.Map(names, func(name string) Edit { return Edit{Name: name, Is: File} })}
 }

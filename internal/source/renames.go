@@ -44,6 +44,21 @@ func (c Change) WithRenames(wanted func(name string) bool) Change {
 	return c
 }
 
+// Joined returns the change with the two halves of each rename as one edit, under the new name.
+func (c Change) Joined() Change {
+	joined := c
+	joined.Edits = slice.Keep(c.Edits, func(e Edit) bool { return !e.isDeleted() || !c.edit(e.Partner).isAdded() })
+	for i := range joined.Edits {
+		if e, old := &joined.Edits[i], c.edit(joined.Edits[i].Partner); e.isAdded() && old.isDeleted() {
+			e.Was, e.oldHash, e.RenamedFrom, e.Partner = File, old.oldHash, old.Name, ""
+		}
+	}
+	return joined
+}
+
+// KeepsContent reports whether a renamed file is as it was.
+func (c Change) KeepsContent(e Edit) bool { return c.endsAs(e, e.oldHash) }
+
 // movedFolders returns where the change renames each folder to that it leaves nothing of.
 func (c Change) movedFolders() map[string]string {
 	movedTo, votes := map[string]string{}, map[[2]string]int{}

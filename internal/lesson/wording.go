@@ -1,0 +1,99 @@
+package lesson
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/multidim-go/multidim/internal/pattern"
+	"github.com/multidim-go/multidim/internal/slice"
+	"github.com/multidim-go/multidim/internal/text"
+)
+
+// maxNamed is how many entries of one key a sentence names before it counts the rest.
+const maxNamed = 4
+
+func either(entries []string) string {
+	shown := slice.Map(slice.First(entries, maxNamed), func(entry string) string { return text.Clip(entry, 100) })
+	if len(entries) > maxNamed {
+		shown = append(shown, text.Count(len(entries)-maxNamed, "other"))
+	}
+	return strings.Join(shown, " or ")
+}
+
+func (l *Lesson) eitherPattern(patterns []string) string {
+	return either(slice.Map(patterns, func(written string) string {
+		if expr, isRegexp := pattern.RegexpIn(written, l.isCode()); isRegexp {
+			return pattern.Readable(expr)
+		}
+		return written
+	}))
+}
+
+// editsInWords says which edits set the lesson off, as in "adding requests.get(...) without timeout=".
+func (l *Lesson) editsInWords() string {
+	var edits []string
+	for k, patterns := range [][]string{adds: l.Adds, removes: l.Removes, touches: l.Touches} {
+		if len(patterns) > 0 {
+			edits = append(edits, []string{adds: "adding ", removes: "removing ", touches: "changing "}[k]+l.eitherPattern(patterns))
+		}
+	}
+	words := strings.Join(edits, ", or ")
+	if len(l.Inside) > 0 {
+		words += " inside " + l.eitherPattern(l.Inside)
+	}
+	if len(l.Outside) > 0 {
+		words += " outside " + l.eitherPattern(l.Outside)
+	}
+	if len(l.Unless) > 0 {
+		words += " without " + l.eitherPattern(l.Unless)
+		if reach := pattern.Reach(cmp.Or(l.UnlessIn, string(pattern.InPart))); reach != pattern.InPart {
+			words += " in the " + string(reach)
+		}
+	}
+	return words
+}
+
+// CauseInWords says which changes to a file that the paths take set the lesson off.
+func (l *Lesson) CauseInWords() string {
+	words := "any change"
+	switch {
+	case l.ReadsLines() && len(l.Changes) > 0:
+		words = l.editsInWords() + " in a file that is " + either(l.Changes)
+	case l.ReadsLines():
+		words = l.editsInWords()
+	case len(l.Changes) > 0:
+		words = "a file that is " + either(l.Changes)
+	}
+	if len(l.Without) > 0 {
+		words += ", with no change to " + either(l.Without)
+	}
+	return words
+}
+
+// OnCodeInWords says which changes to which files set the lesson off, or returns "" if none does.
+func (l *Lesson) OnCodeInWords() string {
+	files := either(slices.DeleteFunc(slices.Clone(l.Paths), leavesOut))
+	if left := slice.Map(slice.Keep(l.Paths, leavesOut), func(path string) string { return path[1:] }); len(left) > 0 {
+		files = cmp.Or(files, "any file") + " (but not " + either(left) + ")"
+	}
+	switch {
+	case !l.OnCode():
+		return ""
+	case files == "":
+		return l.CauseInWords()
+	}
+	return "in " + files + ", " + l.CauseInWords()
+}
+
+// InWords says all that sets the lesson off, on one line.
+func (l *Lesson) InWords() string {
+	ways := []string{l.OnCodeInWords()}
+	if len(l.Triggers) > 0 {
+		ways = append(ways, "the words "+either(l.Triggers))
+	}
+	if runs := slices.DeleteFunc(slices.Clone(l.Commands), leavesOut); len(runs) > 0 {
+		ways = append(ways, "running "+either(runs))
+	}
+	return strings.Join(slice.Without(ways, []string{""}), "; ")
+}
