@@ -10,10 +10,13 @@ import (
 	"strings"
 )
 
-// mixedLesson is a lesson on prose, on lines or on a command, in turn. Each has patterns of its own.
+// mixedLesson is a lesson on prose, on code or on a command, in turn. Each has patterns of its own.
 func mixedLesson(n int) string {
 	switch n % 3 {
 	case 1:
+		if n%2 == 1 {
+			return trapFile(n) + fmt.Sprintf("paths = [\"*.go\"]\nmatch = 'code'\nadds = ['%s.Get(...)']\nunless = ['ctx']\n", word(n))
+		}
 		return trapFile(n) + fmt.Sprintf("paths = [\"*.go\"]\ntouches = ['%s_size\\s*=']\nadvice = \"Roll it out in steps.\"\n", word(n))
 	case 2:
 		return trapFile(n) + fmt.Sprintf("commands = [\"%s apply --force\"]\n", word(n))

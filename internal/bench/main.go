@@ -54,7 +54,7 @@ func main() {
 	}{
 		{"start", b.start}, {"calls", b.calls}, {"first", b.firstAnswer}, {"learn", b.learn}, {"log", b.log}, {"growth", b.growth},
 		{"check", b.check}, {"gate", b.gate}, {"hooks", b.hooks}, {"answers", b.answers}, {"large", b.large}, {"sharing", b.sharing},
-		{"recall", b.recall}, {"code", b.code},
+		{"recall", b.recall}, {"code", b.code}, {"patterns", b.patterns},
 	} {
 		if strings.Contains(r.name, *only) {
 			r.run()

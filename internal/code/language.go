@@ -25,12 +25,14 @@ type Language struct {
 	inNames       string                // what a name may hold besides letters, digits and "_"
 
 	ends       ending
-	joinsAfter list // a line that ends in one of these goes on
-	joinsAt    list // a line that starts with one of these belongs to the one before
-	labels     list // a statement that starts with one of these opens a block at its ":"
-	branches   list // each starts another branch of the statement before it
-	clauses    list // each starts a further piece of the statement before it
-	groups     list // after one of these, round brackets hold statements
+	joinsAfter list   // a line that ends in one of these goes on
+	joinsAt    list   // a line that starts with one of these belongs to the one before
+	labels     list   // a statement that starts with one of these opens a block at its ":"
+	branches   list   // each starts another branch of the statement before it
+	clauses    list   // each starts a further piece of the statement before it
+	groups     list   // after one of these, round brackets hold statements
+	actions    list   // in a statement that starts with the first, each of these starts an item
+	separator  string // alone on a line, it ends a statement
 	decorator  string
 
 	sections func() *regexp.Regexp // matches a line that opens all up to the next such line
@@ -46,6 +48,7 @@ func fields(s string) list { return strings.Fields(s) }
 type quote struct {
 	open, close string
 	embeds      string // opens code within the string, up to the matching bracket
+	prefix      byte   // that must stand before it, if any
 	raw         bool   // a backslash escapes nothing
 	long        bool   // it may span lines
 }
@@ -73,6 +76,7 @@ const (
 	members             // each comma-separated item counts as a statement
 	listItems           // "- " opens a block
 	markedNames         // a name may end in "?" or "!"
+	inPage              // code stands between "<?" and "?>"
 	joinsStrings        // strings that follow each other are one
 	unread              // each line is a statement, and nothing else is known
 )
@@ -121,7 +125,7 @@ var Languages = []*Language{
 	{
 		Name: "Ruby", files: fields(".rb .rake .gemspec .ru Gemfile Rakefile"), programs: fields("ruby"), comments: fields("#"),
 		blockComments: [][2]string{{"=begin", "\n=end"}},
-		quotes:        []quote{{open: `"`, close: `"`, embeds: "#{", long: true}, single},
+		quotes:        []quote{{open: `"`, close: `"`, embeds: "#{", long: true}, single, {open: "%w[", close: "]", long: true}},
 		heredoc:       text.LazyRegexp(`^<<[~-]?['"]?([A-Z_][A-Z_0-9]*)['"]?`), inNames: "@",
 		joinsAfter: fields(", . = + - && || => and or"), joinsAt: fields(". &"),
 		branches: fields("else elsif"), clauses: fields("when in rescue ensure end"), traits: regexLiterals | markedNames,
@@ -133,14 +137,17 @@ var Languages = []*Language{
 		quotes: []quote{{open: `"""`, close: `"""`, raw: true, long: true}, {open: `@"`, close: `"`, raw: true, long: true}}}),
 	likeC(Language{Name: "PHP", files: fields(".php"), programs: fields("php"), comments: fields("#"), blockComments: [][2]string{{"?>", "<?"}},
 		quotes:  []quote{{open: `"`, close: `"`, long: true}, {open: `'`, close: `'`, long: true}},
-		heredoc: text.LazyRegexp(`^<<< ?['"]?(\w+)['"]?`), inNames: "$", ends: atDedent, decorator: "#["}),
+		heredoc: text.LazyRegexp(`^<<< ?['"]?(\w+)['"]?`), inNames: "$", ends: atDedent, decorator: "#[", traits: inPage}),
 	likeC(Language{Name: "Rust", files: fields(".rs"), ends: atDedent, joinsAt: fields("where"), decorator: "#[", traits: lifetimes,
-		quotes: []quote{{open: `##"`, close: `"##`, raw: true, long: true}, {open: `#"`, close: `"#`, raw: true, long: true}, {open: `"`, close: `"`, long: true}}}),
-	likeC(Language{Name: "C", files: fields(".c .h .cc .cpp .hpp .cxx"), ends: atDedent, traits: joinsStrings}),
+		quotes: []quote{{open: `##"`, close: `"##`, raw: true, long: true}, {open: `#"`, close: `"#`, raw: true, long: true},
+			{prefix: 'r', open: `"`, close: `"`, raw: true, long: true}, {open: `"`, close: `"`, long: true}}}),
+	likeC(Language{Name: "C", files: fields(".c .h .cc .cpp .hpp .cxx"), ends: atDedent, traits: joinsStrings,
+		quotes: []quote{{prefix: 'R', open: `"(`, close: `)"`, raw: true, long: true}}}),
 	{
 		Name: "SQL", files: fields(".sql .ddl .pgsql .psql"), comments: fields("--"), blockComments: slashStar,
-		quotes: []quote{{open: `'`, close: `'`, raw: true, long: true}, {open: `"`, close: `"`, raw: true}, {open: "`", close: "`", raw: true}},
-		ends:   atSemicolon, traits: foldsCase | bareWords | literalBraces,
+		quotes:  []quote{{open: `'`, close: `'`, raw: true, long: true}, {open: `"`, close: `"`, raw: true}, {open: "`", close: "`", raw: true}},
+		actions: fields("ALTER ADD DROP MODIFY CHANGE RENAME VALIDATE"), separator: "GO",
+		ends: atSemicolon, traits: foldsCase | bareWords | literalBraces,
 		sections: text.LazyRegexp(`(?im)^--\s*(\+goose |\+migrate |migrate:|!|\+micrate )?(up|down)s?\b[ \w:]{0,20}\r?$`),
 	},
 	{
@@ -182,9 +189,15 @@ var (
 	Lines = &Language{Name: "lines", traits: unread}
 )
 
+// templates are the extensions that follow that of the file which they make.
+var templates = fields(".erb .j2 .jinja .tmpl .tpl .template")
+
 // LanguageOf goes by a file's extension, then by its name up to the first dot, and then by the program that its first line names.
 func LanguageOf(name, content string) *Language {
 	base := path.Base(name)
+	if templates.has(path.Ext(base)) {
+		base = strings.TrimSuffix(base, path.Ext(base))
+	}
 	stem, _, _ := strings.Cut(base, ".")
 	for _, key := range []string{strings.ToLower(path.Ext(base)), stem} {
 		for _, l := range Languages {

@@ -97,6 +97,9 @@ func (m *matcher) from(n int, i int32) bool {
 	case s.text == ";" && s.kind == literal && m.isBetweenStatements(i), s.isCloser && m.isNeverClosed(s) && m.isBetweenStatements(i):
 		return m.from(n+1, i)
 	}
+	if end := m.afterTypeArguments(i); s.text == "(" && end != none {
+		return m.from(n, end)
+	}
 	return m.isLayout(i, s) && m.from(n, i+1)
 }
 
@@ -131,6 +134,24 @@ func (m *matcher) isLayout(i int32, next *step) bool {
 	return m.tokens[i].kind == filler || m.continuesString(i) && !isPrefixed
 }
 
+// afterTypeArguments returns the "(" of a call such as get<User>(…), if its types start at i, or none.
+func (m *matcher) afterTypeArguments(i int32) int32 {
+	const maxTokens = 50
+	if m.isSign(i, "::") {
+		i++
+	}
+	depth := 0
+	for at := i; m.isSign(i, "<") && m.touches(i) && int(at) < len(m.tokens) && at < i+maxTokens; at = m.after(at) {
+		depth += strings.Count(m.textOf(at), "<") - strings.Count(strings.TrimPrefix(m.textOf(at), "=>"), ">")
+		if depth == 0 && m.isSign(at+1, "(") {
+			return at + 1
+		} else if depth == 0 {
+			break
+		}
+	}
+	return none
+}
+
 // onlyWraps reports whether a round bracket is one that a formatter puts around a long expression.
 func (m *matcher) onlyWraps(open int32) bool {
 	return m.tokens[open].kind == opener && m.startsLine(open+1) && !m.continuesOperand(open) && !m.is(foldsCase)
@@ -138,19 +159,22 @@ func (m *matcher) onlyWraps(open int32) bool {
 
 // limitOf returns the token at which dots must stop: the end of their bracket, or else of their statement.
 func (m *matcher) limitOf(s *step, i int32) int32 {
-	last := i - 1
-	if s.within != none {
-		last = m.taken[s.within][0]
-		if !m.isNeverClosed(s) {
-			return m.tokens[last].partner
-		}
+	if s.within == none {
+		return max(m.statementEnd(m.first), m.statementEnd(i-1))
+	} else if m.isNeverClosed(s) {
+		return m.statementEnd(m.taken[s.within][0])
 	}
+	return m.tokens[m.taken[s.within][0]].partner
+}
+
+// statementEnd takes an item that stands in no bracket of its own, such as one action of ALTER TABLE, for a statement.
+func (m *matcher) statementEnd(i int32) int32 {
 	m.readNodes()
-	n := m.tokens[last].node
-	for m.nodes[n].isItem && m.left > 0 {
-		n, m.left = m.nodes[n].parent, m.left-1
+	n := m.nodes[m.tokens[i].node]
+	for n.isItem && (m.actions == nil || n.bracket != none) && m.left > 0 {
+		n, m.left = m.nodes[n.parent], m.left-1
 	}
-	return m.nodes[n].end
+	return n.end
 }
 
 func (m *matcher) fromDots(n int, i int32) (found bool) {

@@ -1,5 +1,7 @@
 package code
 
+import "strings"
+
 // This file finds the statements of a file, and the comma-separated items within them.
 
 // A node is the whole file, a statement with the block that it opens, or an item.
@@ -129,11 +131,21 @@ func (o *outliner) closeTo(depth int, end int32) {
 
 func (o *outliner) placeInBlock(i int32, in level) {
 	t := &o.tokens[i]
+	if len(o.open) > in.depth && o.nodes[o.top().index].isItem {
+		if !o.isSign(i, ";") && !o.isSeparator(i) && (!o.isSign(i, ",") || !o.isAction(i+1)) {
+			return
+		}
+		o.closeTo(len(o.open)-1, i)
+	}
 	if len(o.open) == in.depth || o.startsStatement(i) {
 		o.startStatement(i, in)
 	}
 	now := o.top()
 	switch {
+	case o.isSeparator(i):
+		now.isEnded = true
+	case i > now.body && o.isAction(i) && strings.EqualFold(o.textOf(now.body), o.actions[0]):
+		o.start(i, true)
 	case o.is(listItems) && o.nodes[now.index].first == i && o.isDash(i):
 		now.opensBlock = true
 	case t.kind != sign:
@@ -143,6 +155,14 @@ func (o *outliner) placeInBlock(i int32, in level) {
 		isLabel := i == now.body+1 && o.labels != nil && o.startsLine(i+1)
 		now.opensBlock = isLabel || o.labels.has(o.textOf(now.body))
 	}
+}
+
+func (f *File) isAction(i int32) bool {
+	return f.actions != nil && f.actions.has(strings.ToUpper(f.textOf(i)))
+}
+
+func (f *File) isSeparator(i int32) bool {
+	return f.separator != "" && f.startsLine(i) && f.startsLine(i+1) && strings.EqualFold(f.textOf(i), f.separator)
 }
 
 // isInHeader reports whether a ";" only parts the header of a statement, as in Go's "if err := f(); err != nil {".

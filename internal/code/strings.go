@@ -26,6 +26,8 @@ func (x *lexer) skipComment() bool {
 			if n := strings.Index(x.text[inside:x.searchEnd()], ends[1]); n >= 0 {
 				x.startsLine = x.startsLine || strings.Contains(x.text[inside:inside+n], "\n")
 				x.at = inside + n + len(ends[1])
+			} else if x.is(inPage) && ends[0] == "?>" {
+				x.at = len(x.text)
 			} else {
 				x.at, x.unclosed = x.lineEnd(), x.unclosed+1
 			}
@@ -62,8 +64,8 @@ func (x *lexer) readString() bool {
 
 func (x *lexer) quoteAt(i int) *quote {
 	for n := range x.quotes {
-		if strings.HasPrefix(x.text[i:], x.quotes[n].open) {
-			return &x.quotes[n]
+		if q := &x.quotes[n]; strings.HasPrefix(x.text[i:], q.open) && (q.prefix == 0 || i > 0 && x.text[i-1] == q.prefix) {
+			return q
 		}
 	}
 	return nil

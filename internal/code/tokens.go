@@ -56,6 +56,9 @@ func lex(text string, l *Language, isPattern bool) []token {
 	const bytesPerToken = 5
 	x := &lexer{Language: l, text: text, isPattern: isPattern, startsLine: true, tokens: make([]token, 0, len(text)/bytesPerToken+1)}
 	x.prepare()
+	if x.is(inPage) && !isPattern {
+		x.at = max(0, strings.Index(text, "<?"))
+	}
 	for x.skipSpace(); x.at < len(text); x.skipSpace() {
 		if len(x.open) == 0 || x.open[len(x.open)-1].within == inCode || !x.readMarkup() {
 			x.readToken()

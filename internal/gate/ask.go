@@ -104,7 +104,7 @@ func (g *Gate) findings(s answer.Standing) []analysis.Finding {
 		return "this line"
 	})
 	if l := s.Firing.Lesson; l.ReadsLines() || len(l.Changes)+len(l.Without) > 0 {
-		cause += ": " + l.CauseInWords()
+		cause += ": " + l.CauseAt(s.Open[0])
 	}
 	f := answer.Finding(s.Firing.Lesson, s.Line, s.Why, "set off by "+cause)
 	f.Fix = "run `" + answer.Command(s.ID, g.answerFlags) + "` and commit the file that it writes; give " + answer.WhatToSay

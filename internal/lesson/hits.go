@@ -125,7 +125,7 @@ const (
 func (s *side) placeOf(h *hit) *Place {
 	line := s.LineOf(h.match.Start)
 	first, last := s.lines(h)
-	p := &Place{Line: s.number(line), Digest: h.digest}
+	p := &Place{Line: s.number(line), Digest: h.digest, pattern: h.match.Pattern.Written}
 	p.EndLine = max(p.Line, s.number(last))
 	if line-first >= maxLinesKept {
 		first = line - maxLinesKept/2

@@ -147,6 +147,8 @@ type Place struct {
 	Statement  string         `json:"-"` // on one line, as an answer stores it; "" if it is long or may hold a secret
 	Command    string         `json:"-"` // the simple command that matched, as it may be shown
 	Digest     pattern.Digest `json:"-"` // of the statement, the whole file or the command; zero if it was not read
+
+	pattern string // that matched
 }
 
 // OwnLine returns the line of the text on which the match starts.

@@ -11,12 +11,16 @@ import (
 )
 
 // maxNamed is how many entries of one key a sentence names before it counts the rest.
-const maxNamed = 4
+const maxNamed = 3
 
+// either names some entries, and counts the rest and those that are "".
 func either(entries []string) string {
-	shown := slice.Map(slice.First(entries, maxNamed), func(entry string) string { return text.Clip(entry, 100) })
-	if len(entries) > maxNamed {
-		shown = append(shown, text.Count(len(entries)-maxNamed, "other"))
+	shown := slice.Map(slice.First(slice.Without(entries, []string{""}), maxNamed), func(entry string) string { return text.Clip(entry, 100) })
+	switch rest := len(entries) - len(shown); {
+	case rest > 0 && len(shown) == 0:
+		return "a certain pattern"
+	case rest > 0:
+		shown = append(shown, text.Count(rest, "other"))
 	}
 	return strings.Join(shown, " or ")
 }
@@ -28,6 +32,16 @@ func (l *Lesson) eitherPattern(patterns []string) string {
 		}
 		return written
 	}))
+}
+
+// CauseAt says what set the lesson off at one place.
+func (l *Lesson) CauseAt(p Place) string {
+	only := l.Clone()
+	if p.pattern != "" {
+		isIt := func(written string) bool { return written == p.pattern }
+		only.Adds, only.Removes, only.Touches = slice.Keep(l.Adds, isIt), slice.Keep(l.Removes, isIt), slice.Keep(l.Touches, isIt)
+	}
+	return only.CauseInWords()
 }
 
 // editsInWords says which edits set the lesson off, as in "adding requests.get(...) without timeout=".

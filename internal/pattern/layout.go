@@ -11,6 +11,7 @@ import (
 // WithoutLayout drops what formatters change: white space, trailing commas and semicolons, the kind of quotes, quotes around
 // a key, and round brackets around a whole value. It also drops the braces of a block at the end. It knows no language.
 func WithoutLayout(code string) string {
+	code = strings.ReplaceAll(strings.ReplaceAll(code, `{" "}`, ""), `{' '}`, "") // a space at a line's end in JSX
 	l := layout{kept: make([]byte, 0, len(code))}
 	for i := 0; i < len(code); {
 		r, size := utf8.DecodeRuneInString(code[i:])
@@ -22,7 +23,8 @@ func WithoutLayout(code string) string {
 		case r == '\'' || r == '"':
 			l.addQuote(rest)
 		case r == '(' || r == '[' || r == '{':
-			l.open = append(l.open, openBracket{at: len(l.kept), startsValue: r == '(' && l.expectsValue()})
+			isTag := strings.HasPrefix(strings.TrimLeft(rest, " \t\r\n"), "<")
+			l.open = append(l.open, openBracket{at: len(l.kept), startsValue: r == '(' && (l.expectsValue() || isTag)})
 			l.kept = append(l.kept, byte(r))
 		case r == ')' || r == ']' || r == '}':
 			l.addCloser(byte(r), rest)
@@ -85,7 +87,8 @@ func (l *layout) addCloser(c byte, rest string) {
 	if len(l.open) > 0 {
 		b := l.open[len(l.open)-1]
 		l.open, rest = l.open[:len(l.open)-1], strings.TrimLeft(rest, " \t\r\n")
-		endsValue := rest == "" || strings.IndexByte(",;:)]}", rest[0]) >= 0 || rest[0] == '=' && !strings.HasPrefix(rest, "==")
+		endsValue := rest == "" || strings.IndexByte(",;:)]}", rest[0]) >= 0 || rest[0] == '=' && !strings.HasPrefix(rest, "==") ||
+			strings.HasPrefix(rest, "in ") || strings.HasPrefix(rest, "as ")
 		isTupleInList := b.commas > trailing && b.at > 0 && strings.IndexByte("([{,:", l.kept[b.at-1]) >= 0
 		if c == ')' && b.startsValue && endsValue && !isTupleInList && len(l.kept) > b.at+1 {
 			l.kept[b.at] = dropped

@@ -141,11 +141,14 @@ var plainParts = strings.NewReplacer(`(?i)`, "", `\b`, "", `^\s*`, "", `\s+`, " 
 
 var escapedSign = text.LazyRegexp(`\\([^\w\s])`)
 
-// Readable shows a regular expression as the code that it matches, if it is simple, and else between slashes.
+// Readable shows a regular expression as the code that it matches, if it is simple, or between slashes, if it is short. Otherwise it returns "".
 func Readable(expr string) string {
+	const short = 40
 	plain := strings.TrimSpace(strings.TrimPrefix(plainParts.Replace(expr), "^"))
-	if plain == "" || strings.ContainsAny(escapedSign().ReplaceAllString(plain, ""), `\[](){}|*+?^$`) {
+	if plain != "" && !strings.ContainsAny(escapedSign().ReplaceAllString(plain, ""), `\[](){}|*+?^$`) {
+		return escapedSign().ReplaceAllString(plain, "$1")
+	} else if len(expr) <= short {
 		return "/" + expr + "/"
 	}
-	return escapedSign().ReplaceAllString(plain, "$1")
+	return ""
 }
