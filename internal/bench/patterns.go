@@ -138,7 +138,7 @@ func (b *bench) hostile() {
 		{"300,000 matches", strings.Repeat("get(a, 1)\n", 300_000)},
 	} {
 		dir := b.repository(fmt.Sprint("hostile", n), func(h *history) {
-			h.file("contexts/ops/traps/get.toml", "statement = 'It hung.'\nmatch = 'code'\nadds = ['get(...)', 'get(..., $X, ...)']\nunless = ['timeout=']\n")
+			h.file("contexts/ops/traps/get.toml", "statement = 'It hung.'\nmatch = 'code'\nadds = ['get(...)']\nunless = ['timeout=']\n")
 			h.commit()
 			h.file("a.py", file[1])
 		})

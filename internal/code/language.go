@@ -83,9 +83,6 @@ const (
 
 func (l *Language) is(t trait) bool { return l.traits&t != 0 }
 
-// FoldsCase reports whether upper and lower case are the same in the language's names.
-func (l *Language) FoldsCase() bool { return l.is(foldsCase) }
-
 // HasFormatters reports whether the layout and the quotes of a statement are known to mean nothing.
 func (l *Language) HasFormatters() bool { return !l.is(unquotedText | unread) }
 
@@ -142,7 +139,7 @@ var Languages = []*Language{
 		quotes: []quote{{open: `##"`, close: `"##`, raw: true, long: true}, {open: `#"`, close: `"#`, raw: true, long: true},
 			{prefix: 'r', open: `"`, close: `"`, raw: true, long: true}, {open: `"`, close: `"`, long: true}}}),
 	likeC(Language{Name: "C", files: fields(".c .h .cc .cpp .hpp .cxx"), ends: atDedent, traits: joinsStrings,
-		quotes: []quote{{prefix: 'R', open: `"(`, close: `)"`, raw: true, long: true}}}),
+		quotes: []quote{{prefix: 'R', open: `"`, close: `)"`, raw: true, long: true}}}),
 	{
 		Name: "SQL", files: fields(".sql .ddl .pgsql .psql"), comments: fields("--"), blockComments: slashStar,
 		quotes:  []quote{{open: `'`, close: `'`, raw: true, long: true}, {open: `"`, close: `"`, raw: true}, {open: "`", close: "`", raw: true}},

@@ -33,8 +33,16 @@ func (p *Pattern) FindIn(f *File) ([]Match, error) {
 	f.readTokens()
 	m := &matcher{File: f, steps: p.in(f.Language), left: baseSteps + stepsPerToken*len(f.tokens)}
 	m.taken = make([][2]int32, len(m.steps))
-	for i := int32(0); int(i) < len(f.tokens) && len(m.steps) > 0; i++ {
-		if s := &m.steps[0]; s.kind == hole && !f.continuesOperand(i) || s.kind != hole && m.fits(s, i) {
+	if len(m.steps) == 0 {
+		return nil, nil
+	}
+	s := &m.steps[0]
+	for n := range f.tokens {
+		i, t := int32(n), &f.tokens[n]
+		if s.kind == literal && t.kind != quoted && (int(t.end-t.start) != len(s.text) || f.Text[t.start]|0x20 != s.text[0]|0x20) {
+			continue // as nearly all do
+		}
+		if s.kind == hole && !f.continuesOperand(i) || s.kind != hole && m.fits(s, i) {
 			m.first = i
 			m.from(0, i)
 			if m.left <= 0 {
@@ -51,6 +59,9 @@ func (m *matcher) fits(s *step, i int32) bool {
 		return false
 	}
 	t := &m.tokens[i]
+	if t.kind == quoted && s.kind != str && !m.is(bareWords) {
+		return false
+	}
 	isBare := m.is(bareWords) && (t.kind != quoted || !m.is(foldsCase) || m.Text[t.start] != '\'')
 	switch {
 	case t.kind == filler:

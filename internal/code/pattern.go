@@ -1,7 +1,6 @@
 package code
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
@@ -12,8 +11,12 @@ import (
 // A Pattern is code with holes. It is read anew in the language of each file. It is safe for concurrent use.
 type Pattern struct {
 	written string
-	Words   []string // a text that matches holds them all, in some case if its language folds that; the longest first
-	steps   sync.Map // by *Language
+
+	// A text that matches holds all of these, in some case: the words whole, and the fragments perhaps within longer ones.
+	Words     []WordHash
+	Fragments []string // in lower case
+
+	steps sync.Map // by *Language
 }
 
 type stepKind uint8
@@ -54,13 +57,28 @@ func NewPattern(written string) (*Pattern, error) {
 			continue
 		}
 		isAnchored = true
-		p.Words = append(p.Words, strings.FieldsFunc(word, func(r rune) bool { return r < 0x80 && !wordBytes[r] })...)
+		p.noteWords(int(t.start), int(t.end))
 	}
 	if !isAnchored {
 		return nil, hint.Errorf("matches all code").Fix(patternRemedy)
 	}
-	slices.SortStableFunc(p.Words, func(a, b string) int { return len(b) - len(a) })
 	return p, nil
+}
+
+// noteWords takes the words of one token.
+func (p *Pattern) noteWords(at, end int) {
+	for piece := range Pieces(p.written[at:end]) {
+		at += strings.Index(p.written[at:], piece)
+		before, after := p.written[:at], p.written[at+len(piece):]
+		switch {
+		case !wordBytes[piece[0]]:
+		case strings.HasSuffix(before, "...") || strings.HasPrefix(after, "...") || strings.HasPrefix(after, "*") || !text.IsASCII(piece):
+			p.Fragments = append(p.Fragments, text.Lower(piece))
+		default:
+			p.Words = append(p.Words, hashOfWord(piece))
+		}
+		at += len(piece)
+	}
 }
 
 func isHole(word string) bool {

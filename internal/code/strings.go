@@ -49,6 +49,10 @@ func (x *lexer) readString() bool {
 	if q == nil || q.open == "'" && x.isApostrophe(q) {
 		return false
 	}
+	if q.close == `)"` { // C++ may put a word before the bracket, and again after the closing one
+		word, _, _ := strings.Cut(x.text[x.at+1:min(len(x.text), x.at+20)], "(")
+		q = &quote{open: q.open, close: ")" + word + `"`, raw: true, long: true}
+	}
 	end := x.stringEnd(q)
 	if end == none && x.is(plainLines) && !x.isPattern {
 		return false // in prose, a quote that is not closed is only a character

@@ -2,21 +2,14 @@ package lesson
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/code"
-	"github.com/multidim-go/multidim/internal/disk"
-	"github.com/multidim-go/multidim/internal/gitrepo"
-	"github.com/multidim-go/multidim/internal/parallel"
 	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 )
-
-// maxFileSize is the size of the largest file whose lines are read.
-const maxFileSize = 100 << 20
 
 // A search is one change, being tried on the lessons of a set.
 type search struct {
@@ -29,16 +22,16 @@ type search struct {
 	absent   error                 // names an object that the clone lacks
 }
 
-// isScan reports whether the search is of a whole tree. It then reads files side by side, and lists every line that matches.
+// isScan reports whether the search is of a whole tree. It then lists every line that matches.
 func (s *search) isScan() bool { return s.progress != nil }
 
-// OnChange returns the lessons that a change to a whole repository sets off. It holds one file in memory at a time.
+// OnChange returns the lessons that a change to a whole repository sets off.
 // A file whose lines cannot be read sets off every lesson that takes it. An object that the clone lacks is an error.
 func (s *Set) OnChange(change source.Change) ([]Firing, error) {
 	return (&search{Set: s, change: change}).run()
 }
 
-// OnTree returns where the `adds` patterns match in the named files, as if a change had added them all. It uses every processor.
+// OnTree returns where the `adds` patterns match in the named files, as if a change had added them all.
 func (s *Set) OnTree(top *source.Tree, names []string, progress func(done, total int)) ([]Firing, error) {
 	adding := *s
 	originals := map[*Lesson]*Lesson{}
@@ -62,7 +55,7 @@ func (s *search) run() ([]Firing, error) {
 	for _, origin := range Origins {
 		for _, l := range s.parts[origin].lessons {
 			if l.ReadsLines() && !s.altersAny(l.patterns().without) {
-				tallies[l] = &tally{search: s, lesson: l, origin: origin}
+				tallies[l] = s.newTally(l, origin)
 				readers = append(readers, tallies[l])
 			}
 			needsRenames = needsRenames || l.ReadsLines() || len(l.Changes) > 0
@@ -100,74 +93,12 @@ func (s *search) altersAny(paths *pattern.Paths) bool {
 	return paths != nil && slices.ContainsFunc(s.change.Edits, func(e source.Edit) bool { return slices.ContainsFunc(e.Names(), paths.Takes) })
 }
 
-// filesAtOnce is how many files a processor takes at a time.
-const filesAtOnce = 32
-
-// read gives the tallies the hits of every file that one of them takes.
-func (s *search) read(tallies []*tally) {
-	isRead := func(name string) bool {
-		return !s.watch.leavesAlone(name) && slices.ContainsFunc(tallies, func(t *tally) bool { return t.takesName(name) })
-	}
-	edits := slice.Keep(s.joined.Edits, func(e source.Edit) bool {
-		return (e.Was == source.File || e.Is == source.File) && slices.ContainsFunc(e.Names(), isRead)
-	})
-	if !s.isScan() {
-		s.absent = cmp.Or(s.absent, s.readEdits(tallies, edits))
-		return
-	}
-	chunks := slices.Collect(slices.Chunk(edits, filesAtOnce))
-	errs := make([]error, len(chunks))
-	for _, own := range parallel.Map(len(chunks), func(i int) []*tally {
-		own := slice.Map(tallies, func(t *tally) *tally { return &tally{search: s, lesson: t.lesson, origin: t.origin} })
-		errs[i] = s.readEdits(own, chunks[i])
-		s.progress(i*filesAtOnce, len(edits))
-		return own
-	}) {
-		for i, t := range tallies {
-			t.unread = append(t.unread, own[i].unread...)
-			for k := range t.files {
-				t.files[k] = append(t.files[k], own[i].files[k]...)
-			}
-		}
-	}
-	s.absent = cmp.Or(s.absent, cmp.Or(errs...))
-}
-
-func (s *search) readEdits(tallies []*tally, edits []source.Edit) (absent error) {
-	c := s.joined
-	c.Read(edits, maxFileSize, func(e source.Edit, contents source.Contents) {
-		var reason string
-		switch {
-		case gitrepo.IsAbsent(contents.Err):
-			absent = contents.Err
-		case errors.Is(contents.Err, disk.ErrTooLarge):
-			if c.After.IsText(e.Name) || e.Is == source.Absent && c.Before.IsText(e.Name) {
-				reason = "it is larger than 100 MiB"
-			}
-		case contents.Err != nil:
-			reason = disk.Reason(contents.Err)
-		default:
-			for v := range viewsOf(e.Name, contents) {
-				for _, t := range tallies {
-					t.read(e, v)
-				}
-			}
-		}
-		for i := 0; reason != "" && i < len(tallies); i++ {
-			if tallies[i].takes(e) {
-				tallies[i].noteUnread(e, reason)
-			}
-		}
-	})
-	return absent
-}
-
 // excusesOf returns a test of whether the change adds, in any file, what a lesson's `unless` asks for. It reads the change only if it is used.
 func (s *search) excusesOf(l *Lesson) func(*hit) bool {
 	var tests []func([]code.Hole) bool
 	return func(h *hit) bool {
 		for i := len(tests); i < len(l.Unless) && pattern.Reach(l.UnlessIn) == pattern.InChange; i++ {
-			t := &tally{search: s, lesson: &Lesson{Match: l.Match, Touches: l.Unless[i : i+1]}, origin: Personal}
+			t := s.newTally(&Lesson{Match: l.Match, Touches: l.Unless[i : i+1]}, Personal)
 			s.read([]*tally{t})
 			cancelMoves(t.files[touches])
 			var added [][]code.Hole

@@ -48,8 +48,8 @@ type counterpart struct {
 	tokens alike.Bag
 }
 
-// maxCompared bounds the pairs of statements that are compared in one file. Past that, an edited match counts as new.
-const maxCompared = 1_000_000
+// These bound the statements of one hunk, and the pairs of them that are compared in one file. Past that, an edited match counts as new.
+const maxInHunk, maxCompared = 20_000, 1_000_000
 
 func newCounterpart(s *side, statement code.Statement) *counterpart {
 	written := s.TextOf(statement)
@@ -66,9 +66,12 @@ func (c *counterparts) of(h *hit, others []*hit) []*counterpart {
 	if !isKnown {
 		for statement := range c.other.StatementsIn(span) {
 			found = append(found, newCounterpart(c.other, statement))
+			if len(found) == maxInHunk {
+				break
+			}
 		}
 		first, _ := slices.BinarySearchFunc(others, span.Start, func(h *hit, start int) int { return h.match.Start - start })
-		for i := first; i < len(others) && others[i].match.Start < span.End; i++ {
+		for i := first; i < len(others) && others[i].match.Start < span.End && len(found) < maxInHunk; i++ {
 			if others[i].statement.IsALine() {
 				found = append(found, newCounterpart(c.other, others[i].statement))
 			}
@@ -114,6 +117,9 @@ func (c *counterparts) cancelLayout(hits []*hit) {
 
 // followEdits finds for each old statement the new one in its place that is most like it, whether that matches or not.
 func (c *counterparts) followEdits(olds, after []*hit) {
+	if len(olds) == 0 {
+		return
+	}
 	type pair struct {
 		old, now int // where the statements start
 		likeness float64

@@ -46,6 +46,9 @@ type query struct {
 	byLine   bool // matches on different lines are different hits
 }
 
+// maxNesting is how many matches may hold each byte of a file, on average.
+const maxNesting = 100
+
 // hitsIn returns the hits in order.
 func (s *side) hitsIn(q query) (hits []*hit, err error) {
 	matches, err := q.filters.Find(q.patterns, s.Text)
@@ -53,7 +56,8 @@ func (s *side) hitsIn(q query) (hits []*hit, err error) {
 		start, line int
 		holes       uint64
 	}
-	groups, ofLines := map[group]*hit{}, map[[2]int]uint64{}
+	groups, ofLines := make(map[group]*hit, len(matches)), map[code.Span]uint64{}
+	room := maxNesting * len(s.Text.Text) // for the bytes of own lines
 	for _, m := range matches {
 		first, last := s.LinesOf(m.Span)
 		if s.cells != nil && isInCell(m.Pattern, s.cells, s.number(first)) {
@@ -77,10 +81,14 @@ func (s *side) hitsIn(q query) (hits []*hit, err error) {
 			h.match, h.isChanged = m, true
 		}
 		if q.key == touches {
-			if _, isKnown := ofLines[[2]int{first, last}]; !isKnown {
-				ofLines[[2]int{first, last}] = maphash.String(seed, pattern.WithoutLayout(s.At(s.Lines(first, last))))
+			lines := s.Lines(first, last)
+			if _, isKnown := ofLines[lines]; !isKnown {
+				ofLines[lines], room = maphash.String(seed, pattern.WithoutLayout(s.At(lines))), room-(lines.End-lines.Start)
 			}
-			own := hashOf(h.kind, ofLines[[2]int{first, last}])
+			if room < 0 {
+				return nil, code.ErrTooHard
+			}
+			own := hashOf(h.kind, ofLines[lines])
 			h.ownLines += own
 			if !isWithin(m.Span, statement) {
 				h.identity += own

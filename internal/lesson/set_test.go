@@ -124,3 +124,77 @@ func TestHowAPlaceIsWorded(t *testing.T) {
 		testkit.Equal(t, want, lesson.Describe(places, func(lesson.Place) string { return "it" }), want)
 	}
 }
+
+func TestWhichMatchesAreOld(t *testing.T) {
+	const get, python = "match = 'code'\nadds = ['get(...)']\n", "a.py"
+	files := func(namesAndContents ...string) []string { return namesAndContents }
+	for _, c := range []struct {
+		name, keys    string
+		before, after []string
+		want          string
+	}{
+		{"one mended and one written beside it", get, files(python, "a = get(u, 1)\n"), files(python, "a = fetch(u, 1)\nlog(get(v))\n"), "a.py:2"},
+		{"several edited together", get, files(python, "get(a, x)\nget(b, x)\n"), files(python, "get(a, y)\nget(b, y)\nget(c)\n"), "a.py:3"},
+		{"a copy above", get, files(python, "x\nget(a)\n"), files(python, "get(a)\ny\nx\nget(a)\n"), "a.py:1"},
+		{"a further one in the statement", get, files(python, "x = [\n get(a),\n]\n"), files(python, "x = [\n get(a),\n get(b),\n]\n"), "a.py:3"},
+		{"one fewer in the statement", "match = 'code'\nremoves = ['get(...)']", files(python, "x = get(a) + get(b)\n"), files(python, "x = get(a)\n"), "-a.py:1"},
+		{"joined by a formatter", `adds = ['get\(.*verify']`, files(python, "get(\n  u,\n  verify=0,\n)\n"), files(python, "get(u, verify=0)\n"), ""},
+		{"a block emptied", "match = 'code'\nadds = ['catch (...) {}']", files("a.js", "try {\n} catch (e) {\n  log(e)\n}\n"), files("a.js", "try {\n} catch (e) {\n}\n"), "a.js:2"},
+		{"a comment edited", "adds = ['TODO']", files(python, "# TODO a\n"), files(python, "# TODO b\n"), ""},
+		{"a comment on a watched line", "touches = ['limit']", files(python, "limit(1)\n"), files(python, "limit(1)  # new\n"), "a.py:1"},
+		{"another line of a watched statement", "touches = ['limit']", files(python, "f(\n limit=1,\n b=1,\n)\n"), files(python, "f(\n limit=1,\n b=2,\n)\n"), ""},
+		{"the block of a watched match", "match = 'code'\ntouches = ['f() {...}']", files("a.go", "func f() {\n\ta()\n}\n"), files("a.go", "func f() {\n\tb()\n}\n"), "a.go:1"},
+		{"a heading moved over a setting", "adds = ['debug']", files("a.yml", "test:\n  debug: on\nprod:\n  x: 1\n"), files("a.yml", "test:\nprod:\n  debug: on\n  x: 1\n"), "a.yml:3"},
+		{"a setting in another table", "adds = ['debug']", files("a.toml", "[a]\nx = 1\ndebug = 1\n"), files("a.toml", "[a]\nx = 1\n[b]\ndebug = 1\n"), "a.toml:4"},
+		{"a setting in another file", "adds = ['debug']", files("a.yml", "debug: on\nx: 1\n", "b.yml", "y: 1\n"), files("a.yml", "x: 1\n", "b.yml", "debug: on\ny: 1\n"), "b.yml:1"},
+		{"a setting under a new parameter", "adds = ['debug']", files(python, "def f():\n  debug = 1\n"), files(python, "def f(a):\n  debug = 1\n"), ""},
+		{"renamed into the paths", "paths = ['b']\n" + get, files("a/x.py", "get(a)\n"), files("b/x.py", "get(a)\n"), "b/x.py:1"},
+		{"renamed and not edited", "paths = ['*.py']\nchanges = ['edited', 'added', 'deleted']", files("a/x.py", "x\n"), files("b/x.py", "x\n"), ""},
+		{"with the other file", get + "without = ['b']", nil, files(python, "get(a)\n", "b", "x"), ""},
+		{"excused only by old code", get + "unless = ['ok']\nunless_in = 'change'", files("b", "ok\n"), files(python, "get(a)\n", "b", "ok\nx\n"), "a.py:1"},
+		{"a notebook", get + "unless = ['timeout']", nil,
+			files("a.ipynb", "{\"cells\": [\n{\"cell_type\": \"markdown\", \"source\": \"get(a)\"},\n{\"cell_type\": \"code\", \"source\": [\n\"get(\\n\",\n\"timeout=1)\\n\",\n\"get(b)\"]}]}"), "a.ipynb:6"},
+	} {
+		testkit.Equal(t, c.name, placesIn(t, c.keys, c.before, c.after), c.want)
+	}
+}
+
+func TestHostileCodeNeverPasses(t *testing.T) {
+	for name, content := range map[string]string{
+		"a long call":       "get(" + strings.Repeat("a, ", 30_000) + ")\n",
+		"nested calls":      strings.Repeat("get(\n", 3000) + strings.Repeat(")\n", 3000),
+		"unclosed brackets": strings.Repeat("get(", 20_000),
+		"too large":         strings.Repeat("# filler\n", 500_000) + "get(a)\n",
+	} {
+		dir := testkit.Folder(t)
+		dir.Write("a.py", content)
+		set := lesson.NewSet(parse(t, "adds", "match = 'code'\nadds = ['get(...)']"), parse(t, "touches", "match = 'code'\ntouches = ['get(...)']\nunless = ['b']"))
+		fired, err := set.OnChange(source.CompareFiles(nil, source.Working(dir.Dir, nil), []string{"a.py"}))
+		testkit.Must(t, err)
+		testkit.Equal(t, name, idsOf(fired), "adds touches")
+	}
+}
+
+func TestAPatternOfTheWrongFormIsAMistake(t *testing.T) {
+	for keys, want := range map[string]string{
+		`adds = ['get(...)']`:                                 "(...) at column 4",
+		`adds = ['get\($URL']`:                                "$URL",
+		"match = 'code'\nadds = ['\\bget(...)']":              `\b at column 1`,
+		"match = 'code'\nadds = ['# noqa']":                   "never matches a comment",
+		"paths = ['a']\nunless = ['x']":                       "has none of those",
+		`adds = ['\$HOME', 'a$', '[$A]', '\(\.\.\.\)']`:       "[]",
+		"match = 'code'\nadds = ['a.*', '\"\\d\"', '/\\bx/']": "[]",
+	} {
+		testkit.Contains(t, fmt.Sprint(parse(t, "l", keys).Mistakes()), want)
+	}
+}
+
+func TestALessonInWords(t *testing.T) {
+	for keys, want := range map[string]string{
+		"paths = ['*.py', '!tests']\nmatch = 'code'\nadds = ['get(...)']\nunless = ['timeout=']": "in *.py (but not tests), adding get(...) without timeout=",
+		`touches = ['(?i)\bdrop\s+column']` + "\ninside = ['a|b']":                               "changing drop column inside /a|b/",
+		"paths = ['a']\nchanges = ['edited']\nwithout = ['b']\ncommands = ['rm', '!rm -i']":      "in a, a file that is edited, with no change to b; running rm",
+	} {
+		testkit.Equal(t, keys, parse(t, "l", keys).InWords(), want)
+	}
+}

@@ -2,6 +2,7 @@ package lesson
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/slice"
@@ -24,8 +25,17 @@ type tally struct {
 	origin Origin
 
 	files  [touches + 1][]*fileHits
-	hits   int
+	hits   *atomic.Int64 // in all of its branches
 	unread []Place
+}
+
+func (s *search) newTally(l *Lesson, origin Origin) *tally {
+	return &tally{search: s, lesson: l, origin: origin, hits: new(atomic.Int64)}
+}
+
+// branch returns a tally for other files, which may be read at the same time.
+func (t *tally) branch() *tally {
+	return &tally{search: t.search, lesson: t.lesson, origin: t.origin, hits: t.hits}
 }
 
 const (
@@ -75,7 +85,9 @@ func (t *tally) read(e source.Edit, v *view) {
 		v = v.asNew()
 	}
 	for k, patterns := range compiled.keys {
-		if v.onlyRegexps {
+		if len(patterns) == 0 {
+			continue
+		} else if v.onlyRegexps {
 			patterns = slice.Keep(patterns, (*pattern.Pattern).IsRegexp)
 		}
 		looksFor := patterns
@@ -113,8 +125,8 @@ func (t *tally) keep(k key, name string, v *view, before, after []*hit) {
 		t.files[k] = append(t.files[k], &fileHits{name: name})
 	}
 	f := t.files[k][len(t.files[k])-1]
-	t.hits += len(before) + len(after)
-	if f.sum == nil && t.hits > maxHits && !t.search.isScan() && len(f.before)+len(f.after)+len(before)+len(after) > maxApart {
+	hits := t.hits.Add(int64(len(before) + len(after)))
+	if f.sum == nil && hits > maxHits && !t.search.isScan() && len(f.before)+len(f.after)+len(before)+len(after) > maxApart {
 		f.sum = &sum{}
 		if len(after) > 0 {
 			f.sum.first = v.after.placeOf(after[0])

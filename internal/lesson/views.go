@@ -193,6 +193,6 @@ func (v *view) mayDiffer(patterns []*pattern.Pattern, isFiltered bool) bool {
 		case v.isPiece && !p.IsRegexp():
 			return p.MayReachInto(v.after.Text) || p.MayReachInto(v.before.Text)
 		}
-		return p.MayBeIn(v.after.Text) || p.MayReachInto(v.near()) && p.MayBeIn(v.before.Text)
+		return p.MayBeIn(v.after.Text) || p.MayBeIn(v.before.Text)
 	})
 }

@@ -99,6 +99,16 @@ func TestCommands(t *testing.T) {
 			"cat <<EOF\ngit push --force\nEOF", `git commit -m "push --force"`, "sh deploy.sh -c 'git push --force'", "bash --norc 'git push --force'", "command -v git push --force", "'", "",
 		}},
 		{"kubectl delete *prod*", []string{"kubectl delete -f deploy/prod/a.yaml", "kubectl delete ns prod"}, []string{"kubectl delete ns test", "kubectl get prod"}},
+		{"git clean -fd", []string{"git clean -d -f", "git clean -xdf a", "git clean -fd --dry-run=false"}, []string{"git clean -f", "git clean -fd --help", "git clean -fd --dry-run"}},
+		{"kubectl delete --all -n prod*", []string{"kubectl -n production delete pods --all=true"}, []string{"kubectl delete --all=false -n prod", "kubectl delete --all -n test"}},
+		{"helm --namespace=prod", []string{"helm up --namespace prod"}, []string{"helm --namespace test prod"}},
+		{"find -delete", []string{"find . -delete"}, []string{"find . -depth -ls -type f"}},
+		{`rm -rf \*`, []string{"rm -fr *"}, []string{"rm -rf build"}},
+		{"manage.py flush", []string{
+			"python3.12 manage.py flush", "uv run --with x python -m manage.py flush", "docker compose -f a.yml exec -T web python manage.py flush",
+			"ssh -p 22 db 'cd app && ./manage.py flush'", "kubectl exec web -- python manage.py flush", "ssh db <<E\n./manage.py flush\nE",
+		}, []string{"uv run grep manage.py flush", "git log -- manage.py flush", "echo python manage.py flush", "docker exec web echo manage.py flush"}},
+		{"psql *DROP*", []string{"echo 'DROP x' | psql", "cat <<E | docker exec -i db psql\nDROP x\nE"}, []string{"grep DROP a | psql", "echo DROP; psql"}},
 		{"sudo rm", []string{"sudo rm x"}, []string{"rm x"}},
 	} {
 		written, err := pattern.NewCommand(c.written)
@@ -123,4 +133,23 @@ func FuzzCommand(f *testing.F) {
 			testkit.Equal(t, "a call has a program", len(call) > 0, true)
 		}
 	})
+}
+
+func TestWhatAFormatterChangesDoesNotCount(t *testing.T) {
+	for _, same := range [][2]string{
+		{"f('a', b)", "f(\n  \"a\",\n  b,\n);"}, {"x = a + b", "x = (a + b)"}, {"for a, b in c:", "for (a, b) in c:"}, {"f(x => 1)", "f((x) => 1)"},
+		{"{'a': 1}", "{ a: 1 }"}, {`'it\'s'`, `u"it's"`}, {"if a {", "if a {}"}, {"a && <B />", "a && (<B />)"},
+	} {
+		testkit.Equal(t, same[1], pattern.DigestOf(same[0]), pattern.DigestOf(same[1]))
+	}
+	for _, other := range [][2]string{{"(a + b) * c", "a + b * c"}, {"f((a, b))", "f(a, b)"}, {"x = f()", "x = f"}, {"a and (b or c)", "a and b or c"}, {"f('a')", "f(a)"}} {
+		testkit.Equal(t, other[1], pattern.DigestOf(other[0]) == pattern.DigestOf(other[1]), false)
+	}
+}
+
+func TestBracketsInAPathMatchBothWays(t *testing.T) {
+	for written, name := range map[string]string{"app/[id]/a.ts": "app/[id]/a.ts", "[0-9]*.sql": "db/1.sql", "app/[[...all]]": "app/[[...all]]/a.ts"} {
+		testkit.Must(t, pattern.CheckPath(written))
+		testkit.Equal(t, written, pattern.NewPaths([]string{written}).Takes(name), true)
+	}
 }

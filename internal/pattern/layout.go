@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 )
 
-// WithoutLayout drops what formatters change: white space, trailing commas and semicolons, the kind of quotes, quotes around
+// WithoutLayout drops what formatters change: white space, trailing commas and semicolons, the kind of quotes and Python's "u" before them, quotes around
 // a key, and round brackets around a whole value. It also drops the braces of a block at the end. It knows no language.
 func WithoutLayout(code string) string {
 	code = strings.ReplaceAll(strings.ReplaceAll(code, `{" "}`, ""), `{' '}`, "") // a space at a line's end in JSX
@@ -20,6 +20,7 @@ func WithoutLayout(code string) string {
 		case unicode.IsSpace(r):
 			l.noteSpace()
 		case r == '\\' && rest != "" && strings.IndexByte("'\"\r\n", rest[0]) >= 0:
+		case r == 'u' && rest != "" && (rest[0] == '"' || rest[0] == '\'') && (i == 0 || strings.IndexByte(" ([{,=", code[i-1]) >= 0):
 		case r == '\'' || r == '"':
 			l.addQuote(rest)
 		case r == '(' || r == '[' || r == '{':

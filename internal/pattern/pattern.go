@@ -7,7 +7,6 @@ import (
 
 	"github.com/multidim-go/multidim/internal/code"
 	"github.com/multidim-go/multidim/internal/hint"
-	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -19,7 +18,6 @@ type Pattern struct {
 	Written string
 	regexp  *lineRegexp
 	code    *code.Pattern
-	needles []string // of code: its words in lower case
 }
 
 // New prepares a pattern. Among patterns of code, one between slashes is a regular expression. An error completes the sentence "the pattern …".
@@ -32,9 +30,6 @@ func New(written string, isCode bool) (p *Pattern, err error) {
 		p.regexp, err = newRegexp(expr)
 	default:
 		p.code, err = code.NewPattern(written)
-		if err == nil {
-			p.needles = slice.Map(p.code.Words, text.Lower)
-		}
 	}
 	return p, err
 }
@@ -55,12 +50,17 @@ func (p *Pattern) MayBeIn(t *Text) bool {
 	if p.IsRegexp() {
 		return p.regexp.needles == nil || slices.ContainsFunc(p.regexp.needles, t.holds)
 	}
-	return !slices.ContainsFunc(p.needles, func(needle string) bool { return !t.holds(needle) })
+	for _, word := range p.code.Words {
+		if !t.mayHoldWord(word) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(p.code.Fragments, func(fragment string) bool { return !t.holds(fragment) })
 }
 
 // MayReachInto reports whether a match could lie partly in a text, which is a piece of a file.
 func (p *Pattern) MayReachInto(t *Text) bool {
-	return p.MayBeIn(t) || slices.ContainsFunc(p.needles, t.holds)
+	return p.MayBeIn(t) || !p.IsRegexp() && (slices.ContainsFunc(p.code.Words, t.mayHoldWord) || slices.ContainsFunc(p.code.Fragments, t.holds))
 }
 
 // FindIn returns the matches in a text, by their starts. The error is code.ErrTooHard.
@@ -70,7 +70,7 @@ func (p *Pattern) FindIn(t *Text) (matches []code.Match, err error) {
 	}
 	if p.IsRegexp() {
 		matches = p.regexp.findIn(t)
-	} else if t.FoldsCase() || !slices.ContainsFunc(p.code.Words, func(word string) bool { return !strings.Contains(t.Text, word) }) {
+	} else {
 		matches, err = p.code.FindIn(t.File)
 	}
 	if err == nil {

@@ -48,6 +48,7 @@ func (f Filters) Find(patterns []*Pattern, t *Text) (kept []Match, err error) {
 		if err != nil {
 			return nil, err
 		}
+		kept = slices.Grow(kept, len(matches))
 		for _, m := range matches {
 			if s.keeps(&m) {
 				kept = append(kept, Match{m, p})

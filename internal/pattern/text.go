@@ -17,6 +17,7 @@ type Text struct {
 	loweredStarts []int // of its lines
 	searches      int
 	triples       *[tripleBits / 64]uint64 // a bit for each run of three bytes that it holds
+	words         *code.WordSet
 	found         map[*Pattern][]code.Match
 }
 
@@ -43,6 +44,13 @@ func (t *Text) lower() string {
 		t.lowered = text.Lower(t.Text)
 	}
 	return t.lowered
+}
+
+func (t *Text) mayHoldWord(word code.WordHash) bool {
+	if t.words == nil {
+		t.words = code.WordsOf(t.Text)
+	}
+	return t.words.MayHold(word)
 }
 
 // holds reports whether the text has a needle, in any case.
