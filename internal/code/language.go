@@ -32,6 +32,7 @@ type Language struct {
 	clauses    list   // each starts a further piece of the statement before it
 	groups     list   // after one of these, round brackets hold statements
 	actions    list   // in a statement that starts with the first, each of these starts an item
+	optional   []list // words that a pattern need not name
 	separator  string // alone on a line, it ends a statement
 	decorator  string
 
@@ -144,6 +145,7 @@ var Languages = []*Language{
 		Name: "SQL", files: fields(".sql .ddl .pgsql .psql"), comments: fields("--"), blockComments: slashStar,
 		quotes:  []quote{{open: `'`, close: `'`, raw: true, long: true}, {open: `"`, close: `"`, raw: true}, {open: "`", close: "`", raw: true}},
 		actions: fields("ALTER ADD DROP MODIFY CHANGE RENAME VALIDATE"), separator: "GO",
+		optional: []list{fields("IF NOT EXISTS"), fields("IF EXISTS"), fields("ONLY"), fields("COLUMN")},
 		ends: atSemicolon, traits: foldsCase | bareWords | literalBraces,
 		sections: text.LazyRegexp(`(?im)^--\s*(\+goose |\+migrate |migrate:|!|\+micrate )?(up|down)s?\b[ \w:]{0,20}\r?$`),
 	},
@@ -175,6 +177,10 @@ var Languages = []*Language{
 		Name: "Dockerfile", files: fields("Dockerfile Containerfile .dockerfile"), comments: fields("#"),
 		quotes: []quote{double, {open: `'`, close: `'`, raw: true}}, inNames: "-$",
 		sections: text.LazyRegexp(`(?im)^FROM `), traits: unquotedText | bareWords | plainLines | literalBraces,
+	},
+	{
+		Name: "Make", files: fields("Makefile GNUmakefile .mk"), comments: fields("#"),
+		quotes: []quote{double, {open: `'`, close: `'`, raw: true}}, inNames: "-$", traits: unquotedText | bareWords | plainLines,
 	},
 }
 
@@ -227,12 +233,12 @@ var signsOf = []struct {
 	{".sh", text.LazyRegexp(`\s--?[a-z]`)},
 }
 
-// Guess returns the language of a few lines that have no file name. If nothing gives it away, that is Python.
-func Guess(example string) *Language {
+// Guess returns the language of a few lines that have no file name. If nothing gives it away, that is Python, and it is not sure.
+func Guess(example string) (l *Language, isSure bool) {
 	for _, signs := range signsOf {
 		if signs.matches().MatchString(example) {
-			return LanguageOf(signs.name, "")
+			return LanguageOf(signs.name, ""), true
 		}
 	}
-	return LanguageOf(".py", "")
+	return LanguageOf(".py", ""), false
 }

@@ -88,9 +88,11 @@ func (m *matcher) from(n int, i int32) bool {
 		return m.note(i)
 	}
 	s := &m.steps[n]
-	switch {
+	switch end := m.afterOptional(i); {
 	case s.kind == dots:
 		return m.fromDots(n, i)
+	case end != i && n > 0 && (s.kind == hole || !m.fits(s, i)):
+		return m.from(n, end)
 	case s.kind == hole && m.fromHole(n, i):
 		return true
 	case s.kind != hole && m.fits(s, i) && (!s.isCloser || m.tokens[i].partner == m.taken[s.within][0]):
@@ -112,6 +114,20 @@ func (m *matcher) from(n int, i int32) bool {
 		return m.from(n, end)
 	}
 	return m.isLayout(i, s) && m.from(n, i+1)
+}
+
+// afterOptional returns the token after the optional words that start at i, such as SQL's IF EXISTS, or else i.
+func (m *matcher) afterOptional(i int32) int32 {
+	for _, words := range m.optional {
+		n := 0
+		for n < len(words) && strings.EqualFold(m.textOf(i+int32(n)), words[n]) {
+			n++
+		}
+		if n == len(words) {
+			return i + int32(n)
+		}
+	}
+	return i
 }
 
 func (m *matcher) isNeverClosed(s *step) bool { return m.tokens[m.taken[s.within][0]].kind != opener }
@@ -170,7 +186,9 @@ func (m *matcher) onlyWraps(open int32) bool {
 
 // limitOf returns the token at which dots must stop: the end of their bracket, or else of their statement.
 func (m *matcher) limitOf(s *step, i int32) int32 {
-	if s.within == none {
+	if s.within == none && m.actions != nil {
+		return m.statementEnd(i - 1) // once a pattern has reached one action, it stays there
+	} else if s.within == none {
 		return max(m.statementEnd(m.first), m.statementEnd(i-1))
 	} else if m.isNeverClosed(s) {
 		return m.statementEnd(m.taken[s.within][0])

@@ -201,7 +201,8 @@ func (o *outliner) startsStatement(i int32) bool {
 func (o *outliner) startStatement(i int32, in level) {
 	indent, word := o.indentOf(i), o.textOf(i)
 	isBranch := o.tokens[i].kind == name && o.branches.has(word)
-	isClause := (isBranch || o.tokens[i].kind == name && o.clauses.has(word)) && !(o.isSign(i+1, ":") && o.is(markedNames))
+	isKey := o.isSign(i+1, ":") && o.is(markedNames)
+	isClause := (isBranch || o.tokens[i].kind == name && o.clauses.has(word)) && !isKey
 	if last := o.top(); len(o.open) > in.depth && !o.tokens[i].startsLine && !last.opensBlock {
 		indent = last.indent
 	}

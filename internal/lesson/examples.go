@@ -59,7 +59,7 @@ func (l *Lesson) setOffBy(example string) string {
 	return ""
 }
 
-// languagesFor returns the languages that the lesson's paths name. If they name none, it returns the one that an example looks like.
+// languagesFor returns the languages that the lesson's paths name. If they name none, or the one that an example looks like, it returns that one.
 func (l *Lesson) languagesFor(example string) (named []*code.Language) {
 	for _, written := range slices.DeleteFunc(slices.Clone(l.Paths), leavesOut) {
 		_, extensions, _ := strings.Cut(path.Base(written), ".")
@@ -70,8 +70,8 @@ func (l *Lesson) languagesFor(example string) (named []*code.Language) {
 			}
 		}
 	}
-	if len(named) == 0 && l.ReadsLines() {
-		return []*code.Language{code.Guess(example)}
+	if guessed, isSure := code.Guess(example); l.ReadsLines() && (len(named) == 0 || isSure && slices.Contains(named, guessed)) {
+		return []*code.Language{guessed}
 	}
 	return named
 }

@@ -102,10 +102,11 @@ func (c Call) gives(flag, value string) bool {
 
 // hasFlag reports whether a flag is given and not switched off. For "-fd", that may be as "-d -f" or within "-xdf".
 func (c Call) hasFlag(flag string) bool {
-	letters := ""
+	letters, takesWords := "", hasWordFlags().MatchString(c[0])
 	for _, argument := range c[1:] {
 		name, value, _ := strings.Cut(argument, "=")
-		if fitsWord(flag, name) && value != "false" && (value != "none" || name != "--dry-run") {
+		isIt := fitsWord(flag, name) || takesWords && isFlag(name) && fitsWord(strings.TrimLeft(flag, "-"), strings.TrimLeft(name, "-"))
+		if isIt && value != "false" && (value != "none" || name != "--dry-run") {
 			return true
 		}
 		if shortFlags().MatchString(argument) {
@@ -113,18 +114,21 @@ func (c Call) hasFlag(flag string) bool {
 		}
 	}
 	isMissing := func(letter rune) bool { return !strings.ContainsRune(letters, letter) }
-	return shortFlags().MatchString(flag) && !hasWordFlags().MatchString(c[0]) && !strings.ContainsFunc(flag, isMissing)
+	return shortFlags().MatchString(flag) && !takesWords && !strings.ContainsFunc(flag, isMissing)
 }
 
 var (
 	shortFlags = text.LazyRegexp(`^-[A-Za-z]{1,6}$`)
 
-	// hasWordFlags matches the programs in which one dash starts a whole word, as in "find -delete". The last is a PowerShell command.
+	// hasWordFlags matches the programs in which one dash does as well as two, as in "find -delete". The last is a PowerShell command.
 	hasWordFlags = text.LazyRegexp(`^(find|go|terraform|terragrunt|tofu|packer|vault|consul|nomad|java|gcc|clang|ffmpeg|openssl|xcodebuild|[A-Z]\w+-\w+)$`)
 )
 
-// fitsWord matches a word in which "*" stands for any characters, slashes too.
+// fitsWord matches a word in which "*" stands for any characters, slashes too. One with a space is text, such as SQL, and its case does not count.
 func fitsWord(pattern, word string) bool {
+	if strings.Contains(pattern, " ") {
+		pattern, word = text.Lower(pattern), text.Lower(word)
+	}
 	pieces := strings.Split(pattern, "*")
 	for i := range pieces {
 		pieces[i] = strings.ReplaceAll(pieces[i], star, "*")

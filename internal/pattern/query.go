@@ -67,14 +67,19 @@ type sieve struct {
 }
 
 func (f Filters) sieveFor(t *Text) (s *sieve, err error) {
+	s = &sieve{Filters: f, text: t}
 	indexAll := func(patterns []*Pattern, extent func(code.Span) code.Span) (indexes []*index) {
 		for _, p := range patterns {
 			matches, findErr := p.FindIn(t)
+			if len(s.outside) > 0 { // what the lesson does not read excuses nothing
+				matches = slices.DeleteFunc(slices.Clone(matches), s.isLeftOut)
+			}
 			indexes, err = append(indexes, newIndex(p, matches, extent)), cmp.Or(err, findErr)
 		}
 		return indexes
 	}
-	s = &sieve{Filters: f, text: t, inside: indexAll(f.Inside, t.Region), outside: indexAll(f.Outside, t.Region)}
+	s.inside = indexAll(f.Inside, t.Region)
+	s.outside = indexAll(f.Outside, t.Region)
 	if f.UnlessIn != InChange {
 		s.unless = indexAll(f.Unless, func(match code.Span) code.Span { return match })
 	}
@@ -96,9 +101,13 @@ func (s *sieve) keeps(m *code.Match) bool {
 			m.Holes = append(slices.Clip(m.Holes), around.Holes[i])
 		}
 	}
-	isOutside := func(regions *index) bool { return regions.agreeingWith(m.Holes).outermostAround(m.Start) != nil }
 	isExcused := func(excuses *index) bool { return s.excuses(excuses, *m, around) }
-	return !slices.ContainsFunc(s.outside, isOutside) && !slices.ContainsFunc(s.unless, isExcused)
+	return !s.isLeftOut(*m) && !slices.ContainsFunc(s.unless, isExcused)
+}
+
+// isLeftOut reports whether a match lies within what an `outside` pattern opens.
+func (s *sieve) isLeftOut(m code.Match) bool {
+	return slices.ContainsFunc(s.outside, func(regions *index) bool { return regions.agreeingWith(m.Holes).outermostAround(m.Start) != nil })
 }
 
 // excuses reports whether one of the unless patterns occurs near enough. around is what `inside` matched, or nil.

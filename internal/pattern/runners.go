@@ -25,7 +25,7 @@ var runners = []runner{
 	{names: "xargs", valued: "-a -d -E -I -L -n -P -s"},
 	{names: "time", valued: "-f -o"},
 	{names: "exec", valued: "-a"},
-	{names: "command nohup setsid stdbuf bundle+exec pipenv+run pipx+run hatch+run rye+run pixi+run composer+exec yarn+exec yarn+dlx yarn+run"},
+	{names: "command nohup setsid stdbuf rtk+proxy rtk bundle+exec pipenv+run pipx+run hatch+run rye+run pixi+run composer+exec yarn+exec yarn+dlx yarn+run"},
 	{names: "uv+run uvx poetry+run pdm+run", valued: "-p -C -w --python --with --from --project --directory --package --env-file --extra --group"},
 	{names: "npx bunx yarn npm+exec pnpm+exec pnpm+dlx pnpm", valued: "-p -w -C -F --package --workspace --filter --dir --cwd"},
 	{names: "conda+run mamba+run micromamba+run", valued: "-n -p --name --prefix"},

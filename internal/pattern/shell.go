@@ -210,7 +210,8 @@ func wordsOf(words []*syntax.Word) []string {
 	return slice.Map(words, func(word *syntax.Word) string { return plainWord(word.Parts, false) })
 }
 
-// plainWord returns a word without its quotes. A variable becomes "$NAME", and any other expansion stays as it is.
+// plainWord returns a word without its quotes. A variable becomes "$NAME". One that is guarded, as in "${NAME:?}",
+// and any other expansion stay as they are.
 func plainWord(parts []syntax.WordPart, quoted bool) string {
 	var b strings.Builder
 	for _, part := range parts {
@@ -222,7 +223,8 @@ func plainWord(parts []syntax.WordPart, quoted bool) string {
 		case *syntax.DblQuoted:
 			b.WriteString(plainWord(part.Parts, true))
 		default:
-			if variable, ok := part.(*syntax.ParamExp); ok && variable.Param != nil {
+			variable, ok := part.(*syntax.ParamExp)
+			if ok && variable.Param != nil && (variable.Exp == nil || variable.Exp.Op != syntax.ErrorUnsetOrNull) {
 				b.WriteString("$" + variable.Param.Value)
 			} else {
 				_ = syntax.NewPrinter().Print(&b, part) // to memory
