@@ -134,6 +134,7 @@ func (b *bench) hostile() {
 	for n, file := range [][2]string{
 		{"a call of 1 MB", "get(" + strings.Repeat("a, ", 350_000) + ")\n"},
 		{"20,000 nested calls", strings.Repeat("get(", 20_000) + strings.Repeat(")", 20_000) + "\n"},
+		{"50,000 matches on one line", strings.Repeat("get(token, 1); ", 50_000) + "\n"},
 		{"200,000 unclosed brackets", strings.Repeat("get(", 200_000) + "\n"},
 		{"300,000 matches", strings.Repeat("get(a, 1)\n", 300_000)},
 	} {

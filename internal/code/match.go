@@ -120,7 +120,7 @@ func (m *matcher) from(n int, i int32) bool {
 func (m *matcher) afterOptional(i int32) int32 {
 	for _, words := range m.optional {
 		n := 0
-		for n < len(words) && strings.EqualFold(m.textOf(i+int32(n)), words[n]) {
+		for n < len(words) && m.fits(&step{text: words[n], isName: true}, i+int32(n)) {
 			n++
 		}
 		if n == len(words) {

@@ -36,7 +36,7 @@ func TestAFurtherMatchAsksAgain(t *testing.T) {
 	exits(t, r, 0, "answer", "drop", said)
 	r.Write("a.sql", drop+"DROP TABLE users;\n")
 	out := exits(t, r, 1, "check", "--changed")
-	testkit.Contains(t, out, "a.sql:2:", "(set off by this line)")
+	testkit.Contains(t, out, "a.sql:2:", "(set off by this line: adding DROP TABLE)")
 
 	exits(t, r, 0, "answer", "drop", said)
 	testkit.Equal(t, "files after the same words", len(answerFiles(r)), 1)

@@ -143,7 +143,7 @@ func (s *side) placeOf(h *hit) *Place {
 	for n := first; n <= min(last, first+maxLinesKept-1); n++ {
 		span := s.Lines(n, n)
 		if n == line && h.match.Start-span.Start > maxLineKept/2 {
-			span.Start = max(span.Start, h.statement.Start)
+			span = code.Span{Start: max(span.Start, h.statement.Start), End: min(span.End, h.statement.End)}
 		}
 		shown = append(shown, text.Excerpt(s.At(span), maxLineKept))
 		isAsWritten = isAsWritten && strings.HasPrefix(s.At(span), shown[len(shown)-1])

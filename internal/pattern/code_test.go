@@ -109,6 +109,9 @@ func TestCommands(t *testing.T) {
 			"ssh -p 22 db 'cd app && ./manage.py flush'", "kubectl exec web -- python manage.py flush", "ssh db <<E\n./manage.py flush\nE",
 		}, []string{"uv run grep manage.py flush", "git log -- manage.py flush", "echo python manage.py flush", "docker exec web echo manage.py flush"}},
 		{"psql *DROP*", []string{"echo 'DROP x' | psql", "cat <<E | docker exec -i db psql\nDROP x\nE"}, []string{"grep DROP a | psql", "echo DROP; psql"}},
+		{`psql "*DROP TABLE *"`, []string{"rtk psql -c 'Drop table x'"}, []string{"psql -c 'select drop_table'"}},
+		{"terraform apply -auto-approve", []string{"terraform apply --auto-approve"}, []string{"terraform apply -auto-approve -help"}},
+		{`rm "$DIR/"`, []string{`rm "${DIR}/"`, `rm "${DIR:-x}/"`}, []string{`rm "${DIR:?}/"`}},
 		{"sudo rm", []string{"sudo rm x"}, []string{"rm x"}},
 	} {
 		written, err := pattern.NewCommand(c.written)

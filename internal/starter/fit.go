@@ -16,7 +16,7 @@ var signs = []struct {
 	pack  string
 	paths []string
 }{
-	{"sql", []string{"*.sql", "**/db/migrate/*.rb", "**/migrations/[0-9]*.py"}},
+	{"sql", []string{"*.sql", "**/db/migrate/*.rb", "**/*migrations/[0-9]*.{py,js,ts}", "alembic.ini"}},
 	{"terraform", []string{"*.tf", "terragrunt.hcl"}},
 	{"kubernetes", []string{"Chart.yaml", "kustomization.{yaml,yml}"}},
 	{"actions", []string{".github/workflows/*.{yml,yaml}", "!.github/workflows/multidim*"}},

@@ -19,18 +19,17 @@ func TestLessonsReadTheFilesThatMatter(t *testing.T) {
 	}
 	for id, files := range map[string]struct{ read, skipped string }{
 		"sql-drop-column": {
-			"db/002.sql db/8_drop_address.sql db/9_remove_created_at.sql migrations/7_add_share/migration.sql db/migrate/2026_remove_age.rb shop/migrations/0004_auto.py",
-			"migrations/7/down.sql db/7.down.sql db/7_add_age.sql db/schema.sql testdata/x.sql"},
-		"sql-blocking-index": {"db/3_add_index.sql migrations/3_order_indexes/up.sql", "db/3_orders.sql db/3_index.down.sql"},
-		"sql-drop-index":     {"db/4_drop_old_index.sql db/migrate/4_remove_age_index.rb", "db/4_add_index.sql"},
+			"db/002.sql db/7_add_age.sql migrations/7/migration.sql db/migrate/7_age.rb shop/migrations/0004_auto.py alembic/versions/a1.py db/knex_migrations/7.js",
+			"migrations/7/down.sql db/7.down.sql sql/U7__age.sql testdata/x.sql app/models.py migrations/7_test.go"},
+		"sql-data-in-migration": {"db/migrations/3.sql", "db/queries/orders.sql"},
 		"terraform-in-place-upgrade": {
 			"envs/production/rds.tfvars live/eu/db/terragrunt.hcl prod.tfvars db-prod.tf prod_db.tf",
 			"envs/staging/rds.tfvars products.tf main.tf"},
 		"terraform-no-way-back":      {"main.tf modules/db/main.tf", "infra-staging/main.tf examples/basic/main.tf"},
-		"kubernetes-floating-image":  {"apps/web/deployment.yaml values.yml", ".github/workflows/ci.yml docker-compose.yml overlays/dev/web.yaml"},
+		"kubernetes-floating-image":  {"apps/web/deployment.yaml values.yml", ".github/workflows/ci.yml overlays/dev/web.yaml"},
 		"actions-privileged-trigger": {".github/workflows/label.yml", "docs/label.yml"},
 		"actions-cancelled-deploy":   {".github/workflows/deploy-web.yaml", ".github/workflows/test.yml"},
-		"shell-piped-installer":      {"install.sh images/Dockerfile.web", ".devcontainer/Dockerfile README.md"},
+		"shell-force-push":           {"install.sh images/Dockerfile.web", ".devcontainer/Dockerfile README.md"},
 	} {
 		for name := range strings.FieldsSeq(files.read) {
 			testkit.Equal(t, id+" reads "+name, lessons[id].Takes(name), true)
