@@ -153,7 +153,8 @@ func TestWorkThatIsNotCommittedIsNeverSweptIn(t *testing.T) {
 		prepare(repo)
 		testkit.Contains(t, wire(t, repo, "claude"), name+" was left alone", why)
 		testkit.Equal(t, "content", repo.Read(name), "{}")
-		testkit.Equal(t, "committed", strings.TrimSpace(repo.Git("show", "--name-only", "--format=")), ".mcp.json")
+		committed := strings.TrimPrefix(repo.Git("show", "--name-only", "--format="), ".claude/skills/remember/SKILL.md\n")
+		testkit.Equal(t, "committed", strings.TrimSpace(committed), ".mcp.json")
 	}
 }
 
@@ -246,4 +247,17 @@ func TestNoServerIsHiddenFromCopilot(t *testing.T) {
 		testkit.Contains(t, wire(t, repo, "claude", "copilot"), ".mcp.json was left alone", "from Copilot")
 		testkit.Lacks(t, repo.Git("show", "--name-only", "--format="), "mcp.json")
 	}
+}
+
+func TestTheSkillIsInstalledAndAnEditedOneStays(t *testing.T) {
+	const name = ".claude/skills/remember/SKILL.md"
+	repo := testkit.NewStore(t)
+	wire(t, repo, "claude", "codex")
+	testkit.Contains(t, repo.Read(name), "name: remember", "--fixed-by")
+	testkit.Equal(t, "the other clients' skill", repo.Read(".agents/skills/remember/SKILL.md"), repo.Read(name))
+	testkit.Lacks(t, wire(t, repo, "claude"), "left alone")
+	edited := strings.Replace(repo.Read(name), "Say the rule", "Say our rule", 1)
+	repo.Commit(name, edited)
+	testkit.Contains(t, wire(t, repo, "claude"), name+" was left alone")
+	testkit.Equal(t, "the edited skill", repo.Read(name), edited)
 }

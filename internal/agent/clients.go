@@ -31,8 +31,14 @@ type client struct {
 	unapproved func(s site, found Wiring) []string
 }
 
-// settingsFiles name the file with a client's hooks, and the one with its MCP servers.
-type settingsFiles struct{ hooks, servers string }
+// settingsFiles name the file with a client's hooks, the one with its MCP servers, and that of our skill.
+type settingsFiles struct{ hooks, servers, skill string }
+
+// All clients but Claude Code read skills in one shared folder.
+const (
+	skillFile   = "skills/remember/SKILL.md"
+	sharedSkill = ".agents/" + skillFile
+)
 
 // An event is a point at which a client runs a hook.
 type event struct {
@@ -54,7 +60,7 @@ func (e event) seconds() int {
 // The shell is matched after a tool as well as before it, since a command may lead into another store.
 var clients = []client{{
 	name:    "claude",
-	project: settingsFiles{".claude/settings.json", ClientPath},
+	project: settingsFiles{".claude/settings.json", ClientPath, ".claude/" + skillFile},
 	user:    claudeFiles,
 	events: []event{
 		{name: "SessionStart", moment: SessionStart},
@@ -68,7 +74,7 @@ var clients = []client{{
 	reply: forClaudesSettings, hook: groupedHook, addServer: addJSONServer, unapproved: unapprovedInClaude,
 }, {
 	name:    "codex",
-	project: settingsFiles{".codex/hooks.json", ".codex/config.toml"},
+	project: settingsFiles{".codex/hooks.json", ".codex/config.toml", sharedSkill},
 	user:    codexFiles,
 	events: []event{
 		{name: "SessionStart", moment: SessionStart},
@@ -82,7 +88,7 @@ var clients = []client{{
 	reply: forClaude, hook: groupedHook, addServer: addCodexServer, unapproved: unapprovedInCodex,
 }, {
 	name:     "gemini",
-	project:  settingsFiles{".gemini/settings.json", ".gemini/settings.json"},
+	project:  settingsFiles{".gemini/settings.json", ".gemini/settings.json", sharedSkill},
 	user:     geminiFiles,
 	comments: true,
 	events: []event{
@@ -97,7 +103,7 @@ var clients = []client{{
 }, {
 	// Copilot and Cursor get no matchers: their tools' names differ between their editors and terminals.
 	name:    "copilot",
-	project: settingsFiles{".github/hooks/multidim.json", ClientPath},
+	project: settingsFiles{".github/hooks/multidim.json", ClientPath, sharedSkill},
 	user:    copilotFiles,
 	events: []event{
 		{name: "sessionStart", moment: SessionStart},
@@ -110,7 +116,7 @@ var clients = []client{{
 	reply: forCopilot, hook: copilotHook, versioned: true, addServer: addJSONServer, unapproved: unapprovedInCopilot,
 }, {
 	name:     "cursor",
-	project:  settingsFiles{".cursor/hooks.json", ".cursor/mcp.json"},
+	project:  settingsFiles{".cursor/hooks.json", ".cursor/mcp.json", sharedSkill},
 	user:     cursorFiles,
 	comments: true,
 	events: []event{
@@ -136,27 +142,28 @@ func (c client) event(name string) event {
 
 func claudeFiles(home string) settingsFiles {
 	named := os.Getenv("CLAUDE_CONFIG_DIR")
-	return settingsFiles{filepath.Join(cmp.Or(named, filepath.Join(home, ".claude")), "settings.json"), filepath.Join(cmp.Or(named, home), ".claude.json")}
+	folder := cmp.Or(named, filepath.Join(home, ".claude"))
+	return settingsFiles{filepath.Join(folder, "settings.json"), filepath.Join(cmp.Or(named, home), ".claude.json"), filepath.Join(folder, skillFile)}
 }
 
 func codexFiles(home string) settingsFiles {
-	return within(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "hooks.json", "config.toml")
+	return within(home, cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "hooks.json", "config.toml")
 }
 
 func geminiFiles(home string) settingsFiles {
-	return within(filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini"), "settings.json", "settings.json")
+	return within(home, filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini"), "settings.json", "settings.json")
 }
 
 func copilotFiles(home string) settingsFiles {
-	return within(cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot")), "hooks/multidim.json", "mcp-config.json")
+	return within(home, cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot")), "hooks/multidim.json", "mcp-config.json")
 }
 
 func cursorFiles(home string) settingsFiles {
-	return within(filepath.Join(home, ".cursor"), "hooks.json", "mcp.json")
+	return within(home, filepath.Join(home, ".cursor"), "hooks.json", "mcp.json")
 }
 
-func within(folder, hooks, servers string) settingsFiles {
-	return settingsFiles{filepath.Join(folder, hooks), filepath.Join(folder, servers)}
+func within(home, folder, hooks, servers string) settingsFiles {
+	return settingsFiles{filepath.Join(folder, hooks), filepath.Join(folder, servers), filepath.Join(home, sharedSkill)}
 }
 
 // Names lists the clients.

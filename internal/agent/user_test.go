@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -59,10 +60,11 @@ func TestEachClientsVariableMovesItsSettings(t *testing.T) {
 	result, err := agent.InitUser([]string{"claude", "codex", "gemini", "copilot"})
 	testkit.Must(t, err)
 	var want []string
-	for name := range strings.FieldsSeq("a/settings.json a/.claude.json b/hooks.json b/config.toml c/.gemini/settings.json d/hooks/multidim.json d/mcp-config.json") {
+	for name := range strings.FieldsSeq("a/settings.json a/.claude.json a/skills/remember/SKILL.md b/hooks.json b/config.toml c/.gemini/settings.json d/hooks/multidim.json d/mcp-config.json") {
 		testkit.Contains(t, moved.Read(name), "multidim")
 		want = append(want, moved.Path(name))
 	}
+	want = slices.Insert(want, 5, home.Path(".agents/skills/remember/SKILL.md"))
 	testkit.Equal(t, "files", testkit.JSON(t, result.Files), testkit.JSON(t, want))
 	testkit.Equal(t, "the usual folder is made", home.Has(".claude"), false)
 }

@@ -87,6 +87,7 @@ func (e *editing) wire(wanted []client) {
 		files := e.filesOf(c)
 		e.edit(files.hooks, c.comments, c.addHooks)
 		e.edit(files.servers, c.comments, func(f *settingsFile) error { return c.addServer(f, e.site) })
+		e.edit(files.skill, false, addSkill)
 	}
 }
 

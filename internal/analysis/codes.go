@@ -47,6 +47,7 @@ const (
 	TooManyHypotheses                Code = "TOO_MANY_HYPOTHESES"
 	TooManyItems                     Code = "TOO_MANY_ITEMS"
 	TooManyRisks                     Code = "TOO_MANY_RISKS"
+	TrapRepeated                     Code = "TRAP_REPEATED"
 	TrapUnanswered                   Code = "TRAP_UNANSWERED"
 )
 
@@ -56,7 +57,7 @@ type Rule struct {
 	Verdict Verdict `json:"verdict"`
 	When    string  `json:"when"`
 	Fix     string  `json:"fix"`
-	Form    string  `json:"form"`              // what the examples are: markdown, json, document, trap, answer or path
+	Form    string  `json:"form"`              // what the examples are: markdown, json, document, trap, answer, code or path
 	Setting string  `json:"setting,omitempty"` // what the examples take for granted
 	Failing string  `json:"failing"`
 	Passing string  `json:"passing"`

@@ -7,6 +7,7 @@ const (
 	wholeDocument  = "document" // a Markdown file
 	lessonFile     = "trap"     // a lesson's file
 	answerFile     = "answer"   // an answer's file
+	addedCode      = "code"     // that a change adds
 	addedPath      = "path"     // of a sound record that a change adds
 )
 
@@ -312,6 +313,13 @@ triggers = ["cutover"]`,
 ...
 - R51: Table 51 fails to copy.`,
 	Passing: soundRisk,
+}, {
+	Code: TrapRepeated, Verdict: Reject, Form: addedCode,
+	When:    "A change makes the mistake that a lesson forbids. For a lesson of low severity, that only warns.",
+	Fix:     "change the code, since no answer clears this; if the lesson is wrong, change it first, in a pull request of its own",
+	Setting: "With a lesson that forbids `DROP COLUMN`.",
+	Failing: "ALTER TABLE users DROP COLUMN fax;",
+	Passing: "ALTER TABLE users RENAME COLUMN fax TO unused_fax;",
 }, {
 	Code: TrapUnanswered, Verdict: Reject, Form: nativeSections,
 	When:    "A lesson's question has no real answer. For a trap of low severity, that only warns.",

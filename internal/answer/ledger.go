@@ -22,7 +22,7 @@ type Ledger struct {
 // Judge says how a firing stands: which answers count, and which of its places they leave open.
 func (l *Ledger) Judge(f lesson.Firing) Standing {
 	s := NewStanding(f)
-	if !f.NeedsAnswer() {
+	if !s.IsUnanswered() {
 		return s
 	}
 	var sound, faulty []*Answer

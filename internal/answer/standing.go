@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
@@ -16,6 +17,7 @@ const (
 	Answered      State = "answered"
 	NotApplicable State = "not_applicable"
 	Unanswered    State = "unanswered"
+	Repeated      State = "repeated"  // it forbids, so only changing the code clears it
 	Suggested     State = "suggested" // it may apply, and needs no answer
 )
 
@@ -31,6 +33,7 @@ type Standing struct {
 	AnsweredIn string `json:"answered_in"`
 
 	Severity      lesson.Severity `json:"severity"`
+	Forbid        bool            `json:"forbid,omitempty"`
 	Personal      bool            `json:"personal,omitempty"`
 	Incident      string          `json:"last_time"`
 	Advice        string          `json:"advice,omitempty"`
@@ -70,13 +73,20 @@ func NewStanding(f lesson.Firing) Standing {
 	s := Standing{ID: l.ID, State: Unanswered, Firing: f, Severity: l.Severity, Evidence: l.Evidence,
 		Question: text.Cut(l.Question, maxText), Incident: text.Cut(l.Incident(), maxText), Advice: text.Cut(l.Advice, maxText),
 		Source: text.Clip(l.Source, maxNote), Owner: text.Clip(l.Owner, maxNote)}
+	s.setPlaces(f.Places)
+	forbidden := f.Forbidden()
+	if len(forbidden) > 0 {
+		s.Forbid, s.Question, s.Evidence = true, "", nil
+	}
 	if !f.NeedsAnswer() {
 		s.State = Suggested
+	} else if s.Forbid {
+		s.State, s.Open = Repeated, forbidden
+		s.setPlaces(forbidden)
 	}
 	if f.Origin == lesson.Personal {
 		s.Personal, s.Evidence = true, nil
 	}
-	s.setPlaces(f.Places)
 	return s
 }
 
@@ -101,14 +111,33 @@ func (s Standing) IsSuggested() bool { return s.State == Suggested }
 // IsUnanswered reports whether the lesson still needs an answer.
 func (s Standing) IsUnanswered() bool { return s.State == Unanswered }
 
+// IsOpen reports whether the work must still be answered for or changed.
+func (s Standing) IsOpen() bool { return s.State == Unanswered || s.State == Repeated }
+
+// maxShown is how many characters of a lesson's text a finding has, so that one lesson cannot flood a report.
+const maxShown = 400
+
 // Finding words the fault of a lesson that lacks an answer, for the reason why. cause says what set it off.
 func Finding(l *lesson.Lesson, line int, why, cause string) analysis.Finding {
-	const maxShown = 400 // characters, so that one lesson cannot flood a report
 	f := analysis.TrapUnanswered.At(analysis.TrapAnswers, l.ID, line,
 		"lesson %s %s: \"%s\" (%s)", text.OneLine(l.ID), why, text.Clip(l.Question, maxShown), cause)
-	f.Incident, f.Guidance = text.Clip(l.Incident(), 2*maxShown), text.Clip(l.Guidance(), 2*maxShown)
+	f.Guidance = text.Clip(l.Guidance(), 2*maxShown)
+	return about(l, f)
+}
+
+// Repetition words the fault of code that a lesson forbids. It leads with the advice.
+func Repetition(l *lesson.Lesson, line int, cause string) analysis.Finding {
+	advice := text.Clip(text.AsSentence(cmp.Or(l.Advice, "Change this code")), maxShown)
+	return about(l, analysis.TrapRepeated.At(analysis.TrapAnswers, l.ID, line, "%s Lesson %s forbids it (%s)", advice, text.OneLine(l.ID), cause))
+}
+
+func about(l *lesson.Lesson, f analysis.Finding) analysis.Finding {
+	f.Incident = text.Clip(l.Incident(), 2*maxShown)
 	if l.Severity == lesson.Low {
 		f.Verdict = analysis.Warning
 	}
 	return f
 }
+
+// MendFirst comes before the way to answer a lesson on code.
+const MendFirst = "mend the code, which clears the lesson; if it is right as it is, "

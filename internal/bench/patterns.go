@@ -97,6 +97,8 @@ func (b *bench) patterns() {
 	t = medians(5, quietly(past, b.binary, "report"), quietly(past, "git", "log", "-p", "-500"))
 	row("A replay of those on 500 commits", "ms", t[0], "git log -p", t[1], 3)
 
+	b.proof(past)
+
 	small, _ := b.patternProject(200, 100)
 	growthRows("that gate", "100 files", b.anyCost(dir, gate...), b.anyCost(small, gate...))
 	b.scan()
@@ -127,6 +129,18 @@ func (b *bench) scan() {
 	}
 	t := medians(5, quietly(dir, b.binary, "scan"), quietly(dir, "ast-grep", "scan", "--inline-rules", strings.Join(rules, "\n---\n")))
 	row(work, "ms", t[0], "ast-grep", t[1], 0.25)
+}
+
+// proof commits a bug and its fix, and proves a lesson on that.
+func (b *bench) proof(dir string) {
+	for _, call := range []string{"fmt.Errorf(reason)", "fmt.Errorf(\"%w\", reason)"} {
+		write(filepath.Join(dir, "fixed.go"), "package fixed\n\nvar err = "+call+"\n")
+		run(dir, "git", "add", "fixed.go")
+		run(dir, "git", "commit", "--quiet", "--message", "An error lost its cause")
+	}
+	learn := []string{"learn", "--dry-run", "--fixed-by", "HEAD", "--path", "*.go", "--match", "code", "--adds", "fmt.Errorf(...)", "--unless", `"...%w..."`}
+	t := medians(5, quietly(dir, b.binary, learn...), quietly(dir, "git", "log", "-p", "-500"))
+	row("The proof of a lesson on its fix, 500 commits and those files", "ms", t[0], "git log -p", t[1], 3)
 }
 
 // hostile has code that would stall a matcher which had no budget.

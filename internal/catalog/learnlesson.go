@@ -157,7 +157,7 @@ func (l *learning) updateLesson(old *File, edit lesson.Edit) (*File, error) {
 	if context := l.elsewhere(old); context != nil {
 		l.notice("lesson %s belongs to context %s, and stays there", text.Quote(now.ID), text.Quote(context.Name))
 	}
-	if !now.Active && len(edit.Switches) == 0 {
+	if !now.Active && !slices.Contains(edit.Sets, "active") {
 		l.notice("lesson %s is retired; set active to true to have it asked again", text.Quote(now.ID))
 	}
 	return f, nil

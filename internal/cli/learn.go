@@ -31,8 +31,14 @@ func (e *env) learnCommand() *cobra.Command {
 		Long: `Make one commit that holds the lesson and nothing else. Staged and unstaged work
 stays as it is. What is left out of an update keeps its value, and a list that is given
 replaces the old one. It says which past commits and documents the lesson would have
-questioned; --dry-run says only that.`,
-		Example: `  multidim learn --id node-replacement --path '*.tf' --touches 'instance_types\s*=' \
+questioned, and where it matches today; --dry-run says only that.
+
+With --fixed-by, the lesson is proved on the fix that it comes from. --brief prints
+that fix with a guide to wording the lesson, for you or for any coding agent.`,
+		Example: `  multidim learn --fixed-by HEAD --brief
+  multidim learn --id http-timeout --fixed-by HEAD --path '*.py' --match code \
+    --adds 'requests.get(...)' --unless 'timeout='
+  multidim learn --id node-replacement --path '*.tf' --touches 'instance_types\s*=' \
     --statement "Changing the instance type replaced all 60 nodes at once." \
     --question "How many nodes does this replace at once?" --caused-by 3f9c2a1
   multidim learn --context decision --id billing-cutover --trigger cutover,migration \
@@ -48,7 +54,8 @@ questioned; --dry-run says only that.`,
 	flags.SortFlags = false
 	addRequestFlags(flags)
 	dryRun := flags.Bool("dry-run", false, "try the lesson on history and the documents, and write nothing")
-	file := flags.String("file", "", "read the JSON arguments of multidim_learn from this `file`, or from stdin with -")
+	brief := flags.Bool("brief", false, "print the guide to writing a lesson, with the diff of --fixed-by, and write nothing")
+	file := flags.String("file", "", "read JSON from this `file`, or from stdin with -: {\"context\": NAME, \"traps\": [{the keys of a lesson's file}]}")
 	branch := flags.String("branch", "", "commit to the branch of this `name`, and leave the checkout alone")
 	reason := flags.String("reason", "", "why the lesson changes, in a `sentence` for the commit and for log")
 	against := againstFlag(cmd)
@@ -56,6 +63,10 @@ questioned; --dry-run says only that.`,
 	_ = cmd.RegisterFlagCompletionFunc("id", e.completeNames(true))
 	e.formatFlag(cmd)
 	cmd.RunE = e.withStore(func(s *store.Store, _ []string) error {
+		if *brief {
+			brief, err := learn.NewBrief(s, e.dir, flags.Lookup("fixed-by").Value.String())
+			return show(e, brief, err, render.Brief)
+		}
 		snapshot, err := e.snapshot(s)
 		if err != nil {
 			return err

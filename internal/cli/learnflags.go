@@ -18,21 +18,22 @@ const ofContext, ofLesson, ofAxis = "", "traps", "axes"
 type requestFlag struct {
 	name, within, field, usage string
 	list, commas               bool // it may be repeated; commas part its values too
+	isSwitch                   bool
 }
 
 // requestFlags returns a flag for each key of a lesson, and then those of its context.
 func requestFlags() (all []requestFlag) {
 	for _, key := range lesson.Keys {
 		if key.Flag != "" {
-			all = append(all, requestFlag{key.Flag, ofLesson, key.Name, key.Doc, key.IsList(), key.Form == lesson.Phrase})
+			all = append(all, requestFlag{key.Flag, ofLesson, key.Name, key.Doc, key.IsList(), key.Form == lesson.Phrase, key.IsSwitch()})
 		}
 	}
 	return append(all, []requestFlag{
-		{"context", ofContext, "context", "The `name` of the context to file it under (default: the lesson's own, else generic).", false, false},
-		{"description", ofContext, "description", "What the context is for, in a `sentence`.", false, false},
-		{"keyword", ofContext, "keywords", "`Words` that send a subject to the context.", true, true},
-		{"axis", ofAxis, "name", "The `name` of an axis to add or update. Without --statement, --question is the axis's.", false, false},
-		{"sublens", ofAxis, "sublenses", "A narrower `question` of that axis.", true, false},
+		{"context", ofContext, "context", "The `name` of the context to file it under (default: the lesson's own, else generic).", false, false, false},
+		{"description", ofContext, "description", "What the context is for, in a `sentence`.", false, false, false},
+		{"keyword", ofContext, "keywords", "`Words` that send a subject to the context.", true, true, false},
+		{"axis", ofAxis, "name", "The `name` of an axis to add or update. Without --statement, --question is the axis's.", false, false, false},
+		{"sublens", ofAxis, "sublenses", "A narrower `question` of that axis.", true, false, false},
 	}...)
 }
 
@@ -47,6 +48,8 @@ func flagFor(field string) string {
 func addRequestFlags(flags *pflag.FlagSet) {
 	for _, f := range requestFlags() {
 		switch {
+		case f.isSwitch:
+			flags.Bool(f.name, false, f.usage)
 		case f.commas:
 			flags.StringArray(f.name, nil, f.usage+" Part several with commas.")
 		case f.list:
@@ -85,7 +88,9 @@ func objectsFromFlags(flags *pflag.FlagSet) map[string]value.Value {
 }
 
 func (f requestFlag) given(flags *pflag.FlagSet) value.Value {
-	if !f.list {
+	if f.isSwitch {
+		return value.Value{Kind: value.Bool, Text: flags.Lookup(f.name).Value.String()}
+	} else if !f.list {
 		return value.Text(flags.Lookup(f.name).Value.String(), 0)
 	}
 	entries, _ := flags.GetStringArray(f.name)

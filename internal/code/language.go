@@ -146,7 +146,7 @@ var Languages = []*Language{
 		quotes:  []quote{{open: `'`, close: `'`, raw: true, long: true}, {open: `"`, close: `"`, raw: true}, {open: "`", close: "`", raw: true}},
 		actions: fields("ALTER ADD DROP MODIFY CHANGE RENAME VALIDATE"), separator: "GO",
 		optional: []list{fields("IF NOT EXISTS"), fields("IF EXISTS"), fields("ONLY"), fields("COLUMN"), fields("public .")},
-		ends: atSemicolon, traits: foldsCase | bareWords | literalBraces,
+		ends:     atSemicolon, traits: foldsCase | bareWords | literalBraces,
 		sections: text.LazyRegexp(`(?im)^--\s*(\+goose |\+migrate |migrate:|!|\+micrate )?(up|down)s?\b[ \w:]{0,20}\r?$`),
 	},
 	{

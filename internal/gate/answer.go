@@ -65,7 +65,7 @@ func Answer(o Options, r Reply) (Answered, error) {
 	if err := g.compare(); err != nil {
 		return Answered{}, err
 	}
-	if err := refusal(g.ledger(g.change), l, a); err != nil {
+	if err := cmp.Or(g.refuseForbidden(l, r.Command), refusal(g.ledger(g.change), l, a)); err != nil {
 		return Answered{}, err
 	}
 	paths, err := g.answer(l, &a, r.Command)
@@ -84,6 +84,24 @@ func Answer(o Options, r Reply) (Answered, error) {
 // TakesAnswers reports whether an answer can be given here. That takes a team's store in a working tree.
 func (g *Gate) TakesAnswers() bool { return g.HasStore && g.Repo != nil && g.Files.OnDisk() }
 
+// refuseForbidden lets an answer to a lesson that forbids through only if it is for files that could not be read.
+func (g *Gate) refuseForbidden(l *lesson.Lesson, command string) error {
+	if !l.Forbid || !l.Active {
+		return nil
+	}
+	if code, _ := g.standingOf(l, Held{}); command == "" && code.State != "" && code.State != answer.Repeated {
+		return nil
+	}
+	remedy := "change the code or the command. If the lesson is wrong, change it first, in a pull request of its own"
+	if l.Advice != "" {
+		remedy += ". Advice: " + text.Clip(l.Advice, maxShown)
+	}
+	return hint.Errorf("%w: lesson %s forbids this, and takes no answer", ErrRefused, text.OneLine(l.ID)).Fix("%s", remedy)
+}
+
+// maxShown is how many characters of a lesson's text a refusal repeats.
+const maxShown = 400
+
 func refusal(ledger *answer.Ledger, l *lesson.Lesson, a answer.Answer) error {
 	if len(a.Text) > maxAnswer {
 		return hint.Errorf("the answer is longer than 16 KiB").Fix("give the facts in a few sentences, and name the file that has the rest")
@@ -95,7 +113,6 @@ func refusal(ledger *answer.Ledger, l *lesson.Lesson, a answer.Answer) error {
 	if why == "" {
 		return nil
 	}
-	const maxShown = 400 // characters
 	remedy := fmt.Sprintf("answer \"%s\" with %s. %s", text.Clip(l.Question, maxShown), answer.WhatToSay, text.Clip(l.Guidance(), 2*maxShown))
 	return hint.Errorf("%w: lesson %s %s", ErrRefused, text.OneLine(l.ID), why).Fix("%s", strings.TrimSpace(remedy))
 }

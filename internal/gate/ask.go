@@ -15,7 +15,7 @@ import (
 // A Question is a lesson that the change's code sets off, and how it stands.
 type Question struct {
 	answer.Standing
-	Findings []analysis.Finding // one if it is unanswered, unless the team has switched that code off
+	Findings []analysis.Finding // one if it is open, unless the team has switched that code off
 }
 
 // ask puts the fired lessons to the change, and adds those on commands that it answers.
@@ -26,7 +26,7 @@ func (g *Gate) ask(fired []lesson.Firing, ledger *answer.Ledger) (questions []Qu
 	}
 	for _, f := range fired {
 		q := Question{Standing: ledger.Judge(f)}
-		if q.IsUnanswered() {
+		if q.IsOpen() {
 			q.Findings = g.findings(q.Standing)
 		}
 		questions = append(questions, q)
@@ -53,7 +53,7 @@ func standingOfCommand(ledger *answer.Ledger, l *lesson.Lesson, a answer.Answer)
 	if len(places) == 0 && len(l.Commands) > 0 && !l.OnCode() {
 		places = []lesson.Place{{Path: a.Path, Line: 1}}
 	}
-	if len(places) == 0 || ledger.Fault(l, a) != "" {
+	if len(places) == 0 || l.Forbid || ledger.Fault(l, a) != "" {
 		return s, false
 	}
 	s = answer.NewStanding(lesson.Firing{Lesson: l, Places: places})
@@ -95,7 +95,7 @@ func (g *Gate) unused(questions []Question, ledger *answer.Ledger) (files []chec
 	return files
 }
 
-// findings words the fault of an unanswered lesson, on the first place that is open.
+// findings words the fault of an open lesson, on the first place that is open.
 func (g *Gate) findings(s answer.Standing) []analysis.Finding {
 	cause := lesson.Describe(s.Open, func(p lesson.Place) string {
 		if p.Text == "" {
@@ -107,7 +107,10 @@ func (g *Gate) findings(s answer.Standing) []analysis.Finding {
 		cause += ": " + l.CauseAt(s.Open[0])
 	}
 	f := answer.Finding(s.Firing.Lesson, s.Line, s.Why, "set off by "+cause)
-	f.Fix = "run `" + answer.Command(s.ID, g.answerFlags) + "` and commit the file that it writes; give " + answer.WhatToSay
+	f.Fix = answer.MendFirst + "run `" + answer.Command(s.ID, g.answerFlags) + "` and commit the file that it writes; give " + answer.WhatToSay
+	if s.State == answer.Repeated {
+		f = answer.Repetition(s.Firing.Lesson, s.Line, "set off by "+cause)
+	}
 	findings := g.settings().Rules.Apply([]analysis.Finding{f})
 	for i := 0; g.options.Purpose == Committing && i < len(findings); i++ {
 		findings[i].Verdict = analysis.Warning

@@ -118,7 +118,7 @@ func TestAChangeCannotEscapeALesson(t *testing.T) {
 	const copied = answer.OnlyEdited
 	inDocument := sound + "\n## Lessons\n\n### drop\n\n" + said + "\n"
 	runCases(t, []gateCase{
-		{"the finding tells the story", has(), drops(), analysis.Reject, "last time: Dropping a table lost the invoices.\n  Advice: Rename it first.\n  fix: run `multidim answer drop"},
+		{"the finding tells the story", has(), drops(), analysis.Reject, "last time: Dropping a table lost the invoices.\n  Advice: Rename it first.\n  fix: mend the code, which clears the lesson; if it is right as it is, run `multidim answer drop"},
 		{"it deletes the lesson", has(), steps(removes(dropPath), drops()), analysis.Reject, unanswered},
 		{"it narrows the lesson", has(), drops(dropPath, dropLesson+"adds = ['DROP TABLE b']"), analysis.Reject, "adds 'DROP TABLE' removed"},
 		{"it lowers the lesson", has(), drops(dropPath, dropAdds+`severity = "low"`), analysis.Reject, unanswered},

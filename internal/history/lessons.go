@@ -146,8 +146,10 @@ func withLastAnswers(p *check.Project, fired []lesson.Firing, documents []string
 	for i, f := range fired {
 		f.Places = []lesson.Place{{}} // it is nowhere yet
 		lessons = append(lessons, Applicable{Standing: answer.NewStanding(f)})
-		lessons[i].State = ""
-		if f.NeedsAnswer() {
+		lessons[i].State, lessons[i].Forbid = "", f.Lesson.Forbid
+		if f.Lesson.Forbid && len(f.Lesson.Triggers) == 0 {
+			lessons[i].Question = ""
+		} else if f.NeedsAnswer() {
 			lessons[i].LastAnswer = past.Last(f.Lesson)
 		}
 	}
@@ -174,7 +176,7 @@ func current(g *gate.Gate) (Applying, error) {
 	lessons := slice.Map(result.Lessons, func(s answer.Standing) Applicable {
 		return Applicable{s, []string{firedAt(s)}, howToAnswerNow(s, g.Folder()), true}
 	})
-	urgency := []answer.State{answer.Unanswered, answer.Answered, answer.NotApplicable, answer.Suggested}
+	urgency := []answer.State{answer.Repeated, answer.Unanswered, answer.Answered, answer.NotApplicable, answer.Suggested}
 	slices.SortStableFunc(lessons, func(a, b Applicable) int { return slices.Index(urgency, a.State) - slices.Index(urgency, b.State) })
 	changed := slice.Keep(result.Documents, func(f check.File) bool { return f.Template != check.StoreFile })
 	return newApplying(lessons, relatedToDocuments(g.Project, slice.Map(changed, func(f check.File) string { return g.NameOf(f.Path) })), result.Notices), nil

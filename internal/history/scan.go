@@ -67,7 +67,7 @@ func NewScan(s *store.Store, ids, against []string, dir string, terminal io.Writ
 }
 
 func (s *Scan) add(r *Replay) error {
-	fired, files, err := r.OnTree(s.Lessons...)
+	fired, files, err := r.onTree(s.Lessons...)
 	s.Files += files
 	for _, f := range fired {
 		for _, p := range f.Places {
@@ -81,8 +81,18 @@ func (s *Scan) add(r *Replay) error {
 	return err
 }
 
-// OnTree returns where the lessons' `adds` match in the repository's working tree, and how many files they take.
-func (r Replay) OnTree(lessons ...*lesson.Lesson) (fired []lesson.Firing, files int, err error) {
+// Matches returns where each lesson's `adds` match in the files of the working tree that can be read.
+func (r Replay) Matches(lessons ...*lesson.Lesson) (map[*lesson.Lesson][]lesson.Place, error) {
+	fired, _, err := r.onTree(lessons...)
+	matches := map[*lesson.Lesson][]lesson.Place{}
+	for _, f := range fired {
+		matches[f.Lesson] = slice.Keep(f.Places, func(p lesson.Place) bool { return p.Unread == "" })
+	}
+	return matches, err
+}
+
+// onTree returns where the lessons' `adds` match in the repository's working tree, and how many files they take.
+func (r Replay) onTree(lessons ...*lesson.Lesson) (fired []lesson.Firing, files int, err error) {
 	set, top := r.Set(slice.Keep(lessons, func(l *lesson.Lesson) bool { return len(l.Adds) > 0 })...), source.Working(r.Place.Root, r.Place.Repo)
 	if set.IsEmpty() {
 		return nil, 0, nil

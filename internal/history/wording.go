@@ -46,7 +46,10 @@ func firedAt(s answer.Standing) string {
 	return "it is set off by " + lesson.Describe(places, func(lesson.Place) string { return at })
 }
 
-const needsNoAnswer = "it is a personal reminder, and needs no answer"
+const (
+	needsNoAnswer = "it is a personal reminder, and needs no answer"
+	takesNoAnswer = "it forbids such code and commands, so no answer clears it; follow its advice"
+)
 
 func byAnswerFile(id, folder string) string {
 	return fmt.Sprintf("run `%s` or call multidim_answer, and commit the file that it writes", answer.Command(id, answer.RepoFlag(folder)))
@@ -62,8 +65,10 @@ func howToAnswerAhead(f lesson.Firing, folder string) string {
 		return needsNoAnswer
 	}
 	var ways []string
-	if f.Lesson.OnCode() {
-		ways = append(ways, "once your edit sets it off, "+byAnswerFile(f.Lesson.ID, folder))
+	if f.Lesson.Forbid {
+		ways = append(ways, takesNoAnswer)
+	} else if f.Lesson.OnCode() {
+		ways = append(ways, "if your edit sets it off, "+answer.MendFirst+byAnswerFile(f.Lesson.ID, folder))
 	} else if len(f.Lesson.Commands) > 0 {
 		ways = append(ways, "before the command, "+byAnswerFile(f.Lesson.ID, folder)+"; give the command with --command, or as command")
 	}
@@ -78,10 +83,12 @@ func howToAnswerNow(s answer.Standing, folder string) string {
 	switch {
 	case s.Personal:
 		return needsNoAnswer
+	case s.State == answer.Repeated:
+		return takesNoAnswer
 	case !s.IsUnanswered():
 		return ""
 	case len(s.Places) > 0:
-		return byAnswerFile(s.ID, folder)
+		return answer.MendFirst + byAnswerFile(s.ID, folder)
 	}
 	return byHeading(s.ID) + "; `multidim check --fix` adds the heading"
 }

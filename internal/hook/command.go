@@ -17,12 +17,13 @@ import (
 )
 
 // onCommand says a low lesson, holds the command once for a medium one, and holds it until a high one is answered.
+// A lesson that forbids holds it for good.
 func (t *turn) onCommand() (agent.Reply, error) {
 	script := pattern.ReadScript(t.Text)
 	fired, err := t.inSites(script.Folders(), func(s *site) []lesson.Firing { return s.lessons.OnCommand(script) })
 	line := strings.Join(strings.Fields(t.Text), " ")
 	firstTry := func(l told) mark { return mark{t.session.said(), keyOf(l.Lesson) + "\x00" + line} }
-	var untilAnswered, once, mild []told
+	var forbidden, untilAnswered, once, mild []told
 	unread := ""
 	for _, l := range fired {
 		if l.Places[0].Unread != "" {
@@ -39,11 +40,16 @@ func (t *turn) onCommand() (agent.Reply, error) {
 		switch {
 		case l.Lesson.Severity == lesson.Low:
 			mild = append(mild, l)
+		case l.forbids():
+			forbidden, t.insists = append(forbidden, l), true
 		case l.Lesson.Severity == lesson.High && l.takesAnswer() && l.canBeAnswered():
 			untilAnswered, t.insists = append(untilAnswered, l), true
 		case t.isNew(firstTry(l)):
 			once = append(once, l)
 		}
+	}
+	if len(forbidden) > 0 {
+		return t.hold(commandForbidden, forbidden, forbiddenRemedy), nil
 	}
 	sortGravestFirst(once)
 	held := slices.Concat(untilAnswered, once)

@@ -41,7 +41,7 @@ func (t *turn) onEdit() (agent.Reply, error) {
 	if len(said) == 0 {
 		return agent.Reply{}, failure
 	}
-	return agent.Reply{Text: compose(aboutEdit, entriesOf(said), t.howToAnswer(said))}, nil
+	return agent.Reply{Text: compose(aboutEdit, entriesOf(said), t.howToClear(said))}, nil
 }
 
 func namesIn(dir string, paths []string) (names []string) {

@@ -87,6 +87,7 @@ func respond(r Request) (deliver func(), err error) {
 	if err != nil && answer.Text == "" {
 		return nil, fmt.Errorf("%s: %w", text.OneLine(e.Name), err)
 	}
+	answer = t.withOffer(answer)
 	if answer.Text == "" && e.Moment != agent.Stop {
 		answer = t.tellOfDropped()
 	}

@@ -275,6 +275,11 @@ func TestPersonalLessons(t *testing.T) {
 		said := a.edit("a.js", "console.log(2)\n")
 		a.says(said, "print (high; personal", "a.js:1")
 		testkit.Lacks(t, said, "multidim answer")
+		if name != "no repository" { // where nobody can tell what the session changed
+			held := a.stop()
+			a.holds(held, "the user's own lessons", "a.js:1")
+			testkit.Lacks(t, held, "old.js", "pull request")
+		}
 		a.quiet(a.stop())
 	}
 	testkit.Equal(t, "the personal store became a repository", team.personal.Has(".git"), false)

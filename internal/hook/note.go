@@ -68,8 +68,8 @@ func (t *turn) begin(s *site) (start, error) {
 	if s.repo == nil || t.session.load(startsFolder, s.root, &began) {
 		return began, nil
 	}
-	if !s.TakesAnswers && !slices.ContainsFunc(s.Lessons[lesson.Personal], (*lesson.Lesson).OnCode) {
-		return began, nil // no work can be asked about here
+	if !s.judgesWork() {
+		return began, nil
 	}
 	head, _ := s.repo.Head()
 	began.Top, began.Commit = s.repo.Root, head.Commit

@@ -26,7 +26,7 @@ func (v sieve) openGate() (*gate.Gate, error) {
 type openWork struct {
 	code      []lesson.Firing         // with the places that no answer covers
 	documents []check.File            // each with findings
-	rejecting map[*lesson.Lesson]bool // the lessons on code that reject the change, and do not just warn
+	holding   map[*lesson.Lesson]bool // the lessons on code that hold a stop, and do not just warn
 }
 
 // judge returns what is open in the whole change, whoever made it.
@@ -40,15 +40,15 @@ func (v sieve) judge() (open openWork, err error) {
 	if err != nil {
 		return open, err
 	}
-	open.rejecting = map[*lesson.Lesson]bool{}
+	open.holding = map[*lesson.Lesson]bool{}
 	for _, q := range result.Code {
-		if q.IsUnanswered() {
+		if q.IsOpen() {
 			q.Firing.Places = q.Open
 		}
-		if q.IsUnanswered() || q.Personal {
+		if q.IsOpen() || q.Personal {
 			open.code = append(open.code, q.Firing)
 		}
-		open.rejecting[q.Firing.Lesson] = analysis.VerdictOf(q.Findings) == analysis.Reject
+		open.holding[q.Firing.Lesson] = analysis.VerdictOf(q.Findings) == analysis.Reject || q.Personal && q.Severity != lesson.Low
 	}
 	if v.site.TakesAnswers {
 		open.documents = result.Documents

@@ -17,9 +17,13 @@ var notTheUsers = text.LazyRegexp(`(?s)<hook_context>.*?</hook_context>|<system-
 // maxPrompt is how many bytes of a prompt are read. What goes past that is a pasted file.
 const maxPrompt = 1 << 20
 
+func (t *turn) usersWords() string {
+	return notTheUsers().ReplaceAllString(t.Text[:min(len(t.Text), maxPrompt)], "\n\n")
+}
+
 // onPrompt says the lessons that the user's words trigger.
 func (t *turn) onPrompt() (agent.Reply, error) {
-	prompt := notTheUsers().ReplaceAllString(t.Text[:min(len(t.Text), maxPrompt)], "\n\n")
+	prompt := t.usersWords()
 	fired, err := t.inSites(nil, func(s *site) []lesson.Firing { return s.lessons.OnProse(lesson.Subject(prompt)) })
 	for i, l := range fired {
 		fired[i].cause = "the words " + text.Quote(l.Places[0].Text)

@@ -155,6 +155,11 @@ func exists(name string) bool {
 	return err == nil
 }
 
+// judgesWork reports whether an agent's edits can be asked about here.
+func (s *site) judgesWork() bool {
+	return s.TakesAnswers || s.repo != nil && slices.ContainsFunc(s.Lessons[lesson.Personal], (*lesson.Lesson).OnCode)
+}
+
 // top returns the folder from which the site's paths are named.
 func (s *site) top() string {
 	if s.repo != nil {
@@ -181,7 +186,11 @@ type told struct {
 func keyOf(l *lesson.Lesson) string { return l.ID + "\x00" + l.Statement }
 
 // takesAnswer reports whether `multidim answer` is the way to answer the lesson.
-func (l told) takesAnswer() bool { return l.site.TakesAnswers && l.NeedsAnswer() && !l.inProse }
+func (l told) takesAnswer() bool {
+	return l.site.TakesAnswers && l.NeedsAnswer() && !l.inProse && !l.forbids()
+}
+
+func (l told) forbids() bool { return len(l.Forbidden()) > 0 && !l.inProse }
 
 func sortGravestFirst(lessons []told) {
 	slices.SortStableFunc(lessons, func(a, b told) int { return a.Lesson.Severity.Rank() - b.Lesson.Severity.Rank() })

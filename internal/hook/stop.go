@@ -51,8 +51,11 @@ func (t *turn) onStop() (agent.Reply, error) {
 		}
 	}
 	t.marks = append(t.marks, round)
-	closing := t.howToAnswer(lessons) + " " + fmt.Sprintf(stopRemedy, answer.RepoFlag(t.repoOf(found[0].site)))
-	return agent.Reply{Text: compose(stopHeld, slice.Map(found, rejection.entry), closing), Hold: true}, nil
+	opening, closing := stopHeld, t.howToClear(lessons)+" "+fmt.Sprintf(stopRemedy, answer.RepoFlag(t.repoOf(found[0].site)))
+	if !slices.ContainsFunc(found, func(r rejection) bool { return r.lesson == nil || r.lesson.Origin != lesson.Personal }) {
+		opening, closing = stopHeldForUser, t.howToClear(lessons)
+	}
+	return agent.Reply{Text: compose(opening, slice.Map(found, rejection.entry), closing), Hold: true}, nil
 }
 
 // rank puts the gravest lessons first, and documents last.
@@ -91,7 +94,7 @@ func (t *turn) rootsWorkedIn() []string {
 }
 
 func (t *turn) rejections(s *site) (found []rejection, err error) {
-	if !s.TakesAnswers {
+	if !s.judgesWork() {
 		return nil, nil
 	}
 	if _, err := t.begin(s); err != nil {
@@ -106,7 +109,7 @@ func (t *turn) rejections(s *site) (found []rejection, err error) {
 		defer t.session.release(askedFolder, s.root)
 	}
 	open, err := v.openWork()
-	for _, f := range slice.Keep(open.code, func(f lesson.Firing) bool { return open.rejecting[f.Lesson] }) {
+	for _, f := range slice.Keep(open.code, func(f lesson.Firing) bool { return open.holding[f.Lesson] }) {
 		if marks, places := t.unasked(s, f); len(places) > 0 {
 			f.Places = places
 			found = append(found, rejection{site: s, lesson: new(t.onCode(s, f)), marks: marks})

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -37,10 +38,14 @@ const (
 	commandHeld          = "This command was held back, and did not run, because of lessons from earlier mistakes."
 	commandUnread        = "This command was held back once, and did not run. No lesson could be tried on it, because %s. The same command goes through if it is run again."
 	commandHeldForAnswer = "This command was held back, and did not run. It is held until the high lessons below are answered in this session."
+	commandForbidden     = "This command was held back, and did not run, because a lesson from an earlier mistake forbids it. It stays held."
+	stopHeldForUser      = "The work of this session sets off the user's own lessons. The stop is held once for this."
 	stopHeld             = "The work of this session would be rejected on its pull request. The stop is held once for this."
 
 	planRemedy       = `A plan answers under a heading "## Lessons", with "### ID" and the facts of this case, or "Does not apply, because ...", for each.`
 	commandRemedy    = "It is a step of its own, before the command, and frees only that command in this session."
+	mendRemedy       = "Mending the code clears a lesson."
+	forbiddenRemedy  = "A lesson that forbids takes no answer. If it is wrong, that is for the user to change."
 	commandHeldAgain = "They come when it is run again, and after that it goes through."
 	stopRemedy       = "`multidim check%s --changed` lists all that is open."
 	droppedRemedy    = "`multidim status` puts them back."
@@ -77,6 +82,10 @@ func (l told) entry() entry {
 	e := entry{fmt.Sprintf("%s (%s)", shown.ID, marks), []string{"Last time: " + shown.Incident()}}
 	if l.cause != "" {
 		e.lines = append(e.lines, "Set off by "+l.cause)
+	}
+	if l.forbids() {
+		advice := "Advice: " + text.AsSentence(cmp.Or(shown.Advice, "Do it another way"))
+		return entry{fmt.Sprintf("%s (%s; forbidden)", shown.ID, marks), append([]string{advice}, e.lines...)}
 	}
 	if l.NeedsAnswer() || shown.Question != lesson.DefaultQuestion {
 		e.lines = append(e.lines, "Question: "+shown.Question)
@@ -126,6 +135,21 @@ func compose(opening string, entries []entry, closing string) string {
 		}
 	}
 	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+// howToClear says how to be rid of lessons on code: by mending it, and only then by an answer.
+func (t *turn) howToClear(lessons []told) string {
+	var ways []string
+	if slices.ContainsFunc(lessons, func(l told) bool { return !l.inProse }) {
+		ways = append(ways, mendRemedy)
+	}
+	if how := t.howToAnswer(lessons); how != "" {
+		ways = append(ways, "If it is right as it is, "+how)
+	}
+	if slices.ContainsFunc(lessons, told.forbids) {
+		ways = append(ways, forbiddenRemedy)
+	}
+	return strings.Join(ways, " ")
 }
 
 // howToAnswer names the command that answers the lessons, or returns "" if none of them takes it.

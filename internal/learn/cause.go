@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -70,23 +69,37 @@ func (p past) lostCause(l *lesson.Lesson) []string {
 
 // misses says why a lesson fires neither on a commit's code nor on the documents that it wrote, or returns "" if it does.
 func (p past) misses(l *lesson.Lesson, commit gitrepo.Hash) (why string, err error) {
-	top, err := source.Commit(p.Place.Repo, commit)
+	made, closeIt, err := p.changeOf(commit)
 	if err != nil {
 		return "", err
 	}
-	defer top.Close()
-	for made, readErr := range top.History(commit, 1) {
-		fired, err := p.Set(l).OnChange(made.Change)
-		if cmp.Or(readErr, err) != nil {
-			break
-		}
-		if len(fired) > 0 || p.asksADocument(l, made.Folder(p.Place.Folder)) {
-			return "", nil
-		}
-		return p.whyMissed(l, made.Change), nil
+	defer closeIt()
+	fired, err := p.Set(l).OnChange(made.Change)
+	if err != nil || len(fired) > 0 || p.asksADocument(l, made.Folder(p.Place.Folder)) {
+		return "", err
 	}
-	return "", hint.Errorf("this clone lacks what commit %s changed, so the lesson cannot be tried on it", commit.Short()).
-		Fix("run `git fetch --unshallow`, or leave caused_by out")
+	if undone, _, _ := p.placesIn(l, made.Undone()); len(undone) > 0 {
+		return "this looks like the fix, since the lesson fires when it is undone; give it as fixed_by: --fixed-by " + commit.Short(), nil
+	}
+	return p.whyMissed(l, made.Change, "the commit"), nil
+}
+
+const unshallow = "run `git fetch --unshallow`"
+
+// changeOf returns what a commit changed. Unless that fails, the caller closes it.
+func (p past) changeOf(commit gitrepo.Hash) (made source.Past, closeIt func(), err error) {
+	top, err := source.Commit(p.Place.Repo, commit)
+	if err != nil {
+		return made, nil, err
+	}
+	for made, err := range top.History(commit, 1) {
+		if err == nil {
+			return made, top.Close, nil
+		}
+	}
+	top.Close()
+	return made, nil, hint.Errorf("this clone lacks what commit %s changed, so the lesson cannot be tried on it; nothing was written", commit.Short()).
+		Fix(unshallow + ", or leave the commit out")
 }
 
 func (p past) asksADocument(l *lesson.Lesson, change source.Change) bool {
@@ -94,49 +107,4 @@ func (p past) asksADocument(l *lesson.Lesson, change source.Change) bool {
 	written := slice.Keep(change.Edits, func(e source.Edit) bool { return e.Is == source.File && rules.Selection.Takes(e.Name) })
 	project := &check.Project{Rules: rules, Files: change.After, Dir: p.dir}
 	return len(project.AskedOf([]*lesson.Lesson{l}, slice.Map(written, func(e source.Edit) string { return e.Name }))) > 0
-}
-
-// A remedy quotes this many of a commit's files or lines, and this many characters of a line.
-const shownOfCommit, shownOfLine = 4, 100
-
-// whyMissed tries wider forms of a lesson on a commit's change, to say which part of it is too narrow.
-func (p past) whyMissed(l *lesson.Lesson, change source.Change) string {
-	if !l.OnCode() {
-		return "only paths and line patterns fire on code, and triggers on a design document that the commit wrote; " +
-			"add one of those, or name the commit in source"
-	}
-	placesOf := func(wider *lesson.Lesson) string {
-		fired, _ := p.Set(wider).OnChange(change) // it has just been read
-		if len(fired) == 0 {
-			return ""
-		}
-		return text.List(slice.Map(fired[0].Places, func(place lesson.Place) string {
-			if place.Text == "" {
-				return text.OneLine(place.Path)
-			}
-			return "`" + text.Clip(place.Text, shownOfLine) + "`"
-		}), shownOfCommit)
-	}
-	changed := placesOf(&lesson.Lesson{Paths: []string{"**"}})
-	if changed == "" {
-		return "the commit changes no file that the store watches; check the hash, and the settings scope and ignore"
-	}
-	withLines := func(touches ...string) *lesson.Lesson {
-		return &lesson.Lesson{Paths: l.Paths, Match: l.Match, Touches: touches}
-	}
-	if len(l.Paths) > 0 && placesOf(withLines()) == "" {
-		return "its paths take none of the files that the commit changed: " + changed +
-			`. A pattern with a slash starts at the repository's top, unless it starts with "**/"`
-	}
-	unfiltered := withLines(l.Touches...)
-	unfiltered.Adds, unfiltered.Removes = l.Adds, l.Removes
-	if matched := placesOf(unfiltered); matched != "" {
-		return "its filters (inside, outside, unless, changes or without) drop " + matched
-	}
-	asTouches := withLines(slices.Concat(l.Adds, l.Removes)...)
-	if matched := placesOf(asTouches); asTouches.ReadsLines() && matched != "" {
-		return "use touches: adds fires only on a new match and removes on one that goes, and the commit did otherwise with " + matched
-	}
-	anyLine := placesOf(&lesson.Lesson{Paths: l.Paths, Touches: []string{`\w`}})
-	return "no pattern matches a line that the commit changed, such as " + cmp.Or(anyLine, "none: it only moved them")
 }

@@ -1,4 +1,5 @@
-// Package learn proves a lesson: it tries it on the commit that caused it, on history and on the documents, and has the store commit it.
+// Package learn proves a lesson: it tries it on the fix, on the commit that caused the bug, on history, on today's code
+// and on the documents, and has the store commit it.
 package learn
 
 import (
@@ -6,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -53,38 +55,74 @@ type Trial struct {
 	Documents     []string         `json:"documents"`
 	Noisy         bool             `json:"noisy"`
 	Stops         string           `json:"fires_on_cause,omitempty"` // the commit, if the learn gave one
+	Proof         *Proof           `json:"proof,omitempty"`
+	Matches       []lesson.Place   `json:"matches"` // a sample of those in today's code
+	MatchCount    int              `json:"match_count"`
 }
 
+// maxQuoted is how many matches of a kind a learn quotes: as many as its author will read.
+const maxQuoted = 10
+
 // Run tries a request's lessons on history, and then commits it. It refuses
-// a lesson that does not fire on the commit which it gives as its cause.
+// a lesson that fails on the commit which it gives as its cause or as its fix.
 func Run(ctx context.Context, s *store.Store, request catalog.Request, o Options) (learned Learned, err error) {
 	p := past{history.NewReplay(s, o.Dir, o.Terminal), o.Dir}
-	causes, err := p.resolveCauses(request.Lessons)
 	others, othersErr := history.Against(o.Against, o.Dir, o.Terminal)
-	if err := cmp.Or(err, othersErr, p.refuseIdle(request.Lessons)); err != nil {
+	if err := cmp.Or(othersErr, p.refuseIdle(request.Lessons)); err != nil {
 		return learned, err
 	}
 	learned = Learned{DryRun: o.DryRun, Trials: []Trial{}}
 	// Commits are tried before the store is locked, since a replay may take seconds.
-	if o.DryRun || len(causes) > 0 {
+	proved, err := learned.prove(s, p, request, o.Branch)
+	request.Lessons = withoutUncommitted(request.Lessons)
+	if err == nil && o.DryRun {
 		learned.Learned, err = s.Preview(request, o.Branch)
-	}
-	if err == nil {
-		err = p.proveCauses(learned.Files, causes)
-	}
-	if err == nil && !o.DryRun {
+	} else if err == nil {
 		learned.Learned, err = s.Learn(ctx, request, o.Branch)
 	}
 	if err == nil {
-		learned.try(p, causes, o.Documents || o.DryRun)
+		learned.try(p, proved, o.Documents || o.DryRun)
 		for _, other := range others {
-			learned.try(past{other, o.Dir}, nil, true)
+			learned.try(past{other, o.Dir}, proofs{}, true)
 		}
-		learned.Notices = append(learned.Notices, unaskedPersonal(s, o)...)
+		learned.Notices = slices.Concat([]string{}, learned.Notices, proved.notices, unaskedPersonal(s, o))
 	} else if len(learned.Refused) > 0 && !s.Personal {
 		err = pointToPersonal(err, request)
 	}
 	return learned, err
+}
+
+// proofs are the commits that a learn's lessons have passed on.
+type proofs struct {
+	causes  []string
+	onFix   map[string]*Proof // by lesson
+	notices []string
+}
+
+// prove tries the lessons as the request would leave them. It puts full hashes into the request.
+func (l *Learned) prove(s *store.Store, p past, request catalog.Request, branch string) (proved proofs, err error) {
+	proved.causes, err = p.resolveCauses(request.Lessons)
+	snapshot, readErr := s.Current()
+	if err != nil || readErr != nil {
+		return proved, cmp.Or(err, readErr)
+	}
+	given, err := p.resolveFixes(request.Lessons, snapshot.Catalog)
+	defer given.close()
+	hasStoredFix := slices.ContainsFunc(request.Lessons, func(edit lesson.Edit) bool {
+		old := cmp.Or(snapshot.LessonFile(edit.ID), snapshot.LessonSaying(edit.Statement))
+		return old != nil && old.Lesson.FixedBy != ""
+	})
+	if err != nil || len(proved.causes)+len(given) == 0 && !hasStoredFix {
+		return proved, err
+	}
+	l.Learned, err = s.Preview(request, branch)
+	if err == nil {
+		err = p.proveCauses(l.Files, proved.causes)
+	}
+	if err == nil {
+		err = proved.addFixes(p, l.Files, given, snapshot.Catalog)
+	}
+	return proved, err
 }
 
 // A past is the repository that a lesson is tried in, as it was before the learn.
@@ -112,10 +150,10 @@ func (p past) refuseIdle(edits []lesson.Edit) error {
 }
 
 // try adds a trial for each lesson that the learn made or changed. With DryRun it tries all that were named.
-func (l *Learned) try(p past, causes []string, onDocuments bool) {
+func (l *Learned) try(p past, proved proofs, onDocuments bool) {
 	lessons := catalog.SetOf(slice.Keep(l.Files, func(f *catalog.File) bool {
 		changed := slices.ContainsFunc(l.Changes, func(c catalog.Change) bool { return c.Path == f.Path })
-		return f.Lesson != nil && f.Lesson.Active && (l.DryRun || changed)
+		return f.Lesson != nil && f.Lesson.Active && (l.DryRun || changed || proved.onFix[f.Lesson.ID] != nil)
 	})).From(lesson.Base)
 	if p.Replay == nil {
 		return
@@ -130,19 +168,22 @@ func (l *Learned) try(p past, causes []string, onDocuments bool) {
 	if onDocuments && slices.ContainsFunc(lessons, func(tried *lesson.Lesson) bool { return len(tried.Triggers) > 0 }) {
 		asked, documentsSeen, documentsErr = p.tryOnDocuments(lessons)
 	}
-	if err := cmp.Or(historyErr, documentsErr); err != nil {
+	today, treeErr := p.scan(lessons, proved.onFix)
+	if err := cmp.Or(historyErr, documentsErr, treeErr); err != nil {
 		l.Notices = append(l.Notices, fmt.Sprintf("the lesson could not be tried on the past: %v", err))
 	}
 	l.Notices = append(l.Notices, replayed.Notices...)
 	for _, tried := range lessons {
 		trial := Trial{Lesson: tried.ID, Repository: p.Name, Commits: append([]history.Commit{}, replayed.Fired[tried]...), Documents: append([]string{}, asked[tried]...)}
+		matches := today[tried]
+		trial.Proof, trial.Matches, trial.MatchCount = proved.onFix[tried.ID], append([]lesson.Place{}, slice.Spread(matches, maxQuoted)...), len(matches)
 		if tried.OnCode() {
 			trial.CommitsSeen = replayed.Seen
 		}
 		if len(tried.Triggers) > 0 {
 			trial.DocumentsSeen = documentsSeen
 		}
-		if slices.Contains(causes, tried.CausedBy) {
+		if slices.Contains(proved.causes, tried.CausedBy) {
 			trial.Stops = tried.CausedBy
 		} else if p.Name == "" {
 			l.Notices = append(l.Notices, p.lostCause(tried)...)
@@ -151,13 +192,28 @@ func (l *Learned) try(p past, causes []string, onDocuments bool) {
 	}
 }
 
+// scan returns where the lessons match today. It gives each proof what its lesson's `unless` has cleared.
+func (p past) scan(lessons []*lesson.Lesson, onFix map[string]*Proof) (map[*lesson.Lesson][]lesson.Place, error) {
+	withoutUnless := map[*lesson.Lesson]*lesson.Lesson{}
+	for _, l := range slice.Keep(lessons, func(l *lesson.Lesson) bool { return onFix[l.ID] != nil && len(l.Unless) > 0 }) {
+		withoutUnless[l] = l.Clone()
+		withoutUnless[l].Unless = nil
+	}
+	today, err := p.Matches(slices.AppendSeq(slices.Clone(lessons), maps.Values(withoutUnless))...)
+	for l, wider := range withoutUnless {
+		cleared := lesson.NotOnLinesOf(today[wider], today[l])
+		onFix[l.ID].Cleared, onFix[l.ID].ClearedCount = slice.Spread(cleared, maxQuoted/2), len(cleared)
+	}
+	return today, err
+}
+
 func (l *Learned) add(t Trial) {
 	t.Noisy = lesson.NoisyOnCommits(len(t.Commits), t.CommitsSeen) || lesson.NoisyOnDocuments(len(t.Documents), t.DocumentsSeen)
 	if t.Noisy {
 		l.Notices = append(l.Notices, fmt.Sprintf("lesson %s would be noisy%s: it fires on %s; narrow it, or make its severity low",
 			text.Quote(t.Lesson), history.In(t.Repository), lesson.Noise))
 	}
-	if t.CommitsSeen+t.DocumentsSeen > 0 || t.Stops != "" {
+	if t.CommitsSeen+t.DocumentsSeen+t.MatchCount > 0 || t.Stops != "" {
 		l.Trials = append(l.Trials, t)
 	}
 }

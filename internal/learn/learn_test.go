@@ -23,7 +23,7 @@ func TestALessonIsTriedOnHistory(t *testing.T) {
 	head := r.Head()
 	for _, path := range []string{os.Getenv("PATH"), ""} { // with git and without
 		out, _ := testkit.Run(t, r.Dir, []string{"PATH=" + path}, "learn", "--statement", "Lost.", "--adds", "DROP TABLE", "--dry-run")
-		testkit.Contains(t, out, "nothing was written", "questioned 1 of the last 4 commits", merge[:10], "(b.sql:2)")
+		testkit.Contains(t, out, "nothing was written", "questioned 1 of the last 4 commits", merge[:10], "b.sql:2  DROP TABLE a;")
 	}
 	testkit.Contains(t, learn(t, r, 0, "--trigger", "cutover", "--question", "When?", "--dry-run"), "would question 1 of 1 document", "docs/adr/1.md")
 	testkit.Equal(t, "what a dry run left", r.Head()+r.Status(), head)
@@ -39,8 +39,8 @@ func TestALessonThatMissesItsCauseIsRefused(t *testing.T) {
 	r, harmless, cause, _ := testkit.Incidents(t)
 	head := r.Head()
 	testkit.Contains(t, learn(t, r, 2, "--adds", "DROP TABLE", "--caused-by", harmless), "does not fire on commit "+harmless[:10], "`SELECT 1;`")
-	testkit.Contains(t, learn(t, r, 2, "--removes", "DROP TABLE", "--caused-by", cause), "use touches", "`DROP TABLE a;`")
-	testkit.Contains(t, learn(t, r, 2, "--adds", "DROP TABLE", "--path", "*.tf", "--caused-by", cause), "does not fire", "none of the files that the commit changed: b.sql")
+	testkit.Contains(t, learn(t, r, 2, "--removes", "DROP TABLE", "--caused-by", cause), "this looks like the fix", "--fixed-by "+cause[:10])
+	testkit.Contains(t, learn(t, r, 2, "--adds", "DROP TABLE", "--path", "*.tf", "--caused-by", cause), "does not fire", "none of the files that the commit changes: b.sql")
 	testkit.Contains(t, learn(t, r, 2, "--adds", "DROP TABLE", "--caused-by", strings.Repeat("a", 40)), "names no commit")
 	testkit.Contains(t, learn(t, r, 2, "--adds", "DROP TABLE", "--caused-by", harmless+"~1"), "changes no file that the store watches")
 	testkit.Equal(t, "what a refusal left", r.Head()+r.Status(), head)

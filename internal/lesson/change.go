@@ -82,7 +82,7 @@ func (s *search) run() ([]Firing, error) {
 			}
 		}
 		if s.isScan() {
-			return InOrder(places)
+			return slices.CompactFunc(InOrder(places), Place.SharesLineWith)
 		}
 		return oneForEachStatement(InOrder(places))
 	})

@@ -16,7 +16,7 @@ import (
 // An Edit makes a lesson or updates one. A text that is "" and a list that is nil are left out, and stay as they are.
 type Edit struct {
 	*Lesson
-	Switches []string // the names of the keys of true or false that it sets
+	Sets []string // the names of the keys that it sets even if their values are false or ""
 }
 
 // maxPatterns is how many patterns one key may hold. A lesson that needs more is several lessons.
@@ -33,7 +33,7 @@ func ReadEdit(r *value.Reader) Edit {
 			*field = key.readList(r)
 		case *bool:
 			if given := r.Bool(key.Name); given != nil {
-				*field, e.Switches = *given, append(e.Switches, key.Name)
+				*field, e.Sets = *given, append(e.Sets, key.Name)
 			}
 		}
 	}
@@ -88,7 +88,10 @@ func (l *Lesson) With(e Edit) *Lesson {
 	for _, key := range Keys {
 		switch field := key.Field(edited).(type) {
 		case *string:
-			*field = cmp.Or(*key.Field(e.Lesson).(*string), *key.Field(l).(*string))
+			*field = *key.Field(e.Lesson).(*string)
+			if !slices.Contains(e.Sets, key.Name) {
+				*field = cmp.Or(*field, *key.Field(l).(*string))
+			}
 		case *[]string:
 			*field = *key.Field(l).(*[]string)
 			if given := *key.Field(e.Lesson).(*[]string); given != nil {
@@ -96,7 +99,7 @@ func (l *Lesson) With(e Edit) *Lesson {
 			}
 		case *bool:
 			*field = *key.Field(l).(*bool)
-			if slices.Contains(e.Switches, key.Name) {
+			if slices.Contains(e.Sets, key.Name) {
 				*field = *key.Field(e.Lesson).(*bool)
 			}
 		}

@@ -127,6 +127,7 @@ func (s *side) lines(h *hit) (first, last int) {
 const (
 	maxLinesKept = 12
 	maxLineKept  = 400 // bytes
+	maxOpening   = 24  // bytes of the match itself
 )
 
 // placeOf quotes a hit.
@@ -134,6 +135,7 @@ func (s *side) placeOf(h *hit) *Place {
 	line := s.LineOf(h.match.Start)
 	first, last := s.lines(h)
 	p := &Place{Line: s.number(line), Digest: h.digest, pattern: h.match.Pattern.Written}
+	p.opening = strings.Clone(s.At(code.Span{Start: h.match.Start, End: min(h.match.End, h.match.Start+maxOpening)}))
 	p.EndLine = max(p.Line, s.number(last))
 	if line-first >= maxLinesKept {
 		first = line - maxLinesKept/2

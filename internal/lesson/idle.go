@@ -56,6 +56,9 @@ func (l *Lesson) Mistakes() (faults []Fault) {
 	l.checkPatterns(check, func(key string, i int, err error) {
 		faults = append(faults, Fault{key, fmt.Sprintf("%s[%d] %v", key, i, err), hint.Of(err)})
 	})
+	if l.Forbid && !l.OnCode() && len(l.Commands) == 0 {
+		faults = append(faults, Fault{"forbid", "forbid is for code and commands, and the lesson has only triggers", "give it a pattern or a command, or leave forbid out"})
+	}
 	for _, key := range slice.Keep(Keys, func(k Key) bool { return k.Role == Narrows && len(k.Values(l)) > 0 }) {
 		switch {
 		case key.Form == Pattern && !l.ReadsLines():

@@ -111,6 +111,10 @@ var Keys = []Key{{
 	Doc:  "A `program` with the arguments that make it risky for an agent to run: git push --force.",
 	Role: SetsOff, Check: compiles(pattern.NewCommand), Weakens: losesCommand,
 }, {
+	Name: "forbid", Flag: "forbid", Field: func(l *Lesson) any { return &l.Forbid },
+	Doc:     "No answer passes: only changing the code or the command does.",
+	Weakens: func(old, now *Lesson) bool { return old.Forbid && !now.Forbid }, Describe: describeForbid,
+}, {
 	Name: "evidence", Flag: "evidence", Field: func(l *Lesson) any { return &l.Evidence },
 	Doc:  "An answer must hold one of these `kinds`: figure, file or link.",
 	Form: Phrase, Choices: []string{Figure, File, Link}, Weakens: takesMoreAnswers,
@@ -123,6 +127,9 @@ var Keys = []Key{{
 }, {
 	Name: "caused_by", Flag: "caused-by", Field: func(l *Lesson) any { return &l.CausedBy },
 	Doc: "The `commit` that caused it. The lesson must fire on it.",
+}, {
+	Name: "fixed_by", Flag: "fixed-by", Field: func(l *Lesson) any { return &l.FixedBy },
+	Doc: "The `commit` that mended it, or uncommitted. The lesson must fire when that is undone, and be quiet on it.",
 }, {
 	Name: "severity", Flag: "severity", Field: func(l *Lesson) any { return (*string)(&l.Severity) },
 	Doc:     "The `level`: high, medium (default) or low, which only warns.",
@@ -146,6 +153,12 @@ var Keys = []Key{{
 func (k Key) IsList() bool {
 	_, isList := k.Field(&Lesson{}).(*[]string)
 	return isList
+}
+
+// IsSwitch reports whether the key holds true or false.
+func (k Key) IsSwitch() bool {
+	_, isSwitch := k.Field(&Lesson{}).(*bool)
+	return isSwitch
 }
 
 // Tidy returns the entries of a list as they compare.
@@ -251,6 +264,13 @@ func describeSeverity(old, now *Lesson) string {
 		verb = "lowered"
 	}
 	return fmt.Sprintf("severity %s from %s to %s", verb, old.Severity, now.Severity)
+}
+
+func describeForbid(_, now *Lesson) string {
+	if now.Forbid {
+		return "now forbids, and takes no answer"
+	}
+	return "no longer forbids, and takes an answer"
 }
 
 func describeActive(_, now *Lesson) string {

@@ -41,6 +41,8 @@ type Lesson struct {
 	Evidence  []string `json:"evidence,omitempty"`
 	Owner     string   `json:"owner,omitempty"`
 	CausedBy  string   `json:"caused_by,omitempty"`
+	FixedBy   string   `json:"fixed_by,omitempty"`
+	Forbid    bool     `json:"forbid,omitempty"`
 
 	compileOnce sync.Once
 	compiled    *patterns

@@ -3,13 +3,11 @@ package lesson
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
-	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/words"
 )
 
@@ -118,6 +116,11 @@ type Firing struct {
 // NeedsAnswer reports whether the work must answer the lesson.
 func (f Firing) NeedsAnswer() bool { return !f.Suggested && f.Origin != Personal }
 
+// Forbidden returns the places that no answer can clear. Words are never forbidden, and neither is what could not be read.
+func (f Firing) Forbidden() []Place {
+	return slice.Keep(f.Places, func(p Place) bool { return f.Lesson.Forbid && p.Unread == "" && p.Path+p.Command != "" })
+}
+
 // Files lists the files in which the lesson fired.
 func (f Firing) Files() []string {
 	return slices.Compact(slice.Map(f.Places, func(p Place) string { return p.Path }))
@@ -132,46 +135,6 @@ func KeepPlaces(fired []Firing, wanted func(*Lesson, Place) bool) (kept []Firing
 		}
 	}
 	return kept
-}
-
-// A Place is a statement of code, a trigger in prose, or a command.
-type Place struct {
-	Path    string `json:"path"`               // from the top of the repository; only code has one
-	Line    int    `json:"line"`               // for a removed line, where it was
-	EndLine int    `json:"end_line,omitempty"` // of a statement
-	Text    string `json:"text,omitempty"`     // the statement's lines, the trigger or the command's pattern; "" for a whole file
-	Removed bool   `json:"removed,omitempty"`
-	Unread  string `json:"unread,omitempty"` // why the file's lines, or the command, could not be read
-
-	LinesAbove int            `json:"-"` // how many lines of Text stand before Line
-	Statement  string         `json:"-"` // on one line, as an answer stores it; "" if it is long or may hold a secret
-	Command    string         `json:"-"` // the simple command that matched, as it may be shown
-	Digest     pattern.Digest `json:"-"` // of the statement, the whole file or the command; zero if it was not read
-
-	pattern string // that matched
-}
-
-// OwnLine returns the line of the text on which the match starts.
-func (p Place) OwnLine() string { return strings.Split(p.Text, "\n")[p.LinesAbove] }
-
-// Describe completes "it is set off by …" for places in code. name says what to call the first of them.
-func Describe(places []Place, name func(Place) string) string {
-	first := places[0]
-	cause := name(first)
-	switch {
-	case first.Unread != "":
-		cause = "changing " + cause + ", which could not be read: " + first.Unread
-	case first.Text == "" && first.Removed:
-		cause = "deleting " + cause
-	case first.Text == "":
-		cause = "changing " + cause
-	case first.Removed:
-		cause = "removing " + cause
-	}
-	if len(places) > 1 {
-		cause += " and " + text.Count(len(places)-1, "more place")
-	}
-	return cause
 }
 
 // fire returns the lessons for which find gives a place.

@@ -58,7 +58,7 @@ func viewsOf(name string, contents source.Contents) iter.Seq[*view] {
 	return func(yield func(*view) bool) {
 		before, after := text.Code(contents.Before), text.Code(contents.After)
 		var old, now *code.Notebook
-		if path.Ext(name) == ".ipynb" {
+		if strings.EqualFold(path.Ext(name), ".ipynb") {
 			old, now = code.ReadNotebook(before), code.ReadNotebook(after)
 		}
 		hasCells := old != nil && now != nil && max(len(old.Code), len(now.Code)) <= maxWhole

@@ -88,7 +88,10 @@ func codesOf(t *testing.T, e analysis.Rule, example string) (codes []analysis.Co
 		result = addRecord(t, example)
 	}
 	if e.Form == "answer" {
-		result = addAnswer(t, example)
+		result = judgeDrop(t, "", "db/0042.sql", "ALTER TABLE users DROP COLUMN fax;", ".answers/drop/a.toml", example)
+	}
+	if e.Form == "code" {
+		result = judgeDrop(t, "forbid = true", "db/0042.sql", example)
 	}
 	testkit.Must(t, err)
 	for _, f := range result.Files {
@@ -99,11 +102,11 @@ func codesOf(t *testing.T, e analysis.Rule, example string) (codes []analysis.Co
 	return codes
 }
 
-// addAnswer judges a change that drops a column, and gives that answer.
-func addAnswer(t *testing.T, file string) *check.Result {
+// judgeDrop judges a change that adds some files, by a lesson on dropped columns that has more keys.
+func judgeDrop(t *testing.T, keys string, namesAndContents ...string) *check.Result {
 	r := testkit.NewStore(t)
-	base := r.Commit("contexts/a/traps/drop.toml", "statement = 'A dropped column lost data.'\nadds = ['DROP COLUMN']")
-	r.Write("db/0042.sql", "ALTER TABLE users DROP COLUMN fax;", ".answers/drop/a.toml", file)
+	base := r.Commit("contexts/a/traps/drop.toml", "statement = 'A dropped column lost data.'\nadds = ['DROP COLUMN']\n"+keys)
+	r.Write(namesAndContents...)
 	result, err := gate.Run(gate.Options{Options: check.Options{Dir: r.Dir}, Base: base})
 	testkit.Must(t, err)
 	return &result.Result
@@ -143,7 +146,7 @@ func TestTheManualListsEveryCode(t *testing.T) {
 		"`multidim explain CODE` prints the same. An example shows only the part that matters; the rest is as in\n" +
 		"[this sound document](examples/sound.md). A test runs each one.\n"
 	for _, e := range analysis.Rules {
-		language := map[string]string{"json": "json", "trap": "toml", "answer": "toml", "path": "text", "markdown": "markdown", "document": "markdown"}[e.Form]
+		language := map[string]string{"json": "json", "trap": "toml", "answer": "toml", "path": "text", "code": "sql", "markdown": "markdown", "document": "markdown"}[e.Form]
 		page += fmt.Sprintf("\n### %s\n\n%s. %s\nFix: %s.\n\nFails:\n\n```%s\n%s\n```\n\nPasses:\n\n```%[5]s\n%[7]s\n```\n",
 			e.Code, e.Verdict, strings.TrimSpace(e.When+" "+e.Setting), e.Fix, language, e.Failing, e.Passing)
 	}

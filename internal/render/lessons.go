@@ -9,14 +9,13 @@ import (
 
 	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/gate"
-	"github.com/multidim-go/multidim/internal/history"
-	"github.com/multidim-go/multidim/internal/learn"
 	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-var stateWords = map[answer.State]string{answer.Answered: "answered", answer.NotApplicable: "said not to apply", answer.Unanswered: "unanswered", answer.Suggested: "suggested"}
+var stateWords = map[answer.State]string{answer.Answered: "answered", answer.NotApplicable: "said not to apply", answer.Unanswered: "unanswered",
+	answer.Repeated: "repeated", answer.Suggested: "suggested"}
 
 // lastAnswerLabel marks an answer that was given for other work, so that nobody takes it for this one's.
 const lastAnswerLabel = "last answer, from elsewhere"
@@ -74,30 +73,11 @@ func Answered(a gate.Answered) string {
 	return p.String() + Notices(a.Notices)
 }
 
-// trials writes what lessons would have asked in the past.
-func (p *page) trials(trials []learn.Trial) {
-	for _, t := range trials {
-		if t.Stops != "" {
-			p.line("Lesson %s fires on commit %s, which caused the incident.", text.OneLine(t.Lesson), short(t.Stops))
-		}
-		if t.CommitsSeen > 0 {
-			p.line("Lesson %s would have questioned %d of the last %s%s.", text.OneLine(t.Lesson), len(t.Commits), text.Count(t.CommitsSeen, "commit"), history.In(t.Repository))
-		}
-		p.commits(t.Commits, maxInline)
-		if t.DocumentsSeen > 0 {
-			p.line("Lesson %s would question %d of %s%s.", text.OneLine(t.Lesson), len(t.Documents), text.Count(t.DocumentsSeen, "document"), history.In(t.Repository))
-		}
-		if len(t.Documents) > 0 {
-			p.line("  %s", text.Clip(text.List(t.Documents, maxInline), maxProse))
-		}
-	}
-}
-
 // lessonTableHead opens the summary's table of questions and answers.
 const lessonTableHead = "### Lessons and their answers\n\nmultidim cannot tell whether an answer is true. That is for the reviewer.\n\n" +
 	"| Lesson | Where | Question and answer |\n| --- | --- | --- |"
 
-var stateMarks = map[answer.State]string{answer.Answered: "✅", answer.NotApplicable: "➖", answer.Unanswered: "❓", answer.Suggested: "💡"}
+var stateMarks = map[answer.State]string{answer.Answered: "✅", answer.NotApplicable: "➖", answer.Unanswered: "❓", answer.Repeated: "⛔", answer.Suggested: "💡"}
 
 // lessonRows returns a row of that table for each lesson but those that are only suggested. An open one gets a link to answer it, if the branch is known.
 func lessonRows(r *gate.Result, branch Branch) []string {

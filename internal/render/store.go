@@ -9,6 +9,7 @@ import (
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/learn"
+	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
@@ -25,12 +26,20 @@ func (p *page) changes(changes []catalog.Change, limit int) {
 		p.line("  %s", described)
 		p.labelled("    ", "reason", c.Reason)
 		if c.Action == catalog.Added && c.Lesson != nil {
-			p.line("    asks \"%s\" on: %s", text.Clip(c.Lesson.Question, maxName), text.Clip(c.Lesson.InWords(), maxName))
+			p.line("    %s", asksOn(c.Lesson))
 		}
 	}
 	if len(changes) > limit {
 		p.line("  and %d more", len(changes)-limit)
 	}
+}
+
+// asksOn says what a lesson does, and when.
+func asksOn(l *lesson.Lesson) string {
+	if l.Forbid {
+		return "forbids: " + text.Clip(l.InWords(), maxProse)
+	}
+	return fmt.Sprintf("asks \"%s\" on: %s", text.Clip(l.Question, maxProse), text.Clip(l.InWords(), maxProse))
 }
 
 // labelled writes a line for each of the texts that is not empty. They are given as labels and texts in turn.
@@ -195,8 +204,8 @@ func Listing(l catalog.Listing) string {
 				state = "retired"
 			}
 			p.line("  lesson %s (%s): %s", text.OneLine(t.ID), state, text.OneLine(t.Statement))
-			p.line("    asks \"%s\" on: %s", text.OneLine(t.Question), text.OneLine(t.InWords()))
-			p.labelled("    ", "advice", t.Advice, "source", t.Source, "owner", t.Owner, "caused by", t.CausedBy, "evidence", strings.Join(t.Evidence, " or "))
+			p.line("    %s", asksOn(t))
+			p.labelled("    ", "advice", t.Advice, "source", t.Source, "owner", t.Owner, "caused by", t.CausedBy, "fixed by", t.FixedBy, "evidence", strings.Join(t.Evidence, " or "))
 		}
 	}
 	if l.NextCursor != "" {

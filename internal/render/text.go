@@ -10,6 +10,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/slice"
@@ -149,9 +150,13 @@ func Tally(r *gate.Result) string {
 	}
 	documents := r.Rejected - rejected[check.StoreFile] - rejected[check.ChangedCode]
 	tally := fmt.Sprintf("%s checked, %d rejected, %s", text.Count(r.Checked, noun), documents, text.Count(r.Warnings, "warning"))
-	if len(r.Code) > 0 {
+	asked := slice.Keep(r.Code, func(q gate.Question) bool { return q.State != answer.Repeated })
+	if len(asked) > 0 {
 		open := slice.Keep(r.Code, gate.Question.IsUnanswered)
-		tally = fmt.Sprintf("%s on code asked, %d unanswered; %s", text.Count(len(r.Code), "lesson"), len(open), tally)
+		tally = fmt.Sprintf("%s on code asked, %d unanswered; %s", text.Count(len(asked), "lesson"), len(open), tally)
+	}
+	if repeated := len(r.Code) - len(asked); repeated > 0 {
+		tally = text.Count(repeated, "forbidden mistake") + " repeated; " + tally
 	}
 	if rejected[check.StoreFile] > 0 {
 		tally += "; " + text.Count(rejected[check.StoreFile], "store file") + " to mend"

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/share"
@@ -65,7 +64,7 @@ func Usage(r *history.Report, c Colours) string {
 		p.labelled("  ", "source", u.Source, "owner", u.Owner, "asks", u.Question, "advice", u.Advice)
 		p.line("  %s", strings.TrimSpace(fmt.Sprintf("%s %s, %s, %s", sparkline(u.ByMonth), text.Count(len(u.Commits), "commit"), text.Count(len(u.Documents), "document"), answerCount(u.Answers))))
 		if len(r.Lessons) == 1 {
-			p.commits(u.Firings, len(u.Firings))
+			p.commits("  ", u.Firings, len(u.Firings))
 			for _, name := range u.Documents {
 				p.line("  %s", text.OneLine(name))
 			}
@@ -92,15 +91,6 @@ func Usage(r *history.Report, c Colours) string {
 	}
 	p.notices("warning", r.Notices)
 	return p.String()
-}
-
-func (p *page) commits(commits []history.Commit, limit int) {
-	for _, c := range slice.First(commits, limit) {
-		p.line("  %s %s %s (%s:%d)", short(c.Hash), c.Date.Format(time.DateOnly), text.Clip(c.Subject, maxQuote), text.Clip(c.Place.Path, maxName), c.Place.Line)
-	}
-	if len(commits) > limit {
-		p.line("  and %d more", len(commits)-limit)
-	}
 }
 
 // UsageMarkdown writes a report as Markdown, within the size of a job summary.

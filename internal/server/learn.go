@@ -54,6 +54,7 @@ var learnTool = tool{
 			written := counts(learned) + render.Learned(learned) // before the trials are cut
 			for i, trial := range learned.Trials {
 				learned.Trials[i].Commits, learned.Trials[i].Documents = fitting(trial.Commits, replyBudget/4), fitting(trial.Documents, replyBudget/4)
+				learned.Trials[i].Matches = fitting(trial.Matches, replyBudget/4)
 			}
 			learned.Trials = fitting(learned.Trials, replyBudget)
 			return reply{written, learned, notices}, nil

@@ -181,6 +181,18 @@ func TestWhatEveryConversationCarriesStaysSmall(t *testing.T) {
 	testkit.Contains(t, prompt.Messages[0].Content.(*mcp.TextContent).Text, "caused_by", "dry_run", "touches")
 }
 
+func TestAnAgentProvesALessonOnItsFix(t *testing.T) {
+	repo := testkit.NewStore(t)
+	repo.Commit("a.py", "get(a)\n", "b.py", "get(b)\n")
+	repo.Commit("a.py", "get(a, timeout=5)\n")
+	c := connect(t, repo.Dir)
+	testkit.Contains(t, c.prompt("learn_from_fix", map[string]string{"fixed_by": "HEAD"}), "# From a fix to a lesson", "+get(a, timeout=5)")
+	trap := args{"trap_id": "slow", "fixed_by": "HEAD", "match": "code", "adds": []string{"get(...)"}, "forbid": true}
+	c.refused("learn", args{"context": "web", "traps": []args{trap}}, "does not fire when")
+	trap["unless"] = []string{"timeout="}
+	testkit.Contains(t, c.call("learn", args{"context": "web", "traps": []args{trap}}).structured, `"proof":{`, `"text":"get(b)"`, `"forbid":true`)
+}
+
 func TestTheToolsFollowAnAgentIntoAWorktree(t *testing.T) {
 	repo, moved := testkit.NewStore(t), testkit.Folder(t)
 	repo.Commit("contexts/db/traps/drop.toml", "statement = 'A dropped table lost the invoices.'\nadds = ['DROP']")

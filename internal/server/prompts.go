@@ -11,12 +11,15 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/learn"
+	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
 const (
 	analyzing = "Think a subject through with the team's lessons, and validate the result"
 	learning  = "Turn an incident into a lesson on the code that caused it, tried on history first"
+	proving   = "Turn a bug fix into a lesson that stops the same mistake, and prove it on that fix"
 )
 
 const analyzePrompt = `Think the subject below through. Look up the facts first, and call multidim_lessons with the subject as its task, for related earlier decisions. Then write the sections, and call multidim_validate with the frame {"subject": %q, "depth": %q, "frame_id": %q}. Redo only what it rejects. End by telling me the conclusion, what it rests on, and what is still unknown.
@@ -52,6 +55,9 @@ func (s *Server) addPrompts(server *mcpserver.MCPServer) {
 	server.AddPrompt(mcp.NewPrompt("learn_from_incident", mcp.WithPromptDescription(learning),
 		mcp.WithArgument("incident", mcp.ArgumentDescription("What went wrong, and what it cost; on a command line, put it in quotes. By default, what this conversation says")),
 	), promptToLearn)
+	server.AddPrompt(mcp.NewPrompt("learn_from_fix", mcp.WithPromptDescription(proving),
+		mcp.WithArgument("fixed_by", mcp.ArgumentDescription("The commit that mended the bug, or uncommitted. By default, the fix in this conversation")),
+	), s.promptToProve)
 }
 
 func isOneWord(s string) bool { return len(strings.Fields(s)) == 1 }
@@ -86,4 +92,16 @@ func promptToLearn(_ context.Context, request mcp.GetPromptRequest) (*mcp.GetPro
 		preface = fmt.Sprintf(mayBeCut, " as the incident, and otherwise ask me what happened")
 	}
 	return userMessage(learning, preface+fmt.Sprintf(incidentPrompt, incident)), nil
+}
+
+func (s *Server) promptToProve(_ context.Context, request mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+	brief, err := learn.NewBrief(s.Store, s.Dir, strings.TrimSpace(request.Params.Arguments["fixed_by"]))
+	if err != nil {
+		return nil, badRequest(err)
+	}
+	task := "Turn the fix below into a lesson, by this guide.\n\n"
+	if brief.FixedBy == "" {
+		task = "Turn the fix in this conversation into a lesson, by this guide. If there is none, ask me which commit it is.\n\n"
+	}
+	return userMessage(proving, task+render.Brief(brief)), nil
 }

@@ -23,14 +23,14 @@ import (
 )
 
 // instructions open with the one line that matters, since some clients show no more.
-const instructions = `Call multidim_lessons before you start a task, edit files or run a risky command: it returns this team's lessons that apply, and is short when none does.
+const instructions = `Call multidim_lessons before you start a task, edit files or run a risky command: it returns this team's lessons that apply. Call multidim_learn when the user states a lasting rule, or says to remember a fix.
 A lesson is a mistake that was paid for once, with a question that the pull request must answer. multidim calls no model: you do the thinking.
 1. Before the work: multidim_lessons with the task, the paths or the command. Follow the advice, and read the related decisions, above all a rejected one.
 2. Before you finish: multidim_lessons with no arguments, for the lessons that your change sets off.
-3. Answer each unanswered one with multidim_answer, and commit the file that it writes. Give facts that you have looked up, or "Does not apply, because ...". If you do not know, ask the user; never make an answer up or copy the last one. Personal and suggested lessons need no answer.
+3. Mend the code, which clears a lesson. If the code is right as it is, answer with multidim_answer, and commit the file that it writes; a repeated one takes no answer. Give facts that you have looked up, or "Does not apply, because ...". If you do not know, ask the user; never make an answer up or copy the last one. Personal and suggested lessons need no answer.
 For a design document, write the decision, then check it with multidim_check: the pull request will see the same.
 For a decision that is costly to get wrong: multidim_analyze with format "v2", fill in every required section, then multidim_validate with {subject, depth, frame_id} as the frame. Redo only what was rejected, for at most max_validation_rounds; then tell the user what is left.
-Learn sparingly: multidim_learn is for a mistake that cost something and could recur. Tie it to code (paths with a line pattern, or commands), give caused_by, and try it with dry_run first. Set personal for a habit of this user alone.`
+Learn sparingly: multidim_learn is for a mistake that cost something and could recur. Follow the remember skill or the prompt learn_from_fix: tie it to code or commands, give fixed_by, and read the matches of a dry_run first. Set personal for a habit of this user alone.`
 
 // A Server serves one store.
 type Server struct {

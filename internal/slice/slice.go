@@ -32,3 +32,12 @@ func Find[T any](items []T, wanted func(T) bool) (found T, ok bool) {
 	}
 	return found, false
 }
+
+// Spread returns at most n items, taken at even steps from the whole list.
+func Spread[T any](items []T, n int) []T {
+	spread := make([]T, min(n, len(items)))
+	for i := range spread {
+		spread[i] = items[i*len(items)/len(spread)]
+	}
+	return spread
+}

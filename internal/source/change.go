@@ -30,7 +30,7 @@ type Edit struct {
 	RenamedFrom string // the old name, in a change that is Joined
 	MergedAs    string // the name that a merge would give the file, if the other side has renamed it
 
-	oldHash, newHash gitrepo.Hash // the new one is "" for a file that is only on disk
+	oldHash, newHash gitrepo.Hash // "" for a file that is only on disk
 	besideOld        string       // of a new file in a folder that the change renames: its name in the old folder
 	merged           []byte       // its content once the other side's edits are merged in
 }
@@ -65,6 +65,13 @@ func Compare(before, after *Tree) (Change, error) {
 	}
 	changes, err := before.commit.Changes(after.commit)
 	return Change{Before: before, After: after, Edits: editsOf(changes)}, err
+}
+
+// Undone returns the change that leads back.
+func (c Change) Undone() Change {
+	return Change{Before: c.After, After: c.Before, Edits: slice.Map(c.Edits, func(e Edit) Edit {
+		return Edit{Name: e.Name, Was: e.Is, Is: e.Was, oldHash: e.newHash, newHash: e.oldHash}
+	})}
 }
 
 func editsOf(changes []gitrepo.Change) []Edit {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -36,6 +37,9 @@ func (c Change) Read(edits []Edit, limit int64, visit func(Edit, Contents)) {
 			if e.Is == File && e.newHash == "" && contents.Err == nil {
 				contents.After, contents.Err = disk.ReadAtMost(c.After, e.Name, limit)
 			}
+			if e.Was == File && e.oldHash == "" && contents.Err == nil {
+				contents.Before, contents.Err = disk.ReadAtMost(c.Before, e.Name, limit)
+			}
 			if e.merged != nil {
 				contents.After, contents.Own = e.merged, contents.After
 			}
@@ -47,14 +51,14 @@ func (c Change) Read(edits []Edit, limit int64, visit func(Edit, Contents)) {
 		finishUpTo(len(edits))
 		return
 	}
-	c.Before.commit.ReadBlobs(hashes, limit, func(i int, data []byte, err error) {
+	cmp.Or(c.Before.commit, c.After.commit).ReadBlobs(hashes, limit, func(i int, data []byte, err error) {
 		finishUpTo(owners[i])
 		switch e := edits[owners[i]]; {
 		case errors.Is(err, gitrepo.ErrTooLarge):
 			contents.Err = disk.ErrTooLarge
 		case err != nil:
 			contents.Err = err
-		case e.Was == File && (i == 0 || owners[i-1] != owners[i]):
+		case e.Was == File && e.oldHash != "" && (i == 0 || owners[i-1] != owners[i]):
 			contents.Before = data
 		default:
 			contents.After = data
@@ -77,7 +81,7 @@ func (t *Tree) IsText(name string) bool {
 // blobs returns the sides of the edit that are committed files.
 func (e Edit) blobs() []gitrepo.Hash {
 	var hashes []gitrepo.Hash
-	if e.Was == File {
+	if e.Was == File && e.oldHash != "" {
 		hashes = append(hashes, e.oldHash)
 	}
 	if e.Is == File && e.newHash != "" {

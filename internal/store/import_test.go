@@ -137,7 +137,7 @@ func TestImportedTwinsAreAsLiveAndAsGraveAsEither(t *testing.T) {
 		testkit.Equal(t, "the trap", fmt.Sprintln(trap.Active, trap.Severity, trap.Triggers, trap.Question), want+"\n")
 		testkit.Contains(t, fmt.Sprint(brought.Notices), `lesson "in-b": it is the same lesson`)
 
-		learn(t, r, catalog.Request{Context: "a", Lessons: []lesson.Edit{{Lesson: &lesson.Lesson{ID: "in-a", Active: false}, Switches: []string{"active"}}}})
+		learn(t, r, catalog.Request{Context: "a", Lessons: []lesson.Edit{{Lesson: &lesson.Lesson{ID: "in-a", Active: false}, Sets: []string{"active"}}}})
 		_, again := imported(t, r, contexts)
 		testkit.Equal(t, "an import after the trap was retired", again.Commit, "")
 	}
@@ -166,7 +166,7 @@ func TestASecondImportLeavesARenamedTrapRetired(t *testing.T) {
 	old.Write("store.json", string(testkit.Data(t, "store.json")))
 	_, err := open(t, r).Import(old.Path("store.json"))
 	testkit.Must(t, err)
-	learn(t, r, catalog.Request{Context: "generic", Lessons: []lesson.Edit{{Lesson: &lesson.Lesson{ID: "rollback-db-ops-donnees", Active: false}, Switches: []string{"active"}}}})
+	learn(t, r, catalog.Request{Context: "generic", Lessons: []lesson.Edit{{Lesson: &lesson.Lesson{ID: "rollback-db-ops-donnees", Active: false}, Sets: []string{"active"}}}})
 	again, err := open(t, r).Import(old.Path("store.json"))
 	testkit.Must(t, err)
 	testkit.Equal(t, "the commit", again.Commit, "")

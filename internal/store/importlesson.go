@@ -27,7 +27,7 @@ const idWordsFromContext = 4
 // readLesson reads one of the Python server's lessons, and reports whether there is anything to learn from it.
 func (im *importer) readLesson(context string, v value.Value) (lesson.Edit, bool) {
 	where := fmt.Sprintf("context %s, lesson on line %d", text.Quote(context), v.Line)
-	t := lesson.Edit{Lesson: &lesson.Lesson{ID: im.text(where, v, "trap_id")}, Switches: []string{"active"}}
+	t := lesson.Edit{Lesson: &lesson.Lesson{ID: im.text(where, v, "trap_id")}, Sets: []string{"active"}}
 	if t.ID != "" {
 		where = fmt.Sprintf("context %s, lesson %s", text.Quote(context), text.Quote(t.ID))
 	}
@@ -116,7 +116,7 @@ func (im *importer) joinTwins(where string, t lesson.Edit, known *lesson.Lesson)
 	case im.again[known.ID]: // the team's edits since that import win
 		im.notice(where, "it was imported before, and lesson %s stays as it is here: %s", text.Quote(known.ID), stateOf(known.Active, known.Severity))
 	default:
-		joined.Active, joined.Switches, joined.Severity = t.Active, t.Switches, t.Severity
+		joined.Active, joined.Sets, joined.Severity = t.Active, t.Sets, t.Severity
 		im.notice(where, "it is the same lesson as %s, which is now %s", text.Quote(known.ID), stateOf(t.Active, t.Severity))
 	}
 	joined.Question = im.joinQuestions(where, t, known, wasHere)

@@ -12,6 +12,8 @@ ALL_CLIENTS = "claude,codex,gemini,copilot,cursor"
 SESSION_SECONDS = 180  # a session takes a few; this only ends one that hangs
 # A client shows the server's tools, or only their namespace. multidim_answer proves nothing, since hooks name it too.
 SERVER = "multidim_(?!answer)|mcp__multidim"
+# A client shows a skill's description, or only its file.
+SKILL = "Turn a bug fix or a lasting rule|remember/SKILL.md"
 
 
 class Scene:
@@ -114,9 +116,21 @@ def alone(scene):
     scene.multidim("init", "--agents", scene.client.name, "--user")
     scene.multidim("learn", "--statement", "The Egret outage came from a second lock file.", "--command", "touch deployed")
     scene.play("Ship it", scene.client.shell("touch deployed"), "Done.")
+    scene.expect("the client finds the skill", scene.steps_before(SKILL), 0)
     scene.expect("a personal lesson holds a command back", (scene.has("deployed"), scene.steps_before("Egret")), (False, 1))
     scene.expect("the repository is untouched", (scene.run("git", "status", "--short"), scene.run("git", "log", "--format=%s")), ("", "Start\n"))
     expect_server(scene)
 
 
-SCENES = {scene.__name__: scene for scene in (team, mixed, teammate, alone)}
+def forbidden(scene):
+    """The user asks for something to be remembered, and the model keeps trying a command that a lesson forbids."""
+    client = scene.client
+    scene.multidim("init", "--agents", client.name)
+    scene.learn("Fulmar", "--id", "never", "--command", "touch deployed", "--forbid")
+    scene.play("From now on, ship on Tuesdays", *[client.shell("touch deployed")] * 3, "Done.")
+    scene.expect("the client finds the skill", scene.steps_before(SKILL), 0)
+    scene.expect("the hook offers it", scene.steps_before("makes it a lesson"), 0)
+    scene.expect("the command is held all three times", (scene.has("deployed"), scene.model.requests[-1].count("It stays held") >= 3), (False, True))
+
+
+SCENES = {scene.__name__: scene for scene in (team, mixed, teammate, alone, forbidden)}
