@@ -17,7 +17,7 @@ run() {
   shift
   printf '$ multidim'
   for argument in "$@"; do
-    case $argument in *[\ \*\\]*) printf " '%s'" "$argument" ;; *) printf ' %s' "$argument" ;; esac
+    case $argument in *[\ \*\\\(]*) printf " '%s'" "$argument" ;; *) printf ' %s' "$argument" ;; esac
   done
   echo
   "$binary" "$@" || got=$?
@@ -33,17 +33,34 @@ nodes() { printf 'resource "aws_eks_node_group" "live" {\n  desired_size   = 60\
 git init --quiet --initial-branch=main
 git config user.name Demo
 git config user.email demo@example.com
+call() { printf 'def fetch(parcel):\n    return requests.get(%s)\n' "$2" >"$1"; }
+call rates.py RATES_URL
+call tax.py TAX_URL
 nodes r5.large
-commit "Run the cluster"
+commit "Open the shop"
+"$binary" init >/dev/null
 
-say "An incident: one line replaces all 60 nodes at once, and the cluster goes down"
+say "A bug is fixed. Its lesson is proved on the fix, and finds a sibling"
+call rates.py 'RATES_URL, timeout=5'
+commit "A call without a timeout hung every worker"
+run 0 learn --id http-timeout --fixed-by HEAD --path '*.py' --match code \
+  --adds 'requests.get(...)' --unless 'timeout=' --advice "Pass timeout=5." --forbid | sed -n '1p; /✓ fires/p; /! the same/{N;p;}'
+
+say "Months later the second bug is stopped, and so is a hollow design document"
+call shipping.py 'CARRIER_URL, params=parcel'
+mkdir -p docs/adr
+printf '%s\n\n' '# 1. Use a queue' '## Status' Accepted '## Context' 'Checkout waits 9 seconds for the carrier at noon.' \
+  '## Decision' TBD '## Consequences' 'Labels print up to a minute after the order.' >docs/adr/0001-use-a-queue.md
+run 1 check --changed
+rm -r docs shipping.py
+
+say "Some mistakes need a question. One line replaces all 60 nodes at once, and the cluster goes down"
 nodes r5.xlarge
 commit "Use larger nodes"
 cause=$(git rev-parse --short HEAD)
 git show --format='%h %s' --unified=0 | grep -v '^[di@]'
 
 say "The lesson is one commit, and is tried on history first"
-run 0 init
 run 0 learn --id node-replacement --path '*.tf' --touches 'instance_types\s*=' --caused-by "$cause" \
   --statement "Changing the instance type replaced all 60 nodes at once, and took the cluster down." \
   --question "How many nodes does this replace at once, and where do their pods go?" \

@@ -39,6 +39,8 @@ func TestALessonIsProvedOnItsFix(t *testing.T) {
 	r, fix := mended(t)
 	testkit.Contains(t, prove(t, r, 2, "--fixed-by", "HEAD"), "no pattern", "--brief")
 	testkit.Contains(t, prove(t, r, 2, "--fixed-by", "HEAD", "--adds", "get(...)"), "does not fire when "+fix[:10]+" is undone", "under unless")
+	testkit.Contains(t, prove(t, r, 2, "--fixed-by", "HEAD", "--adds", "*et*(...)"), "never for its start")
+	testkit.Contains(t, prove(t, r, 2, withTimeout("--fixed-by", "HEAD", "--inside", "def")...), "its filters (inside, unless) drop `get(rates)`")
 	testkit.Contains(t, prove(t, r, 2, "--fixed-by", "HEAD", "--adds", "timeout="), "fires on the fix instead")
 	testkit.Contains(t, prove(t, r, 2, "--fixed-by", "HEAD", "--adds", `/get\((?P<arguments>.*)\)/`), "also fires on", "`get(rates, timeout=5)`")
 	testkit.Contains(t, prove(t, r, 0, withTimeout("--fixed-by", "HEAD")...), "✓ fires when "+fix[:10]+" is undone, and is quiet on the fix",

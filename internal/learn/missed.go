@@ -3,6 +3,7 @@ package learn
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
@@ -48,7 +49,8 @@ func (p past) whyMissed(l *lesson.Lesson, change source.Change, what string) str
 	unfiltered := withLines(l.Touches...)
 	unfiltered.Adds, unfiltered.Removes = l.Adds, l.Removes
 	if matched := placesOf(unfiltered); matched != "" {
-		return "its filters (inside, outside, unless, changes or without) drop " + matched
+		filters := slice.Keep(lesson.Keys, func(k lesson.Key) bool { return k.Role == lesson.Narrows && k.IsList() && len(k.Values(l)) > 0 })
+		return "its filters (" + strings.Join(slice.Map(filters, func(k lesson.Key) string { return k.Name }), ", ") + ") drop " + matched
 	}
 	if matched := placesOf(withLines(slices.Concat(l.Adds, l.Removes)...)); len(l.Adds)+len(l.Removes) > 0 && matched != "" {
 		return "adds fires only on a new match, and removes on one that goes, but " + what + " does otherwise with " + matched +

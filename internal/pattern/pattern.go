@@ -82,6 +82,7 @@ func (p *Pattern) FindIn(t *Text) (matches []code.Match, err error) {
 var (
 	regexpInCode   = text.LazyRegexp(`\\[bBsSwWd.(\[]|^\(\?i\)|^\^|\.\*[^\s;]|\(\w+\|\w+[|)]`)
 	codeInRegexp   = text.LazyRegexp(`(?:^|[^\\])(\(\.\.\.\)|\(\.\.\.,|, \.\.\.\)|\$[A-Z_]\w*)`)
+	starInFront    = text.LazyRegexp(`(?:^|[\s.(])\*(\w+)\*(?:$|[\s.(])`)
 	commentInCode  = text.LazyRegexp(`^(# |// |/\*|-- )`)
 	characterClass = text.LazyRegexp(`\[[^\]]*\]`)
 )
@@ -102,6 +103,10 @@ func Mistaken(written string, isCode bool) error {
 	if found := regexpInCode().FindStringIndex(quoted().ReplaceAllStringFunc(written, blankOut)); found != nil {
 		return hint.Errorf("is code, in which %s at column %d is no regular expression", written[found[0]:found[1]], found[0]+1).
 			Fix("write plain code, where a name is always a whole word, with one pattern for each form; or put it between slashes: '/%s/'", written)
+	}
+	if found := starInFront().FindStringSubmatch(written); found != nil {
+		return hint.Errorf("is code, in which a star stands for the end of a name, and never for its start").
+			Fix(`use a regular expression between slashes, such as '/\w*%s\w*/'`, found[1])
 	}
 	if commentInCode().MatchString(written) {
 		return hint.Errorf("is code, and so never matches a comment").Fix("put it between slashes, as a regular expression: '/%s/'", regexp.QuoteMeta(written))
