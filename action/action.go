@@ -18,6 +18,7 @@ import (
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
@@ -96,6 +97,8 @@ func (s Step) run(runner *githubactions.Action) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	effects := s.effectsOf(result, o.Dir)
+	change.branch.Commit = change.rev
 	fmt.Fprint(s.Log, render.GitHub(result))
 	if in.sarifFile != "" {
 		listed := result
@@ -115,13 +118,28 @@ func (s Step) run(runner *githubactions.Action) (bool, error) {
 		}
 	}
 	return result.Fails(in.failOn), cmp.Or(
-		writeFile(runner, "GITHUB_STEP_SUMMARY", func() { runner.AddStepSummary(render.Summary(result, command(in, result.Base, o.Rev), change.branch)) }),
+		writeFile(runner, "GITHUB_STEP_SUMMARY", func() {
+			runner.AddStepSummary(render.Summary(result, effects, command(in, result.Base, o.Rev), change.branch))
+		}),
 		writeFile(runner, "GITHUB_OUTPUT", func() {
 			runner.SetOutput("verdict", string(result.Verdict))
 			runner.SetOutput("checked", strconv.Itoa(result.Checked))
 			runner.SetOutput("rejected", strconv.Itoa(result.Rejected))
 			runner.SetOutput("warnings", strconv.Itoa(result.Warnings))
 		}))
+}
+
+// effectsOf tries the lessons that a change edits on what the checkout has. That only informs the reviewer, so a failure is a notice.
+func (s Step) effectsOf(result *gate.Result, dir string) []history.Effect {
+	found, exists, err := store.NewSearch(s.Repo, dir).OnDisk()
+	if err != nil || !exists || len(result.Changes) == 0 {
+		return nil
+	}
+	diff, err := history.NewDiff(found, result.Changes, history.DiffOptions{Dir: dir})
+	if err != nil {
+		result.Notices = append(result.Notices, "the changed lessons could not be tried: "+err.Error())
+	}
+	return diff.Effects
 }
 
 // writeFile runs write if the runner offers that file. The library panics when it cannot write.

@@ -85,7 +85,8 @@ func changeOfEvent(runner *githubactions.Action, checkout gitrepo.CommitInfo, gi
 			c.branch.Name = pushed
 		}
 	}
-	c.branch.Repository = cmp.Or(c.branch.Repository, runner.Getenv("GITHUB_REPOSITORY"))
+	c.branch.Base = runner.Getenv("GITHUB_REPOSITORY")
+	c.branch.Repository = cmp.Or(c.branch.Repository, c.branch.Base)
 	c.branch.Server, c.branch.Now = cmp.Or(runner.Getenv("GITHUB_SERVER_URL"), "https://github.com"), time.Now()
 	c.base = cmp.Or(givenBase, c.base)
 	if c.base == "" && (needsBase || c.isPullRequest) {

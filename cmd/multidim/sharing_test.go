@@ -253,7 +253,7 @@ func TestASharedStoreIsTriedOnOtherCheckouts(t *testing.T) {
 	source.learn("sql", "--statement", "A lock stalled checkout.", "--path", "*.sql")
 	testkit.Lacks(t, source.run("report"), "--retire")
 	source.learn("purge", "--adds", "FLUSH")
-	testkit.Contains(t, source.run("diff", "HEAD~1", "--against", other.Dir), "0 of the last 1 commit in "+other.Dir+" before, and 1 after")
+	testkit.Contains(t, source.run("diff", "HEAD~1", "--against", other.Dir), "fires in "+other.Dir+": 0 → 1 of the last 1 commit")
 	type row struct {
 		State   string
 		Answers []any

@@ -41,6 +41,9 @@ func (l *Ledger) Judge(f lesson.Firing) Standing {
 	}
 	for _, a := range slice.Keep(sound, func(a *Answer) bool { return c.used[a] }) {
 		s.Used = append(s.Used, *a)
+		if first := slices.Index(c.by, a); first >= 0 {
+			s.placed = append(s.placed, Placed{a.Text, f.Places[first]})
+		}
 		if len(s.Open) == 0 && a == c.by[0] {
 			s.SetAnswer(a.Text, l.Shown(a.Path))
 		} else {

@@ -52,7 +52,8 @@ type Standing struct {
 	Folder   string         `json:"-"` // on code: where its answers go, from the top of the repository
 	Flags    string         `json:"-"` // and what `multidim answer` needs to find it
 	Used     []Answer       `json:"-"` // those that cover a place
-	Why      string         `json:"-"` // they are open; it completes "the lesson …"
+	placed   []Placed
+	Why      string `json:"-"` // they are open; it completes "the lesson …"
 }
 
 // A MoreAnswer is a further answer to a lesson.
@@ -103,6 +104,20 @@ func (s *Standing) SetAnswer(answer, in string) {
 	if DoesNotApply(answer) {
 		s.State = NotApplicable
 	}
+}
+
+// Placed is an answer, and the first place that it covers.
+type Placed struct {
+	Answer string
+	Place  lesson.Place
+}
+
+// AnswersInPlace returns each answer that counts.
+func (s Standing) AnswersInPlace() []Placed {
+	if len(s.placed) == 0 && s.Answer != "" {
+		return []Placed{{s.Answer, lesson.Place{Path: s.RepoPath, Line: s.Line}}}
+	}
+	return s.placed
 }
 
 // IsSuggested reports whether the lesson needs no answer, and has none.

@@ -98,6 +98,7 @@ func (b *bench) patterns() {
 	row("A replay of those on 500 commits", "ms", t[0], "git log -p", t[1], 3)
 
 	b.proof(past)
+	b.effects()
 
 	small, _ := b.patternProject(200, 100)
 	growthRows("that gate", "100 files", b.anyCost(dir, gate...), b.anyCost(small, gate...))
@@ -141,6 +142,20 @@ func (b *bench) proof(dir string) {
 	learn := []string{"learn", "--dry-run", "--fixed-by", "HEAD", "--path", "*.go", "--match", "code", "--adds", "fmt.Errorf(...)", "--unless", `"...%w..."`}
 	t := medians(5, quietly(dir, b.binary, learn...), quietly(dir, "git", "log", "-p", "-500"))
 	row("The proof of a lesson on its fix, 500 commits and those files", "ms", t[0], "git log -p", t[1], 3)
+}
+
+// effects times the job summary of a change that rewrites 50 lessons.
+func (b *bench) effects() {
+	dir, _ := b.patternProject(50, 1)
+	for _, name := range must(filepath.Glob(filepath.Join(dir, "contexts/ops/traps/*.toml"))) {
+		write(name, strings.Replace(string(must(os.ReadFile(name))), "...)']", "$_, ...)']", 1))
+	}
+	run(dir, "git", "commit", "--quiet", "--all", "--message", "Narrow the lessons")
+	summary := filepath.Join(b.work, "summary.md")
+	action := quietly(dir, "env", "INPUT_BASE=HEAD~1", "GITHUB_STEP_SUMMARY="+summary, b.binary, "action")
+	t := medians(5, func() { write(summary, ""); action() }, quietly(dir, b.binary, "report"))
+	row("The job summary of a change to 50 lessons", "ms", t[0], "report", t[1], 2)
+	row("The size of that summary", "KiB", float64(must(os.Stat(summary)).Size())/1024, "GitHub's limit", 1024, 1)
 }
 
 // hostile has code that would stall a matcher which had no budget.

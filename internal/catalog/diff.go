@@ -17,24 +17,44 @@ import (
 
 // A Change is what an edit to the store means.
 type Change struct {
-	Kind     string         `json:"kind"` // lesson, context, settings or file
-	Name     string         `json:"name"`
-	Context  string         `json:"context,omitempty"`
-	Path     string         `json:"path"`
-	Action   string         `json:"action"` // added, changed, retired, removed or broken
-	Details  []string       `json:"details"`
-	Reason   string         `json:"reason,omitempty"` // as its commit gives it
-	Weakened bool           `json:"weakened"`
-	Lesson   *lesson.Lesson `json:"trap,omitempty"` // as it now is, or last was
-	Was      *lesson.Lesson `json:"-"`              // before the change, if it was there
+	Kind      string         `json:"kind"` // lesson, context, settings or file
+	Name      string         `json:"name"`
+	Context   string         `json:"context,omitempty"`
+	Path      string         `json:"path"`
+	Action    string         `json:"action"` // added, changed, retired, removed or broken
+	Details   []string       `json:"details"`
+	Reason    string         `json:"reason,omitempty"` // as its commit gives it
+	Weakened  bool           `json:"weakened"`
+	Rewritten bool           `json:"rewritten,omitempty"` // its patterns are others, and keep what the old ones matched
+	Lesson    *lesson.Lesson `json:"trap,omitempty"`      // as it now is, or last was
+	Was       *lesson.Lesson `json:"-"`                   // before the change, if it was there
 }
 
-// Now returns the lesson as the change leaves it, or nil.
-func (c Change) Now() *lesson.Lesson {
-	if c.Action == Removed {
-		return nil
+// ActiveVersions returns the lesson before the change and after it. Each is nil if it is not there, or is retired.
+func (c Change) ActiveVersions() (was, now *lesson.Lesson) {
+	if c.Was != nil && c.Was.Active {
+		was = c.Was
 	}
-	return c.Lesson
+	if c.Lesson != nil && c.Lesson.Active && c.Action != Removed {
+		now = c.Lesson
+	}
+	return was, now
+}
+
+// AltersFiring reports whether the change has a say in what sets a lesson off.
+func (c Change) AltersFiring() bool {
+	was, now := c.ActiveVersions()
+	return was != now && (was == nil || now == nil || was.FiresOnWhat() != now.FiresOnWhat())
+}
+
+// OnlyRewritesPatterns reports whether the change puts other patterns in place of a lesson's own, and weakens it in no other way.
+func (c Change) OnlyRewritesPatterns() bool {
+	was, now := c.ActiveVersions()
+	if was == nil || now == nil || !now.Rewrites(was) {
+		return false
+	}
+	_, weakens := CompareLessons(was, now.WithPatternsOf(was))
+	return !weakens
 }
 
 // The kinds and actions of a Change.
@@ -125,11 +145,11 @@ func Diff(before, after []*File) []Change {
 	return changes
 }
 
-// SortChanges puts weakened lessons first, and the rest by path.
+// SortChanges puts weakened lessons first, then rewritten ones, and the rest by path.
 func SortChanges(changes []Change) {
 	slices.SortStableFunc(changes, func(a, b Change) int {
 		rank := map[bool]int{true: -1}
-		return cmp.Or(rank[a.Weakened]-rank[b.Weakened], strings.Compare(a.Path, b.Path))
+		return cmp.Or(rank[a.Weakened]-rank[b.Weakened], rank[a.Rewritten]-rank[b.Rewritten], strings.Compare(a.Path, b.Path))
 	})
 }
 
@@ -150,6 +170,7 @@ func diffFile(old, now *File) []Change {
 		c.Weakened = c.Action == Removed && f.Lesson.Active
 		if c.Action == Changed {
 			c.add(lessonDetails(old.Lesson, now.Lesson))
+			c.Rewritten = !c.Weakened && now.Lesson.Rewrites(old.Lesson)
 			if old.folder != now.folder {
 				c.Details = append(c.Details, "moved from context "+text.OneLine(path.Base(old.folder)))
 			}

@@ -205,7 +205,7 @@ func checkWorks(l *lesson.Lesson) error {
 
 // NoSuchLesson is the error for an id that no lesson has.
 func (c *Catalog) NoSuchLesson(id string) error {
-	remedy := "the listing of contexts shows every lesson's id"
+	remedy := "`multidim list`, or the tool multidim_contexts, shows every lesson's id"
 	ids := slice.Map(slice.Keep(c.files, func(f *File) bool { return f.Lesson != nil }), func(f *File) string { return f.Lesson.ID })
 	if closest := text.Closest(id, ids); closest != "" {
 		remedy = "did you mean " + text.Quote(closest) + "?"

@@ -80,17 +80,14 @@ func (c *Catalog) List(q Query) (Listing, error) {
 
 // matching returns the context whole if it holds the words, or else with the lessons that do.
 func (c *Context) matching(wanted []string) (Context, bool) {
-	holds := func(parts []string) bool {
-		stems := words.Stems(strings.Join(parts, " "))
-		return !slices.ContainsFunc(wanted, func(w string) bool { return !slices.Contains(stems, w) })
-	}
+	holds := func(texts []string) bool { return countHeld(wanted, texts) == len(wanted) }
 	shown := *c
 	if len(wanted) == 0 || holds(append([]string{c.Name, c.Description}, c.Keywords...)) {
 		return shown, true
 	}
 	shown.Axes = nil
 	shown.Lessons = slices.DeleteFunc(slices.Clone(c.Lessons), func(t *lesson.Lesson) bool {
-		return !holds([]string{t.ID, t.Statement, t.Question, t.Source, t.Advice, t.Owner, t.FiresOnWhat()})
+		return !holds(t.Texts())
 	})
 	return shown, len(shown.Lessons) > 0
 }

@@ -36,12 +36,15 @@ sets off, and its documents answer only for what the change makes worse.`,
 	template := templateFlag(cmd, "read all Markdown with this `template` (default: as multidim.toml says, else auto)")
 	failOn := choiceFlag(cmd, new(check.FailOn[0]), "fail-on", "the verdict that makes the exit status 1", check.FailOn)
 	e.formatFlag(cmd, "sarif", "github")
-	cmd.MarkFlagsMutuallyExclusive("pre-commit", "base", "changed")
-	cmd.MarkFlagsMutuallyExclusive("pre-commit", "rev")
 	cmd.PreRun = e.recoverFirst
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if cmd.Flags().Changed("base") && o.Base == "" {
 			return hint.Errorf("--base is empty").Fix("give a branch or a commit; in CI, see that the variable is set for this kind of run")
+		}
+		if o.Changed && o.Base != "" {
+			return hint.Errorf("--changed and --base each say what to compare with").Fix("use --changed for the default branch, or --base alone for another")
+		} else if *preCommit && (o.Changed || o.Base+o.Rev != "") {
+			return hint.Errorf("--pre-commit finds the change by itself").Fix("leave out --changed, --base and --rev")
 		}
 		o.Dir, o.Repo, o.Paths, o.Template, o.Terminal = e.dir, e.repo, args, strings.ToLower(*template), e.terminal()
 		run := gate.Run

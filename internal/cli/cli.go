@@ -72,7 +72,7 @@ func Main(version string, args []string, stdin io.Reader, stdout, stderr io.Writ
 	if err != nil && !isHook(args) {
 		err = hint.Errorf("the working directory is gone: %w", err).Fix("change to a folder that exists")
 	} else {
-		err = root.Execute()
+		err = e.execute(root)
 	}
 	if status, ok := errors.AsType[exit](err); ok || err == nil {
 		return int(status)
@@ -86,8 +86,20 @@ func Main(version string, args []string, stdin io.Reader, stdout, stderr io.Writ
 	return int(failure)
 }
 
+// execute runs the command. If that fails on a lesson's id, the remedy leads to the lesson.
+func (e *env) execute(root *cobra.Command) error {
+	cmd, err := root.ExecuteC()
+	if _, isSaid := errors.AsType[exit](err); err == nil || isSaid {
+		return err
+	}
+	if meant := e.lessonMeant(cmd); meant != "" {
+		return hint.Errorf("%w", err).Fix("%s", meant)
+	}
+	return err
+}
+
 // takePersonal lists the commands that keep a store, and so can keep the personal one.
-var takePersonal = []string{"learn", "contexts", "log", "diff", "revert", "lint", "status", "add", "sync"}
+var takePersonal = []string{"learn", "list", "show", "contexts", "log", "diff", "revert", "lint", "status", "add", "sync"}
 
 func (e *env) root() *cobra.Command {
 	root := &cobra.Command{
@@ -124,7 +136,7 @@ Exit status: 0 passed, 1 findings, 2 could not do the job.`,
 	}{
 		{"Set up:", []*cobra.Command{e.initCommand(), e.serveCommand(), e.hookCommand(), e.actionCommand(), e.statusCommand()}},
 		{"Think and check:", []*cobra.Command{e.lessonsCommand(), e.analyzeCommand(), e.newCommand(), e.checkCommand(), e.answerCommand(), e.explainCommand()}},
-		{"Keep lessons:", []*cobra.Command{e.learnCommand(), e.contextsCommand(), e.scanCommand(), e.reportCommand(), e.lintCommand(), e.logCommand(), e.diffCommand(), e.revertCommand()}},
+		{"Keep lessons:", []*cobra.Command{e.learnCommand(), e.listCommand(), e.showCommand(), e.contextsCommand(), e.scanCommand(), e.reportCommand(), e.lintCommand(), e.logCommand(), e.diffCommand(), e.revertCommand()}},
 		{"Share them:", []*cobra.Command{e.addCommand(), e.syncCommand(), e.importCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

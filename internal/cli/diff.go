@@ -13,7 +13,9 @@ func (e *env) diffCommand() *cobra.Command {
 		Use:   "diff [A [B]]",
 		Short: "Compare two versions of the store by meaning",
 		Long: `Show what differs between revision A (default HEAD) and revision B (default the
-working tree). Weakened lessons come first.`,
+working tree). Weakened lessons come first. Both versions of each lesson are tried on
+today's code, the documents and the last 500 commits, and the matches that it gains
+and loses are quoted.`,
 		Example: `  multidim diff
   multidim diff origin/main HEAD`,
 		Args: arguments(0, 2),

@@ -44,6 +44,9 @@ It judges nothing: the exit status is 0 whatever applies.`,
 		if _, err := os.Lstat(work.Task); err == nil && strings.ContainsAny(work.Task, "./") {
 			applying.Notices = append(applying.Notices, text.Quote(work.Task)+" was read as a task; for the lessons that watch this file, give it with --path")
 		}
+		if meant := e.lessonMeant(cmd); meant != "" && len(args) == 1 {
+			applying.Notices = append(applying.Notices, meant)
+		}
 		if e.format == "text" {
 			e.notify(applying.Notices)
 		}

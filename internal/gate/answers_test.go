@@ -110,7 +110,7 @@ func TestTheSummaryGivesTheCommandWhereALinkWouldBeTooLong(t *testing.T) {
 	for i := range 100 {
 		r.Write(fmt.Sprint(i, ".sql"), drop)
 	}
-	summary := render.Summary(judgeBothWays(t, r), "", render.Branch{Server: "https://github.com", Repository: "a/b", Name: "work"})
+	summary := render.Summary(judgeBothWays(t, r), nil, "", render.Branch{Server: "https://github.com", Repository: "a/b", Name: "work"})
 	testkit.Contains(t, summary, "To answer it, run <code>multidim answer drop")
 	testkit.Lacks(t, summary, "Answer it here")
 }

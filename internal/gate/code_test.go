@@ -215,10 +215,22 @@ func TestTheSummaryLinksToANewAnswer(t *testing.T) {
 	r := testkit.NewStore(t)
 	r.Commit(dropPath, dropAdds+`owner = "@acme/db"`)
 	r.Write("a (1).sql", "DROP TABLE `<b>|a`;")
-	summary := render.Summary(judgeBothWays(t, r), "", render.Branch{Server: "https://github.com", Repository: "fork/shop", Name: "fix/a)b"})
+	summary := render.Summary(judgeBothWays(t, r), nil, "", render.Branch{Server: "https://github.com", Repository: "fork/shop", Name: "fix/a)b"})
 	testkit.Contains(t, summary, "[Answer it here](https://github.com/fork/shop/new/fix/a%29b?filename=.answers%2Fdrop%2F0001-01-01-",
 		"&value=answer%20%3D%20%22%22%0A", "path%20%3D%20%22a%20%281%29.sql%22%0Atext", "**Owner:** @\u2060acme/db", "Dropping a table lost the invoices.")
-	testkit.Lacks(t, summary, "<b>")
+	testkit.Contains(t, summary, "```sql\nDROP TABLE `<b>|a`;\n```")
+	testkit.Equal(t, "markup outside the quoted code", strings.Count(summary, "<b>"), 1)
+}
+
+func TestTheReviewerSeesTheCodeAndItsAnswer(t *testing.T) {
+	r := testkit.NewStore(t)
+	r.Commit(dropPath, dropAdds)
+	r.Write("a b.sql", "SELECT 1;\nDROP TABLE a; -- ``` password = 'hunter2hunter2'\n", ".answers/drop/a.toml", `answer = "It has had 0 rows since May."`)
+	result := judgeBothWays(t, r)
+	summary := render.Summary(result, nil, "", render.Branch{Server: "https://github.com", Base: "acme/shop", Commit: "c0ffee"})
+	testkit.Contains(t, summary, "(https://github.com/acme/shop/blob/c0ffee/a%20b.sql#L2)\n\n````sql\nDROP TABLE a;", "**Answer:** It has had 0 rows")
+	testkit.Lacks(t, summary, "hunter2")
+	testkit.Contains(t, render.GitHub(result), "::notice file=a b.sql,line=2,title=Lesson drop is answered::Why is it safe here?%0AAnswer: It has had 0 rows")
 }
 
 func TestASparseCheckoutGetsTheVerdictOfItsCommit(t *testing.T) {

@@ -48,7 +48,7 @@ func TestALessonOnCodeIsAskedWithItsLastAnswer(t *testing.T) {
 	testkit.Equal(t, "the last answer", lastAnswersIn(result), last)
 	testkit.Contains(t, render.Text(result, false), "  last answer, from elsewhere: "+last, "this answer is broken", ".answers/drop/broken.toml:1", "REJECT: ")
 	testkit.Contains(t, render.GitHub(result), "%0ALast answer, from elsewhere: "+last)
-	testkit.Contains(t, render.Summary(result, "", render.Branch{}), "**Last answer, from elsewhere:** The table has been empty since March. (in <code>.answers/drop/a.toml, 2026-03-02")
+	testkit.Contains(t, render.Summary(result, nil, "", render.Branch{}), "**Last answer, from elsewhere:** The table has been empty since March. (in <code>.answers/drop/a.toml, 2026-03-02")
 	testkit.Equal(t, "in the finding and the lesson", strings.Count(render.JSON(result, false),
 		`"last_answer":{"answer":"The table has been empty since March.","answered_in":".answers/drop/a.toml","date":"2026-03-02"}`), 2)
 

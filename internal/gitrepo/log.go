@@ -107,6 +107,24 @@ func (r *Repo) MessagesSince(from, to Hash, holding string) []string {
 	return fields(out)
 }
 
+// LastWritten returns the hash and the author of the last commit to each file below dir. It leaves out the files
+// that are older than a shallow clone, and is empty without git.
+func (r *Repo) LastWritten(from Hash, dir string) map[string]CommitInfo {
+	out, _ := r.run(call{args: []string{"--literal-pathspecs", "-c", "log.follow=false", "-c", "log.showRoot=" + strconv.FormatBool(!r.Shallow()),
+		"log", "--format=/%H%an", "--name-only", "--no-renames", "--no-show-signature", "--diff-filter=AM", "-z", string(from), "--", dir}})
+	written := map[string]CommitInfo{}
+	var commit CommitInfo
+	for _, field := range fields(out) {
+		name := strings.TrimPrefix(field, "\n")
+		if header, ok := strings.CutPrefix(name, "/"); ok { // as no path starts
+			commit = CommitInfo{Hash: Hash(header[:len(from)]), Author: header[len(from):]}
+		} else if _, isKnown := written[name]; !isKnown {
+			written[name] = commit
+		}
+	}
+	return written
+}
+
 // Replaced lists every version of a file below dir that a commit changed or removed. It needs git.
 func (r *Repo) Replaced(from Hash, dir string) ([]Change, error) {
 	// git's cache of unpacked trees is cut down: it would grow to 96 MiB, and each is needed only briefly.

@@ -196,6 +196,12 @@ func initIn(dir string) error {
 		os.WriteFile(filepath.Join(gitDir, "HEAD"), []byte("ref: refs/heads/main\n"), 0o666))
 }
 
+// SharedDir returns the folder that all worktrees of the repository share.
+func (r *Repo) SharedDir() string {
+	real, _ := filepath.EvalSymlinks(r.commonDir)
+	return cmp.Or(real, r.commonDir)
+}
+
 // SharesHistoryWith reports whether both are worktrees of one repository.
 func (r *Repo) SharesHistoryWith(other *Repo) bool { return sameFile(r.commonDir, other.commonDir) }
 

@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/lesson"
@@ -90,5 +89,3 @@ func (u *Usage) allAnswers() []PastAnswer {
 	}
 	return answers
 }
-
-func newPastAnswer(a answer.Answer) PastAnswer { return PastAnswer{a, answer.DoesNotApply(a.Text)} }

@@ -50,7 +50,7 @@ func (r *Report) addFlags(all []*observation) {
 			u.flagWavedOff(setAside)
 		}
 		// One that was answered must have fired before the commits that were seen.
-		if len(u.Lesson.Paths) > 0 && commits+documents+len(answers) == 0 && hasCode && !watches {
+		if len(u.Lesson.Paths) > 0 && commits+documents+len(answers)+u.Local.Asked == 0 && hasCode && !watches {
 			u.flag(Dead, "Its paths match no file, and it never fired. Unless such files are still to come, correct them with --path, or else", u.offCode())
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
@@ -29,6 +30,8 @@ type Commit struct {
 	Subject string       `json:"subject"`
 	Date    time.Time    `json:"date"`
 	Place   lesson.Place `json:"place"`
+
+	Places []lesson.Place `json:"-"` // the first few
 }
 
 // Replayed is what a replay found.
@@ -36,6 +39,7 @@ type Replayed struct {
 	Seen           int                         // commits
 	Oldest, Newest time.Time                   // of those
 	Fired          map[*lesson.Lesson][]Commit // newest first
+	IsCutShort     bool                        // the clone lacks the rest
 	Notices        []string                    // why it saw fewer commits than it was asked to
 }
 
@@ -111,10 +115,14 @@ func (r Replay) Run(lessons ...*lesson.Lesson) (Replayed, error) {
 		err = errors.New("this clone is shallow; `git fetch --unshallow` brings the rest")
 	}
 	if err != nil {
+		replayed.IsCutShort = true
 		replayed.Notices = []string{fmt.Sprintf("only %s could be replayed: %v", text.Count(replayed.Seen, "commit"), err)}
 	}
 	return replayed, nil
 }
+
+// maxPlaces is how many places of one commit are kept, so that a generated file cannot fill the memory.
+const maxPlaces = 100
 
 // commitsAtOnce is how many commits are held to be tried side by side, and workers by how many, each with a git of its own.
 const commitsAtOnce, workers = 50, 3
@@ -133,7 +141,7 @@ func (h *Replayed) add(lessons *lesson.Set, commits []source.Past) error {
 			return errs[i]
 		}
 		for _, f := range firings[i] {
-			h.Fired[f.Lesson] = append(h.Fired[f.Lesson], Commit{string(past.Hash), past.Subject, past.When, f.Places[0]})
+			h.Fired[f.Lesson] = append(h.Fired[f.Lesson], Commit{string(past.Hash), past.Subject, past.When, f.Places[0], slices.Clone(slice.First(f.Places, maxPlaces))})
 		}
 		if h.Seen == 0 || past.When.Before(h.Oldest) {
 			h.Oldest = past.When

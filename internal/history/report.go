@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/check"
+	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
@@ -47,6 +50,7 @@ type Usage struct {
 	ByMonth   []int        `json:"by_month"` // how many of them fall in each of the report's months
 	Documents []string     `json:"documents"`
 	Answers   []PastAnswer `json:"answers"` // those in files first, the newest first
+	Local     Local        `json:"local"`
 	Flags     []Flag       `json:"flags"`
 	Mends     []Mend       `json:"mends"` // one for each flag
 
@@ -60,6 +64,29 @@ type Usage struct {
 type PastAnswer struct {
 	answer.Answer      // its path is from the working directory
 	NotApplicable bool `json:"not_applicable"`
+
+	// Of the last commit to its file. An answer in a document has neither.
+	Commit string `json:"commit,omitempty"`
+	Author string `json:"author,omitempty"`
+}
+
+// pastAnswers returns the answers to each of the lessons.
+func (r Replay) pastAnswers(project *check.Project, past *check.Past, lessons []*lesson.Lesson) [][]PastAnswer {
+	written := sync.OnceValue(func() map[string]gitrepo.CommitInfo {
+		return r.Place.LastWritten(r.From, path.Join(r.Place.Folder, string(r.Settings.Answers)))
+	})
+	return slice.Map(lessons, func(l *lesson.Lesson) []PastAnswer {
+		return slice.Map(past.To(l), func(a answer.Answer) PastAnswer {
+			commit := written()[a.Path]
+			a.Path = project.ShownFromTop(a.Path)
+			return PastAnswer{a, answer.DoesNotApply(a.Text), string(commit.Hash), commit.Author}
+		})
+	})
+}
+
+// IsSilent reports whether there is nothing to say of a lesson: it never fired, was never answered, and needs no mend.
+func (u *Usage) IsSilent() bool {
+	return len(u.Commits)+len(u.Documents)+len(u.Answers)+len(u.Flags)+len(u.Repositories) == 0 && u.Local == Local{}
 }
 
 // NewReport replays a store's lessons over first-parent history and the documents, and reads the answers.
@@ -93,9 +120,11 @@ func NewReport(s *store.Store, o ReportOptions) (*Report, error) {
 	if s.Personal {
 		r.Notices = append(r.Notices, "no multidim.toml was found here, so these are your personal lessons; name a team's store with --repo")
 	}
+	local := localCounts(replay.Place)
 	for i, l := range lessons {
 		r.Lessons = append(r.Lessons, &Usage{ID: l.ID, Statement: l.Statement, Question: l.Question, Advice: l.Advice, Source: l.Source, Owner: l.Owner,
-			Retired: !l.Active, Documents: append([]string{}, own.asked[l]...), Answers: own.answers[i], Flags: []Flag{}, Mends: []Mend{}, Lesson: l})
+			Retired: !l.Active, Documents: append([]string{}, own.asked[l]...), Answers: own.answers[i], Flags: []Flag{}, Mends: []Mend{},
+			Local: local(l.ID), Lesson: l})
 	}
 	r.addCommits(own.replayed)
 	all := []*observation{own}
@@ -139,12 +168,7 @@ func observe(replay *Replay, lessons, answered []*lesson.Lesson, dir string) (*o
 	}
 	past := project.Past(answered, names)
 	seen := &observation{replayed: replayed, documents: len(names), asked: project.AskedOf(lessons, names), notices: append(past.Notices, replayed.Notices...)}
-	for _, l := range answered {
-		seen.answers = append(seen.answers, slice.Map(past.To(l), func(a answer.Answer) PastAnswer {
-			a.Path = project.ShownFromTop(a.Path)
-			return newPastAnswer(a)
-		}))
-	}
+	seen.answers = replay.pastAnswers(project, past, answered)
 	return seen, seen.findWatched(replay, project.Files.Top(), lessons)
 }
 

@@ -17,6 +17,7 @@ import (
 type Match struct {
 	ID         string `json:"trap_id"`
 	Repository string `json:"repository,omitempty"` // as --against names it
+	Commit     string `json:"commit,omitempty"`     // of a past match, in an effect
 	lesson.Place
 }
 
@@ -72,23 +73,13 @@ func (s *Scan) add(r *Replay) error {
 	for _, f := range fired {
 		for _, p := range f.Places {
 			if p.Unread == "" {
-				s.Matches = append(s.Matches, Match{f.Lesson.ID, r.Name, p})
+				s.Matches = append(s.Matches, Match{ID: f.Lesson.ID, Repository: r.Name, Place: p})
 			} else {
 				s.Notices = append(s.Notices, text.OneLine("lesson "+f.Lesson.ID+" was not tried on "+p.Path+In(r.Name)+": "+p.Unread))
 			}
 		}
 	}
 	return err
-}
-
-// Matches returns where each lesson's `adds` match in the files of the working tree that can be read.
-func (r Replay) Matches(lessons ...*lesson.Lesson) (map[*lesson.Lesson][]lesson.Place, error) {
-	fired, _, err := r.onTree(lessons...)
-	matches := map[*lesson.Lesson][]lesson.Place{}
-	for _, f := range fired {
-		matches[f.Lesson] = slice.Keep(f.Places, func(p lesson.Place) bool { return p.Unread == "" })
-	}
-	return matches, err
 }
 
 // onTree returns where the lessons' `adds` match in the repository's working tree, and how many files they take.

@@ -10,6 +10,7 @@ import (
 	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gate"
+	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/pattern"
 	"github.com/multidim-go/multidim/internal/slice"
@@ -116,6 +117,7 @@ func (t *turn) unanswered(fired told) []lesson.Place {
 	}
 	for _, p := range slice.Without(fired.Places, standing.Open) {
 		t.session.claim(answeredFolder, keyFor(p)...)
+		t.outcomes = append(t.outcomes, outcome{fired.site, fired.Lesson.ID, history.Answered})
 	}
 	return standing.Open
 }

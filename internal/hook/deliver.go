@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/agent"
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // A lesson counts as said only once it is delivered. So a turn does not claim what it is going to say. It gathers
@@ -15,6 +16,11 @@ type mark struct{ folder, key string }
 
 func (t *turn) saidMark(l told) mark { return mark{t.session.said(), keyOf(l.Lesson)} }
 
+// say notes that the reply holds some lessons.
+func (t *turn) say(lessons ...told) {
+	t.marks, t.saying = append(t.marks, slice.Map(lessons, t.saidMark)...), append(t.saying, lessons...)
+}
+
 // isNew reports whether neither an earlier reply nor this one has made a mark.
 func (t *turn) isNew(m mark) bool {
 	return !slices.Contains(t.marks, m) && !t.session.claimed(m.folder, m.key)
@@ -22,7 +28,8 @@ func (t *turn) isNew(m mark) bool {
 
 // deliver writes the turn's reply. Of events that come at the same time with the same
 // news, the one that gets the first mark speaks. If that cannot be remembered none does, so that nothing is held without end.
-func (t *turn) deliver(r agent.Reply, out io.Writer) {
+// It reports whether the reply went out, or waits to.
+func (t *turn) deliver(r agent.Reply, out io.Writer) bool {
 	var made []mark
 	for i := 0; i < len(t.marks) && r.Text != ""; i++ {
 		if t.session.claim(t.marks[i].folder, t.marks[i].key) {
@@ -33,10 +40,10 @@ func (t *turn) deliver(r agent.Reply, out io.Writer) {
 	}
 	now := t.session.timed(r, t.IsHeard())
 	if now.Text == "" {
-		return
+		return r.Text != ""
 	}
 	if _, err := out.Write(t.Encode(now)); err == nil {
-		return
+		return r.Text != ""
 	}
 	if now != r {
 		t.session.timed(now, false) // it waits again
@@ -44,4 +51,5 @@ func (t *turn) deliver(r agent.Reply, out io.Writer) {
 	for _, m := range made {
 		t.session.release(m.folder, m.key)
 	}
+	return false
 }

@@ -91,7 +91,14 @@ func respond(r Request) (deliver func(), err error) {
 	if answer.Text == "" && e.Moment != agent.Stop {
 		answer = t.tellOfDropped()
 	}
-	return func() { t.deliver(answer, r.Stdout) }, nil
+	return func() {
+		if t.deliver(answer, r.Stdout) {
+			t.countSaid()
+		}
+		for _, o := range t.outcomes {
+			t.count(o)
+		}
+	}, nil
 }
 
 // A turn is the handling of one event.
@@ -100,8 +107,10 @@ type turn struct {
 	session    *session
 	namedStore string
 
-	marks   []mark // that its reply will make
-	insists bool   // it holds a command, whatever was said before
+	marks    []mark    // that its reply will make
+	saying   []told    // in that reply
+	outcomes []outcome // to count
+	insists  bool      // it holds a command, whatever was said before
 }
 
 func (t *turn) reply() (agent.Reply, error) {

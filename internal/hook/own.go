@@ -27,6 +27,7 @@ type openWork struct {
 	code      []lesson.Firing         // with the places that no answer covers
 	documents []check.File            // each with findings
 	holding   map[*lesson.Lesson]bool // the lessons on code that hold a stop, and do not just warn
+	answered  map[string]bool         // by id
 }
 
 // judge returns what is open in the whole change, whoever made it.
@@ -40,7 +41,7 @@ func (v sieve) judge() (open openWork, err error) {
 	if err != nil {
 		return open, err
 	}
-	open.holding = map[*lesson.Lesson]bool{}
+	open.holding, open.answered = map[*lesson.Lesson]bool{}, map[string]bool{}
 	for _, q := range result.Code {
 		if q.IsOpen() {
 			q.Firing.Places = q.Open
@@ -48,6 +49,7 @@ func (v sieve) judge() (open openWork, err error) {
 		if q.IsOpen() || q.Personal {
 			open.code = append(open.code, q.Firing)
 		}
+		open.answered[q.ID] = open.answered[q.ID] || q.Answer != ""
 		open.holding[q.Firing.Lesson] = analysis.VerdictOf(q.Findings) == analysis.Reject || q.Personal && q.Severity != lesson.Low
 	}
 	if v.site.TakesAnswers {
@@ -72,7 +74,7 @@ func (v sieve) openWork() (openWork, error) {
 		}
 	}
 	if len(names) == 0 {
-		return openWork{}, err
+		return openWork{answered: open.answered}, err
 	}
 	own, err := v.ownWork(names)
 	open.code = own.firings(open.code)

@@ -42,6 +42,8 @@ const (
 	startsFolder    = "starts"    // for each store, where the session began
 	notesFolder     = "notes"     // and what fired there already
 	editedFolder    = "edited"    // the files that the agent's tools changed
+	onCodeFolder    = "on-code"   // the lessons that were said of the agent's code
+	countedFolder   = "counted"   // the outcomes that the report knows of
 	postponedFolder = "postponed" // context that waits for an event that can carry it
 )
 

@@ -201,7 +201,8 @@ func (t *turn) unsaid(fired []told) (fresh []told) {
 	sortGravestFirst(fired)
 	for _, l := range fired {
 		if len(fresh) < maxLessons && t.isNew(t.saidMark(l)) {
-			fresh, t.marks = append(fresh, l), append(t.marks, t.saidMark(l))
+			fresh = append(fresh, l)
+			t.say(l)
 		}
 	}
 	return fresh

@@ -46,7 +46,8 @@ func (t *turn) onStop() (agent.Reply, error) {
 	for _, r := range slice.First(found, maxLessons) {
 		t.marks = append(t.marks, r.marks...)
 		if r.lesson != nil {
-			lessons, t.marks = append(lessons, *r.lesson), append(t.marks, t.saidMark(*r.lesson))
+			lessons = append(lessons, *r.lesson)
+			t.say(*r.lesson)
 			gate.Held{Since: t.sieve(r.site).start.Commit}.Remember(r.site.root, r.lesson.Lesson)
 		}
 	}
@@ -109,6 +110,9 @@ func (t *turn) rejections(s *site) (found []rejection, err error) {
 		defer t.session.release(askedFolder, s.root)
 	}
 	open, err := v.openWork()
+	if err == nil {
+		t.settle(s, open)
+	}
 	for _, f := range slice.Keep(open.code, func(f lesson.Firing) bool { return open.holding[f.Lesson] }) {
 		if marks, places := t.unasked(s, f); len(places) > 0 {
 			f.Places = places

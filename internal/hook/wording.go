@@ -67,7 +67,7 @@ func (t *turn) tell(opening string, lessons []told) agent.Reply {
 
 // hold words lessons whether or not they were said before, and marks those that will be shown as said.
 func (t *turn) hold(opening string, lessons []told, closing string) agent.Reply {
-	t.marks = append(t.marks, slice.Map(slice.First(lessons, maxLessons), t.saidMark)...)
+	t.say(slice.First(lessons, maxLessons)...)
 	return agent.Reply{Text: compose(opening, entriesOf(lessons), closing), Hold: true}
 }
 

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
-	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/lesson"
@@ -41,8 +40,9 @@ func ReadOptions(r *value.Reader) Options {
 // Learned is a learn, and what its lessons would have asked had they been there all along.
 type Learned struct {
 	store.Learned
-	DryRun bool    `json:"dry_run,omitempty"`
-	Trials []Trial `json:"replay"`
+	DryRun  bool             `json:"dry_run,omitempty"`
+	Trials  []Trial          `json:"replay"`
+	Effects []history.Effect `json:"effects,omitempty"`
 }
 
 // A Trial is one lesson, tried on the past.
@@ -85,6 +85,7 @@ func Run(ctx context.Context, s *store.Store, request catalog.Request, o Options
 		for _, other := range others {
 			learned.try(past{other, o.Dir}, proofs{}, true)
 		}
+		learned.addEffects(s, o)
 		learned.Notices = slices.Concat([]string{}, learned.Notices, proved.notices, unaskedPersonal(s, o))
 	} else if len(learned.Refused) > 0 && !s.Personal {
 		err = pointToPersonal(err, request)
@@ -158,30 +159,25 @@ func (l *Learned) try(p past, proved proofs, onDocuments bool) {
 	if p.Replay == nil {
 		return
 	}
-	var replayed history.Replayed
-	var asked map[*lesson.Lesson][]string
-	var documentsSeen int
-	var historyErr, documentsErr error
-	if slices.ContainsFunc(lessons, (*lesson.Lesson).OnCode) {
-		replayed, historyErr = p.Run(lessons...)
-	}
-	if onDocuments && slices.ContainsFunc(lessons, func(tried *lesson.Lesson) bool { return len(tried.Triggers) > 0 }) {
-		asked, documentsSeen, documentsErr = p.tryOnDocuments(lessons)
-	}
-	today, treeErr := p.scan(lessons, proved.onFix)
-	if err := cmp.Or(historyErr, documentsErr, treeErr); err != nil {
+	wider := withoutUnless(lessons, proved.onFix)
+	found, err := p.Try(slices.AppendSeq(slices.Clone(lessons), maps.Values(wider)), p.dir, onDocuments)
+	if err != nil {
 		l.Notices = append(l.Notices, fmt.Sprintf("the lesson could not be tried on the past: %v", err))
 	}
-	l.Notices = append(l.Notices, replayed.Notices...)
+	l.Notices = append(l.Notices, found.Notices...)
 	for _, tried := range lessons {
-		trial := Trial{Lesson: tried.ID, Repository: p.Name, Commits: append([]history.Commit{}, replayed.Fired[tried]...), Documents: append([]string{}, asked[tried]...)}
-		matches := today[tried]
-		trial.Proof, trial.Matches, trial.MatchCount = proved.onFix[tried.ID], append([]lesson.Place{}, slice.Spread(matches, maxQuoted)...), len(matches)
+		matches := found.Today[tried]
+		trial := Trial{Lesson: tried.ID, Repository: p.Name, Proof: proved.onFix[tried.ID], Matches: slice.Spread(matches, maxQuoted), MatchCount: len(matches),
+			Commits: append([]history.Commit{}, found.Fired[tried]...), Documents: append([]string{}, found.Documents[tried]...)}
+		if wider[tried] != nil {
+			cleared := lesson.NotOnLinesOf(found.Today[wider[tried]], matches)
+			trial.Proof.Cleared, trial.Proof.ClearedCount = slice.Spread(cleared, maxQuoted/2), len(cleared)
+		}
 		if tried.OnCode() {
-			trial.CommitsSeen = replayed.Seen
+			trial.CommitsSeen = found.Seen
 		}
 		if len(tried.Triggers) > 0 {
-			trial.DocumentsSeen = documentsSeen
+			trial.DocumentsSeen = found.DocumentsSeen
 		}
 		if slices.Contains(proved.causes, tried.CausedBy) {
 			trial.Stops = tried.CausedBy
@@ -192,19 +188,14 @@ func (l *Learned) try(p past, proved proofs, onDocuments bool) {
 	}
 }
 
-// scan returns where the lessons match today. It gives each proof what its lesson's `unless` has cleared.
-func (p past) scan(lessons []*lesson.Lesson, onFix map[string]*Proof) (map[*lesson.Lesson][]lesson.Place, error) {
-	withoutUnless := map[*lesson.Lesson]*lesson.Lesson{}
+// withoutUnless returns a copy of each proved lesson that has `unless`, without it. What that copy matches besides is what `unless` clears.
+func withoutUnless(lessons []*lesson.Lesson, onFix map[string]*Proof) map[*lesson.Lesson]*lesson.Lesson {
+	wider := map[*lesson.Lesson]*lesson.Lesson{}
 	for _, l := range slice.Keep(lessons, func(l *lesson.Lesson) bool { return onFix[l.ID] != nil && len(l.Unless) > 0 }) {
-		withoutUnless[l] = l.Clone()
-		withoutUnless[l].Unless = nil
+		wider[l] = l.Clone()
+		wider[l].Unless = nil
 	}
-	today, err := p.Matches(slices.AppendSeq(slices.Clone(lessons), maps.Values(withoutUnless))...)
-	for l, wider := range withoutUnless {
-		cleared := lesson.NotOnLinesOf(today[wider], today[l])
-		onFix[l.ID].Cleared, onFix[l.ID].ClearedCount = slice.Spread(cleared, maxQuoted/2), len(cleared)
-	}
-	return today, err
+	return wider
 }
 
 func (l *Learned) add(t Trial) {
@@ -218,12 +209,15 @@ func (l *Learned) add(t Trial) {
 	}
 }
 
-func (p past) tryOnDocuments(lessons []*lesson.Lesson) (asked map[*lesson.Lesson][]string, seen int, err error) {
-	project, err := check.Open(check.Options{Store: p.Store, Dir: p.dir})
-	if err != nil {
-		return nil, 0, err
+// addEffects says what the updates of lessons do. A new lesson's trial says that already.
+func (l *Learned) addEffects(s *store.Store, o Options) {
+	updates := slice.Keep(l.Changes, func(c catalog.Change) bool { return c.Was != nil && c.AltersFiring() })
+	if len(updates) == 0 {
+		return
 	}
-	defer project.Files.Close()
-	names, err := project.Documents(nil)
-	return project.AskedOf(lessons, names), len(names), err
+	diff, _ := history.NewDiff(s, updates, history.DiffOptions{Dir: o.Dir, Against: o.Against, Terminal: o.Terminal}) // the trial names what fails
+	l.Effects = diff.Effects
+	for _, update := range diff.Changes {
+		l.Changes[slices.IndexFunc(l.Changes, func(c catalog.Change) bool { return c.Path == update.Path })] = update
+	}
 }

@@ -48,7 +48,9 @@ func (p past) whyMissed(l *lesson.Lesson, change source.Change, what string) str
 	}
 	unfiltered := withLines(l.Touches...)
 	unfiltered.Adds, unfiltered.Removes = l.Adds, l.Removes
-	if matched := placesOf(unfiltered); matched != "" {
+	unplaced := unfiltered.Clone()
+	unplaced.Unless, unplaced.UnlessIn = l.Unless, l.UnlessIn
+	if matched := cmp.Or(placesOf(unplaced), placesOf(unfiltered)); matched != "" {
 		filters := slice.Keep(lesson.Keys, func(k lesson.Key) bool { return k.Role == lesson.Narrows && k.IsList() && len(k.Values(l)) > 0 })
 		return "its filters (" + strings.Join(slice.Map(filters, func(k lesson.Key) string { return k.Name }), ", ") + ") drop " + matched
 	}

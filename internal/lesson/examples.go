@@ -33,6 +33,18 @@ func (l *Lesson) FailedExamples() (failed []Fault) {
 	return failed
 }
 
+// KeepsExamplesOf reports whether the lesson fires on all that an older version had to.
+func (l *Lesson) KeepsExamplesOf(old *Lesson) bool {
+	return !slices.ContainsFunc(old.FiresOn, func(example string) bool { return l.setOffBy(example) == "" })
+}
+
+// MayMatch reports whether the lesson could fire on one statement of the named file, if the right code stood around it.
+func (l *Lesson) MayMatch(name, statement string) bool {
+	c := l.patterns()
+	matches, _ := pattern.Filters{Unless: c.filters.Unless}.Find(slices.Concat(c.keys[:]...), pattern.NewText(statement, code.LanguageOf(name, "")))
+	return len(matches) > 0 || l.OnCode() && !l.ReadsLines()
+}
+
 // setOffBy tries an example as a subject, as code and as a command, and for a
 // lesson of paths alone as a path. It names what fired, or returns "".
 func (l *Lesson) setOffBy(example string) string {

@@ -1,7 +1,6 @@
 package lesson
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -180,6 +179,14 @@ func (k Key) Values(l *Lesson) []string {
 	return nil
 }
 
+// Texts returns all that the lesson says, under every key.
+func (l *Lesson) Texts() (texts []string) {
+	for _, key := range Keys {
+		texts = append(texts, key.Values(l)...)
+	}
+	return texts
+}
+
 // FiresOnWhat lists the keys that decide when the lesson fires.
 func (l *Lesson) FiresOnWhat() string {
 	given := slice.Keep(Keys, func(k Key) bool { return k.Role != Describes && len(k.Values(l)) > 0 })
@@ -203,79 +210,4 @@ func compiles[T any](compile func(string) (T, error)) func(string) error {
 		_, err := compile(entry)
 		return err
 	}
-}
-
-func loses(old, now []string) bool { return len(slice.Without(old, now)) > 0 }
-func gains(old, now []string) bool { return loses(now, old) }
-
-// keepsLess is for a list that takes all while it is empty.
-func keepsLess(old, now []string) bool { return len(now) > 0 && (len(old) == 0 || loses(old, now)) }
-
-// reaches are the values of unless_in, the narrowest first.
-var reaches = []string{string(pattern.InPart), string(pattern.InBlock), string(pattern.InFile), string(pattern.InChange)}
-
-func looksFurther(old, now *Lesson) bool {
-	was, is := max(0, slices.Index(reaches, old.UnlessIn)), max(0, slices.Index(reaches, now.UnlessIn))
-	return is > was || is != was && pattern.Reach(old.UnlessIn) == pattern.InChange && is > 0 // old code then excuses too
-}
-
-func losesTrigger(old, now *Lesson) bool {
-	return loses(words.Tidy(old.Triggers), words.Tidy(now.Triggers))
-}
-
-func losesCommand(old, now *Lesson) bool {
-	isKept := func(written string) bool { return !leavesOut(written) }
-	return slices.ContainsFunc(slice.Without(old.Commands, now.Commands), isKept) ||
-		slices.ContainsFunc(slice.Without(now.Commands, old.Commands), leavesOut)
-}
-
-// takesFewerFiles knows that a lesson on lines which names no files takes them all.
-func takesFewerFiles(old, now *Lesson) bool {
-	switch {
-	case !old.OnCode():
-		return false
-	case slices.ContainsFunc(slice.Without(now.Paths, old.Paths), leavesOut):
-		return true
-	case !old.NamesFiles() || !now.NamesFiles():
-		return now.NamesFiles() || !now.OnCode()
-	}
-	return slices.ContainsFunc(slice.Without(old.Paths, now.Paths), func(path string) bool { return !leavesOut(path) })
-}
-
-// takesFewerLines knows that a lesson of paths alone takes every line, and that touches does all that the others do.
-func takesFewerLines(old, now *Lesson) bool {
-	if !old.ReadsLines() || !now.ReadsLines() {
-		return old.OnCode() && (now.ReadsLines() || !now.OnCode())
-	}
-	return loses(old.Touches, now.Touches) ||
-		loses(old.Adds, slices.Concat(now.Adds, now.Touches)) ||
-		loses(old.Removes, slices.Concat(now.Removes, now.Touches))
-}
-
-func takesMoreAnswers(old, now *Lesson) bool {
-	return len(old.Evidence) > 0 && (len(now.Evidence) == 0 || gains(old.Evidence, now.Evidence))
-}
-
-func lowersSeverity(old, now *Lesson) bool { return now.Severity.Rank() > old.Severity.Rank() }
-
-func describeSeverity(old, now *Lesson) string {
-	verb := "raised"
-	if lowersSeverity(old, now) {
-		verb = "lowered"
-	}
-	return fmt.Sprintf("severity %s from %s to %s", verb, old.Severity, now.Severity)
-}
-
-func describeForbid(_, now *Lesson) string {
-	if now.Forbid {
-		return "now forbids, and takes no answer"
-	}
-	return "no longer forbids, and takes an answer"
-}
-
-func describeActive(_, now *Lesson) string {
-	if now.Active {
-		return "asked again"
-	}
-	return "retired"
 }

@@ -20,3 +20,6 @@ func NoisyOnCommits(fired, seen int) bool {
 func NoisyOnDocuments(fired, seen int) bool {
 	return fired >= noisyFrom && float64(fired) > noisyDocuments*float64(seen)
 }
+
+// OftenOnCommits reports whether a lesson fires on over 2% of the commits. That is not noisy yet, but its author should look.
+func OftenOnCommits(fired, seen int) bool { return fired >= noisyFrom && 50*fired > seen }

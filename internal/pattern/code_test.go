@@ -156,3 +156,9 @@ func TestBracketsInAPathMatchBothWays(t *testing.T) {
 		testkit.Equal(t, written, pattern.NewPaths([]string{written}).Takes(name), true)
 	}
 }
+
+func TestAlternatives(t *testing.T) {
+	for written, want := range map[string]string{`a|b`: "a b", `(?i)a|b`: "(?i)a (?i)b", `(a|b)c|[|]|\|`: `(a|b)c [|] \|`} {
+		testkit.Equal(t, written, strings.Join(pattern.Alternatives(written, false), " "), want)
+	}
+}

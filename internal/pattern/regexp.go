@@ -152,3 +152,26 @@ func Readable(expr string) string {
 	}
 	return ""
 }
+
+// AnyCase starts a regular expression in which case does not count.
+const AnyCase = "(?i)"
+
+// Alternatives returns the patterns that one is made of: those between the bars of a regular expression, outside any bracket. Each keeps its AnyCase.
+func Alternatives(written string, isCode bool) (all []string) {
+	expr, isRegexp := RegexpIn(written, isCode)
+	if !isRegexp {
+		return []string{"\x00" + written} // which no regular expression equals
+	}
+	rest := strings.TrimPrefix(expr, AnyCase)
+	flag, start := expr[:len(expr)-len(rest)], 0
+	for at := 0; at <= len(rest); at++ {
+		if at < len(rest) && rest[at] != '|' {
+			continue
+		}
+		// A bar within brackets, or after a backslash, leaves a piece before it that does not parse.
+		if _, err := syntax.Parse(rest[start:at], syntax.Perl); err == nil {
+			all, start = append(all, flag+rest[start:at]), at+1
+		}
+	}
+	return all
+}

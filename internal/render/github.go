@@ -43,7 +43,21 @@ func GitHub(r *gate.Result) string {
 	for _, at := range spread(r, analysis.Warning, maxAnnotations-len(notices)) {
 		p.annotate("warning", at)
 	}
+	p.annotateAnswers(r)
 	return p.String() + Inert(Text(r, false))
+}
+
+// annotateAnswers puts each answer on the line that it is about, where the reviewer reads the diff.
+func (p *page) annotateAnswers(r *gate.Result) {
+	left := maxAnnotations
+	for _, l := range r.Lessons {
+		for _, a := range slice.First(l.AnswersInPlace(), left) {
+			message := text.Clip(l.Question, maxAnnotationText/2) + "\nAnswer: " + text.Clip(a.Answer, maxAnnotationText)
+			p.line("::notice file=%s,line=%d,title=%s::%s", commandProperty.Replace(Inert(text.Printable(a.Place.Path))), a.Place.Line,
+				commandProperty.Replace(Inert("Lesson "+text.Clip(l.ID, maxName)+" is answered")), commandData.Replace(Inert(message)))
+			left--
+		}
+	}
 }
 
 // The escapes of a workflow command's message, and of its properties.

@@ -12,6 +12,7 @@ import (
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
@@ -19,7 +20,8 @@ import (
 // GitHub drops a summary over 1 MiB whole. Each part has a budget of its own,
 // so that no flood of findings can push a weakened lesson out.
 const (
-	findingsBudget    = 350 << 10
+	findingsBudget    = 280 << 10
+	changesBudget     = 180 << 10
 	lessonsBudget     = 250 << 10
 	partBudget        = 90 << 10
 	suggestionsBudget = 10 << 10
@@ -73,14 +75,16 @@ func (p *page) part(heading string, budget int, entries []string) {
 	p.line("")
 }
 
-// Summary writes a check as a job summary for a reviewer. command reproduces it.
-func Summary(r *gate.Result, command string, branch Branch) string {
+// Summary writes a check as a job summary for a reviewer, with what there is to decide first.
+// effects are those of its changes to lessons, and command reproduces it.
+func Summary(r *gate.Result, effects []history.Effect, command string, branch Branch) string {
 	var p page
 	titles := map[analysis.Verdict]string{analysis.Accept: "passed", analysis.Warning: "passed with warnings", analysis.Reject: "rejected"}
 	p.line("## %s multidim: %s\n\n%s.\n", marks[r.Verdict], titles[r.Verdict], Tally(r))
-	weakened := slices.DeleteFunc(slices.Clone(r.Changes), func(c catalog.Change) bool { return !c.Weakened })
-	if len(weakened) > 0 {
-		p.line("> **This change weakens the store in %s.** See \"Changes to the lessons\" below.\n", text.Count(len(weakened), "place"))
+	if weakened := slice.Keep(r.Changes, func(c catalog.Change) bool { return c.Weakened }); len(weakened) > 0 {
+		p.line("> **This change weakens the store in %s.** Decide whether what it lets through is safe.\n", text.Count(len(weakened), "place"))
+	} else if len(effects) > 0 {
+		p.line("> **This changes what the lessons catch.** Decide whether you would want each new match questioned.\n")
 	}
 	for _, notice := range slice.First(r.Notices, maxInline) {
 		p.line("> ⚠️ %s\n", prose(notice))
@@ -95,13 +99,13 @@ func Summary(r *gate.Result, command string, branch Branch) string {
 		}
 		settle = append(settle, toSettle(f)...)
 	}
-	p.part(lessonTableHead, lessonsBudget, lessonRows(r, branch))
+	p.part("### Changes to the lessons\n\nNew lessons apply already. Everything else takes effect once merged.", changesBudget, changeEntries(r, effects))
+	p.part("### Lessons and their answers\n\nmultidim cannot tell whether an answer is true. That is for the reviewer.", lessonsBudget, questionEntries(r, branch))
 	p.part("| Verdict | File | Template | Findings |\n| --- | --- | --- | --- |", partBudget, rows)
 	p.part("### Findings", findingsBudget, findings)
 	p.part("### Lessons to answer\n\nPaste these in, or run `multidim check --fix` on the file, and write an answer under each.", partBudget, questions)
 	p.part("### Suggested lessons\n\nThe documents mention these in passing. They need no answer.\n", suggestionsBudget, suggestionEntries(r.Lessons))
 	p.part("### For the reviewer to settle\n", partBudget, settle)
-	p.part("### Changes to the lessons\n\nNew lessons apply already. Everything else takes effect once merged.\n", partBudget, changeEntries(r))
 	p.line("### Run it yourself\n\n%s", fenced("sh", command))
 	return p.String()
 }
@@ -150,28 +154,15 @@ func toSettle(f check.File) []string {
 	return entries
 }
 
-func changeEntries(r *gate.Result) []string {
-	var entries []string
-	for _, c := range r.Changes {
-		label := "**" + strings.ToUpper(c.Action[:1]) + c.Action[1:] + "**"
-		details := c.Details
-		if c.Weakened {
-			label = "⚠️ **Weakened**"
-			if c.Action != catalog.Changed {
-				details = append([]string{c.Action}, details...)
-			}
-		}
-		entry := fmt.Sprintf("- %s %s %s", label, c.Noun(), code(c.Name))
-		if len(details) > 0 {
-			entry += ": " + prose(strings.Join(details, "; "))
-		}
-		if t := c.Lesson; t != nil && c.Action != catalog.Changed {
-			entry += fmt.Sprintf("<br>**Lesson:** %s<br>**Asks:** %s<br>**On:** %s (severity %s)", prose(t.Statement), prose(t.Question), prose(t.InWords()), t.Severity)
-		}
-		if i := slices.IndexFunc(r.Questioned, func(q gate.Questioned) bool { return c.Lesson != nil && q.Lesson == c.Name }); i >= 0 {
-			documents := r.Questioned[i].Documents
-			shown := slice.Map(documents, code)
-			entry += fmt.Sprintf("<br>**Would question %s** (none is blocked): %s", text.Count(len(documents), "existing document"), text.List(shown, maxInline))
+// maxWithCode is how many changed lessons get their matches quoted, so that the others still fit.
+const maxWithCode = 50
+
+func changeEntries(r *gate.Result, effects []history.Effect) (entries []string) {
+	for i, c := range r.Changes {
+		entry := changeEntry(c, history.Diff{Effects: effects}.Of(c), i >= maxWithCode)
+		if q, ok := slice.Find(r.Questioned, func(q gate.Questioned) bool { return c.Lesson != nil && q.Lesson == c.Name }); ok {
+			entry += fmt.Sprintf("\n**Would question %s** (none is blocked): %s\n",
+				text.Count(len(q.Documents), "existing document"), text.List(slice.Map(q.Documents, code), maxInline))
 		}
 		entries = append(entries, entry)
 	}

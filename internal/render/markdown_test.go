@@ -21,7 +21,7 @@ func TestAnAnswerReadsAsItWasWritten(t *testing.T) {
 		result := &gate.Result{Result: *check.NewResult(nil, nil)}
 		result.Lessons = []answer.Standing{{ID: "a", State: answer.Answered, Question: "Why?", Answer: said}}
 		usage := &history.Report{Lessons: []*history.Usage{{ID: "a", Question: "Why?", Answers: []history.PastAnswer{{Answer: answer.Answer{Text: said}}}}}}
-		for _, page := range []string{render.Summary(result, "", render.Branch{}), render.UsageMarkdown(usage)} {
+		for _, page := range []string{render.Summary(result, nil, "", render.Branch{}), render.UsageMarkdown(usage)} {
 			var shown strings.Builder
 			testkit.Must(t, goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(page), &shown))
 			testkit.Contains(t, strings.ReplaceAll(html.UnescapeString(shown.String()), "\u2060", ""), said)

@@ -20,7 +20,10 @@ func (p *page) trials(trials []learn.Trial) {
 		if t.Stops != "" {
 			p.line("  ✓ fires on commit %s, which caused the incident", short(t.Stops))
 		}
-		mark := map[bool]string{false: "✓", true: "!"}[t.Noisy]
+		mark := "✓"
+		if t.Noisy || lesson.OftenOnCommits(len(t.Commits), t.CommitsSeen) {
+			mark = "!"
+		}
 		if t.CommitsSeen > 0 {
 			p.line("  %s would have questioned %d of the last %s", mark, len(t.Commits), text.Count(t.CommitsSeen, "commit"))
 		}

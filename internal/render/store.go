@@ -17,17 +17,20 @@ import (
 
 func short(commit string) string { return gitrepo.Hash(commit).Short() }
 
-func (p *page) changes(changes []catalog.Change, limit int) {
+func (p *page) changes(changes []catalog.Change, limit int, effects ...history.Effect) {
 	for _, c := range slice.First(changes, limit) {
 		described := text.Clip(c.String(), maxProse)
 		if c.Weakened {
 			described += " (weakened)"
+		} else if c.Rewritten {
+			described += " (rewritten)"
 		}
 		p.line("  %s", described)
 		p.labelled("    ", "reason", c.Reason)
 		if c.Action == catalog.Added && c.Lesson != nil {
 			p.line("    %s", asksOn(c.Lesson))
 		}
+		p.effects(c, history.Diff{Effects: effects}.Of(c))
 	}
 	if len(changes) > limit {
 		p.line("  and %d more", len(changes)-limit)
@@ -52,23 +55,17 @@ func (p *page) labelled(indent string, labelsAndTexts ...string) {
 }
 
 // Changes writes a difference between two versions of a store.
-func Changes(changes []catalog.Change) string {
+func Changes(changes []catalog.Change, effects ...history.Effect) string {
 	if len(changes) == 0 {
 		return "No lesson, context or setting differs.\n"
 	}
 	var p page
-	p.changes(changes, len(changes))
+	p.changes(changes, len(changes), effects...)
 	return strings.ReplaceAll("\n"+p.String(), "\n  ", "\n")[1:]
 }
 
 // Diff writes a difference between two versions of a store, and what it does.
-func Diff(d history.Diff) string {
-	var p page
-	for _, e := range d.Effects {
-		p.line("lesson %s: %d of the last %s%s before, and %d after", text.OneLine(e.Lesson), e.Commits.Before, text.Count(e.Commits.Seen, "commit"), history.In(e.Repository), e.Commits.After)
-	}
-	return Changes(d.Changes) + p.String()
-}
+func Diff(d history.Diff) string { return Inert(Changes(d.Changes, d.Effects...)) }
 
 // History writes commits by what they meant.
 func History(log store.Log) string {
@@ -91,14 +88,14 @@ func storeName(root string, personal bool) string {
 }
 
 // written says what a command committed, or else gives the reason that it committed nothing.
-func written(w store.Written, reason string) string {
+func written(w store.Written, reason string, effects ...history.Effect) string {
 	where := fmt.Sprintf("on branch %s of %s", text.OneLine(w.Branch), storeName(w.Store, w.Personal))
 	if w.Commit == "" {
 		return fmt.Sprintf("%s, so nothing was committed %s.\n", reason, where)
 	}
 	var p page
 	p.line("Committed %s %s:", short(w.Commit), where)
-	p.changes(w.Changes, maxListed)
+	p.changes(w.Changes, maxListed, effects...)
 	if w.PushCommand != "" {
 		p.line("Your checkout is unchanged. To open a pull request: %s", text.Visible(w.PushCommand))
 	}
@@ -117,11 +114,11 @@ func Learned(l learn.Learned) string {
 		p.line("This was a dry run, and would change nothing.")
 	case l.DryRun:
 		p.line("This was a dry run, so nothing was written. It would change:")
-		p.changes(l.Changes, maxListed)
+		p.changes(l.Changes, maxListed, l.Effects...)
 	case l.Commit == "":
 		p.WriteString(written(l.Written, "All of it was known already"))
 	default:
-		p.WriteString(what + written(l.Written, ""))
+		p.WriteString(what + written(l.Written, "", l.Effects...))
 	}
 	for _, refused := range l.Refused {
 		p.line("Refused %s: %s", text.OneLine(refused.Lesson), text.OneLine(refused.Reason))

@@ -25,7 +25,7 @@ func TestSuggestionsAreShortAndComeLast(t *testing.T) {
 	testkit.Contains(t, plain, "adr/1.md:9: lesson s0 is suggested, and needs no answer: Which <b>TTL</b>?\n", "2 more suggestions")
 	testkit.Equal(t, "lines", strings.Count(plain, "is suggested"), 10)
 
-	summary := render.Summary(result, "multidim check", render.Branch{})
+	summary := render.Summary(result, nil, "multidim check", render.Branch{})
 	testkit.Contains(t, summary, "### Suggested lessons", "- 💡 <code>s11</code> in ", "Which &lt;b&gt;TTL")
 	testkit.Equal(t, "rows of the table", strings.Count(summary, "| 💡"), 0)
 }

@@ -55,14 +55,47 @@ func shownAnswers(r *history.Report, u *history.Usage) []history.PastAnswer {
 	return slice.First(u.Answers, recentAnswers)
 }
 
+// bySilence parts the lessons that have something to report from the ids of the others. A report on one lesson shows it either way.
+func bySilence(r *history.Report) (active []*history.Usage, silent []string) {
+	for _, u := range r.Lessons {
+		if len(r.Lessons) > 1 && u.IsSilent() {
+			silent = append(silent, u.ID)
+		} else {
+			active = append(active, u)
+		}
+	}
+	return active, silent
+}
+
+func localInWords(l history.Local) string {
+	if l == (history.Local{}) {
+		return ""
+	}
+	return fmt.Sprintf("asked in %s, mended in %d, answered in %d", text.Count(l.Asked, "session"), l.Mended, l.Answered)
+}
+
+// byWhom ends a sentence with an answer's author and commit, if it is committed.
+func byWhom(a history.PastAnswer) string {
+	if a.Commit == "" {
+		return ""
+	}
+	return fmt.Sprintf(" — %s, in %s", text.Clip(a.Author, maxName), short(a.Commit))
+}
+
+func (p *page) pastAnswer(indent string, a history.PastAnswer) {
+	p.line("%s\"%s\" (%s)%s", indent, text.Clip(a.Text, maxProse), text.OneLine(a.Path), byWhom(a))
+}
+
 // Usage writes a report for a terminal. One on a single lesson also lists its commits and documents.
 func Usage(r *history.Report, c Colours) string {
 	var p page
 	p.line("%s", usageScope(r))
-	for _, u := range r.Lessons {
+	active, silent := bySilence(r)
+	for _, u := range active {
 		p.line("\n%s: %s", c.paint("1", text.OneLine(u.ID)), text.Clip(u.Statement, maxProse))
 		p.labelled("  ", "source", u.Source, "owner", u.Owner, "asks", u.Question, "advice", u.Advice)
 		p.line("  %s", strings.TrimSpace(fmt.Sprintf("%s %s, %s, %s", sparkline(u.ByMonth), text.Count(len(u.Commits), "commit"), text.Count(len(u.Documents), "document"), answerCount(u.Answers))))
+		p.labelled("  ", "on this machine", localInWords(u.Local))
 		if len(r.Lessons) == 1 {
 			p.commits("  ", u.Firings, len(u.Firings))
 			for _, name := range u.Documents {
@@ -72,12 +105,12 @@ func Usage(r *history.Report, c Colours) string {
 		for _, there := range u.Repositories {
 			p.line("  in %s: %s; %d of %s, %s", text.OneLine(there.Path), stateIn(there), len(there.Commits), text.Count(there.CommitsSeen, "commit"), answerCount(there.Answers))
 			for _, a := range slice.First(there.Answers, recentAnswers) {
-				p.line("    \"%s\" (%s)", text.Clip(a.Text, maxProse), text.OneLine(a.Path))
+				p.pastAnswer("    ", a)
 			}
 		}
 		shown := shownAnswers(r, u)
 		for _, a := range shown {
-			p.line("  \"%s\" (%s)", text.Clip(a.Text, maxProse), text.OneLine(a.Path))
+			p.pastAnswer("  ", a)
 		}
 		if len(shown) < len(u.Answers) {
 			p.line("  and %d more, which a report on this lesson alone shows", len(u.Answers)-len(shown))
@@ -85,6 +118,9 @@ func Usage(r *history.Report, c Colours) string {
 		for _, mend := range u.Mends {
 			p.line("  %s %s:\n    %s", c.paint("1;33", string(mend.Flag)+":"), mend.Reason, mend.Command)
 		}
+	}
+	if len(silent) > 0 {
+		p.line("\nSilent: %s.", text.OneLine(text.List(silent, maxItemized)))
 	}
 	if len(r.Lessons) == 0 {
 		p.line("`multidim learn` adds a lesson, and `multidim add --starter` a pack of them.")
@@ -101,7 +137,8 @@ func UsageMarkdown(r *history.Report) string {
 		p.line("> ⚠️ %s\n", prose(notice))
 	}
 	var rows, elsewhere, mends, answers, firings []string
-	for _, u := range r.Lessons {
+	active, silent := bySilence(r)
+	for _, u := range active {
 		var flags []string
 		for _, mend := range u.Mends {
 			flags = append(flags, "⚠️ `"+string(mend.Flag)+"`")
@@ -114,6 +151,9 @@ func UsageMarkdown(r *history.Report) string {
 		if u.Advice != "" {
 			about += "<br>**Advice:** " + prose(u.Advice)
 		}
+		if local := localInWords(u.Local); local != "" {
+			about += "<br>**On this machine:** " + local
+		}
 		rows = append(rows, fmt.Sprintf("| %s | %s | %s | %d | %d | %s | %s |", about, prose(u.Owner),
 			sparkline(u.ByMonth), len(u.Commits), len(u.Documents), answerCount(u.Answers), strings.Join(flags, "<br>")))
 		for _, there := range u.Repositories {
@@ -122,7 +162,7 @@ func UsageMarkdown(r *history.Report) string {
 		}
 		heading := fmt.Sprintf("\n%s: **%s**\n\n", code(u.ID), prose(strings.TrimSpace(u.Question)))
 		for _, a := range shownAnswers(r, u) {
-			answers, heading = append(answers, heading+"- "+code(a.Path)+": "+escape(a.Text, maxAnswerShown)), ""
+			answers, heading = append(answers, heading+"- "+code(a.Path)+": "+escape(a.Text, maxAnswerShown)+" "+escape(byWhom(a), maxName)), ""
 		}
 		for i := 0; i < len(u.Firings) && len(r.Lessons) == 1; i++ {
 			firings = append(firings, fmt.Sprintf("- %s %s", u.Firings[i].Hash, escape(u.Firings[i].Subject, maxName)))
@@ -132,6 +172,9 @@ func UsageMarkdown(r *history.Report) string {
 		}
 	}
 	p.part("| Lesson | Owner | By month | Commits | Documents | Answers | Flags |\n| --- | --- | --- | --- | --- | --- | --- |", findingsBudget, rows)
+	if len(silent) > 0 {
+		p.line("Silent: %s.\n", text.List(slice.Map(silent, code), maxItemized))
+	}
 	p.part("### In each repository\n\n| Lesson | Repository | State | Commits | Answers |\n| --- | --- | --- | --- | --- |", partBudget, elsewhere)
 	p.part("### To mend", partBudget, mends)
 	p.part("### What it questioned\n", partBudget, firings)

@@ -56,7 +56,7 @@ var learnTool = tool{
 				learned.Trials[i].Commits, learned.Trials[i].Documents = fitting(trial.Commits, replyBudget/4), fitting(trial.Documents, replyBudget/4)
 				learned.Trials[i].Matches = fitting(trial.Matches, replyBudget/4)
 			}
-			learned.Trials = fitting(learned.Trials, replyBudget)
+			learned.Trials, learned.Effects = fitting(learned.Trials, replyBudget), fitting(learned.Effects, replyBudget/2)
 			return reply{written, learned, notices}, nil
 		}
 	},

@@ -48,6 +48,16 @@ type Item struct {
 	file *catalog.File
 }
 
+// SourceOf returns the address that the lesson of that id was taken from, or "".
+func (l Lock) SourceOf(id string) string {
+	taken, _ := slice.Find(l.Sources, func(t Taken) bool {
+		return slices.ContainsFunc(t.Items, func(it Item) bool {
+			return it.isShared() && !it.Declined && words.SameName(cmp.Or(it.Here, it.file.Lesson.ID), id)
+		})
+	})
+	return taken.URL
+}
+
 // Source returns what was taken from an address, or nil.
 func (l Lock) Source(url string) *Taken {
 	if i := slices.IndexFunc(l.Sources, func(t Taken) bool { return t.URL == url }); i >= 0 {

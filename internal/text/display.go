@@ -69,6 +69,9 @@ func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
+	if strings.HasSuffix(noun, "ch") {
+		noun += "e"
+	}
 	if stem, ok := strings.CutSuffix(noun, "is"); ok {
 		return fmt.Sprintf("%d %ses", n, stem)
 	}
