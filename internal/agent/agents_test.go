@@ -33,7 +33,10 @@ func TestWhatEachClientIsGiven(t *testing.T) {
 	wire(t, repo, agent.Names()...)
 	var all strings.Builder
 	for name := range strings.FieldsSeq(repo.Git("show", "--name-only", "--format=")) {
-		all.WriteString("-- " + name + " --\n" + repo.Read(name))
+		all.WriteString("-- " + name + " --\n")
+		if !strings.HasSuffix(name, "SKILL.md") { // which may change freely
+			all.WriteString(repo.Read(name))
+		}
 	}
 	testkit.Golden(t, "testdata/agents.golden", all.String())
 	testkit.Contains(t, repo.Git("status", "--short"), "A  staged.txt")

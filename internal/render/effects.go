@@ -19,7 +19,7 @@ import (
 func verdictOn(c catalog.Change, effects []history.Effect) string {
 	var before, gained, lost int
 	for _, e := range effects {
-		before, gained, lost = before+e.Before, gained+e.GainedCount, lost+e.LostCount+e.WavedOff+len(e.Silenced)
+		before, gained, lost = before+e.Before, gained+e.GainedCount, lost+max(e.LostCount, e.WavedOff+len(e.Silenced))
 	}
 	switch {
 	case len(effects) == 0 || c.Action != catalog.Changed:
@@ -162,5 +162,12 @@ func sampleLines(sign, heading string, sample []history.Match, count int) []stri
 	if count > len(sample) {
 		heading += fmt.Sprintf(" (%d of %d)", len(sample), count)
 	}
-	return append([]string{"# " + heading}, slice.Map(sample, func(m history.Match) string { return sign + " " + matchLine(m) })...)
+	// The code goes first, since a long path would push it off the screen.
+	return append([]string{"# " + heading}, slice.Map(sample, func(m history.Match) string {
+		where := strings.TrimSuffix(fmt.Sprintf("%s:%d %s", text.Clip(m.Path, maxName), m.Line, short(m.Commit)), " ")
+		if m.Text == "" {
+			return sign + " " + where
+		}
+		return fmt.Sprintf("%s %s    ← %s", sign, text.Clip(m.FromMatch(), maxQuote), where)
+	})...)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/answer"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/gate"
@@ -100,7 +101,11 @@ func Summary(r *gate.Result, effects []history.Effect, command string, branch Br
 		settle = append(settle, toSettle(f)...)
 	}
 	p.part("### Changes to the lessons\n\nNew lessons apply already. Everything else takes effect once merged.", changesBudget, changeEntries(r, effects))
-	p.part("### Lessons and their answers\n\nmultidim cannot tell whether an answer is true. That is for the reviewer.", lessonsBudget, questionEntries(r, branch))
+	heading := "### Lessons and their answers"
+	if slices.ContainsFunc(r.Lessons, func(l answer.Standing) bool { return l.Answer != "" }) {
+		heading += "\n\nmultidim cannot tell whether an answer is true. That is for the reviewer."
+	}
+	p.part(heading, lessonsBudget, questionEntries(r, branch))
 	p.part("| Verdict | File | Template | Findings |\n| --- | --- | --- | --- |", partBudget, rows)
 	p.part("### Findings", findingsBudget, findings)
 	p.part("### Lessons to answer\n\nPaste these in, or run `multidim check --fix` on the file, and write an answer under each.", partBudget, questions)
