@@ -59,13 +59,14 @@ func TestAnswersAreALessonsTests(t *testing.T) {
 func TestANewcomerFindsALessonAndItsAnswers(t *testing.T) {
 	c := withKeyLesson(t)
 	c.run("add", "--starter", "shell")
-	commit := c.Commit(".answers/key/1.toml", "answer = 'The table has 40 rows.'")
+	commit := c.Commit(".answers/key/1.toml", "answer = 'The table has 40 rows.'\ntime = 2026-03-04T09:00:00Z\nfiles = ['b.rb']")
 	testkit.Equal(t, "found", c.run("list", "locking", "the", "order"),
 		"key: A foreign key locked the orders. [adding add_key]\n1 lesson. `multidim show ID` prints one whole, with its answers.\n")
 	testkit.Contains(t, c.run("list", "orders", "zeppelin"), "These have some:\nkey:")
 	testkit.Contains(t, onOneLine(c.run("list", "zeppelin", "--format", "json")), `"lessons": []`)
 	testkit.Contains(t, c.run("list", "--format", "markdown"), "## shell", "| [key](contexts/generic/traps/key.toml) | A foreign key")
-	testkit.Contains(t, c.run("show", "key"), "adds: add_key", `"The table has 40 rows." (.answers/key/1.toml) — `, ", in "+commit[:10], "lesson key: added")
+	testkit.Contains(t, c.run("show", "key"), "adds: add_key", `"The table has 40 rows." (.answers/key/1.toml) — `, ", in "+commit[:10],
+		"given on 2026-03-04 for b.rb", "lesson key: added")
 	testkit.Contains(t, c.run("show", "shell-force-push"), "shared from: ")
 	testkit.Contains(t, c.run("report"), ", in "+commit[:10], "\nSilent: shell-")
 	for _, mistake := range [][]string{{"key"}, {"explain", "key"}, {"contexts", "key"}, {"diff", "key"}, {"check", "key"}, {"revert", "key"}} {

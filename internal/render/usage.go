@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/share"
@@ -84,6 +85,16 @@ func byWhom(a history.PastAnswer) string {
 
 func (p *page) pastAnswer(indent string, a history.PastAnswer) {
 	p.line("%s\"%s\" (%s)%s", indent, text.Clip(a.Text, maxProse), text.OneLine(a.Path), byWhom(a))
+	var given []string
+	if !a.Time.IsZero() {
+		given = append(given, "on "+a.Time.Format(time.DateOnly))
+	}
+	if len(a.Files) > 0 {
+		given = append(given, "for "+text.OneLine(text.List(a.Files, maxInline)))
+	}
+	if len(given) > 0 {
+		p.line("%s  given %s", indent, strings.Join(given, " "))
+	}
 }
 
 // Usage writes a report for a terminal. One on a single lesson also lists its commits and documents.
