@@ -157,10 +157,14 @@ func mergeAxes(axes, over []Axis) []Axis {
 	return axes
 }
 
-// AxesOf returns the axes of a context, or those it borrows if it has none.
-func (c *Catalog) AxesOf(context *Context) []Axis {
+// AxesOf returns the axes of a context. One that has none borrows those of the built-in context that the subject would otherwise get.
+func (c *Catalog) AxesOf(context *Context, subject string) []Axis {
 	axes := context.Axes
 	if len(axes) == 0 {
+		builtIn, _ := c.routeFrom(len(c.Contexts)-len(builtInOrder), subject)
+		axes = builtIn.Axes
+	}
+	if len(axes) == 0 { // the team has emptied that one
 		axes = c.byName[Fallback].Axes
 	}
 	return withLists(axes)

@@ -88,7 +88,10 @@ func TestTiesGoToOwnContextsByName(t *testing.T) {
 	got, keywords := c.Route("One risk, many risks")
 	testkit.Equal(t, "context", got.Name, "bank")
 	testkit.Equal(t, "distinct keywords", len(keywords), 1)
-	testkit.Equal(t, "borrowed axes", c.AxesOf(got)[0].Name, "Structure")
+	testkit.Equal(t, "borrowed axes", c.AxesOf(got, "A pump")[0].Name, "Structure")
+	decision, err := c.Context("decision")
+	testkit.Must(t, err)
+	testkit.Equal(t, "borrowed for a decision", c.AxesOf(got, "Should we move the queue?")[0].Name, decision.Axes[0].Name)
 }
 
 func TestTheStoreLiesOverTheBuiltIns(t *testing.T) {

@@ -27,12 +27,15 @@ var eitherOr = text.LazyRegexp(`[^\s.?!]\s+or\s+(?:[^?.!]|[.!]\S)+\?`)
 
 // Route returns the context with the most distinct keywords in subject, and
 // those keywords. With none, it is the fallback.
-func (c *Catalog) Route(subject string) (*Context, []string) {
+func (c *Catalog) Route(subject string) (*Context, []string) { return c.routeFrom(0, subject) }
+
+// routeFrom chooses among the contexts from that position on.
+func (c *Catalog) routeFrom(first int, subject string) (*Context, []string) {
 	matched := map[int][]string{}
 	for _, hit := range c.keywords().Find(subject) {
 		k := hit.Value
 		form := words.Compile(k.written).Form()
-		if !slices.ContainsFunc(matched[k.context], func(w string) bool { return words.Compile(w).Form() == form }) {
+		if k.context >= first && !slices.ContainsFunc(matched[k.context], func(w string) bool { return words.Compile(w).Form() == form }) {
 			matched[k.context] = append(matched[k.context], k.written)
 		}
 	}

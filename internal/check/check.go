@@ -59,6 +59,11 @@ func (p *Project) result(files []File) *Result {
 	return NewResult(append(files, p.StoreFiles(slices.Concat(p.MissingBlanks, p.Catalog.Problems), nil)...), p.Notices)
 }
 
+// ResultOf returns the result for one document that has been judged.
+func (p *Project) ResultOf(name string, judged Judgment) *Result {
+	return NewResult([]File{judged.describe(p.File(name), judged.Findings)}, nil)
+}
+
 // A Filter returns those of a document's findings that count.
 type Filter func(name string, judged Judgment) []analysis.Finding
 

@@ -62,9 +62,14 @@ func NewRules(c *catalog.Catalog, files fs.FS, template string) (*Rules, error) 
 
 // Parse reads a document as its table says.
 func (r *Rules) Parse(name string, data []byte) (*document.Document, *document.Fault) {
+	return r.ParseAs(r.template, name, data)
+}
+
+// ParseAs reads a document through the named template, or with "" as its table says.
+func (r *Rules) ParseAs(template, name string, data []byte) (*document.Document, *document.Fault) {
 	table := r.Selection.TableFor(name)
 	options := document.Options{Templates: r.Templates, Blank: r.blanks[table.Blank]}
-	if t, err := r.Catalog.Settings.Template(cmp.Or(r.template, table.Template)); err == nil {
+	if t, err := r.Catalog.Settings.Template(cmp.Or(template, table.Template)); err == nil {
 		options.Template = &t
 	}
 	return document.Read(name, data, options)
@@ -79,6 +84,9 @@ type Judgment struct {
 
 	frame *frame.Frame // nil if it could not be judged
 }
+
+// Unasked returns the lessons that the document must answer, and has no heading for.
+func (j Judgment) Unasked() []lesson.Firing { return j.unasked(j.Findings) }
 
 // Judge reads the document of that name, and judges it.
 func (p *Project) Judge(name string) Judgment {

@@ -133,7 +133,7 @@ func Build(c *catalog.Catalog, r Request) (*Frame, error) {
 	}
 	f := &Frame{
 		SchemaVersion: 2, StoreVersion: catalog.Format,
-		Context: why, Subject: r.Subject, Depth: r.Depth, Axes: c.AxesOf(context),
+		Context: why, Subject: r.Subject, Depth: r.Depth, Axes: c.AxesOf(context, r.Subject),
 		SubLensesNote:     "Sub-lenses are ways into an axis. Use those that bite on this subject; none needs an answer of its own.",
 		CrossTalkRequired: true,
 		Constraints:       r.Depth.Constraints(), MaxRounds: r.Depth.Rounds(),

@@ -2,8 +2,11 @@ package history
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/doc/document"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/gate"
@@ -22,12 +25,12 @@ type Framed struct {
 // Markdown writes the frame as a document to fill in.
 func (f Framed) Markdown() string {
 	native, _ := f.settings.Template(catalog.Native) // it is built in
-	return document.Scaffold("", f.Frame, native)
+	return document.Scaffold("", f.Frame, native, document.Habit{})
 }
 
-// Frame builds the frame that a store gives for a request. The notices name the personal lessons
-// that its subject sets off. Those stay out of the frame, so that it is the same for everyone.
-func Frame(s, personal *store.Store, request frame.Request) (Framed, error) {
+// Frame builds the frame that a store gives for a request. The notices name the personal lessons that its subject sets off,
+// and the related decisions, from the working directory dir. Those stay out of the frame, so that it is the same for everyone.
+func Frame(s, personal *store.Store, dir string, request frame.Request) (Framed, error) {
 	snapshot, err := s.Snapshot()
 	if err != nil {
 		return Framed{}, err
@@ -46,5 +49,29 @@ func Frame(s, personal *store.Store, request frame.Request) (Framed, error) {
 	if len(f.Suggested) > maxNamed {
 		notices = append(notices, "more of your personal lessons apply; `multidim lessons` with this subject lists them")
 	}
-	return Framed{f, append(notices, snapshot.Notices...), snapshot.Settings}, nil
+	return Framed{f, slices.Concat(notices, relatedNotice(s, dir, f.Subject), snapshot.Notices), snapshot.Settings}, nil
+}
+
+// relatedNotice names the decisions that are close to a subject, if there are any.
+func relatedNotice(s *store.Store, dir, subject string) []string {
+	if s.Personal {
+		return nil // it has no documents, and the working directory may be a whole home folder
+	}
+	p, err := check.Open(check.Options{Dir: dir, Store: s})
+	if err != nil {
+		return nil // the store's own notices name the fault
+	}
+	defer p.Files.Close()
+	var named []string
+	for _, d := range Related(p, p.AllDocuments(), subject) {
+		about := text.Quote(d.Title)
+		if d.Status != "" {
+			about += ", " + text.OneLine(d.Status)
+		}
+		named = append(named, text.OneLine(d.Path)+" ("+about+")")
+	}
+	if len(named) == 0 {
+		return nil
+	}
+	return []string{"related decisions, to read first: " + strings.Join(named, "; ")}
 }

@@ -157,9 +157,9 @@ func withLastAnswers(p *check.Project, fired []lesson.Firing, documents []string
 }
 
 // ForNewDocument returns the lessons that a document is started with, each with its last answer, and the
-// decisions that are close to its title. The document must not be in the project yet.
-func ForNewDocument(p *check.Project, title string, asked []lesson.Firing) Applying {
-	documents := p.AllDocuments()
+// decisions that are close to its title. The document must not be in the project yet. The one that it is made from is left out.
+func ForNewDocument(p *check.Project, title string, asked []lesson.Firing, madeFrom string) Applying {
+	documents := slice.Without(p.AllDocuments(), []string{madeFrom})
 	lessons, notices := withLastAnswers(p, asked, documents)
 	for i, f := range asked {
 		lessons[i].Why = []string{quoting("the title mentions ")(f)}

@@ -43,7 +43,7 @@ func (p project) folderFor(d Draft) (string, error) {
 		}
 		folders = append(folders, folder)
 	}
-	return cmp.Or(p.nearestFolder(folders, d), mostFrequent(folders), p.emptyFolder()), nil
+	return cmp.Or(p.nearestFolder(folders, d), slice.MostFrequent(folders), p.emptyFolder()), nil
 }
 
 // overtakenFolders finds archives under any name: the folder above has gone on to higher numbers.
@@ -84,7 +84,7 @@ func (p project) nearestFolder(folders []string, d Draft) string {
 	if open := openFolder(here, d); slices.Contains(folders, open) {
 		return open
 	}
-	below := mostFrequent(slice.Keep(folders, func(folder string) bool { return source.Within(folder, here) }))
+	below := slice.MostFrequent(slice.Keep(folders, func(folder string) bool { return source.Within(folder, here) }))
 	if found := cmp.Or(records.ADRDir(p.Files, here), below); found != "" {
 		return found
 	}
@@ -95,7 +95,7 @@ func (p project) nearestFolder(folders []string, d Draft) string {
 		return openFolder(here, d)
 	}
 	for level := here; ; level = path.Dir(level) {
-		own := mostFrequent(slice.Keep(folders, func(folder string) bool { return folder == level || packageOf(folder) == level }))
+		own := slice.MostFrequent(slice.Keep(folders, func(folder string) bool { return folder == level || packageOf(folder) == level }))
 		if found := cmp.Or(records.ADRDir(p.Files, level), own, p.usualFolderIn(level)); found != "" || level == "." {
 			return found
 		}
@@ -149,16 +149,4 @@ func (p project) emptyFolder() string {
 func (p project) takesRecordsIn(folder string) bool {
 	_, ok := p.takenLayout(folder)
 	return ok
-}
-
-// mostFrequent returns the first in alphabetical order if several are, and "" of none.
-func mostFrequent(all []string) string {
-	counts, best := map[string]int{}, ""
-	for _, s := range slices.Sorted(slices.Values(all)) {
-		counts[s]++
-		if counts[s] > counts[best] {
-			best = s
-		}
-	}
-	return best
 }

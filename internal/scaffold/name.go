@@ -139,7 +139,7 @@ func lastNumbering(at place) (records.Numbering, bool) {
 			numberings, votes = append(numberings, n), append(votes, n.Series())
 		}
 	}
-	series := mostFrequent(votes)
+	series := slice.MostFrequent(votes)
 	numberings = slice.Keep(numberings, func(n records.Numbering) bool { return n.Series() == series })
 	if padded := slice.Keep(numberings, records.Numbering.IsPadded); len(padded) > 0 {
 		return padded[len(padded)-1], true
@@ -206,7 +206,7 @@ func (p project) layoutOf(at place) layout {
 			inners = append(inners, inner)
 		}
 	}
-	l := layout{extension: mostFrequent(extensions)}
+	l := layout{extension: slice.MostFrequent(extensions)}
 	if 2*len(inners) > len(recent) {
 		rank := func(inner string) int { return slices.Index(records.InnerNames, strings.ToLower(inner)) }
 		l.inner = slices.MinFunc(inners, func(a, b string) int { return rank(a) - rank(b) })

@@ -31,6 +31,7 @@ type Draft struct {
 	Title  string
 	Depth  analysis.Depth // "" follows the folder
 	Folder string         // "" is where the documents are
+	From   string         // the file of an analysis to write into it, or ""
 	Today  time.Time
 }
 
@@ -39,61 +40,98 @@ type Started struct {
 	Path     string   `json:"path"`
 	Template string   `json:"template"`
 	Traps    []string `json:"trap_ids"`
-	Judged   bool     `json:"judged"` // the store's paths take it
+	Judged   bool     `json:"judged"`            // the store's paths take it
+	ToFill   []string `json:"to_fill,omitempty"` // the headings that an analysis had nothing for
 
 	history.Applying // its lessons with their last answers, and the related decisions
 }
 
 // project adds the steps of starting a document to a check.Project.
-type project struct{ *check.Project }
+type project struct {
+	*check.Project
+	asked string // the template that the user named, or ""
+}
 
-// New writes a document to fill in.
-func New(o check.Options, d Draft) (Started, error) {
+func open(o check.Options) (project, error) {
 	asked := o.Template
 	o.Template = "" // the records that are there are read as they are
 	opened, err := check.Open(o)
+	return project{opened, asked}, err
+}
+
+// A sheet is a new document that is not written to its file yet.
+type sheet struct {
+	name, template string
+	content        []byte
+	asked          []lesson.Firing // the lessons that it leaves to answer
+	toFill         []string
+}
+
+// New writes a document to fill in, or the record of an analysis. If that analysis is rejected, the error is a *Rejection.
+func New(o check.Options, d Draft) (Started, error) {
+	p, err := open(o)
 	if err != nil {
 		return Started{}, err
 	}
-	defer opened.Files.Close()
-	p := project{opened}
+	defer p.Files.Close()
+	var s sheet
+	if d.From == "" {
+		s, err = p.start(d, nil)
+	} else {
+		s, err = p.retellFile(&d)
+	}
+	if err != nil {
+		return Started{}, err
+	}
+	started := Started{Path: p.Shown(s.name), Template: s.template, Judged: p.Selection.Takes(s.name), ToFill: s.toFill}
+	started.Traps = slice.Map(s.asked, func(asked lesson.Firing) string { return asked.Lesson.ID })
+	started.Applying = history.ForNewDocument(p.Project, d.Title, s.asked, p.NameOf(d.From))
+	return started, p.create(s.name, s.content)
+}
+
+// start makes the folder's next document, with nothing filled in. If an analysis is to go into it, told is what that answers.
+func (p project) start(d Draft, told *frame.Request) (sheet, error) {
 	if text.Blank(d.Title) {
-		return Started{}, hint.Errorf("the title is blank").Fix("say in a few words what is to be decided")
+		return sheet{}, hint.Errorf("the title is blank").Fix("say in a few words what is to be decided")
 	}
 	if what := text.SecretIn(d.Title); what != "" {
-		return Started{}, hint.Errorf("the title holds %s; nothing was written", what).Fix("take it out, and try again")
+		return sheet{}, hint.Errorf("the title holds %s; nothing was written", what).Fix("take it out, and try again")
 	}
 	folder, err := p.folderFor(d)
 	if err != nil {
-		return Started{}, err
+		return sheet{}, err
 	}
 	at, err := p.placeAt(folder)
 	if err != nil {
-		return Started{}, err
+		return sheet{}, err
 	}
 	name, number := p.nextName(at, d)
-	table := p.Selection.TableFor(name)
-	template, err := p.templateFor(asked, d, table, p.likeRecords(at, name), name)
+	table, siblings := p.Selection.TableFor(name), p.likeRecords(at, name)
+	template, err := p.templateFor(d, table, siblings, name)
 	if err != nil {
-		return Started{}, err
+		return sheet{}, err
 	}
 	blank := p.readBlank(table)
 	request := frame.Request{Subject: p.numbered(text.OneLine(d.Title), number, at, blank), Depth: cmp.Or(d.Depth, analysis.Deep)}
+	if told != nil {
+		request.Depth, request.Context = told.Depth, told.Context
+	}
 	if !request.Depth.AtLeast(table.MinDepth) {
 		request.Depth = table.MinDepth
 	}
 	f, err := frame.Build(p.Catalog, request)
 	if err != nil {
-		return Started{}, err
+		return sheet{}, err
 	}
-	content := []byte(document.Scaffold(name, f, withPrompts(template)))
-	if own := p.fromBlank(f, name, fillGaps(blank, number, d.Today), template); own != nil {
-		content = own
+	if told != nil {
+		f.Axes = nil // the thinking is done
 	}
-	started := Started{Path: p.Shown(name), Template: template.Name, Judged: p.Selection.Takes(name)}
-	started.Traps = slice.Map(f.Asked, func(asked lesson.Firing) string { return asked.Lesson.ID })
-	started.Applying = history.ForNewDocument(p.Project, d.Title, f.Asked)
-	return started, p.create(name, content)
+	content := p.fromBlank(f, name, fillGaps(blank, number, d.Today), template, d.Today)
+	if content == nil {
+		alike := slice.Keep(siblings, func(doc *document.Document) bool { return doc.Template == template.Name })
+		content = []byte(document.Scaffold(name, f, withPrompts(template), document.HabitOf(alike, d.Today)))
+	}
+	return sheet{name: name, template: template.Name, content: content, asked: f.Asked}, nil
 }
 
 func (p project) readSibling(name string) *document.Document {
@@ -133,17 +171,21 @@ func (p project) numbered(title string, number int, at place, blank string) stri
 }
 
 // likeRecords returns the latest documents of the new one's kind: beside a proposal lie a design and tasks, in other templates.
-func (p project) likeRecords(at place, name string) (names []string) {
+func (p project) likeRecords(at place, name string) (like []*document.Document) {
 	created := p.Selection.RecordOf(name)
 	for _, r := range at.recent() {
-		if r.Inner == "" || r.Inner == created.Inner || strings.HasPrefix(r.Inner, r.Own) {
-			names = append(names, r.Name)
+		if r.Inner != "" && r.Inner != created.Inner && !strings.HasPrefix(r.Inner, r.Own) {
+			continue
+		}
+		if doc := p.readSibling(r.Name); doc != nil {
+			like = append(like, doc)
 		}
 	}
-	return names
+	return like
 }
 
-func (p project) templateFor(asked string, d Draft, table catalog.Documents, siblings []string, name string) (catalog.Template, error) {
+func (p project) templateFor(d Draft, table catalog.Documents, siblings []*document.Document, name string) (catalog.Template, error) {
+	asked := p.asked
 	if asked == catalog.Auto {
 		asked = ""
 	}
@@ -157,13 +199,11 @@ func (p project) templateFor(asked string, d Draft, table catalog.Documents, sib
 		return catalog.Template{}, hint.Errorf("documents in that folder are judged as %s, not %s", table.Template, asked).
 			Fix("leave out --template and --depth, or name another folder with --dir")
 	}
-	var votes []string
-	for _, sibling := range append(siblings, table.Blank) {
-		if doc := p.readSibling(sibling); doc != nil {
-			votes = append(votes, doc.Template)
-		}
+	votes := slice.Map(siblings, func(doc *document.Document) string { return doc.Template })
+	if blank := p.readSibling(table.Blank); blank != nil {
+		votes = append(votes, blank.Template)
 	}
-	return p.Catalog.Settings.Template(cmp.Or(asked, table.Template, mostFrequent(votes), toolTemplate(name), catalog.Native))
+	return p.Catalog.Settings.Template(cmp.Or(asked, table.Template, slice.MostFrequent(votes), toolTemplate(name), catalog.Native))
 }
 
 // toolTemplate returns the template that a tool for coding agents writes under that name, or "".
@@ -197,11 +237,11 @@ func withPrompts(t catalog.Template) catalog.Template {
 }
 
 // fromBlank returns the document made from the team's own blank, if that is in the wanted template.
-func (p project) fromBlank(f *frame.Frame, name, blank string, template catalog.Template) []byte {
+func (p project) fromBlank(f *frame.Frame, name, blank string, template catalog.Template, today time.Time) []byte {
 	if blank == "" {
 		return nil
 	}
-	content, err := document.FromBlank(name, f, blank, p.Templates)
+	content, err := document.FromBlank(name, f.Subject, blank, p.Templates, today)
 	if err != nil {
 		return nil
 	}

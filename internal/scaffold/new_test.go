@@ -69,7 +69,8 @@ func TestAFreshDocumentIsRejected(t *testing.T) {
 				t.Errorf("%s: %s points to %q", template, finding.Code, quote)
 			}
 		}
-		testkit.Contains(t, dir.Read(started.Path), "<!--\nQuestions to think with", `# A \<b>cutover\</b> for \*billing\*`)
+		testkit.Contains(t, dir.Read(started.Path), `# A \<b>cutover\</b> for \*billing\*`)
+		testkit.Equal(t, template+" has the axes", strings.Contains(dir.Read(started.Path), "<!--\nQuestions to think with"), template == "native")
 	}
 }
 

@@ -31,7 +31,7 @@ var analyzeTool = tool{
 }
 
 func (s *Server) analyze(request frame.Request, format string) (reply, error) {
-	framed, err := history.Frame(s.Store, s.personal, request)
+	framed, err := history.Frame(s.Store, s.personal, s.Dir, request)
 	switch {
 	case err != nil:
 		return reply{}, err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/frame"
+	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/learn"
 	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/text"
@@ -22,7 +23,7 @@ const (
 	proving   = "Turn a bug fix into a lesson that stops the same mistake, and prove it on that fix"
 )
 
-const analyzePrompt = `Think the subject below through. Look up the facts first, and call multidim_lessons with the subject as its task, for related earlier decisions. Then write the sections, and call multidim_validate with the frame {"subject": %q, "depth": %q, "frame_id": %q}. Redo only what it rejects. End by telling me the conclusion, what it rests on, and what is still unknown.
+const analyzePrompt = `Think the subject below through. Look up the facts first, and read any related decisions that are named at the end. Then write the sections, and call multidim_validate with the frame {"subject": %q, "depth": %q, "frame_id": %q}, format "record", and the decision in a few words as the title. Redo only what it rejects. If this decides something, save the record that comes back, write what it lists in to_fill, and commit it. End by telling me the conclusion, what it rests on, what is still unknown, and where the record is.
 
 %s`
 
@@ -74,15 +75,11 @@ func (s *Server) promptToAnalyze(_ context.Context, request mcp.GetPromptRequest
 	} else if err != nil {
 		return nil, badRequest(err)
 	}
-	snapshot, err := s.Store.Snapshot()
-	if err != nil {
-		return nil, withRemedy(err)
-	}
-	f, err := frame.Build(snapshot.Catalog, frame.Request{Subject: text.OneLine(subject), Depth: depth})
+	f, err := history.Frame(s.Store, s.personal, s.Dir, frame.Request{Subject: text.OneLine(subject), Depth: depth})
 	if err != nil {
 		return nil, badRequest(err)
 	}
-	return userMessage(analyzing, preface+fmt.Sprintf(analyzePrompt, f.Subject, f.Depth, f.ID, f.Grid())), nil
+	return userMessage(analyzing, preface+fmt.Sprintf(analyzePrompt, f.Subject, f.Depth, f.ID, strings.Join(append([]string{f.Grid()}, f.Notices...), "\n"))), nil
 }
 
 func promptToLearn(_ context.Context, request mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {

@@ -29,7 +29,7 @@ A lesson is a mistake that was paid for once, with a question that the pull requ
 2. Before you finish: multidim_lessons with no arguments, for the lessons that your change sets off.
 3. Mend the code, which clears a lesson. If the code is right as it is, answer with multidim_answer, and commit the file that it writes; a repeated one takes no answer. Give facts that you have looked up, or "Does not apply, because ...". If you do not know, ask the user; never make an answer up or copy the last one. Personal and suggested lessons need no answer.
 For a design document, write the decision, then check it with multidim_check: the pull request will see the same.
-For a decision that is costly to get wrong: multidim_analyze with format "v2", fill in every required section, then multidim_validate with {subject, depth, frame_id} as the frame. Redo only what was rejected, for at most max_validation_rounds; then tell the user what is left.
+For a decision that is costly to get wrong: multidim_analyze with format "v2", fill in every required section, then multidim_validate with {subject, depth, frame_id} as the frame, format "record" and a title. Redo only what was rejected, for at most max_validation_rounds. If the decision should be on record, save and commit the record that comes back. Tell the user what is left.
 Learn sparingly: multidim_learn is for a mistake that cost something and could recur. Follow the remember skill or the prompt learn_from_fix: tie it to code or commands, give fixed_by, and read the matches of a dry_run first. Set personal for a habit of this user alone.`
 
 // A Server serves one store.

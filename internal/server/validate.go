@@ -9,10 +9,12 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/analysis"
+	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/doc/rules"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/render"
+	"github.com/multidim-go/multidim/internal/scaffold"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
@@ -21,10 +23,12 @@ var validateTool = tool{
 	name:  "multidim_validate",
 	title: "Validate an analysis",
 	description: "Call this when you have filled in a frame from multidim_analyze. It returns ACCEPT, WARNING or REJECT, and for each fault what is wrong and how to mend it. " +
-		"It checks that every section and lesson has a real answer, never whether a claim is true. It writes nothing. After a REJECT, redo only the rejected sections and send the whole analysis again.",
+		"It checks that every section and lesson has a real answer, never whether a claim is true. With format record, it also returns the analysis as the team's next decision record, for you to save. It writes nothing. After a REJECT, redo only the rejected sections and send the whole analysis again.",
 	schema: `{"type":"object","required":["frame","analysis"],"properties":{
 "frame":{"type":"object","additionalProperties":true,"description":"{subject, depth, frame_id} from multidim_analyze, with context (its name) only if you forced one. The whole v2 frame, unedited, also works."},
-"analysis":{"type":"object","additionalProperties":true,"description":"One key for each of the frame's required_sections, shaped as its section_schemas say. For example: {\"facts\": [{\"fact_id\": \"F1\", \"statement\": \"...\"}], \"trap_answers\": [{\"trap_id\": \"...\", \"answer\": \"...\"}], \"synthesis\": {\"statement\": \"...\", \"references\": [\"F1\"]}}."}}}`,
+"analysis":{"type":"object","additionalProperties":true,"description":"One key for each of the frame's required_sections, shaped as its section_schemas say. For example: {\"facts\": [{\"fact_id\": \"F1\", \"statement\": \"...\"}], \"trap_answers\": [{\"trap_id\": \"...\", \"answer\": \"...\"}], \"synthesis\": {\"statement\": \"...\", \"references\": [\"F1\"]}}."},
+"format":{"type":"string","enum":["verdict","record"],"description":"record adds {path, content} unless it rejects."},
+"title":{"type":"string","description":"Of the record: the decision in a few words."}}}`,
 	read: func(s *Server, args *value.Reader) work {
 		claimed, sections := args.Value("frame", value.Object), args.Value("analysis", value.Object)
 		for _, name := range []string{"frame", "analysis"} {
@@ -32,7 +36,14 @@ var validateTool = tool{
 				args.Missing(name)
 			}
 		}
-		return func(context.Context) (reply, error) { return s.validate(claimed, sections) }
+		wantsRecord, title := args.Choice("format", "verdict", "record") == "record", args.String("title")
+		return func(context.Context) (reply, error) {
+			v, request, err := s.validate(claimed, sections)
+			if err != nil || !wantsRecord || v.Verdict == analysis.Reject {
+				return reply{data: v}, err
+			}
+			return s.withRecord(v, title, request, sections)
+		}
 	},
 }
 
@@ -42,6 +53,7 @@ type validation struct {
 	SectionResults  []sectionResult    `json:"section_results"`
 	Findings        []analysis.Finding `json:"findings"`
 	FindingsOmitted int                `json:"findings_omitted,omitempty"`
+	Record          *scaffold.Record   `json:"record,omitempty"`
 }
 
 type sectionResult struct {
@@ -51,22 +63,23 @@ type sectionResult struct {
 	Details    string           `json:"details"`
 }
 
-func (s *Server) validate(claimed, sections value.Value) (reply, error) {
+// validate also returns the request that the frame turned out to be built from.
+func (s *Server) validate(claimed, sections value.Value) (validation, frame.Request, error) {
 	claim, err := frame.ReadClaim(claimed)
 	if err != nil {
-		return reply{}, err
+		return validation{}, frame.Request{}, err
 	}
 	snapshot, err := s.Store.Snapshot()
 	if err != nil {
-		return reply{}, err
+		return validation{}, frame.Request{}, err
 	}
 	if _, err := snapshot.Context(claim.Request.Context); err != nil && claim.Request.Context != "" {
-		return reply{}, hint.Errorf("frame is stale or mistyped: its %w", err).Fix("%s", hint.Of(err))
+		return validation{}, frame.Request{}, hint.Errorf("frame is stale or mistyped: its %w", err).Fix("%s", hint.Of(err))
 	}
 	claim.Request = claim.Request.With(sections)
 	f, err := frame.Build(snapshot.Catalog, claim.Request)
 	if err != nil {
-		return reply{}, err
+		return validation{}, frame.Request{}, err
 	}
 	if why := claim.Stale(f, sections); why != "" {
 		// An agent tends to copy the context's name from the frame, forced or not.
@@ -74,16 +87,31 @@ func (s *Server) validate(claimed, sections value.Value) (reply, error) {
 		unforced.Context = ""
 		f, _ = frame.Build(snapshot.Catalog, unforced)
 		if claim.Stale(f, sections) != "" {
-			return reply{}, hint.Errorf("frame is stale: %s", why).
+			return validation{}, frame.Request{}, hint.Errorf("frame is stale: %s", why).
 				Fix("call multidim_analyze again, add what is new to your analysis, and validate with the new frame_id")
 		}
+		claim.Request = unforced
 	}
 	findings := rules.Judge(f, analysis.Analysis{Sections: sections})
 	v := validation{Verdict: analysis.VerdictOf(findings), FrameHash: f.Hash, SectionResults: bySection(f, findings)}
 	slices.SortStableFunc(findings, func(a, b analysis.Finding) int { return render.GravestFirst(a.Verdict, b.Verdict) })
 	v.Findings = append([]analysis.Finding{}, fitting(findings, replyBudget*2/3)...)
 	v.FindingsOmitted = len(findings) - len(v.Findings)
-	return reply{data: v}, nil
+	return v, claim.Request, nil
+}
+
+// withRecord adds the team's next record to a verdict. If none can be made, the verdict still stands.
+func (s *Server) withRecord(v validation, title string, request frame.Request, sections value.Value) (reply, error) {
+	record, err := scaffold.NextRecord(check.Options{Dir: s.Dir, Store: s.Store}, title, request, sections)
+	if err != nil {
+		return reply{data: v, notices: []string{"there is no record: " + withRemedy(err).Error()}}, nil
+	}
+	v.Record = &record
+	next := "save record.content as record.path, fill in any fields at its top, and commit it"
+	if len(record.ToFill) > 0 {
+		next = "save record.content as record.path, write the sections in record.to_fill, check it with multidim_check, and commit it"
+	}
+	return reply{data: v, notices: []string{next}}, nil
 }
 
 // A section's details are a summary, since findings has each fault whole.

@@ -41,3 +41,15 @@ func Spread[T any](items []T, n int) []T {
 	}
 	return spread
 }
+
+// MostFrequent returns the first in alphabetical order if several are, and "" of none.
+func MostFrequent(all []string) string {
+	counts, best := map[string]int{}, ""
+	for _, s := range slices.Sorted(slices.Values(all)) {
+		counts[s]++
+		if counts[s] > counts[best] {
+			best = s
+		}
+	}
+	return best
+}

@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/doc/markup"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // sectionLevel is the level of a section's heading in a new document. The title has level 1.
@@ -22,26 +24,33 @@ type writer struct{ markup.Syntax }
 
 // Scaffold returns a document to fill in, in the syntax of a file of that name; "" is
 // Markdown. All its guidance is in comments, so it is rejected until someone has written something.
-func Scaffold(name string, f *frame.Frame, t catalog.Template) string {
-	w := writer{syntaxOf(name)}
-	written := w.Heading(1, f.Subject) + w.axes(f)
+func Scaffold(name string, f *frame.Frame, t catalog.Template, h Habit) string {
+	w := writer{syntaxOf(name).Like(h.like)}
+	var written string
 	if t.Name == catalog.Native {
-		written = w.settings(f) + written + w.nativeSections(f, t)
+		written = w.settings(f) + w.Heading(1, f.Subject) + w.axes(f) + w.nativeSections(f, t)
 	} else {
-		written += w.proseSections(t) + w.lessons(t, f.Asked, sectionLevel)
+		written = h.head(w, f.Subject) + w.proseSections(t, h) + w.lessons(t, f.Asked, h.sectionLevel())
 	}
 	return strings.TrimRight(written, "\n") + "\n"
 }
 
-// FromBlank returns a team's own unfilled template with the frame's subject as
-// its title, and the questions to think with below that. name is the blank's.
-func FromBlank(name string, f *frame.Frame, blank string, templates []catalog.Template) (string, error) {
-	w := writer{syntaxOf(name)}
-	parsed, err := w.Parse(blank)
+// FromBlank returns a team's own unfilled template with a title, and with the date and
+// the status of a record that is started today. name is the blank's.
+func FromBlank(name, title, blank string, templates []catalog.Template, today time.Time) (string, error) {
+	syntax := syntaxOf(name)
+	parsed, err := syntax.Parse(blank)
 	if err != nil {
 		return "", err
 	}
-	return w.Retitle(blank, newOutline(parsed, templates).title, f.Subject, w.axes(f)), nil
+	o, lines := newOutline(parsed, templates), strings.Split(blank, "\n")
+	if all := o.parting(); o.title == nil && len(all) > 1 && all[0].end == len(o.Blocks) {
+		o.title = all[0].head // "Proposal: [Title]" opens no section, since all the others lie below it
+	}
+	for i := range o.headLength(lines) {
+		lines[i], _ = startedOn(today, lines[i])
+	}
+	return syntax.Retitle(strings.Join(lines, "\n"), o.title, title), nil
 }
 
 func (w writer) settings(f *frame.Frame) string {
@@ -53,6 +62,9 @@ func (w writer) settings(f *frame.Frame) string {
 }
 
 func (w writer) axes(f *frame.Frame) string {
+	if len(f.Axes) == 0 {
+		return ""
+	}
 	lines := []string{"Questions to think with (context: " + f.Context.Name + "). Put what they turn up into the sections.", ""}
 	for i, axis := range f.Axes {
 		lines = append(lines, fmt.Sprintf("%d. %s", i+1, axis.Line()))
@@ -75,6 +87,14 @@ func (w writer) lessons(t catalog.Template, asked []lesson.Firing, level int) st
 	return w.Heading(level, headingFor(t, analysis.TrapAnswers)) + w.questions(asked, level+1)
 }
 
+// HeadingOf returns the heading of one of a design document's sections: as it stands there, or else as its template has it.
+func (d *Document) HeadingOf(section string) string {
+	if spans := d.page.spans[section]; len(spans) > 0 {
+		return spans[0].bare
+	}
+	return cmp.Or(headingFor(d.page.template, section), section)
+}
+
 // headingFor returns the heading that a template writes for a section, or "" if it has no such section.
 func headingFor(t catalog.Template, section string) string {
 	sections := sectionsOf(t)
@@ -84,12 +104,15 @@ func headingFor(t catalog.Template, section string) string {
 	return ""
 }
 
-func (w writer) proseSections(t catalog.Template) (written string) {
+func (w writer) proseSections(t catalog.Template, h Habit) (written string) {
 	for _, s := range t.Sections {
-		if s.Name == catalog.StatusSection {
-			written += w.Heading(sectionLevel, s.Headings[0]) + "Proposed\n\n"
-		} else if s.Required || s.Prompt != "" {
-			written += w.Heading(sectionLevel, s.Headings[0]) + w.Comment(cmp.Or(s.Prompt, "Required."))
+		heading := w.Heading(h.sectionLevel(), cmp.Or(slice.MostFrequent(h.headings[s.Name]), s.Headings[0]))
+		switch {
+		case s.Name == catalog.StatusSection && h.hasStatus:
+		case s.Name == catalog.StatusSection:
+			written += heading + w.Paragraph(firstStatus)
+		case s.Required || s.Prompt != "":
+			written += heading + w.Comment(cmp.Or(s.Prompt, "Required."))
 		}
 	}
 	return written

@@ -3,6 +3,7 @@ package document_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
@@ -19,7 +20,7 @@ func TestAScaffoldIsReadBackInEverySyntax(t *testing.T) {
 	for _, extension := range markup.Extensions() {
 		template, err := catalog.Settings{}.Template("nygard")
 		testkit.Must(t, err)
-		written := document.Scaffold("a"+extension, f, template)
+		written := document.Scaffold("a"+extension, f, template, document.Habit{})
 		d, fault := document.Read("a"+extension, []byte(written), builtIn)
 		if fault != nil {
 			t.Fatalf("%s\n%s", fault.Message, written)
@@ -36,7 +37,7 @@ func TestATeamsBlankGetsTheTitleInEverySyntax(t *testing.T) {
 		"a.rst":   "Title\n#####\n\n:Status: draft\n\nContext\n*******\n\nDecision\n********\n",
 		"pep.rst": "PEP: <number>\nTitle: <title>\nStatus: draft\n\nContext\n=======\n\nDecision\n========\n",
 	} {
-		written, err := document.FromBlank(name, &frame.Frame{Subject: oddTitle}, blank, builtIn.Templates)
+		written, err := document.FromBlank(name, oddTitle, blank, builtIn.Templates, time.Now())
 		testkit.Must(t, err)
 		d, fault := document.Read(name, []byte(written), builtIn)
 		if fault != nil {

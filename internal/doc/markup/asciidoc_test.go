@@ -44,6 +44,6 @@ func TestAsciiDocCommentsAndLabels(t *testing.T) {
 
 func TestAsciiDocRetitleKeepsTheHeaderWhole(t *testing.T) {
 	adoc, source := markup.AsciiDoc, "= Old\nAnn\n:status: draft\n\n== A\n"
-	testkit.Equal(t, "replaced", adoc.Retitle(source, parseAs(t, adoc, source).Blocks[0], "New", adoc.Comment("c")), "= New\nAnn\n:status: draft\n\n// c\n\n== A\n")
-	testkit.Equal(t, "added", adoc.Retitle("== A\n", nil, "New", adoc.Comment("c")), "= New\n\n// c\n\n== A\n")
+	testkit.Equal(t, "replaced", adoc.Retitle(source, parseAs(t, adoc, source).Blocks[0], "New"), "= New\nAnn\n:status: draft\n\n== A\n")
+	testkit.Equal(t, "added", adoc.Retitle("== A\n", nil, "New"), "= New\n\n== A\n")
 }

@@ -45,27 +45,24 @@ func (asciidoc) Comment(lines ...string) (written string) {
 	return written + "\n"
 }
 
-func (asciidoc) Item(depth int, content string) string {
-	return strings.Repeat("*", depth) + " " + escapeAsciiDoc(content) + "\n"
+// adocOpener matches the start of a line that would be a list, a title, an attribute or an admonition.
+var adocOpener = text.LazyRegexp(`^(?:[-.:/=|>'_]|\w+[.)] |(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION): )`)
+
+func (asciidoc) Paragraph(content string) string {
+	return adocOpener().ReplaceAllString(escapeAroundCode(content, escapeAsciiDoc, "`+", "+`"), "{empty}$0") + "\n\n"
+}
+
+func (a asciidoc) Item(depth int, content string) string {
+	return strings.Repeat("*", depth) + " " + strings.TrimSuffix(a.Paragraph(content), "\n")
 }
 
 func (asciidoc) Metadata(key, yaml string) string { return ":" + key + ": " + yaml + "\n" }
 
-func (a asciidoc) Retitle(source string, old *Block, title, below string) string {
+func (a asciidoc) Retitle(source string, old *Block, title string) string {
 	lines, matter := retitled(source, title)
 	heading := strings.TrimSuffix(a.Heading(1, title), "\n\n")
 	if old == nil || old.Level > 1 {
-		return strings.Join(slices.Insert(lines, matter.endLine, heading, "", strings.TrimSuffix(below, "\n")), "\n")
+		return strings.Join(slices.Insert(lines, matter.endLine, heading, ""), "\n")
 	}
-	lines = slices.Replace(lines, old.Line-1, old.EndLine, heading)
-	return insertBelowParagraph(lines, old.Line, below) // the header must stay in one piece
-}
-
-// insertBelowParagraph joins lines, with written markup after the run of filled lines that starts at an index.
-func insertBelowParagraph(lines []string, start int, written string) string {
-	end := start
-	for end < len(lines) && strings.TrimSpace(lines[end]) != "" {
-		end++
-	}
-	return strings.Join(slices.Insert(lines, end, "", strings.TrimSuffix(written, "\n\n")), "\n")
+	return strings.Join(slices.Replace(lines, old.Line-1, old.EndLine, heading), "\n")
 }

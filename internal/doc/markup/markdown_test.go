@@ -104,8 +104,8 @@ func TestWhatIsWrittenIsReadBackAsText(t *testing.T) {
 
 func TestRetitle(t *testing.T) {
 	md, source := markup.Markdown, "---\ntitle: old\n---\n# Old\n\ntext\n"
-	testkit.Equal(t, "replaced", md.Retitle(source, parse(t, source).Blocks[0], "New", md.Comment("c")), "---\ntitle: \"New\"\n---\n# New\n\n<!-- c -->\n\ntext\n")
-	testkit.Equal(t, "added", md.Retitle("text\n", nil, "New", md.Comment("c")), "# New\n\n<!-- c -->\n\ntext\n")
+	testkit.Equal(t, "replaced", md.Retitle(source, parse(t, source).Blocks[0], "New"), "---\ntitle: \"New\"\n---\n# New\n\ntext\n")
+	testkit.Equal(t, "added", md.Retitle("text\n", nil, "New"), "# New\n\ntext\n")
 }
 
 func FuzzBlocksLieInOrderWithinTheFile(f *testing.F) {

@@ -8,11 +8,20 @@ import (
 )
 
 var (
-	markdownMarks = text.LazyRegexp("[\\\\`*\\[\\]<~#{]|%\\B|&\\w*#?\\w+;|\\b_|_\\b")
+	markdownMarks = text.LazyRegexp("[\\\\`*\\[\\]<~#{]|\\B%\\B|&\\w*#?\\w+;|\\b_|_\\b")
 	commentEnds   = strings.NewReplacer("-->", "- ->", "--!>", "- -!>", "<!--", "<!- -", "*/", "* /")
+
+	// These would open a list, a quotation, a box or an import at the start of a line.
+	markdownOpener = text.LazyRegexp(`^(\d+)([.)](?: |$))|^([-+>=|:!?%@/^])`)
+	mdxStatement   = text.LazyRegexp(`^(import|export) `)
 )
 
 func escapeMarkdown(s string) string { return markdownMarks().ReplaceAllString(text.OneLine(s), `\$0`) }
+
+func (m markdown) runningText(s string) string {
+	s = markdownOpener().ReplaceAllString(escapeAroundCode(s, escapeMarkdown, "`", "`"), `$1\$2$3`)
+	return mdxStatement().ReplaceAllString(s, "$1&#32;")
+}
 
 func (markdown) Heading(level int, title string) string {
 	return strings.Repeat("#", level) + " " + escapeMarkdown(title) + "\n\n"
@@ -38,15 +47,17 @@ func (m markdown) Comment(lines ...string) string {
 	return written + gap + closer + "\n\n"
 }
 
-func (markdown) Item(depth int, content string) string {
-	return strings.Repeat("  ", depth-1) + "- " + escapeMarkdown(content) + "\n"
+func (m markdown) Paragraph(content string) string { return m.runningText(content) + "\n\n" }
+
+func (m markdown) Item(depth int, content string) string {
+	return strings.Repeat("  ", depth-1) + "- " + m.runningText(content) + "\n"
 }
 
 func (markdown) Metadata(key, yaml string) string { return "---\n" + key + ": " + yaml + "\n---\n\n" }
 
-func (m markdown) Retitle(source string, old *Block, title, below string) string {
+func (m markdown) Retitle(source string, old *Block, title string) string {
 	lines, matter := retitled(source, title)
-	opening := strings.TrimSuffix(m.Heading(1, title)+below, "\n\n")
+	opening := strings.TrimSuffix(m.Heading(1, title), "\n\n")
 	if old != nil && strings.HasPrefix(lines[old.Line-1], "#") {
 		lines[old.Line-1] = opening
 	} else {

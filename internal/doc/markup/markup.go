@@ -24,12 +24,14 @@ type Syntax interface {
 
 	Heading(level int, title string) string // with a blank line below
 	Comment(lines ...string) string         // with a blank line below
-	Item(depth int, content string) string  // one line of a list; the outermost depth is 1
 	Metadata(key, yaml string) string       // what opens a file to give one key this value
 
-	// Retitle returns source with a new title, and with written markup below that.
-	// old is the heading that holds the present title, or nil.
-	Retitle(source string, old *Block, title, below string) string
+	// These two write what stands in backticks as inline code.
+	Paragraph(content string) string       // with a blank line below
+	Item(depth int, content string) string // one line of a list; the outermost depth is 1
+
+	// Retitle returns source with a new title. old is the heading that holds the present one, or nil.
+	Retitle(source string, old *Block, title string) string
 }
 
 // MaxLevel is the level of the deepest heading.

@@ -48,11 +48,11 @@ func TestHeadingsFollowTheDocumentsAdornments(t *testing.T) {
 func TestReStructuredTextRetitle(t *testing.T) {
 	rst := markup.ReStructuredText
 	for source, want := range map[string]string{
-		"###\nOld\n###\n\ntext\n":                  "#####\nNewer\n#####\n\n..\n   c\n\ntext\n",
-		"Title: Old\nStatus: Draft\n\nA\n====\n":   "Title: Newer\nStatus: Draft\n\n..\n   c\n\nA\n====\n",
-		"Old\n====\n\n:Status: Draft\n\nA\n----\n": "Newer\n=====\n\n..\n   c\n\n:Status: Draft\n\nA\n----\n",
+		"###\nOld\n###\n\ntext\n":                  "#####\nNewer\n#####\n\ntext\n",
+		"Title: Old\nStatus: Draft\n\nA\n====\n":   "Title: Newer\nStatus: Draft\n\nA\n====\n",
+		"Old\n====\n\n:Status: Draft\n\nA\n----\n": "Newer\n=====\n\n:Status: Draft\n\nA\n----\n",
 	} {
-		testkit.Equal(t, source, rst.Retitle(source, parseAs(t, rst, source).Blocks[0], "Newer", rst.Comment("c")), want)
+		testkit.Equal(t, source, rst.Retitle(source, parseAs(t, rst, source).Blocks[0], "Newer"), want)
 	}
-	testkit.Equal(t, "added", rst.Retitle("===\nA\n===\n", nil, "Newer", rst.Comment("c")), "-----\nNewer\n-----\n\n..\n   c\n\n===\nA\n===\n")
+	testkit.Equal(t, "added", rst.Retitle("===\nA\n===\n", nil, "Newer"), "-----\nNewer\n-----\n\n===\nA\n===\n")
 }

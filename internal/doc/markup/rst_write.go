@@ -66,14 +66,21 @@ func (rst) Comment(lines ...string) string {
 	return strings.TrimSpace("..\n"+strings.TrimLeft(strings.Join(written, "\n"), "\n")) + "\n\n"
 }
 
+// rstEnumerator matches the start of a line that would be a numbered list.
+var rstEnumerator = text.LazyRegexp(`^(\d+|[A-Za-z]|[IVXLCivxlc]+)([.)] )`)
+
+func (rst) Paragraph(content string) string {
+	return rstEnumerator().ReplaceAllString(escapeAroundCode(content, escapeRST, "``", "``"), `$1\$2`) + "\n\n"
+}
+
 // Item ends with a blank line, which a nested list needs above and below it.
-func (rst) Item(depth int, content string) string {
-	return strings.Repeat("  ", depth-1) + "- " + escapeRST(content) + "\n\n"
+func (w rst) Item(depth int, content string) string {
+	return strings.Repeat("  ", depth-1) + "- " + w.Paragraph(content)
 }
 
 func (rst) Metadata(key, yaml string) string { return ":" + key + ": " + yaml + "\n\n" }
 
-func (w rst) Retitle(source string, old *Block, title, below string) string {
+func (w rst) Retitle(source string, old *Block, title string) string {
 	lines, matter := retitled(source, title)
 	doc, _ := w.Parse(source)
 	if old == nil || old.Level > 1 || len(doc.adornments) == 0 {
@@ -81,16 +88,14 @@ func (w rst) Retitle(source string, old *Block, title, below string) string {
 		for i := 1; slices.Contains(doc.adornments, look) && i < len(usualAdornments); i++ {
 			look.sign = usualAdornments[i].sign // one of its own puts the title above every section
 		}
-		return strings.Join(slices.Insert(lines, matter.endLine, look.around(title), "", strings.TrimSuffix(below, "\n")), "\n")
+		return strings.Join(slices.Insert(lines, matter.endLine, look.around(title), ""), "\n")
 	}
 	look, start := doc.adornments[0], old.Line-1
 	if look.sign == 0 {
-		lines = slices.Replace(lines, start, old.EndLine, "Title: "+escapeRST(title))
-		return insertBelowParagraph(lines, start, below)
+		return strings.Join(slices.Replace(lines, start, old.EndLine, "Title: "+escapeRST(title)), "\n")
 	}
 	if look.overline {
 		start--
 	}
-	after := strings.TrimLeft(strings.Join(lines[old.EndLine:], "\n"), "\n")
-	return strings.Join(append(lines[:start], look.around(title), "", below+after), "\n")
+	return strings.Join(slices.Replace(lines, start, old.EndLine, look.around(title)), "\n")
 }

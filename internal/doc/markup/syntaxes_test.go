@@ -60,15 +60,16 @@ func TestEverySyntaxReadsWhatItWritesAsText(t *testing.T) {
 		for _, words := range []string{
 			"plain", "*a* _b_ **c** `d` ``e`` +f+ #g# |h| i_", "a {b} {{c}} {% comment %} {#d}", "%% a %% <B>c</B>", `ends in \`, `a[b\] &amp; <<c>>`,
 			"a:: b::", ".. note:: a", "*/} --> ////", "====", ":a: b", "日本語の見出し", "a {.b}", "https://a.example/b[c] ^d",
+			"- a", "1. a", "b) c", "> a", "!!! note", ":::note", "NOTE: a", "import a", "% a", "#1 is 40%", "| a | b |", ".Title", "// a", "call `a*b_` or `<c>`.",
 		} {
 			written := syntax.Metadata("multidim", `{context: "a b"}`) + syntax.Heading(1, words) + syntax.Comment(words) + syntax.Heading(2, words) +
-				syntax.Comment(words, "", words) + syntax.Item(1, words) + syntax.Item(2, words)
+				syntax.Comment(words, "", words) + syntax.Paragraph(words) + syntax.Item(1, words) + syntax.Item(2, words)
 			doc := parseAs(t, syntax, written)
 			var got []string
 			for _, b := range doc.Blocks {
 				got = append(got, fmt.Sprint(b.Level, b.Depth, " ", b.Text()))
 			}
-			testkit.Equal(t, name+": "+written, strings.Join(got, "\n"), fmt.Sprintf("1 0 %s\n2 0 %[1]s\n0 1 %[1]s\n0 2 %[1]s", words))
+			testkit.Equal(t, name+": "+written, strings.Join(got, "\n"), fmt.Sprintf("1 0 %s\n2 0 %[1]s\n0 0 %[1]s\n0 1 %[1]s\n0 2 %[1]s", words))
 			testkit.Equal(t, name+": "+written, fmt.Sprint(len(doc.Comments), doc.Metadata.Get("multidim").Get("context").Text), "2a b")
 		}
 	}
@@ -130,7 +131,8 @@ func FuzzEverySyntaxKeepsBlocksInOrderWithinTheFile(f *testing.F) {
 				previous = b.Line
 			}
 			if err == nil && len(doc.Blocks) > 0 && doc.Blocks[0].Kind == markup.Heading {
-				syntax.Retitle(source, doc.Blocks[0], "New", syntax.Like(doc).Heading(markup.MaxLevel, "Deep"))
+				syntax.Retitle(source, doc.Blocks[0], "New")
+				syntax.Like(doc).Heading(markup.MaxLevel, "Deep")
 			}
 		}
 	})
