@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/doc/document"
 	"github.com/multidim-go/multidim/internal/doc/records"
 	"github.com/multidim-go/multidim/internal/slice"
 )
@@ -45,13 +46,23 @@ func (d *discovery) findByContent(files []*file) {
 		if slices.ContainsFunc(taken, func(home string) bool { return home == "." || strings.HasPrefix(folder, home+"/") }) {
 			continue
 		}
-		if homesBelow[folder] > 1 && share(below[folder], argues) >= mostFiles && !liesInOneSubfolder(folder, slice.Keep(below[folder], argues)) {
+		if homesBelow[folder] > 1 && areOfOneKind(below[folder]) && !liesInOneSubfolder(folder, slice.Keep(below[folder], argues)) {
 			taken = append(taken, folder)
 			d.addHome(folder, below[folder], true)
 		} else if d.isHome(folder, folders[folder]) {
 			d.addHome(folder, folders[folder], false)
 		}
 	}
+}
+
+// areOfOneKind reports whether most of the files are design documents, or some are and nearly all share a heading with those.
+func areOfOneKind(files []*file) bool {
+	if arguing := share(files, argues); arguing >= mostFiles || arguing < fewFiles {
+		return arguing >= mostFiles
+	}
+	return slices.ContainsFunc(slice.Keep(files, argues)[0].headings, func(h document.Heading) bool {
+		return meaningOf(h).role.isMain() && share(files, func(f *file) bool { return keysOf(f)[h.Key] }) >= nearlyAll
+	})
 }
 
 // liesInOneSubfolder reports whether over nine in ten of the files below a folder lie below one of its subfolders.

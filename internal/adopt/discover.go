@@ -132,13 +132,13 @@ func (d *discovery) takeConventions(files []*file) []*file {
 		for _, f := range files {
 			above, _, ok := strings.Cut("/"+f.name, "/"+convention.folder+"/")
 			home := path.Join(strings.TrimPrefix(above, "/"), convention.folder)
-			if ok && !aside().MatchString(above+"/") && records.Matches([]string{escape(home) + "/" + convention.pattern}, f.name) {
+			if ok && !aside().MatchString(above+"/") && records.Matches([]string{records.Escape(home) + "/" + convention.pattern}, f.name) {
 				byHome[home] = append(byHome[home], f)
 			}
 		}
 		for _, home := range slices.Sorted(maps.Keys(byHome)) {
 			c := &collection{home: home, files: byHome[home], tool: convention.template, kind: strings.TrimSuffix(path.Base(convention.pattern), ".md")}
-			c.Paths = []string{escape(home) + "/" + convention.pattern}
+			c.Paths = []string{records.Escape(home) + "/" + convention.pattern}
 			d.collections = append(d.collections, c)
 			for _, f := range c.files {
 				claimed = append(claimed, path.Dir(f.name)+"/")

@@ -121,6 +121,13 @@ func TestFindsDocumentsWhereTeamsKeepThem(t *testing.T) {
 	}
 }
 
+func TestTakesEveryFolderOfAFeatureIfTheirSpecsAreAlike(t *testing.T) {
+	repo := repository(t, series("docs/features/billing/spec-%d.md", 1, 2, written("Goal;Decisions")),
+		series("docs/features/topic-%d/first-spec.md", 1, 2, written("Goal;Decisions")), series("docs/features/look-%d/own-spec.md", 1, 5, written("Goal;Layout")))
+	initIn(t, repo)
+	testkit.Contains(t, verdicts(t, repo, "docs/features/look-1/next-spec.md", "# Export\n\n## Goal\n\nTBD\n"), "REJECT")
+}
+
 func TestDerivesTheTeamsTemplate(t *testing.T) {
 	repo := repository(t, series("proposals/%04d-q.md", 1, 30, written("Pitch")), series("proposals/%04d-q.md", 31, 70, written(proposal+";Rollout;Copyright")),
 		series("proposals/%04d-q.md", 71, 90, written(strings.TrimSuffix(proposal, ";Source compatibility")+";Rollout")),

@@ -12,9 +12,6 @@ import (
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-// escape makes a pattern that takes a path. Settings read a backslash as a slash, so a sign becomes a wildcard.
-var escape = strings.NewReplacer("[", "?", "]", "?", "{", "?", "}", "?", `\`, "?").Replace
-
 // addHome makes the collections of a home, with patterns that will take its next records too.
 func (d *discovery) addHome(home string, files []*file, withSubfolders bool) {
 	slices.SortFunc(files, func(a, b *file) int { return strings.Compare(a.name, b.name) })
@@ -25,13 +22,13 @@ func (d *discovery) addHome(home string, files []*file, withSubfolders bool) {
 		if slices.ContainsFunc(c.files, func(f *file) bool { return path.Dir(path.Dir(f.name)) != home }) {
 			depth = "*/**"
 		}
-		names := anyOf(c.files, func(name string) string { return escape(path.Base(name)) })
-		c.Paths = []string{path.Join(escape(home), depth, names)}
+		names := anyOf(c.files, func(name string) string { return records.Escape(path.Base(name)) })
+		c.Paths = []string{path.Join(records.Escape(home), depth, names)}
 		c.RecordsOnly = share(c.files, func(f *file) bool { return records.MayBeRecord(f.name) }) == 1
 		if len(kinds) > 1 {
 			c.kind = strings.TrimSuffix(kind, path.Ext(kind))
 		} else if beside := slice.Keep(flat, func(f *file) bool { return path.Dir(f.name) == home && f.argues }); len(beside) > 0 && c.RecordsOnly {
-			c.Paths = append(c.Paths, path.Join(escape(home), "*"+extensionsOf(beside)))
+			c.Paths = append(c.Paths, path.Join(records.Escape(home), "*"+extensionsOf(beside)))
 			c.files = append(c.files, beside...)
 		}
 		d.leaveOut(c, func(f *file) bool { return isIndex(f) && !f.hints && !f.numbered })
@@ -94,12 +91,12 @@ func (d *discovery) addFlat(home string, files []*file, withSubfolders bool) {
 		found = c.files
 	}
 	names += extensionsOf(found)
-	c.Paths = []string{path.Join(escape(home), depth, names)}
+	c.Paths = []string{path.Join(records.Escape(home), depth, names)}
 	if home == "." && withSubfolders && strings.HasPrefix(names, "*") {
 		c.Paths = nil
 		for _, f := range slice.Keep(files, argues) {
-			if top, _, ok := strings.Cut(f.name, "/"); ok && !slices.Contains(c.Paths, escape(top)+"/**/"+names) {
-				c.Paths = append(c.Paths, escape(top)+"/**/"+names)
+			if top, _, ok := strings.Cut(f.name, "/"); ok && !slices.Contains(c.Paths, records.Escape(top)+"/**/"+names) {
+				c.Paths = append(c.Paths, records.Escape(top)+"/**/"+names)
 			}
 		}
 	}
@@ -119,7 +116,7 @@ const (
 func (d *discovery) leaveOut(c *collection, isStray func(*file) bool) {
 	var names []string
 	for _, f := range slice.Keep(c.files, isStray) {
-		names, c.Exclude = append(names, f.name), append(c.Exclude, escape(f.name))
+		names, c.Exclude = append(names, f.name), append(c.Exclude, records.Escape(f.name))
 	}
 	c.files = slices.DeleteFunc(c.files, isStray)
 	if len(names) > 0 {
@@ -129,12 +126,12 @@ func (d *discovery) leaveOut(c *collection, isStray func(*file) bool) {
 
 // seriesOf returns the pattern that nearly all of the records' names start with, such as "adr-[0-9]*", or "".
 func seriesOf(files []*file) string {
-	records, counts := slice.Keep(files, argues), map[string]int{}
-	for _, f := range records {
+	found, counts := slice.Keep(files, argues), map[string]int{}
+	for _, f := range found {
 		if n, ok := f.numbering(); ok && !isIndex(f) {
-			pattern := escape(n.Prefix) + "[0-9]*"
+			pattern := records.Escape(n.Prefix) + "[0-9]*"
 			counts[pattern]++
-			if float64(counts[pattern]) >= nearlyAll*float64(len(records)) {
+			if float64(counts[pattern]) >= nearlyAll*float64(len(found)) {
 				return pattern
 			}
 		}

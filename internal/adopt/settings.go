@@ -90,7 +90,7 @@ func (a *adoption) countDocuments() error {
 	settings, err := catalog.LoadSettings(os.DirFS(a.Store))
 	a.Found = checked.Checked
 	for _, f := range slice.Keep(checked.Files, func(f check.File) bool { return f.Template != check.StoreFile }) {
-		paths := records.SelectionOf(settings).TableFor(f.Path).Paths
+		paths := records.SelectionOf(settings, nil).TableFor(f.Path).Paths
 		kind := &Kind{} // for a document of a table that was there before
 		if i := slices.IndexFunc(a.Kinds, func(k Kind) bool { return slices.Equal(k.Paths, paths) }); i >= 0 {
 			kind = &a.Kinds[i]

@@ -28,19 +28,45 @@ type Request struct {
 
 	// Imported lifts the limits on a new context's name, which the Python server does not have.
 	Imported bool
+
+	piecemeal bool                // it is no error if every lesson is refused
+	unread    []*value.FieldError // for each lesson, why it could not be read, or nil
 }
 
 // ReadRequest reads the arguments of a learn. Mistakes stay with the reader.
 func ReadRequest(r *value.Reader) Request {
-	request := Request{Description: strings.TrimSpace(r.String("description")), Keywords: r.Strings("keywords"), Axes: readAxes(r)}
-	r.Objects("traps", func(r *value.Reader) {
-		request.Lessons = append(request.Lessons, lesson.ReadEdit(r))
-		r.Int("schema_version") // a lesson copied from a frame has one
-	})
-	request.Reason = strings.TrimSpace(r.String("reason"))
+	request := readLayerRequest(r)
+	r.Objects("traps", func(r *value.Reader) { request.Lessons = append(request.Lessons, readEdit(r)) })
 	request.Context = r.Required("context")
 	return request
 }
+
+// ReadPiecemeal is ReadRequest as the Python server's clients expect it: a faulty lesson is refused, and the rest goes ahead.
+func ReadPiecemeal(r *value.Reader) Request {
+	request, edits := readLayerRequest(r), map[int]lesson.Edit{}
+	request.piecemeal = true
+	request.unread = r.ObjectsApart("traps", func(i int, r *value.Reader) { edits[i] = readEdit(r) })
+	for i, mistake := range request.unread {
+		if mistake != nil {
+			edits[i] = lesson.Edit{Lesson: &lesson.Lesson{}}
+		}
+		request.Lessons = append(request.Lessons, edits[i])
+	}
+	request.Context = r.Required("context")
+	return request
+}
+
+func readLayerRequest(r *value.Reader) Request {
+	return Request{Description: strings.TrimSpace(r.String("description")), Keywords: r.Strings("keywords"), Axes: readAxes(r),
+		Reason: strings.TrimSpace(r.String("reason"))}
+}
+
+func readEdit(r *value.Reader) lesson.Edit {
+	r.Int("schema_version") // a lesson copied from a frame has one
+	return lesson.ReadEdit(r)
+}
+
+func (r Request) changesLayer() bool { return len(r.Keywords)+len(r.Axes)+len(r.Description) > 0 }
 
 // An Outcome is what a request does to a catalog.
 type Outcome struct {
@@ -85,7 +111,12 @@ func (c *Catalog) Learn(request Request) (Outcome, error) {
 	l.Context = l.context.Name
 	var reasons []string
 	for i, edit := range request.Lessons {
-		err := l.learnLesson(edit)
+		var err error
+		if i < len(request.unread) && request.unread[i] != nil {
+			err = hint.Errorf("%w", request.unread[i]).Fix("%s", request.unread[i].Remedy)
+		} else {
+			err = l.learnLesson(edit)
+		}
 		if err == nil {
 			continue
 		}
@@ -95,11 +126,15 @@ func (c *Catalog) Learn(request Request) (Outcome, error) {
 		}
 		refusal := Refusal{fmt.Sprintf("traps[%d]%s", i, label), err.Error() + "; " + hint.Of(err)}
 		l.Refused, reasons = append(l.Refused, refusal), append(reasons, refusal.Lesson+": "+refusal.Reason)
-		if len(request.Lessons) == 1 {
+		if len(request.Lessons) == 1 && !request.piecemeal {
 			return l.Outcome, fmt.Errorf("the lesson%s was refused: %w", label, err)
 		}
 	}
-	if len(reasons) > 0 && len(reasons) == len(request.Lessons) {
+	switch allRefused := len(reasons) > 0 && len(reasons) == len(request.Lessons); {
+	case allRefused && request.piecemeal && !request.changesLayer():
+		l.ContextCreated = false // it would hold nothing
+		return l.Outcome, nil
+	case allRefused && !request.piecemeal:
 		const maxListed = 20
 		return l.Outcome, hint.Errorf("every lesson was refused, and nothing was written:\n%s", strings.Join(slice.First(reasons, maxListed), "\n")).
 			Fix("mend them and learn again")
@@ -186,7 +221,7 @@ func (l *learning) learnLayer() error {
 	if edited == nil && l.ContextCreated && len(l.Files) == 0 {
 		edited = []byte("keywords = []\n") // git keeps no empty folder
 	}
-	if edited == nil || len(request.Keywords)+len(request.Axes)+len(request.Description) == 0 && context.file != nil {
+	if edited == nil || !request.changesLayer() && context.file != nil {
 		return nil
 	}
 	if context.file == nil {

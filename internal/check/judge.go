@@ -42,7 +42,7 @@ func NewRules(c *catalog.Catalog, files fs.FS, template string) (*Rules, error) 
 			return nil, err
 		}
 	}
-	r := &Rules{Catalog: c, Lessons: c.Lessons(), Selection: records.SelectionOf(c.Settings), Templates: c.Settings.AllTemplates(),
+	r := &Rules{Catalog: c, Lessons: c.Lessons(), Selection: records.SelectionOf(c.Settings, files), Templates: c.Settings.AllTemplates(),
 		template: template, blanks: map[string]document.Blank{}}
 	for _, table := range r.Selection {
 		if table.Blank == "" {

@@ -3,6 +3,7 @@ package hook
 import (
 	"cmp"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -69,7 +70,7 @@ func (t *turn) firedByEdit(s *site, paths []string) ([]told, error) {
 		t.session.claim(editedFolder, filepath.Join(s.repo.Root, name))
 	}
 	working := source.Working(s.repo.Root, s.repo)
-	editsDocument := s.TakesAnswers && slices.ContainsFunc(namesIn(s.root, paths), records.SelectionOf(s.Settings).Takes)
+	editsDocument := s.TakesAnswers && slices.ContainsFunc(namesIn(s.root, paths), records.SelectionOf(s.Settings, os.DirFS(s.root)).Takes)
 	if _, err := t.begin(s); err != nil || !editsDocument && !s.lessons.MayFireIn(working, names) {
 		return nil, err
 	}

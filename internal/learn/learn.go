@@ -87,8 +87,14 @@ func Run(ctx context.Context, s *store.Store, request catalog.Request, o Options
 		}
 		learned.addEffects(s, o)
 		learned.Notices = slices.Concat([]string{}, learned.Notices, proved.notices, unaskedPersonal(s, o))
-	} else if len(learned.Refused) > 0 && !s.Personal {
-		err = pointToPersonal(err, request)
+	}
+	if len(learned.Refused) == 0 || s.Personal {
+		return learned, err
+	}
+	if remedy := pointToPersonal(request); remedy != "" && err != nil {
+		err = hint.Errorf("%w", err).Fix("%s", remedy)
+	} else if remedy != "" {
+		learned.Notices = append(learned.Notices, remedy)
 	}
 	return learned, err
 }

@@ -3,24 +3,23 @@ package learn
 import (
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/gitrepo"
-	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-// pointToPersonal gives a better remedy to a learn that the team's store refused, if the lesson that it names is a personal one.
-func pointToPersonal(refusal error, request catalog.Request) error {
+// pointToPersonal returns a better remedy for a learn that the team's store refused, if the lesson that it names is a personal one, or "".
+func pointToPersonal(request catalog.Request) string {
 	personal := store.PersonalIfAny()
 	if personal == nil {
-		return refusal
+		return ""
 	}
 	snapshot, err := personal.Snapshot()
 	for _, edit := range request.Lessons {
 		if err == nil && edit.Statement == "" && snapshot.LessonFile(edit.ID) != nil {
-			return hint.Errorf("%w", refusal).Fix("%s is one of your personal lessons; to change that one, add --personal, or set personal to true", text.Quote(edit.ID))
+			return text.Quote(edit.ID) + " is one of your personal lessons; to change that one, add --personal, or set personal to true"
 		}
 	}
-	return refusal
+	return ""
 }
 
 // unaskedPersonal tells someone who learns inside a repository without a store that the team will not get the lesson.

@@ -115,6 +115,8 @@ func Learned(l learn.Learned) string {
 	case l.DryRun:
 		p.line("This was a dry run, so nothing was written. It would change:")
 		p.changes(l.Changes, maxListed, l.Effects...)
+	case l.Commit == "" && len(l.Refused) > 0:
+		p.line("Nothing was written.")
 	case l.Commit == "":
 		p.WriteString(written(l.Written, "All of it was known already"))
 	default:

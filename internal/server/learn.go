@@ -37,7 +37,7 @@ var learnTool = tool{
 "reason":{"type":"string","description":"Why the lesson changes, for the commit."},
 "branch":{"type":"string","description":"Commit to this branch, for a pull request, and leave the checkout alone."}}}`,
 	read: func(s *Server, args *value.Reader) work {
-		o, request := learn.ReadOptions(args), catalog.ReadRequest(args)
+		o, request := learn.ReadOptions(args), catalog.ReadPiecemeal(args)
 		o.Dir = s.Dir
 		return func(ctx context.Context) (reply, error) {
 			target, err := s.storeFor(o.Personal)

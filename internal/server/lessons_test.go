@@ -117,7 +117,7 @@ func TestLearnTakesALessonOnCodeAndTriesItFirst(t *testing.T) {
 	testkit.Contains(t, repo.Git("show", "HEAD:contexts/ops/traps/nodes.toml"), `"*.tf"`, "instance_types", "force_destroy", "prevent_destroy",
 		`"terraform destroy"`, `"Drain first."`, `"figure"`, `"@acme/platform"`, cause)
 	trap["touches"] = []string{"("}
-	c.refused("learn", call, "touches", "regular expression")
+	testkit.Contains(t, c.call("learn", call).first, "1 refused", "touches", "regular expression")
 }
 
 func TestPersonalLessonsLieOverTheTeams(t *testing.T) {
@@ -142,7 +142,7 @@ func TestPersonalLessonsLieOverTheTeams(t *testing.T) {
 	testkit.Contains(t, c.call("contexts", args{"personal": true}).first, "lesson mine", "(the personal store)")
 
 	retire := args{"context": "decision", "traps": []args{{"trap_id": "mine", "active": false}}}
-	c.refused("learn", retire, "set personal to true")
+	testkit.Contains(t, c.call("learn", retire).all, "1 refused", "set personal to true")
 	retire["personal"] = true
 	c.call("learn", retire)
 	testkit.Equal(t, "once retired", c.call("lessons", args{"task": "A migration"}).all, "No lesson applies.\n")

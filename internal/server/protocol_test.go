@@ -87,7 +87,7 @@ func TestAnEmptyStringIsLeftOut(t *testing.T) {
 	c.refused("revert", args{"commit": ""}, "commit is blank")
 	c.refused("validate", args{"frame": args{"subject": "x"}, "analysis": ""}, "analysis is blank")
 	c.refused("learn", args{"context": "x", "axes": []args{{"name": ""}}}, "axes[0].name is blank")
-	c.refused("learn", args{"context": "x", "traps": []string{""}}, "traps[0] is a string")
+	testkit.Contains(t, c.call("learn", args{"context": "x", "traps": []string{""}}).first, "traps[0] is a string")
 	out, _ = testkit.Run(t, repo.Dir, nil, "learn", "--id", "a", "--severity", "")
 	testkit.Contains(t, out, "--severity is blank")
 	repo.Write("contexts/db/traps/t.toml", testkit.Trap("One.", "one")+`severity = ""`)

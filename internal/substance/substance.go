@@ -207,9 +207,12 @@ func (sn *sentence) opensWith(phrases *words.Index[struct{}]) bool {
 // maxPlaceDigits is the length of the longest number of a page or a section.
 const maxPlaceDigits = 3
 
+// namedSection matches a part of a document with its name, whose words say nothing here.
+var namedSection = text.LazyRegexp(`(?i)\bthe (?:\S+ ){1,3}(?:section|chapter|paragraph)\b|\b(?:section|chapter|under|heading) ["“][^"”]*["”]`)
+
 // onlyPlaces reports whether s names nothing but where to look.
 func onlyPlaces(s string) bool {
-	sn := readSentence(link().ReplaceAllString(s, " "), nil)
+	sn := readSentence(namedSection().ReplaceAllString(link().ReplaceAllString(s, " "), " "), nil)
 	sn.reclass(pointerPhrases(), weak)
 	for i, c := range sn.classes {
 		if c == specific && !placeStems()[sn.Stems[i]] && (!sn.isFigure(i) || len(sn.Stems[i]) > maxPlaceDigits) {

@@ -31,7 +31,8 @@ var (
 	bracketed = text.LazyRegexp("`[^`]*`|" + `(?:^|[\s"'(*_])(?:\{+[^{}]*\}+|\[[^\[\]]*\]|<[\pL][^<>]*>)`)
 
 	// slot matches the bracketed text that surely is a gap.
-	slot = text.LazyRegexp(`(?i)[\[{<]+ ?(?:(?:insert|enter|your|fill in|number of|how many|how long)\b[^\d]*|(?:\pL+[ _])?` + slotWords + `|[_?]+) ?[\]}>]+$`)
+	slot = text.LazyRegexp(`(?i)[\[{<]+ ?(?:(?:insert|enter|your|fill in|number of|how many|how long)\b[^\d]*|(?:\pL+[ _])?` + slotWords + `|[_?]+) ?[\]}>]+$|` +
+		`\{\{ ?\w+ ?\}\}$|(?-i:<[A-Z][A-Z_ -]{2,}>)$`)
 
 	// bareGap matches a gap without brackets, where a date, a name or an amount is due.
 	bareGap = text.LazyRegexp(`\b(?:on|by|took|takes) (?:_{3,}|\?{2,}|\[x\]|(?:TBD|XX+|YYYY-MM-DD)\b)`)
@@ -94,11 +95,11 @@ func (sn *sentence) isDeferral(s string) bool {
 		promise().MatchString(s) && !routine().MatchString(s))
 }
 
-// abbreviated matches a sentence that opens with capitals, perhaps words in brackets, and then its next word.
-var abbreviated = text.LazyRegexp(`^\W*(\p{Lu}{3})(?: \(([^()]*)\))?(?:,? (\p{Ll}+))?`)
+// abbreviated matches a sentence that opens with capitals, perhaps what they stand for, and then its next word.
+var abbreviated = text.LazyRegexp(`^\W*(\p{Lu}{3})(?:(?: \(|, (?:meaning|short for|or|that is,?|i\.e\.,?) )([^(),]*)[),])?(?:,? (\p{Ll}+))?`)
 
 // opensWithAbbreviation reports whether the TBD that opens the sentence, written as s, names
-// something: it is spelled out in brackets, or it is the subject of a verb with a specific object.
+// something: it is spelled out, or it is the subject of a verb with a specific object.
 func (sn *sentence) opensWithAbbreviation(s string) bool {
 	const minSpecifics = 2 // "TBD is fine" has fewer
 	m := abbreviated().FindStringSubmatch(s)

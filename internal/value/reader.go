@@ -204,12 +204,27 @@ func (r *Reader) Object(name string, read func(*Reader)) {
 // Objects calls read with each object of a list.
 func (r *Reader) Objects(name string, read func(*Reader)) {
 	for i, item := range r.Value(name, List).Items {
-		at := strconv.Itoa(i)
-		holder := r.child(Value{Fields: []Field{{at, item}}}, name)
-		holder.Object(at, read)
-		if r.leftOut(item) {
-			holder.Fail(at, "is "+item.Kind.String()+", not an object", "remove it")
-		}
+		r.child(Value{Fields: []Field{{strconv.Itoa(i), item}}}, name).item(i, read)
+	}
+}
+
+// ObjectsApart is Objects for items that stand or fall alone. A mistake in one is returned at its position, and is none of r's.
+func (r *Reader) ObjectsApart(name string, read func(position int, r *Reader)) (mistakes []*FieldError) {
+	for i, item := range r.Value(name, List).Items {
+		holder := r.child(Value{Fields: []Field{{strconv.Itoa(i), item}}}, name)
+		holder.err = new(*FieldError)
+		holder.item(i, func(r *Reader) { read(i, r) })
+		mistakes = append(mistakes, holder.Err())
+	}
+	return mistakes
+}
+
+// item reads the one item of a list that r holds.
+func (r *Reader) item(position int, read func(*Reader)) {
+	at := strconv.Itoa(position)
+	r.Object(at, read)
+	if item := r.object.Get(at); r.leftOut(item) {
+		r.Fail(at, "is "+item.Kind.String()+", not an object", "remove it")
 	}
 }
 

@@ -74,6 +74,7 @@ func TestCompare(t *testing.T) {
 			{"Deleting .env cost a day", "Deleting env cost a day"},
 			{"Pin ~1.4", "Pin 1.4"},
 			{"Run it when !ready", "Run it when ready"},
+			{"It held when x !∈ set", "It held when x ∈ set"},
 			{"a && b", "a || b"},
 			{"(x + y) * z", "x + y * z"},
 			{"Write it in C++", "Write it in C#"},

@@ -59,7 +59,7 @@ func isOperator(tokens []Token, i int) bool {
 	switch {
 	case last-first >= longestOperator || after.Text == "":
 		return false
-	case after.Text == "=" || after.Glued && after.Text == "~":
+	case after.Text == "=" || after.Glued && strings.ContainsAny(after.Text, "~∈∋⊂⊃⊆⊇∃≡≈"):
 		return true
 	case after.Glued && (after.Kind != Symbol || strings.Contains("($[-/", after.Text)):
 		return !afterWord || last > first

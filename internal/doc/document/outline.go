@@ -227,6 +227,7 @@ func (o *outline) mapTo(t catalog.Template) *mapping {
 			m.opened[sp.head], last = sp, sp
 		}
 	}
+	m.takeInOptions()
 	return m
 }
 

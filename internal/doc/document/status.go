@@ -37,6 +37,9 @@ func (pg *page) status() string {
 		return current(pg.statusEntries(pg.content(section), pg.headersBetween(section.head.Line, pg.lineBelow(section))))
 	}
 	top := pg.top()
+	if end := slices.IndexFunc(top, pg.opensArgument); end >= 0 {
+		top = top[:end]
+	}
 	for i, b := range top {
 		if status := statusField(b); status != "" {
 			return status
@@ -51,6 +54,12 @@ func (pg *page) status() string {
 		}
 	}
 	return current(textsOf(pg.column(pg.topHeaders(), statusLabels)))
+}
+
+// opensArgument reports whether a block is the heading of a required section. A "status:" below that is about something else.
+func (pg *page) opensArgument(b *markup.Block) bool {
+	sp := pg.opened[b]
+	return b.Kind == markup.Heading && sp.fit > partial && pg.requires(sp.name)
 }
 
 func (pg *page) statusSection() (span, bool) {

@@ -24,7 +24,19 @@ type asciidocReader struct {
 func (asciidoc) Parse(source string) (Document, error) {
 	r := &asciidocReader{attributes: map[string]string{}}
 	r.plain, r.boldMarks = r.plainText, []string{"**", "*"}
-	return r.parse(source, func(body string) { r.body(splitLines(body), place{}) })
+	return r.parse(source, func(body string) { r.body(withConditionsMet(splitLines(body)), place{}) })
+}
+
+// withConditionsMet puts in place of each condition on one line the text that it holds.
+func withConditionsMet(lines []line) []line {
+	for i, l := range lines {
+		if isCondition(l.text) && !strings.HasPrefix(l.text, "ifeval::") {
+			if _, held, _ := strings.Cut(strings.TrimSuffix(l.text, "]"), "["); !text.Blank(held) {
+				lines[i].text = strings.TrimSpace(held)
+			}
+		}
+	}
+	return lines
 }
 
 var (

@@ -58,13 +58,15 @@ type adocCell struct {
 	columns     int
 }
 
+var adocFormat = text.LazyRegexp(`\bformat=["']?(csv|tsv|dsv)`)
+
 func (r *asciidocReader) table(lines []line, separator string, at place) {
 	hasHeader := len(lines) > 2 && isFilled(lines[0]) && !isFilled(lines[1])
 	if m := adocHeader().FindStringSubmatch(r.options); m != nil {
 		hasHeader = m[1] == ""
 	}
-	if separator == "|" && strings.Contains(r.options, "format=csv") {
-		separator = ","
+	if m := adocFormat().FindStringSubmatch(r.options); m != nil {
+		separator = map[string]string{"csv": ",", "tsv": "\t", "dsv": ":"}[m[1]]
 	}
 	r.tableHeader = nil
 	cells := r.cells(lines, separator)
@@ -119,8 +121,11 @@ func (r *asciidocReader) cells(lines []line, separator string) (cells []adocCell
 			continue
 		}
 		rest := strings.ReplaceAll(l.text, `\`+separator, shield(separator))
-		if separator == "," || separator == ":" {
+		if strings.Contains(",:\t", separator) {
 			rest = separator + rest // here each line is a row, and nothing opens its first cell
+		}
+		if len(cells) == 0 && !strings.Contains(rest, separator) {
+			rest = separator + rest // the table has a separator of its own, so it is read as one cell
 		}
 		for more := true; more; {
 			var part string

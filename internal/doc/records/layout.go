@@ -3,6 +3,7 @@
 package records
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -94,7 +95,7 @@ var ADRDirFiles = []string{".adr-dir", ".log4brains.yml"}
 const maxADRDir = 8 << 10
 
 // ADRDir returns the folder that one of the ADRDirFiles in a folder names, or "".
-func ADRDir(files *source.Tree, folder string) string {
+func ADRDir(files fs.FS, folder string) string {
 	for _, name := range ADRDirFiles {
 		data, err := disk.ReadAtMost(files, path.Join(folder, name), maxADRDir)
 		if err != nil {

@@ -22,7 +22,7 @@ type Numbering struct {
 
 var (
 	datedName = text.LazyRegexp(`^(\pL{0,8}[-_]?)(?:19|20)\d\d(?:([-_.]?)(?:0[1-9]|1[0-2])[-_.]?([0-3]\d)(?:T?\d{4,6})?|([-_.])(?:0[1-9]|1[0-2]))(?:([-_. ]+)(.*))?$`)
-	digitRun  = text.LazyRegexp(`(\d+)([-_. ]+|$)`)
+	digitRun  = text.LazyRegexp(`(\d+)[a-z]?([-_. ]+|$)`) // with a letter, as in 007b, records share a number
 	yearAlone = text.LazyRegexp(`^(19|20)\d\d$`)
 
 	// seriesMark is a prefix that says a number follows, unlike the "s" of "s3" or the "oauth" of "oauth2".
@@ -54,7 +54,7 @@ func NumberingOf(own string) (Numbering, bool) {
 			return Numbering{}, false // a version, or an amendment such as 12.1
 		case yearAlone().MatchString(digits) && strings.HasPrefix(title, "0"):
 			continue // "2026-007" is the seventh of that year
-		case prefix == "" || len(digits) > 1 && digits[0] == '0' || seriesMark().MatchString(prefix):
+		case prefix == "" && at[3] == at[4] || len(digits) > 1 && digits[0] == '0' || seriesMark().MatchString(prefix): // "2fa" and "3d" are words
 			number, _ := strconv.Atoi(digits)
 			return Numbering{Prefix: prefix, Number: number, Width: len(digits), Separator: separator, Title: title}, true
 		}

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -25,13 +26,26 @@ var anyExtension = ".{" + strings.ReplaceAll(strings.Join(markup.Extensions(), "
 // A Selection is the [[documents]] tables in force. The first that takes a file rules it.
 type Selection []catalog.Documents
 
-// SelectionOf returns the tables of the settings, or the default one.
-func SelectionOf(settings catalog.Settings) Selection {
-	if len(settings.Documents) == 0 {
-		return Selection{Defaults}
+// SelectionOf returns the tables of the settings, or else the default one. That also takes the folder
+// which an ADR tool's file names at the top of files, if those are given.
+func SelectionOf(settings catalog.Settings, files fs.FS) Selection {
+	if len(settings.Documents) > 0 {
+		return settings.Documents
 	}
-	return settings.Documents
+	table := Defaults
+	if files == nil {
+		return Selection{table}
+	}
+	if folder := ADRDir(files, "."); folder != "" && folder != "." {
+		table.Paths = append(slices.Clone(table.Paths), Escape(folder)+"/**/*"+anyExtension)
+	}
+	return Selection{table}
 }
+
+var patternSigns = strings.NewReplacer("[", "?", "]", "?", "{", "?", "}", "?", `\`, "?")
+
+// Escape makes a pattern that takes a path. Settings read a backslash as a slash, so a sign becomes a wildcard.
+func Escape(name string) string { return patternSigns.Replace(name) }
 
 func LooksLikeDocument(name string) bool {
 	lower := strings.ToLower(name)
