@@ -84,6 +84,10 @@ Chosen option: {option}, because {reason}.
 
 #### Negative Consequences
 
+## Pros and Cons of the Options
+
+### {option 1}
+
 ## How we teach this
 
 What would you tell a newcomer?
@@ -112,6 +116,13 @@ func TestARecordFollowsTheHabitsOfItsFolder(t *testing.T) {
 
 	dir := project(t, "adr/007-queues.md", earlier)
 	testkit.Contains(t, dir.Read(start(t, dir, "", "Try a replica").Path), head)
+}
+
+func TestProposalsBesideADecisionAreItsOptions(t *testing.T) {
+	dir := project(t, "multidim.toml", "[templates.ours]\nsections.proposals = { headings = ['Proposals'], required = true }\n"+
+		"sections.synthesis = { headings = ['Decision'], required = true }")
+	written, _ := record(t, dir, "ours", soundAnalysis(t))
+	testkit.Contains(t, written, "## Context\n", "## Proposals\n\n- (A1) Stay on MySQL")
 }
 
 func TestAnAuthorsTextStaysText(t *testing.T) {
@@ -149,4 +160,5 @@ func TestWhatMakesNoRecordWritesNothing(t *testing.T) {
 func TestRecordsThatShareANumberCountOnce(t *testing.T) {
 	dir := project(t, "adr/ADR-006-a.md", nygard, "adr/ADR-007a-b.md", nygard, "adr/ADR-007b-c.md", nygard)
 	testkit.Equal(t, "next", start(t, dir, "", "Caches").Path, "adr/ADR-008-caches.md")
+	testkit.Equal(t, "a series of proposals", start(t, project(t, "adr/eip-20.md", nygard), "", "Caches").Path, "adr/eip-21.md")
 }

@@ -136,7 +136,7 @@ func (f *filler) freeSlot(purposes []string, onlyRequired bool) *slot {
 			}
 			// Risks go under "Negative", and not under the "Consequences" above it.
 			isNarrower := best != nil && purpose == forConsequences && best.holds(s) && s.fit == exact
-			if isNarrower || (s.required || !onlyRequired) && (best == nil || s.fit > best.fit) {
+			if isNarrower || (s.required != "" || !onlyRequired) && (best == nil || s.fit > best.fit) {
 				best = s
 			}
 		}
@@ -164,11 +164,16 @@ func (f *filler) body() (written string) {
 			written += s.heading + s.filling
 		case s.purpose == forLicence || unfilled != nil && unfilled.holds(s):
 			written += s.heading + s.prompt
-		case s.required:
+		case f.lacks(s.required):
 			written, unfilled = written+s.heading+s.prompt, s
-		case slices.ContainsFunc(below, func(b *slot) bool { return b.required }):
+		case slices.ContainsFunc(below, func(b *slot) bool { return f.lacks(b.required) }):
 			written += s.heading
 		}
 	}
 	return written
+}
+
+// lacks reports whether a required section has got nothing, under any of its headings.
+func (f *filler) lacks(section string) bool {
+	return section != "" && !slices.ContainsFunc(f.slots, func(s *slot) bool { return s.required == section && s.filling != "" })
 }

@@ -52,7 +52,7 @@ func (pg *page) trustsPartOf(sp span, purpose string) bool {
 type slot struct {
 	span
 	purpose  string
-	required bool
+	required string // the name of its section, if the template requires that
 
 	heading, prompt string // as they are written; the prompt ends at the next heading of any level
 	filling         string
@@ -82,11 +82,16 @@ func (pg *page) slots(lines []string) []*slot {
 			s.heading = pg.writer().Heading(sp.level, optionalMark().ReplaceAllString(sp.head.Text(), ""))
 		}
 		s.fit = max(known[sp.head].fit, pg.opened[sp.head].fit)
-		s.required = pg.requires(pg.opened[sp.head].name)
+		if section := pg.opened[sp.head].name; pg.requires(section) {
+			s.required = section
+		}
 		slots = append(slots, s)
 	}
 	return slots
 }
+
+// severalDesigns matches the headings whose plural makes them a list of options.
+var severalDesigns = text.LazyRegexp(`(?i)(?:proposals|solutions|approaches)\W*$`)
 
 // purposeOf weighs what a heading says against the name that the team's template gives its section, if it has one.
 func (pg *page) purposeOf(known span, section string) string {
@@ -94,6 +99,8 @@ func (pg *page) purposeOf(known span, section string) string {
 	switch {
 	case pg.template.Name == catalog.Native || section == analysis.TrapAnswers:
 		return section
+	case known.name == forDesign && severalDesigns().MatchString(known.bare):
+		return analysis.Alternatives
 	case known.fit > partial:
 		return known.name
 	case slices.ContainsFunc(purposes, isPurpose):

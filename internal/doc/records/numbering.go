@@ -26,7 +26,7 @@ var (
 	yearAlone = text.LazyRegexp(`^(19|20)\d\d$`)
 
 	// seriesMark is a prefix that says a number follows, unlike the "s" of "s3" or the "oauth" of "oauth2".
-	seriesMark = text.LazyRegexp(`^(?:(?i:adr|rfc|rfd|kep|pep|dr|decision|design|proposal|spec)(?:[-_ .]\pL+)?[-_ .]?|(?:\p{Lu}{2,}[-_ .])+)$`)
+	seriesMark = text.LazyRegexp(`^(?:(?i:adr|rfc|rfd|[a-z][ei]p|dr|decision|design|proposal|spec)(?:[-_ .]\pL+)?[-_ .]?|(?:\p{Lu}{2,}[-_ .])+)$`)
 )
 
 const (
