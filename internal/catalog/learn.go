@@ -143,6 +143,14 @@ func (c *Catalog) Learn(request Request) (Outcome, error) {
 	return l.Outcome, err
 }
 
+// refusalsInWords ends the remedy of an error that would otherwise hide the refusals.
+func (l *learning) refusalsInWords() (said string) {
+	for _, refusal := range slice.First(l.Refused, 1) {
+		said += ". Besides, " + refusal.Lesson + " was refused: " + refusal.Reason
+	}
+	return said
+}
+
 func (l *learning) notice(format string, args ...any) {
 	l.Notices = append(l.Notices, fmt.Sprintf(format, args...))
 }
@@ -236,9 +244,9 @@ func (l *learning) learnLayer() error {
 func (l *learning) learnKeywords(layer *Layer) error {
 	request := l.request
 	if len(request.Keywords) > 0 && words.SameName(l.context.Name, Fallback) {
-		if len(request.Lessons)+len(request.Axes)+len(request.Description) == 0 {
+		if len(request.Lessons) == len(l.Refused) && len(request.Axes)+len(request.Description) == 0 {
 			return hint.Errorf("keywords cannot be added to generic, which takes whatever matches nothing").
-				Fix("learn them on another context, or on a new one")
+				Fix("learn them on another context, or on a new one%s", l.refusalsInWords())
 		}
 		l.notice("the keywords were ignored: generic takes whatever matches nothing")
 		return nil

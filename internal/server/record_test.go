@@ -39,6 +39,7 @@ func TestAFaultyLessonIsRefusedAlone(t *testing.T) {
 		"Kept context ops", "2 refused", "Nothing was written", `traps[0].severity cannot be "critical"`, "traps[1] is a number")
 	testkit.Equal(t, "commit", repo.Head(), head)
 	testkit.Contains(t, c.call("learn", args{"context": "ops", "keywords": []string{"pager"}, "traps": []any{faulty}}).first, "1 keyword added", "1 refused")
+	c.refused("learn", args{"context": "generic", "keywords": []string{"pager"}, "traps": []any{faulty}}, "cannot be added to generic", "critical")
 	sound := args{"statement": "A cutover cost four hours.", "mandatory_question": "When was it rehearsed?", "triggers": []string{"cutover"}}
 	testkit.Contains(t, c.call("learn", args{"context": "ops", "traps": []any{faulty, sound}}).first, "traps: 1 added, 0 updated, 1 refused")
 }

@@ -107,7 +107,7 @@ func (s *Server) withRecord(v validation, title string, request frame.Request, s
 		return reply{data: v, notices: []string{"there is no record: " + withRemedy(err).Error()}}, nil
 	}
 	v.Record = &record
-	next := "save record.content as record.path, fill in any fields at its top, and commit it"
+	next := "the record passes multidim_check as it is. Read it over, with the status and any other fields at its top, save it as record.path, and commit it"
 	if len(record.ToFill) > 0 {
 		next = "save record.content as record.path, write the sections in record.to_fill, check it with multidim_check, and commit it"
 	}

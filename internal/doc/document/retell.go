@@ -43,10 +43,13 @@ func (r retelling) items(section string) []value.Value {
 	return slice.Keep(items, func(item value.Value) bool { return len(scalars(item)) > 0 })
 }
 
-// scalars returns the texts and the numbers at any depth of v.
+// typedLink is a link as agents type one, in Markdown.
+var typedLink = text.LazyRegexp(`\B\[([^\[\]]+)\]\(([^()\s]+)\)`)
+
+// scalars returns the texts and the numbers at any depth of v. A link is spelled out, since every syntax can show that.
 func scalars(v value.Value) (all []string) {
 	if !text.Blank(v.Text) {
-		return []string{strings.TrimSpace(v.Text)}
+		return []string{typedLink().ReplaceAllString(strings.TrimSpace(v.Text), "$1 ($2)")}
 	}
 	for _, item := range v.Items {
 		all = append(all, scalars(item)...)
@@ -75,8 +78,8 @@ func saying(section string, item value.Value) []value.Field {
 
 // plainLabels stand before a field in a team's record, where the native label would be jargon.
 var plainLabels = map[string]string{
-	"risk": "Risk", "dependency": "Depends on", "blind_spots": "Not looked at", "tensions": "", analysis.FalsificationTest: "To test it",
-	analysis.FirstOrderEffect: "If it happens", analysis.SecondOrderEffect: "", "sub_analysis": "",
+	"risk": "Risk", "dependency": "Dependency", "blind_spots": "Blind spot", "tensions": "", analysis.FalsificationTest: "To test it",
+	analysis.FirstOrderEffect: "If it happens", analysis.SecondOrderEffect: "Then", "sub_analysis": "",
 }
 
 // labelledText writes one text of a field as a sentence. An item's own text needs no label, unless it would be mistaken without one.
