@@ -130,7 +130,7 @@ func TestAnAuthorsTextStaysText(t *testing.T) {
 	analysis = strings.Replace(analysis, `criterion_id = "K1"`, "criterion_id = \"K1\"\nweight = 5", 1) + "[analysis.budget]\nnote = 'It costs 900 a month.'\n"
 	written, left := record(t, project(t), "nygard", analysis)
 	testkit.Equal(t, "left", left, "")
-	testkit.Contains(t, written, "\\#\\# Status\n\nRun `make *` \\<!-- now:\n\n- one\n- two (https://a.example/b_c#d)\n\nTry A1", "Weight: 5.", "## Budget\n\nIt costs 900 a month.")
+	testkit.Contains(t, written, "\\#\\# Status\n\nRun `make *` \\<!-- now:\n\n- one\n- [two](https://a.example/b_c#d)\n\nTry A1", "Weight: 5.", "## Budget\n\nIt costs 900 a month.")
 }
 
 func TestALessonThatOnlyTheTitleBringsIsLeftToAnswer(t *testing.T) {

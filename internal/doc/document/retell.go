@@ -43,13 +43,10 @@ func (r retelling) items(section string) []value.Value {
 	return slice.Keep(items, func(item value.Value) bool { return len(scalars(item)) > 0 })
 }
 
-// typedLink is a link as agents type one, in Markdown.
-var typedLink = text.LazyRegexp(`\B\[([^\[\]]+)\]\(([^()\s]+)\)`)
-
-// scalars returns the texts and the numbers at any depth of v. A link is spelled out, since every syntax can show that.
+// scalars returns the texts and the numbers at any depth of v.
 func scalars(v value.Value) (all []string) {
 	if !text.Blank(v.Text) {
-		return []string{typedLink().ReplaceAllString(strings.TrimSpace(v.Text), "$1 ($2)")}
+		return []string{strings.TrimSpace(v.Text)}
 	}
 	for _, item := range v.Items {
 		all = append(all, scalars(item)...)

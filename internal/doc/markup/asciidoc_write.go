@@ -49,7 +49,7 @@ func (asciidoc) Comment(lines ...string) (written string) {
 var adocOpener = text.LazyRegexp(`^(?:[-.:/=|>'_]|\w+[.)] |(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION): )`)
 
 func (asciidoc) Paragraph(content string) string {
-	return adocOpener().ReplaceAllString(escapeRunningText(content, escapeAsciiDoc, "`+", "+`"), "{empty}$0") + "\n\n"
+	return adocOpener().ReplaceAllString(prose{escapeAsciiDoc, "`+%s+`", "link:%[2]s[%[1]s]"}.write(content), "{empty}$0") + "\n\n"
 }
 
 func (a asciidoc) Item(depth int, content string) string {

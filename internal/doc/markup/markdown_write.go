@@ -19,7 +19,7 @@ var (
 func escapeMarkdown(s string) string { return markdownMarks().ReplaceAllString(text.OneLine(s), `\$0`) }
 
 func (m markdown) runningText(s string) string {
-	s = markdownOpener().ReplaceAllString(escapeRunningText(s, escapeMarkdown, "`", "`"), `$1\$2$3`)
+	s = markdownOpener().ReplaceAllString(prose{escapeMarkdown, "`%s`", "[%s](%s)"}.write(s), `$1\$2$3`)
 	return mdxStatement().ReplaceAllString(s, "$1&#32;")
 }
 

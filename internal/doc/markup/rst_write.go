@@ -70,7 +70,7 @@ func (rst) Comment(lines ...string) string {
 var rstEnumerator = text.LazyRegexp(`^(\d+|[A-Za-z]|[IVXLCivxlc]+)([.)] )`)
 
 func (rst) Paragraph(content string) string {
-	return rstEnumerator().ReplaceAllString(escapeRunningText(content, escapeRST, "``", "``"), `$1\$2`) + "\n\n"
+	return rstEnumerator().ReplaceAllString(prose{escapeRST, "``%s``", "`%s <%s>`__"}.write(content), `$1\$2`) + "\n\n"
 }
 
 // Item ends with a blank line, which a nested list needs above and below it.

@@ -137,3 +137,11 @@ func FuzzEverySyntaxKeepsBlocksInOrderWithinTheFile(f *testing.F) {
 		}
 	})
 }
+
+func TestEverySyntaxWritesALinkAsItsOwn(t *testing.T) {
+	for name, syntax := range all {
+		written := syntax.Paragraph("See ![ADR 37](0037-bus.md), not [this](javascript:alert).")
+		testkit.Equal(t, name+": "+written, parseAs(t, syntax, written).Blocks[0].Text(), "See ADR 37, not [this](javascript:alert).")
+		testkit.Contains(t, written, "0037-bus.md")
+	}
+}

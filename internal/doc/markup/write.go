@@ -1,34 +1,49 @@
 package markup
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/text"
 )
 
-// verbatim matches what no syntax needs escaped: a plain web address, or code in backticks that stands apart from the words beside it.
-// It also takes a run of backticks, so that those open no code.
-var verbatim = text.LazyRegexp("``+|\\B`[^`\\s](?:[^`]*[^`\\s])?`\\B|" + `\bhttps?://[\w./:?=&%#@-]*[\pL\d/]`)
+// inline matches what an author may mean as more than words: code in backticks that stands apart from the words beside it,
+// a link as Markdown has it, or a plain web address. It also takes a run of backticks, so that those open no code.
+var inline = text.LazyRegexp("``+|\\B`([^`\\s](?:[^`]*[^`\\s])?)`\\B|" +
+	`\B!?\[([\pL\d ,.:/'#-]+)\]\(((?:https?://)?[\w./?=&%#@-]+)\)\B|(\bhttps?://[\w./:?=&%#@-]*[\pL\d/])`)
 
-// verbatimMark holds the place of such text while the rest is escaped. It is a character for private use.
-const verbatimMark = "\uE000"
+// inlineMark holds the place of such text while the rest is escaped. It is a character for private use.
+const inlineMark = "\uE000"
 
-// escapeRunningText escapes s, and writes what stands in backticks between a syntax's own marks for code.
-func escapeRunningText(s string, escape func(string) string, opener, closer string) string {
+// A prose is how a syntax writes running text. Its formats take the code, and a link's words and address.
+type prose struct {
+	escape     func(string) string
+	code, link string
+}
+
+func (p prose) write(s string) string {
 	var kept []string
-	s = strings.ReplaceAll(text.OneLine(s), verbatimMark, "")
-	escaped := escape(verbatim().ReplaceAllStringFunc(s, func(found string) string {
-		if strings.HasPrefix(found, "``") {
-			return found
+	s = strings.ReplaceAll(text.OneLine(s), inlineMark, "")
+	var rest strings.Builder
+	done := 0
+	for _, at := range inline().FindAllStringSubmatchIndex(s, -1) {
+		group := func(n int) string { return s[max(0, at[2*n]):max(0, at[2*n+1])] }
+		switch code, words, target, address := group(1), group(2), group(3), group(4); {
+		case code != "":
+			kept = append(kept, fmt.Sprintf(p.code, code))
+		case target != "":
+			kept = append(kept, fmt.Sprintf(p.link, words, target))
+		case address != "":
+			kept = append(kept, address)
+		default:
+			continue
 		}
-		if code, isCode := strings.CutPrefix(found, "`"); isCode {
-			found = opener + strings.TrimSuffix(code, "`") + closer
-		}
-		kept = append(kept, found)
-		return verbatimMark
-	}))
-	for _, found := range kept {
-		escaped = strings.Replace(escaped, verbatimMark, found, 1)
+		rest.WriteString(s[done:at[0]] + inlineMark)
+		done = at[1]
+	}
+	escaped := p.escape(rest.String() + s[done:])
+	for _, written := range kept {
+		escaped = strings.Replace(escaped, inlineMark, written, 1)
 	}
 	return escaped
 }
