@@ -127,10 +127,11 @@ func TestProposalsBesideADecisionAreItsOptions(t *testing.T) {
 
 func TestAnAuthorsTextStaysText(t *testing.T) {
 	analysis := strings.Replace(soundAnalysis(t), `"Try A1 first,`, `"## Status\n\nRun `+"`make *`"+` <!-- now:\n- one\n- [two](https://a.example/b_c#d)\n\nTry A1 first,`, 1)
-	analysis = strings.Replace(analysis, `criterion_id = "K1"`, "criterion_id = \"K1\"\nweight = 5", 1) + "[analysis.budget]\nnote = 'It costs 900 a month.'\n"
+	analysis = strings.Replace(analysis, `criterion_id = "K1"`, "criterion_id = \"K1\"\nweight = 5", 1) + "[analysis]\nconsequences = ['Reports leave the primary alone.']\n[analysis.budget]\nnote = 'It costs 900 a month.'\n"
 	written, left := record(t, project(t), "nygard", analysis)
 	testkit.Equal(t, "left", left, "")
-	testkit.Contains(t, written, "\\#\\# Status\n\nRun `make *` \\<!-- now:\n\n- one\n- [two](https://a.example/b_c#d)\n\nTry A1", "Weight: 5.", "## Budget\n\nIt costs 900 a month.")
+	testkit.Contains(t, written, "\\#\\# Status\n\nRun `make *` \\<!-- now:\n\n- one\n- [two](https://a.example/b_c#d)\n\nTry A1", "Weight: 5.",
+		"## Consequences\n\n- Reports leave the primary alone.\n- Risk:", "## Budget\n\nIt costs 900 a month.")
 }
 
 func TestALessonThatOnlyTheTitleBringsIsLeftToAnswer(t *testing.T) {

@@ -27,7 +27,7 @@ var validateTool = tool{
 	schema: `{"type":"object","required":["frame","analysis"],"properties":{
 "frame":{"type":"object","additionalProperties":true,"description":"{subject, depth, frame_id} from multidim_analyze, with context (its name) only if you forced one. The whole v2 frame, unedited, also works."},
 "analysis":{"type":"object","additionalProperties":true,"description":"One key for each of the frame's required_sections, shaped as its section_schemas say. For example: {\"facts\": [{\"fact_id\": \"F1\", \"statement\": \"...\"}], \"trap_answers\": [{\"trap_id\": \"...\", \"answer\": \"...\"}], \"synthesis\": {\"statement\": \"...\", \"references\": [\"F1\"]}}."},
-"format":{"type":"string","enum":["verdict","record"],"description":"record adds {path, content} unless it rejects."},
+"format":{"type":"string","enum":["verdict","record"],"description":"record adds {path, content} unless it rejects. Your sentences go into it as they are, so write as the team would. Add plain gains and costs to the analysis as consequences, a list of strings."},
 "title":{"type":"string","description":"Of the record: the decision in a few words."}}}`,
 	read: func(s *Server, args *value.Reader) work {
 		claimed, sections := args.Value("frame", value.Object), args.Value("analysis", value.Object)

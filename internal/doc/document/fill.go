@@ -19,7 +19,7 @@ type part struct {
 	suits   []string // the purposes of the headings that it goes under, the best first
 	serves  []string // and of those that it fills only if they are required
 	heading string   // its own, where the record has none for it; with "" it is then left out
-	within  string   // the first purpose of the part that its own heading goes below, if there is one
+	isNote  bool     // records seldom have it, so its own heading goes into one closing section with the others
 
 	answers []answered // of the Lessons section, whose subheadings depend on its level
 }
@@ -70,13 +70,13 @@ func (f *filler) has(purposes ...string) bool {
 
 // place fills the slots, the required ones first. The parts that are left become new sections of that level.
 func (f *filler) place(parts []*part, level int) {
-	placed := map[*part]*slot{}
+	placed := map[*part]bool{}
 	take := func(p *part, purposes []string, onlyRequired bool) {
-		if placed[p] != nil {
+		if placed[p] {
 			return
 		}
 		if s := f.freeSlot(purposes, onlyRequired); s != nil {
-			placed[p], s.filling = s, f.contentOf(p, s.level)
+			placed[p], s.filling = true, f.contentOf(p, s.level)
 		}
 	}
 	for _, p := range parts {
@@ -88,23 +88,24 @@ func (f *filler) place(parts []*part, level int) {
 	for _, p := range parts {
 		take(p, p.suits, false)
 	}
+	notes := &part{suits: []string{forNothing}, heading: "Notes from the analysis"}
 	for _, p := range parts {
-		if placed[p] != nil || p.heading == "" {
-			continue
+		switch {
+		case placed[p] || p.heading == "":
+		case p.isNote:
+			notes.written += f.Heading(level+1, p.heading) + p.written
+		default:
+			f.addSlot(p, level)
 		}
-		parent, _ := slice.Find(parts, func(other *part) bool { return other.suits[0] == p.within })
-		if s := placed[parent]; s != nil && s.level < markup.MaxLevel {
-			s.filling += f.Heading(s.level+1, p.heading) + p.written
-			continue
-		}
-		placed[p] = f.addSlot(p, level)
+	}
+	if notes.written != "" {
+		f.addSlot(notes, level)
 	}
 }
 
 // addSlot gives a part a section of its own. The context goes before the record's argument, and any other part after it.
-func (f *filler) addSlot(p *part, level int) *slot {
+func (f *filler) addSlot(p *part, level int) {
 	added := &slot{purpose: p.suits[0], heading: f.Heading(level, p.heading), filling: f.contentOf(p, level)}
-	added.level = level
 	at := slices.IndexFunc(f.slots, func(s *slot) bool {
 		if added.purpose == analysis.Facts {
 			return !slices.Contains([]string{catalog.StatusSection, forDate, forSummary}, s.purpose)
@@ -115,7 +116,6 @@ func (f *filler) addSlot(p *part, level int) *slot {
 		at = len(f.slots)
 	}
 	f.slots = slices.Insert(f.slots, at, added)
-	return added
 }
 
 func (f *filler) contentOf(p *part, level int) string {

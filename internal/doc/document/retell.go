@@ -155,7 +155,7 @@ func (r retelling) prose(texts ...string) (written string) {
 }
 
 // factsInParagraph is how many facts make one paragraph of the context.
-const factsInParagraph = 4
+const factsInParagraph = 3
 
 func (r retelling) context() (written string) {
 	for some := range slices.Chunk(r.entries(analysis.Facts), factsInParagraph) {
@@ -181,22 +181,23 @@ func (r retelling) asProse(hasDecision bool) []*part {
 		decided,
 		summary,
 		{written: r.list(r.entries(analysis.DecisionCriteria)), suits: []string{analysis.DecisionCriteria, forGoals},
-			serves: []string{forRationale}, heading: "What matters", within: analysis.Facts},
+			serves: []string{forRationale}, heading: "What matters", isNote: true},
 		{written: r.list(r.entries(analysis.Alternatives)), suits: []string{analysis.Alternatives},
 			serves: []string{forRationale}, heading: "Alternatives considered"},
 		{written: r.list(r.entries(analysis.Hypotheses), r.entries(analysis.HiddenDependencies)), suits: []string{analysis.Hypotheses},
-			heading: "Assumptions", within: analysis.Facts},
-		{written: r.list(r.entries(analysis.SecondOrderRisks)), suits: []string{forConsequences}, heading: "Risks"},
+			heading: "Assumptions", isNote: true},
+		{written: r.list(r.entries(forConsequences), r.entries(analysis.SecondOrderRisks)), suits: []string{forConsequences},
+			heading: "Consequences"},
 		{written: r.list(r.entries(analysis.Contradictions), tensions), suits: []string{analysis.Contradictions},
-			heading: "Tensions", within: analysis.Facts},
+			heading: "Tensions", isNote: true},
 		{written: r.prose(r.entries(analysis.Premortem)...), suits: []string{analysis.Premortem},
-			heading: "An imagined failure", within: forConsequences},
+			heading: "An imagined failure", isNote: true},
 		{written: r.prose(r.entries(analysis.TargetedRecursion)...), suits: []string{analysis.TargetedRecursion},
-			heading: "A closer look", within: analysis.Facts},
+			heading: "A closer look", isNote: true},
 		{written: r.list(r.entries(analysis.OpenQuestions), r.crossTalk(isBlindSpot)), suits: []string{analysis.OpenQuestions},
-			heading: "Open questions"},
+			heading: "Open questions", isNote: true},
 	}
-	return append(parts, r.ownSections()...)
+	return append(parts, slice.Keep(r.ownSections(), func(p *part) bool { return p.suits[0] != forConsequences })...)
 }
 
 // ownSections returns the sections that the author added to the frame's.

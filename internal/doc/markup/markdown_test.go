@@ -95,7 +95,7 @@ func TestLimitsNameTheirLine(t *testing.T) {
 
 func TestWhatIsWrittenIsReadBackAsText(t *testing.T) {
 	md := markup.Markdown
-	for _, words := range []string{"plain", "*a* _b_ [c](d) ~~e~~ #", "<div hidden> &amp; \\", "ends --> a comment <!-- x"} {
+	for _, words := range []string{"plain", "*a* _b_ [c](d:) ~~e~~ #", "<div hidden> &amp; \\", "ends --> a comment <!-- x"} {
 		doc := parse(t, md.Metadata("key", "{a: b}")+md.Heading(3, words)+md.Comment(words)+md.Comment(words, words)+md.Item(1, words)+md.Item(2, words))
 		testkit.Equal(t, "blocks", brief(doc), fmt.Sprintf("heading 5-5 %s; text 14-14 %[1]s; text 15-15 %[1]s", words))
 		testkit.Equal(t, "the rest", fmt.Sprint(doc.Blocks[0].Level, doc.Blocks[2].Depth, len(doc.Comments), doc.Metadata.Get("key").Get("a").Text), "3 2 2b")
