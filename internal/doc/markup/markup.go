@@ -26,7 +26,7 @@ type Syntax interface {
 	Comment(lines ...string) string         // with a blank line below
 	Metadata(key, yaml string) string       // what opens a file to give one key this value
 
-	// These two keep inline code in backticks, and a link such as [words](address), in the syntax's own form.
+	// These two keep `code`, **bold words** and a link such as [words](address), in the syntax's own form.
 	Paragraph(content string) string       // with a blank line below
 	Item(depth int, content string) string // one line of a list; the outermost depth is 1
 

@@ -58,7 +58,7 @@ func TestSyntaxOf(t *testing.T) {
 func TestEverySyntaxReadsWhatItWritesAsText(t *testing.T) {
 	for name, syntax := range all {
 		for _, words := range []string{
-			"plain", "*a* _b_ **c** `d` ``e`` +f+ #g# |h| i_", "a {b} {{c}} {% comment %} {#d}", "%% a %% <B>c</B>", `ends in \`, `a[b\] &amp; <<c>>`,
+			"plain", "*a* _b_ **c*d** `d` ``e`` +f+ #g# |h| i_", "a {b} {{c}} {% comment %} {#d}", "%% a %% <B>c</B>", `ends in \`, `a[b\] &amp; <<c>>`,
 			"a:: b::", ".. note:: a", "*/} --> ////", "====", ":a: b", "日本語の見出し", "a {.b}", "https://a.example/b[c] ^d",
 			"- a", "1. a", "b) c", "> a", "!!! note", ":::note", "NOTE: a", "import a", "% a", "#1 is 40%", "| a | b |", ".Title", "// a", "call `a*b_` or `<c>`.",
 		} {
@@ -140,7 +140,7 @@ func FuzzEverySyntaxKeepsBlocksInOrderWithinTheFile(f *testing.F) {
 
 func TestEverySyntaxWritesALinkAsItsOwn(t *testing.T) {
 	for name, syntax := range all {
-		written := syntax.Paragraph("See ![ADR 37](0037-bus.md), not [this](javascript:alert).")
+		written := syntax.Paragraph("**See** ![ADR 37](0037-bus.md), not [this](javascript:alert).")
 		testkit.Equal(t, name+": "+written, parseAs(t, syntax, written).Blocks[0].Text(), "See ADR 37, not [this](javascript:alert).")
 		testkit.Contains(t, written, "0037-bus.md")
 	}

@@ -8,9 +8,10 @@ import (
 )
 
 // inline matches what an author may mean as more than words: code in backticks that stands apart from the words beside it,
-// a link as Markdown has it, or a plain web address. It also takes a run of backticks, so that those open no code.
+// a link or bold words as Markdown has them, or a plain web address. It also takes a run of backticks, so that those open no code.
 var inline = text.LazyRegexp("``+|\\B`([^`\\s](?:[^`]*[^`\\s])?)`\\B|" +
-	`\B!?\[([\pL\d ,.:/'#-]+)\]\(((?:https?://)?[\w./?=&%#@-]+)\)\B|(\bhttps?://[\w./:?=&%#@-]*[\pL\d/])`)
+	`\B!?\[([\pL\d ,.:/'#-]+)\]\(((?:https?://)?[\w./?=&%#@-]+)\)\B|(\bhttps?://[\w./:?=&%#@-]*[\pL\d/])|` +
+	`\B(\*\*\pL(?:[\pL\d ,.:'-]*[\pL\d.:])?\*\*)\B`)
 
 // inlineMark holds the place of such text while the rest is escaped. It is a character for private use.
 const inlineMark = "\uE000"
@@ -28,13 +29,13 @@ func (p prose) write(s string) string {
 	done := 0
 	for _, at := range inline().FindAllStringSubmatchIndex(s, -1) {
 		group := func(n int) string { return s[max(0, at[2*n]):max(0, at[2*n+1])] }
-		switch code, words, target, address := group(1), group(2), group(3), group(4); {
+		switch code, words, target, same := group(1), group(2), group(3), group(4)+group(5); {
 		case code != "":
 			kept = append(kept, fmt.Sprintf(p.code, code))
 		case target != "":
 			kept = append(kept, fmt.Sprintf(p.link, words, target))
-		case address != "":
-			kept = append(kept, address)
+		case same != "": // an address or bold words, which every syntax writes alike
+			kept = append(kept, same)
 		default:
 			continue
 		}
