@@ -52,7 +52,7 @@ runs:
     - name: Restore the build
       id: cache
       if: inputs.binary == ''
-      uses: actions/cache/restore@v6
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         key: ${{ steps.build.outputs.key }}
         path: ${{ runner.temp }}/multidim-action
@@ -63,7 +63,7 @@ runs:
     # Saved before the check, so that a rejected pull request keeps its build too.
     - name: Save the build
       if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v6
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         key: ${{ steps.build.outputs.key }}
         path: ${{ runner.temp }}/multidim-action

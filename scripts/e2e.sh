@@ -21,6 +21,7 @@ git config --global user.name E2E
 git config --global user.email e2e@example.com
 
 # GitHub's cache service cannot be reached here, so its two steps do nothing and the action always builds.
+cache_commit=$(sed -n 's|.*actions/cache/save@\([0-9a-f]*\).*|\1|p' "$source/action.yml")
 for step in restore save; do
   mkdir -p "$work/cache/$step"
   printf 'name: %s\ninputs: {key: {}, path: {}}\nruns: {using: composite, steps: [{run: "true", shell: bash}]}\n' "$step" >"$work/cache/$step/action.yml"
@@ -67,7 +68,7 @@ pull_request() {
   local status=0
   XDG_CACHE_HOME="$work/act" XDG_CONFIG_HOME="$work/act" act pull_request --eventpath "$work/event.json" -P ubuntu-latest=-self-hosted --action-offline-mode \
     --no-cache-server --cache-server-addr 127.0.0.1 --artifact-server-addr 127.0.0.1 --container-daemon-socket - -s GITHUB_TOKEN=dummy \
-    --local-repository "actions/cache@v6=$work/cache" --env "ORIGIN=$PWD" --env "BINARY=$2" --env "GOCACHE=$gocache" >"$work/log" 2>&1 || status=$?
+    --local-repository "actions/cache@$cache_commit=$work/cache" --env "ORIGIN=$PWD" --env "BINARY=$2" --env "GOCACHE=$gocache" >"$work/log" 2>&1 || status=$?
   if [ "$status" != "$1" ] || ! grep -q "$3" "$work/log"; then
     cat "$work/log"
     echo "e2e: wanted status $1 and \"$3\", got status $status" >&2

@@ -23,6 +23,9 @@ func (o Options) checkAgents() error {
 
 func (a *adoption) planAgents() error {
 	files, notices := agent.WireProject(a.place, a.Agents, a.MCP)
+	if a.asksForNothing() {
+		files, notices = agent.UpdateProject(a.place)
+	}
 	a.files, a.Notices = append(a.files, files...), append(a.Notices, notices...)
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"regexp"
 	"strconv"
 
 	"github.com/multidim-go/multidim/internal/catalog"
@@ -19,14 +18,14 @@ const (
 	ReportWorkflowPath = ".github/workflows/multidim-report.yml"
 )
 
-// Workflows returns the one that checks the store at place with that version of multidim, and the one that reports on it each month.
-func Workflows(version string, place store.Place) (check, report []byte) {
-	ref, folder, with := "main", "", ""
-	if regexp.MustCompile(`^v\d+\.\d+\.\d+$`).MatchString(version) {
-		ref = version
-	}
-	if place.Folder != "." {
-		folder = "          working-directory: " + strconv.Quote(place.Folder) + "\n"
+// checkoutAction is named by its commit, since an organisation may refuse any other form.
+const checkoutAction = "actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1"
+
+// Workflows returns the one that checks the store in a folder with that Action, and the one that reports on it each month.
+func Workflows(action, branch, storeFolder string) (check, report []byte) {
+	folder, with := "", ""
+	if storeFolder != "." {
+		folder = "          working-directory: " + strconv.Quote(storeFolder) + "\n"
 		with = "        with:\n" + folder
 	}
 	check = []byte(`name: multidim
@@ -39,7 +38,7 @@ on:
   merge_group:
   # A pull request can use only its own cache and this branch's, so this run builds multidim for all of them.
   push:
-    branches: [` + strconv.Quote(place.DefaultBranchName()) + `]
+    branches: [` + strconv.Quote(branch) + `]
 
 permissions:
   contents: read
@@ -48,8 +47,8 @@ jobs:
   multidim:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v7
-      - uses: multidim-go/multidim@` + ref + "\n" + with)
+      - uses: ` + checkoutAction + `
+      - uses: ` + action + "\n" + with)
 	return check, []byte(`name: multidim report
 
 on:
@@ -64,10 +63,10 @@ jobs:
   report:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v7
+      - uses: ` + checkoutAction + `
         with:
           fetch-depth: 0
-      - uses: multidim-go/multidim@` + ref + `
+      - uses: ` + action + `
         with:
           report: true
 ` + folder)

@@ -20,13 +20,15 @@ func TestTheWorkflowRunsOnPushesToTheDefaultBranch(t *testing.T) {
 	clone, local := testkit.Clone(t, withBranch("develop").Dir), withBranch("master")
 	clone.Git("switch", "--quiet", "--create", "main")
 	local.Git("switch", "--quiet", "--create", "feature")
-	for want, r := range map[string]testkit.Repo{"develop": clone, "master": local, "1.0": testkit.NewRepo(t, "--initial-branch=1.0")} {
+	slashed := withBranch("release/v1")
+	slashed.Git("config", "init.defaultBranch", "release/v1")
+	for want, r := range map[string]testkit.Repo{"release/v1": slashed, "develop": clone, "master": local, "1.0": testkit.NewRepo(t, "--initial-branch=1.0")} {
 		place, err := (&store.Store{Root: r.Dir}).Place()
 		testkit.Must(t, err)
 		var workflow struct {
 			On struct{ Push struct{ Branches []any } }
 		}
-		written, _ := adopt.Workflows("v1.2.3", place)
+		written, _ := adopt.Workflows("a/b@c", place.DefaultBranchName(), ".")
 		testkit.Must(t, yaml.Unmarshal(written, &workflow))
 		testkit.Contains(t, string(written), "reopened, edited]")
 		testkit.Lacks(t, string(written), "if:", "schedule")

@@ -16,12 +16,13 @@ import (
 
 // Options say where to make a store, and what to wire up.
 type Options struct {
-	Dir     string // the working directory
-	Folder  string // the store's, if it was named
-	Version string // of this program
-	GitHub  bool
-	MCP     bool
-	Agents  []string // the clients to wire up
+	Dir    string // the working directory
+	Folder string // the store's, if it was named
+	Built  string // the commit that this program was built from, or ""
+	Action string // the Action for the workflows, if it was named
+	GitHub bool
+	MCP    bool
+	Agents []string // the clients to wire up
 
 	Documents bool // look for documents even if the store exists
 }
@@ -54,7 +55,7 @@ type adoption struct {
 
 // Init makes a store, and a repository around it if there is none.
 func Init(o Options) (Result, error) {
-	if err := o.checkAgents(); err != nil {
+	if err := cmp.Or(o.checkAgents(), o.checkAction()); err != nil {
 		return Result{}, err
 	}
 	s, created, err := store.At(o.root())
@@ -68,7 +69,7 @@ func Init(o Options) (Result, error) {
 	a := &adoption{Options: o, store: s, place: place, Result: Result{Store: s.Root, Created: created, Files: []string{}, Kinds: []Kind{}, Notices: []string{}}}
 	a.Notices = append(a.Notices, store.Recover(place.Repo)...) // first undo what a killed init left
 	steps := []func() error{
-		a.planSettings, a.planWorkflow, a.planAgents, a.commit,
+		a.planSettings, a.planWorkflows, a.planAgents, a.commit,
 		a.reportAgents, a.countDocuments, a.suggestStarters,
 	}
 	for _, step := range steps {
@@ -81,6 +82,9 @@ func Init(o Options) (Result, error) {
 	}
 	return a.Result, nil
 }
+
+// asksForNothing reports whether the options name no part to set up. Such an init updates the parts that are there, and such a removal takes all.
+func (o Options) asksForNothing() bool { return !o.GitHub && !o.MCP && !o.Documents && o.Agents == nil }
 
 // root is the folder that was named, else the store that is there, else the top of the repository.
 func (o Options) root() string {
@@ -103,30 +107,19 @@ func (a *adoption) plan(name string, data []byte) {
 	a.files = append(a.files, gitrepo.File{Path: name, Data: data})
 }
 
-func (a *adoption) planWorkflow() error {
-	if !a.GitHub {
-		return nil
-	}
-	if _, ok := a.existing(WorkflowPath); ok {
-		a.Notices = append(a.Notices, WorkflowPath+" exists, and was left alone")
-	} else {
-		check, report := Workflows(a.Version, a.place)
-		a.plan(WorkflowPath, check)
-		if _, ok := a.existing(ReportWorkflowPath); !ok {
-			a.plan(ReportWorkflowPath, report)
-		}
-	}
-	return nil
-}
-
-func (a *adoption) commit() (err error) {
-	var done gitrepo.Committed
-	if len(a.files) > 0 {
-		done, err = a.store.CommitFiles("Set up multidim", a.files)
-	}
-	a.Commit, a.Files = string(done.Commit), append(a.Files, done.Paths...)
+func (a *adoption) commit() error {
+	err := a.commitAs("Set up multidim")
 	if a.GitHub {
 		a.Protection = Protection(a.store)
 	}
+	return err
+}
+
+func (a *adoption) commitAs(subject string) (err error) {
+	var done gitrepo.Committed
+	if len(a.files) > 0 {
+		done, err = a.store.CommitFiles(subject, a.files)
+	}
+	a.Commit, a.Files = string(done.Commit), append(a.Files, done.Paths...)
 	return err
 }

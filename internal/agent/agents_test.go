@@ -57,10 +57,12 @@ func TestEveryHookSucceedsWhereMultidimIsMissingOrFails(t *testing.T) {
 		for _, command := range commands {
 			for _, path := range []string{t.TempDir(), failing.Dir} {
 				shell := exec.Command("sh", "-c", command[1])
-				shell.Env = []string{"PATH=" + path}
-				out, err := shell.CombinedOutput()
+				var complaints strings.Builder
+				shell.Env, shell.Stderr = []string{"PATH=" + path}, &complaints
+				out, err := shell.Output() // on success, Claude Code and Copilot show only this
 				testkit.Must(t, err)
 				testkit.Equal(t, "output", string(out), "")
+				testkit.Equal(t, name+" complains", complaints.Len() > 0 && name != ".claude/settings.json", false)
 			}
 		}
 	}

@@ -16,8 +16,7 @@ import (
 
 // A client is a coding agent: where it keeps its settings, and in which form.
 //
-// Codex ties each user's approval to the whole definition of a hook, and a second
-// init leaves hooks as they are. So what is written here must stay right for good.
+// Codex ties each user's approval to the whole definition of a hook, so what is written for it must stay right for good.
 type client struct {
 	name       string
 	project    settingsFiles // from the repository's top
@@ -25,9 +24,10 @@ type client struct {
 	comments   bool // whether its JSON may hold them
 	events     []event
 	reply      func(Event, Reply) output
-	hook       func(client string, e event) any // one item of the event's list
-	versioned  bool                             // whether its hooks file must say "version": 1
-	addServer  func(f *settingsFile, s site) error
+	hook       hookWriter   // one item of the event's list
+	formerly   []hookWriter // the items that released versions wrote, which init brings up to date
+	versioned  bool         // whether its hooks file must say "version": 1
+	server     serverForm
 	unapproved func(s site, found Wiring) []string
 }
 
@@ -71,7 +71,8 @@ var clients = []client{{
 		{name: "PostCompact", moment: Compaction, unwired: true},
 		{name: "Stop", moment: Stop},
 	},
-	reply: forClaudesSettings, hook: groupedHook, addServer: addJSONServer, unapproved: unapprovedInClaude,
+	reply: forClaudesSettings, hook: claudeHook, formerly: []hookWriter{formerClaudeHook},
+	server: jsonServer, unapproved: unapprovedInClaude,
 }, {
 	name:    "codex",
 	project: settingsFiles{".codex/hooks.json", ".codex/config.toml", sharedSkill},
@@ -85,7 +86,7 @@ var clients = []client{{
 		{name: "PostCompact", moment: Compaction},
 		{name: "Stop", moment: Stop},
 	},
-	reply: forClaude, hook: groupedHook, addServer: addCodexServer, unapproved: unapprovedInCodex,
+	reply: forClaude, hook: groupedHook, server: codexServer, unapproved: unapprovedInCodex,
 }, {
 	name:     "gemini",
 	project:  settingsFiles{".gemini/settings.json", ".gemini/settings.json", sharedSkill},
@@ -99,7 +100,7 @@ var clients = []client{{
 		{name: "PreCompress", moment: Compaction, matcher: "manual"}, // with "auto" it comes on every turn
 		{name: "AfterAgent", moment: Stop},
 	},
-	reply: forGemini, hook: geminiHook, addServer: addJSONServer, unapproved: unapprovedInGemini,
+	reply: forGemini, hook: geminiHook, server: jsonServer, unapproved: unapprovedInGemini,
 }, {
 	// Copilot and Cursor get no matchers: their tools' names differ between their editors and terminals.
 	name:    "copilot",
@@ -113,7 +114,7 @@ var clients = []client{{
 		{name: "preCompact", moment: Compaction},
 		{name: "agentStop", moment: Stop},
 	},
-	reply: forCopilot, hook: copilotHook, versioned: true, addServer: addJSONServer, unapproved: unapprovedInCopilot,
+	reply: forCopilot, hook: copilotHook, versioned: true, server: jsonServer, unapproved: unapprovedInCopilot,
 }, {
 	name:     "cursor",
 	project:  settingsFiles{".cursor/hooks.json", ".cursor/mcp.json", sharedSkill},
@@ -129,7 +130,7 @@ var clients = []client{{
 		{name: "preCompact", moment: Compaction},
 		{name: "stop", moment: Stop},
 	},
-	reply: forCursor, hook: cursorHook, versioned: true, addServer: addCursorServer, unapproved: unapprovedInCursor,
+	reply: forCursor, hook: cursorHook, versioned: true, server: cursorServer, unapproved: unapprovedInCursor,
 }}
 
 // event returns the client's event of that name, or the zero one.

@@ -82,12 +82,9 @@ func (s site) inspect(c client) Wiring {
 		if name == files.servers {
 			w.Server = hasServer(settings)
 		}
-		if missing := c.missingEvents(settings); name == files.hooks && runsHook(settings.Get("hooks"), c.name) {
+		if name == files.hooks && runsHook(settings.Get("hooks"), c.name) {
 			w.Hooks = true
-			for _, e := range missing {
-				w.Problems = append(w.Problems, fmt.Sprintf("%s has no hook for %s; init adds it", name, e.name))
-			}
-			w.Problems = append(w.Problems, s.switchedOff(c)...)
+			w.Problems = slices.Concat(w.Problems, c.hookProblems(name, settings), s.switchedOff(c))
 		}
 	}
 	if w.Hooks || w.Server {

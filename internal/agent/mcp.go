@@ -2,7 +2,6 @@ package agent
 
 import (
 	"encoding/json"
-	"errors"
 	"path"
 	"path/filepath"
 	"slices"
@@ -24,12 +23,6 @@ const serverName = "multidim"
 // cursorsFolder is what Cursor replaces with the folder that is open.
 const cursorsFolder = "${workspaceFolder}"
 
-// serverVariables are those that choose the store, say who commits, and sign. Codex passes on only what is listed.
-var serverVariables = []string{
-	"MULTIDIM_REPO", "MULTIDIM_MCP_HOME", "MULTIDIM_MCP_EXTRA_FORBIDDEN", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME",
-	"GIT_CONFIG_GLOBAL", "GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL", "GNUPGHOME", "SSH_AUTH_SOCK",
-}
-
 // serveArguments serve the store in folder, or with "." the one where the client starts.
 func serveArguments(folder string) []string {
 	if folder == "." {
@@ -46,6 +39,22 @@ func serverEntry(folder string) string {
 
 // copilotsOtherPath is where Copilot looks for a project's servers if ClientPath does not exist.
 const copilotsOtherPath = ".github/mcp.json"
+
+// A serverForm is how the server's entry is added to a client's settings, and taken out if nobody has edited it.
+type serverForm struct {
+	add, remove func(f *settingsFile, s site) error
+}
+
+var (
+	jsonServer = serverForm{addJSONServer, func(f *settingsFile, s site) error { return removeServerEntry(f, s.folder) }}
+
+	cursorServer = serverForm{
+		add:    func(f *settingsFile, s site) error { return addServerEntry(f, folderForCursor(s)) },
+		remove: func(f *settingsFile, s site) error { return removeServerEntry(f, folderForCursor(s)) },
+	}
+
+	codexServer = serverForm{addCodexServer, removeCodexServer}
+)
 
 func addJSONServer(f *settingsFile, s site) error {
 	if f.name == ClientPath && f.text == "" {
@@ -66,55 +75,29 @@ func hasBareServers(settings value.Value) bool {
 	})
 }
 
-// addCursorServer names a project's folder, since Cursor does not start a server there. The user's
+// folderForCursor names a project's folder, since Cursor does not start a server there. The user's
 // own entry names none, because a repository that is named gets commits without having opted in.
-func addCursorServer(f *settingsFile, s site) error {
+func folderForCursor(s site) string {
 	if s.scope == User {
-		return addServerEntry(f, ".")
+		return "."
 	}
-	return addServerEntry(f, path.Join(cursorsFolder, s.folder))
+	return path.Join(cursorsFolder, s.folder)
 }
 
 // addServerEntry adds the server to settings in JSON. An entry of that name stays as it is.
 func addServerEntry(f *settingsFile, folder string) error {
-	editor, err := value.EditJSON(f.text, f.comments)
-	if err == nil {
-		err = editor.AddFirst(serverEntry(folder), "mcpServers", serverName)
-	}
-	if err == nil {
-		f.text = editor.Text()
-	}
-	return err
+	return inJSON(func(editor *value.JSONEditor) error {
+		return editor.AddFirst(serverEntry(folder), "mcpServers", serverName)
+	})(f)
 }
 
-// addCodexServer adds the server to a config.toml. An entry of that name gains env_vars, if it has none.
-func addCodexServer(f *settingsFile, s site) error {
-	settings, err := value.ParseTOML(f.text)
-	if err != nil {
-		return err
-	}
-	editor, variables := value.EditTOML(f.text), value.TOMLStrings(serverVariables)
-	servers := settings.Get("mcp_servers")
-	if entry := servers.Get(serverName); entry.Kind != value.Null {
-		if entry.Get("command").Kind == value.String && !slices.Contains(entry.Names(), "env_vars") {
-			editor.Set(variables, "mcp_servers", serverName, "env_vars")
+func removeServerEntry(f *settingsFile, folder string) error {
+	return inJSON(func(editor *value.JSONEditor) error {
+		if !says(editor.Value().Get("mcpServers").Get(serverName), serverEntry(folder)) {
+			return nil
 		}
-		// An entry without a header of its own cannot take a line.
-		if edited, err := value.ParseTOML(editor.Text()); err == nil && edited.Get("mcp_servers").Get(serverName).Get("env_vars").Kind == value.List {
-			f.text = editor.Text()
-		}
-		return nil
-	}
-	edited := f.text
-	for edited != "" && !strings.HasSuffix(edited, "\n\n") {
-		edited += "\n"
-	}
-	edited += "[mcp_servers." + serverName + "]\ncommand = \"multidim\"\nargs = " + value.TOMLStrings(serveArguments(s.folder)) + "\nenv_vars = " + variables + "\n"
-	if _, err := value.ParseTOML(edited); err != nil || servers.Kind == value.List || editor.Inline("mcp_servers") {
-		return errors.New("mcp_servers is written in a form that takes no further table")
-	}
-	f.text = edited
-	return nil
+		return editor.Remove("mcpServers", serverName)
+	})(f)
 }
 
 // ServedStore returns the store that the server entries of dir's repository name, or nil. A hook's

@@ -29,7 +29,8 @@ type settingsFile struct {
 	lineEnd          string
 	hasBOM, wasUTF16 bool
 
-	err error // why it must be left alone
+	isSpent bool  // all that it held has been taken out, so it goes
+	err     error // why it must be left alone
 }
 
 // readSettings returns a file on disk, or fs.ErrNotExist.
@@ -65,13 +66,32 @@ func newSettingsFile(name string, data []byte, readErr error) *settingsFile {
 	return f
 }
 
-// saved returns the text with the file's own line ends and byte order mark.
+// saved returns the text with the file's own line ends and byte order mark, or nil if the file goes.
 func (f *settingsFile) saved() []byte {
+	if f.isSpent {
+		return nil
+	}
 	saved := strings.ReplaceAll(f.text, "\n", f.lineEnd)
 	if f.hasBOM {
 		saved = byteOrderMark + saved
 	}
 	return []byte(saved)
+}
+
+// inJSON makes a change to a file of a change to its JSON. If that takes all out, the file goes.
+func inJSON(change func(*value.JSONEditor) error) func(*settingsFile) error {
+	return func(f *settingsFile) error {
+		editor, err := value.EditJSON(f.text, f.comments)
+		if err != nil {
+			return err
+		}
+		before := editor.Text()
+		if err := change(editor); err != nil || editor.Text() == before {
+			return err
+		}
+		f.text, f.isSpent = editor.Text(), editor.IsBare()
+		return nil
+	}
 }
 
 // parse returns what the file holds.

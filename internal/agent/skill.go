@@ -29,3 +29,18 @@ func addSkill(f *settingsFile) error {
 	f.text = sealedSkill(learn.Skill)
 	return nil
 }
+
+// updateSkill brings the skill up to date if it is there, and as multidim wrote it.
+func updateSkill(f *settingsFile) error {
+	if isOurSkill(f.text) {
+		f.text = sealedSkill(learn.Skill)
+	}
+	return nil
+}
+
+func removeSkill(f *settingsFile) error {
+	if isOurSkill(f.text) {
+		f.text, f.isSpent = "", true
+	}
+	return nil
+}

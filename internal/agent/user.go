@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -24,6 +25,26 @@ func InitUser(names []string) (UserResult, error) {
 	if len(names) == 0 {
 		return UserResult{}, errNoClient()
 	}
+	return editUser(names, func(e *editing, wanted []client) {
+		e.adds = true
+		e.wire(wanted)
+	})
+}
+
+// RemoveFromUser undoes InitUser, for the named clients or else for all.
+func RemoveFromUser(names []string) (UserResult, error) {
+	if names == nil {
+		names = Names()
+	}
+	result, err := editUser(names, func(e *editing, wanted []client) {
+		e.unwire(wanted)
+		e.nameWhatIsLeft()
+	})
+	result.Wired = slices.DeleteFunc(result.Wired, func(w Wiring) bool { return !w.Hooks && !w.Server })
+	return result, err
+}
+
+func editUser(names []string, change func(e *editing, wanted []client)) (UserResult, error) {
 	wanted, err := clientsNamed(names)
 	if err != nil {
 		return UserResult{}, err
@@ -35,7 +56,7 @@ func InitUser(names []string) (UserResult, error) {
 	result := UserResult{Files: []string{}}
 	for attempt := 1; ; attempt++ {
 		e := editing{site: home}
-		e.wire(wanted)
+		change(&e, wanted)
 		e.save(result.save)
 		changed := slices.ContainsFunc(e.files, func(f *settingsFile) bool { return errors.Is(f.err, disk.ErrChanged) })
 		if !changed || attempt == maxAttempts {
@@ -65,7 +86,10 @@ func (r *UserResult) save(f *settingsFile) error {
 // folder of dotfiles. A new file is private, since clients put credentials in theirs.
 func saveUserFile(f *settingsFile) error {
 	target, err := filepath.EvalSymlinks(f.name)
+	f.isSpent = f.isSpent && !isLink(f.name) // a link is the user's, and needs its target
 	switch {
+	case err == nil && f.isSpent:
+		return removeUserFile(f)
 	case err == nil:
 		return disk.Edit(filepath.Dir(target), filepath.Base(target), f.read, f.saved())
 	case !errors.Is(err, fs.ErrNotExist):
@@ -73,7 +97,7 @@ func saveUserFile(f *settingsFile) error {
 	case f.read != nil:
 		return disk.ErrChanged // it was deleted
 	}
-	if _, err := os.Readlink(f.name); err == nil {
+	if isLink(f.name) {
 		return errors.New("it is a link that leads nowhere")
 	}
 	if err := os.MkdirAll(filepath.Dir(f.name), 0o700); err != nil {
@@ -84,6 +108,24 @@ func saveUserFile(f *settingsFile) error {
 		return disk.ErrChanged
 	}
 	return err
+}
+
+// removeUserFile also removes the folders that init made for it, if they are empty. A client's own folder stays.
+func removeUserFile(f *settingsFile) error {
+	if now, _ := readSettings(f.name); !bytes.Equal(now, f.read) {
+		return disk.ErrChanged
+	}
+	top := filepath.Dir(f.name)
+	for slices.Contains([]string{"remember", "skills", ".agents", "hooks"}, filepath.Base(top)) && !isLink(top) {
+		top = filepath.Dir(top)
+	}
+	name, _ := filepath.Rel(top, f.name) // top lies above it
+	return disk.Remove(top, filepath.ToSlash(name))
+}
+
+func isLink(name string) bool {
+	_, err := os.Readlink(name)
+	return err == nil
 }
 
 // savingTime is how long a client may take between emptying its file and filling it again.

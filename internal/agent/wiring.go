@@ -7,10 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/store"
 )
@@ -67,6 +69,7 @@ func (s site) open(name string, comments bool) *settingsFile {
 type editing struct {
 	site
 	files   []*settingsFile
+	adds    bool // otherwise only the files that name multidim are of concern
 	notices []string
 }
 
@@ -77,26 +80,38 @@ func (e *editing) edit(name string, comments bool, change func(*settingsFile) er
 		at = len(e.files)
 		e.files = append(e.files, e.open(name, comments))
 	}
-	if f := e.files[at]; f.err == nil {
+	if f := e.files[at]; f.err == nil && e.concerns(f) {
 		f.err = change(f)
+	}
+}
+
+func (e *editing) concerns(f *settingsFile) bool {
+	return e.adds || strings.Contains(f.original, serverName)
+}
+
+// update replaces what an earlier version wrote, for every client, and adds nothing.
+func (e *editing) update() {
+	for _, c := range clients {
+		e.edit(e.filesOf(c).hooks, c.comments, inJSON(c.updateHooks))
+		e.edit(e.filesOf(c).skill, false, updateSkill)
 	}
 }
 
 func (e *editing) wire(wanted []client) {
 	for _, c := range wanted {
 		files := e.filesOf(c)
-		e.edit(files.hooks, c.comments, c.addHooks)
-		e.edit(files.servers, c.comments, func(f *settingsFile) error { return c.addServer(f, e.site) })
+		e.edit(files.hooks, c.comments, inJSON(c.addHooks))
+		e.edit(files.servers, c.comments, func(f *settingsFile) error { return c.server.add(f, e.site) })
 		e.edit(files.skill, false, addSkill)
 	}
 }
 
 // save hands each changed file to write, and notes the ones that were left alone.
 func (e *editing) save(write func(*settingsFile) error) {
-	for _, f := range e.files {
-		if f.err == nil && (f.text != f.original || f.wasUTF16) {
+	for _, f := range slice.Keep(e.files, e.concerns) {
+		if f.err == nil && (f.text != f.original || f.wasUTF16 && e.adds) {
 			f.err = write(f)
-			if f.err == nil && f.wasUTF16 {
+			if f.err == nil && f.wasUTF16 && !f.isSpent {
 				e.notices = append(e.notices, f.name+" was saved as UTF-16, which agents cannot read, and is now UTF-8")
 			}
 		}
@@ -124,8 +139,8 @@ func CheckNames(names []string) error {
 // and with serverAlone those that read .mcp.json the server. The notices name the files that it leaves alone.
 func WireProject(place store.Place, names []string, serverAlone bool) (files []gitrepo.File, notices []string) {
 	wanted, _ := clientsNamed(names) // the caller has checked them
-	e := editing{site: projectSite(place)}
-	e.read = func(name string) ([]byte, error) { return readOrCommitted(place, name) }
+	e := editingProject(place)
+	e.adds = true
 	if serverAlone {
 		e.edit(ClientPath, false, func(f *settingsFile) error {
 			if settings, _ := f.parse(); hasServer(settings) {
@@ -135,6 +150,29 @@ func WireProject(place store.Place, names []string, serverAlone bool) (files []g
 		})
 	}
 	e.wire(wanted)
+	files = e.toCommit(place)
+	if serverAlone && e.files[0].err != nil {
+		e.notices = append(e.notices, fmt.Sprintf("or add this under mcpServers in %s yourself: %q: %s", ClientPath, serverName, serverEntry(e.folder)))
+	}
+	return files, e.notices
+}
+
+// UpdateProject returns the files of a repository in which an earlier version's hooks and skill are replaced.
+func UpdateProject(place store.Place) (files []gitrepo.File, notices []string) {
+	e := editingProject(place)
+	e.update()
+	files = e.toCommit(place)
+	return files, e.notices
+}
+
+func editingProject(place store.Place) *editing {
+	e := &editing{site: projectSite(place)}
+	e.read = func(name string) ([]byte, error) { return readOrCommitted(place, name) }
+	return e
+}
+
+// toCommit returns the changed files, less those that a commit must not touch.
+func (e *editing) toCommit(place store.Place) (files []gitrepo.File) {
 	e.save(func(f *settingsFile) error {
 		err := place.CanCommit(f.name)
 		if err == nil {
@@ -142,10 +180,7 @@ func WireProject(place store.Place, names []string, serverAlone bool) (files []g
 		}
 		return err
 	})
-	if serverAlone && e.files[0].err != nil {
-		e.notices = append(e.notices, fmt.Sprintf("or add this under mcpServers in %s yourself: %q: %s", ClientPath, serverName, serverEntry(e.folder)))
-	}
-	return files, e.notices
+	return files
 }
 
 // readOrCommitted reads a file of the repository. One that a sparse checkout leaves

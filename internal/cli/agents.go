@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,16 +20,20 @@ func agentFlags(cmd *cobra.Command, agents *[]string) *bool {
 }
 
 // initUser is `init --user`, which refuses whatever is meant for a repository.
-func (e *env) initUser(cmd *cobra.Command, args, agents []string) error {
+func (e *env) initUser(cmd *cobra.Command, args, agents []string, remove bool) error {
 	forRepository := args
 	cmd.Flags().Visit(func(f *pflag.Flag) {
-		if f.Name != "agents" && f.Name != "user" && f.Name != "format" {
+		if !slices.Contains([]string{"agents", "user", "remove", "format"}, f.Name) {
 			forRepository = append(forRepository, "--"+f.Name)
 		}
 	})
 	if len(forRepository) > 0 {
 		return hint.Errorf("--user changes no repository, so it does not take %s", forRepository[0]).Fix("run init once with --user, and once without")
 	}
-	result, err := agent.InitUser(agents)
+	change := agent.InitUser
+	if remove {
+		change = agent.RemoveFromUser
+	}
+	result, err := change(agents)
 	return show(e, result, err, render.InitialisedUser)
 }

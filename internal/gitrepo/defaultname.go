@@ -113,5 +113,6 @@ func (r *Repo) DefaultBranchName() string {
 		return cmp.Or(strings.TrimPrefix(target, remote), "main")
 	}
 	head, _ := r.Head()
-	return cmp.Or(ref[strings.LastIndex(ref, "/")+1:], head.Branch, "main")
+	remote := "refs/remotes/" + cmp.Or(r.configFromFiles().remoteFor(""), "origin") + "/"
+	return cmp.Or(strings.TrimPrefix(strings.TrimPrefix(ref, branches), remote), head.Branch, "main")
 }

@@ -71,7 +71,7 @@ func (x *Exchange) Fetch() (Hash, error) {
 	dropRef := func() { _, _ = x.session.git("update-ref", "-d", fetched) } // a leftover does no harm
 	defer interrupt.OnExit(dropRef)()
 	defer dropRef()
-	err := x.session.fetch(x.terminal, x.remote, "+"+x.ref+":"+fetched)
+	err := x.session.fetch(x.terminal, x.remote, []string{"+" + x.ref + ":" + fetched})
 	if err != nil && strings.Contains(err.Error(), "couldn't find remote ref") {
 		return "", nil
 	} else if err != nil {
@@ -181,6 +181,9 @@ func (x *Exchange) Push(theirs, commit Hash) error {
 		if strings.Contains(out+err.Error(), sign) {
 			return ErrPushRace
 		}
+	}
+	if strings.Contains(err.Error(), "hash algorithm") {
+		return hint.Errorf("the remote %w", ErrSHA256).Fix("make it anew with `git init --bare --object-format=sha1`. Nothing was changed")
 	}
 	return hint.Errorf("%w", err).Fix("see that you may push to this branch; if it is protected, use `learn --branch` and a pull request. Nothing was changed")
 }

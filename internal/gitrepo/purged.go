@@ -149,7 +149,7 @@ func (x *Exchange) CheckNewBranch() error {
 	for ref := range strings.FieldsSeq(refs) {
 		earlier = append(earlier, x.everAt(ref)...)
 	}
-	if err := s.fetch(x.terminal, x.remote, "+"+branches+"*:"+tracking+"*"); err != nil {
+	if err := s.fetch(x.terminal, x.remote, []string{"+" + branches + "*:" + tracking + "*"}); err != nil {
 		return err
 	}
 	for ref := range strings.FieldsSeq(refs) {

@@ -16,6 +16,9 @@ import (
 // fetched is the ref that a fetch of ours fills.
 const fetched = "refs/multidim/fetched"
 
+// oldestGit is the first that knows fetch --no-write-fetch-head. An older one exits with usageStatus.
+const oldestGit, usageStatus = "2.29", 129
+
 type redacting struct{ io.Writer }
 
 func (w redacting) Write(p []byte) (int, error) {
@@ -23,7 +26,7 @@ func (w redacting) Write(p []byte) (int, error) {
 	return len(p), err
 }
 
-func (r *Repo) fetch(terminal io.Writer, remote, refspec string, options ...string) error {
+func (r *Repo) fetch(terminal io.Writer, remote string, refspecs []string, options ...string) error {
 	if !HasGit() {
 		return needGit("fetching")
 	}
@@ -31,9 +34,11 @@ func (r *Repo) fetch(terminal io.Writer, remote, refspec string, options ...stri
 	if terminal != nil {
 		verbosity = "--progress"
 	}
-	args := slices.Concat([]string{"fetch", verbosity, "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"}, options, []string{"--", remote, refspec})
+	args := slices.Concat([]string{"fetch", verbosity, "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"}, options, []string{"--", remote}, refspecs)
 	if _, err := r.run(call{args: args, network: true, terminal: terminal}); isLocked(err) {
 		return lockedRef(err)
+	} else if failure, ok := errors.AsType[*gitError](err); ok && failure.status == usageStatus {
+		return hint.Errorf("this git is too old to fetch for multidim").Fix("install git %s or later; nothing was changed", oldestGit)
 	} else if err != nil {
 		return hint.Errorf("%w", err).Fix("see that `git ls-remote %s` works with your credentials; nothing was changed", text.ShellWord(text.OneLine(text.WithoutCredentials(remote))))
 	}
@@ -74,7 +79,7 @@ func (c *Copy) fill(url, ref string, terminal io.Writer) (err error) {
 	if strings.ContainsAny(ref, ":*+^ ") {
 		return hint.Errorf("%s is no branch, tag or commit", text.Quote(ref)).Fix("name one, such as main")
 	}
-	if err := c.fetch(terminal, url, "+"+cmp.Or(ref, "HEAD")+":"+fetched, "--update-shallow"); err != nil {
+	if err := c.fetch(terminal, url, []string{"+" + cmp.Or(ref, "HEAD") + ":" + fetched}, "--update-shallow"); err != nil {
 		if strings.Contains(err.Error(), "couldn't find remote ref") {
 			return hint.Errorf("the repository is empty, or has no %s", cmp.Or(text.OneLine(ref), "default branch")).
 				Fix("name one of its branches or tags with --ref; nothing was changed")
@@ -136,7 +141,11 @@ func (r *Repo) FindBase(rev string, tip Hash, terminal io.Writer) (base, mergeBa
 		if deeper == "" || !r.Shallow() || remote == "" || !r.MayFetch {
 			break
 		}
-		if err := r.fetch(terminal, remote, string(base), deeper); err != nil {
+		// A server may deepen only what is named. It refuses a tip that was made here, and the base alone must then do.
+		if r.fetch(terminal, remote, []string{string(base), string(tip)}, deeper) == nil {
+			continue
+		}
+		if err := r.fetch(terminal, remote, []string{string(base)}, deeper); err != nil {
 			return "", "", hint.Errorf("this clone is too shallow to reach the base, and fetching more failed: %w", err).Fix(remedy)
 		}
 	}
@@ -150,7 +159,7 @@ func (r *Repo) Refresh(rev string, terminal io.Writer) error {
 	if local != "refs/remotes/"+strings.TrimPrefix(rev, "refs/remotes/") || r.refOrNone(local) == "" {
 		return nil
 	}
-	if err := r.fetch(terminal, remote, refspec); err != nil {
+	if err := r.fetch(terminal, remote, []string{refspec}); err != nil {
 		return hint.Errorf("the base %s may be from an earlier job, and could not be fetched: %w", text.Quote(rev), err).
 			Fix("let the job fetch it; or if it is fresh, name its commit: --base \"$(git rev-parse %s)\"", text.ShellWord(text.OneLine(rev)))
 	}
@@ -172,7 +181,7 @@ func (r *Repo) fetchBase(rev string, tip Hash, terminal io.Writer) (Hash, error)
 	case r.Shallow():
 		depth = []string{"--depth=1"}
 	}
-	if err := r.fetch(terminal, remote, refspec, depth...); err != nil {
+	if err := r.fetch(terminal, remote, []string{refspec}, depth...); err != nil {
 		return "", err
 	}
 	_, local, _ := strings.Cut(refspec, ":")

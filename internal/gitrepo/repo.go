@@ -27,6 +27,9 @@ import (
 // ErrNoRepository is returned for a folder that lies in no repository.
 var ErrNoRepository = errors.New("not in a git repository")
 
+// ErrSHA256 is returned for a repository whose objects go-git cannot read.
+var ErrSHA256 = errors.New("uses SHA-256 object names, which multidim cannot read")
+
 // A Repo is a repository on disk. It holds no open files, so it cannot go stale.
 type Repo struct {
 	// Root is the top of the working tree, or the git directory of a bare repository.
@@ -141,7 +144,7 @@ func (r *Repo) readLayout() error {
 		switch strings.ToLower(string(m[1])) {
 		case "sha1", "files":
 		case "sha256":
-			return hint.Errorf("the repository at %s uses SHA-256 object names, which multidim cannot read", r.Root).
+			return hint.Errorf("the repository at %s %w", r.Root, ErrSHA256).
 				Fix("use it in a repository made with `git init --object-format=sha1`")
 		default: // reftable, or files that are kept elsewhere
 			r.refsByGit = true

@@ -26,3 +26,15 @@ func Initialised(r adopt.Result) string {
 	p.line("Next: `multidim learn` adds a lesson, and `multidim check --changed` asks it of your change.")
 	return p.String()
 }
+
+// Removed says what `init --remove` took out of a repository, and what it left.
+func Removed(r adopt.Removed) string {
+	var p page
+	if r.Commit == "" {
+		p.line("Nothing was taken out.")
+	} else {
+		p.line("Committed %s, which takes multidim out of: %s", gitrepo.Hash(r.Commit).Short(), text.OneLine(strings.Join(r.Files, ", ")))
+	}
+	p.notices("notice", r.Notices)
+	return p.String()
+}

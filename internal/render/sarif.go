@@ -82,13 +82,14 @@ func SARIF(r *check.Result, version string) string {
 			identity := fmt.Sprintf("%q", []string{f.RepoPath, string(finding.Code), finding.Section, cmp.Or(finding.Anchor, finding.Item)})
 			seen[identity]++
 			fingerprint := fmt.Sprintf("%x:%d", sha256.Sum256([]byte(identity)), seen[identity])
+			fingerprints := map[string]string{"multidimFinding/v1": fingerprint, "primaryLocationLineHash": fingerprint} // GitHub reads only the second
 			level := "warning"
 			if finding.Verdict == analysis.Reject {
 				level = "error"
 			}
 			index := slices.IndexFunc(analysis.Rules, func(rule analysis.Rule) bool { return rule.Code == finding.Code })
 			run.Results = append(run.Results, sarifResult{finding.Code, index, level,
-				sarifMessage(strings.Join(finding.Explained(), "\n")), []sarifLocation{at}, map[string]string{"multidimFinding/v1": fingerprint}})
+				sarifMessage(strings.Join(finding.Explained(), "\n")), []sarifLocation{at}, fingerprints})
 		}
 	}
 	return JSON(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}, true)

@@ -52,7 +52,7 @@ func (s *Store) snapshot(fresh bool) (*Snapshot, error) {
 	var head gitrepo.Head
 	if err == nil {
 		head, _ = place.Head()
-	} else if !errors.Is(err, gitrepo.ErrNoRepository) {
+	} else if !errors.Is(err, gitrepo.ErrNoRepository) && !errors.Is(err, gitrepo.ErrSHA256) { // files on disk need no objects
 		return nil, err
 	}
 	s.mu.Lock()

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// A JSONEditor adds to a JSON object and leaves every byte that was there alone.
+// A JSONEditor changes members of a JSON object and leaves every other byte alone.
 //
 // What it adds is written JSON, indented with tabs. It gets the indentation of
 // the file, or goes on one line where its neighbours are on one.
@@ -106,17 +106,31 @@ func (e *JSONEditor) find(path []string, want Kind) (container, error) {
 	return found, nil
 }
 
-// member locates the value of an object's member. The text is known to be valid, so decoding cannot fail.
+// member locates the value of an object's member.
 func (e *JSONEditor) member(object container, position int) container {
-	decoder := json.NewDecoder(strings.NewReader(e.plain[object.opening:]))
-	_, _ = decoder.Token() // the opening brace
-	var written json.RawMessage
+	at := e.entry(object, position)
+	return container{object.Fields[position].Value, at.value, at.end - 1}
+}
+
+// An entry is where an item of a list lies, or a member of an object with its key.
+type entry struct{ start, value, end int }
+
+// entry locates one of a container's entries. The text is known to be valid, so decoding cannot fail.
+func (e *JSONEditor) entry(c container, position int) (at entry) {
+	decoder := json.NewDecoder(strings.NewReader(e.plain[c.opening:]))
+	_, _ = decoder.Token() // the opening bracket
+	at.end = c.opening + 1
 	for range position + 1 {
-		_, _ = decoder.Token() // the key
+		at.start = len(e.plain) - len(strings.TrimLeft(e.plain[at.end:], jsonSpace+","))
+		if c.Kind == Object {
+			_, _ = decoder.Token() // the key
+		}
+		var written json.RawMessage
 		_ = decoder.Decode(&written)
+		at.end = c.opening + int(decoder.InputOffset())
+		at.value = at.end - len(written)
 	}
-	end := object.opening + int(decoder.InputOffset())
-	return container{object.Fields[position].Value, end - len(written), end - 1}
+	return at
 }
 
 const jsonSpace = " \t\r\n"
@@ -129,7 +143,7 @@ func (e *JSONEditor) put(c container, written string, first bool) error {
 	outer := e.indentAt(c.opening)
 	switch {
 	case e.staysOnOneLine(c, isEmpty):
-		written = strings.NewReplacer(",\n", ", ", "\n", "", "\t", "").Replace(written)
+		written = onOneLine(written)
 		if isEmpty {
 			e.insert(c.closing, written)
 		} else if first {
@@ -173,6 +187,8 @@ func (e *JSONEditor) afterComments(at int) int {
 	return at + len(strings.TrimRight(sameLine, jsonSpace))
 }
 
+var onOneLine = strings.NewReplacer(",\n", ", ", "\n", "", "\t", "").Replace
+
 func (e *JSONEditor) onNewLine(written, indent string) string {
 	return strings.NewReplacer("\n", "\n"+indent, "\t", e.indentUnit()).Replace("\n" + written)
 }
@@ -191,6 +207,11 @@ func (e *JSONEditor) indentUnit() string {
 func (e *JSONEditor) insert(at int, s string) {
 	e.source = e.source[:at] + s + e.source[at:]
 	e.plain = e.plain[:at] + s + e.plain[at:]
+}
+
+func (e *JSONEditor) cut(start, end int) {
+	e.source = e.source[:start] + e.source[end:]
+	e.plain = e.plain[:start] + e.plain[end:]
 }
 
 func (e *JSONEditor) parse() (err error) {

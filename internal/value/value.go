@@ -75,6 +75,13 @@ func (v Value) Names() []string {
 	return slice.Map(v.Fields, func(f Field) string { return f.Name })
 }
 
+// Equal reports whether two values say the same, wherever they stand and in whichever order their keys do.
+func (v Value) Equal(other Value) bool {
+	differs := func(f Field) bool { return !f.Value.Equal(other.Get(f.Name)) }
+	return v.Kind == other.Kind && v.Text == other.Text && slices.EqualFunc(v.Items, other.Items, Value.Equal) &&
+		len(v.Fields) == len(other.Fields) && !slices.ContainsFunc(v.Fields, differs)
+}
+
 // Empty reports whether v is absent, blank, or a container of nothing.
 func (v Value) Empty() bool {
 	return text.Blank(v.Text) && len(v.Items) == 0 && len(v.Fields) == 0

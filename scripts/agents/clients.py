@@ -1,5 +1,6 @@
 """How each coding agent is installed, pointed at the scripted model, and started without a terminal."""
 import json
+import os
 import subprocess
 from pathlib import Path
 
@@ -28,6 +29,18 @@ class Client:
     def approve(self):
         """Does what the user does in the client once multidim is set up."""
 
+    # The word after `plugin` that installs one, if the client can.
+    plugin_verb: str | None = "install"
+
+    def install_plugin(self, folder: Path) -> bool:
+        """Installs the plugin of the marketplace in a folder, and returns whether the client takes plugins."""
+        if not self.plugin_verb:
+            return False
+        for words in (["marketplace", "add", folder], [self.plugin_verb, "multidim@multidim"]):
+            subprocess.run([self.command("")[0], "plugin", *words], cwd=self.repository, env=os.environ | self.variables(),
+                           check=True, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+        return True
+
 
 class Claude(Client):
     name, package, version = "claude", "@anthropic-ai/claude-code", "2.1.358"
@@ -48,6 +61,7 @@ class Claude(Client):
 
 class Codex(Client):
     name, package, version = "codex", "@openai/codex", "0.177.3"
+    plugin_verb = "add"
 
     def program(self):
         return self.modules / "@openai/codex-linux-x64/vendor/x86_64-unknown-linux-musl/bin/codex"
@@ -76,7 +90,10 @@ trust_level = "trusted"
                 reply = next(message for message in map(json.loads, server.stdout) if message.get("id") == number)
             server.terminate()
         for hook in reply["result"]["data"][0]["hooks"]:
-            append(".codex/config.toml", f'\n[hooks.state.{json.dumps(hook["key"])}]\ntrusted_hash = "{hook["currentHash"]}"\n')
+            of_hook, _, of_plugin = hook["currentHash"].partition("/")
+            append(".codex/config.toml", f'\n[hooks.state.{json.dumps(hook["key"])}]\ntrusted_hash = "{of_hook}"\n')
+            if of_plugin:
+                append(".codex/config.toml", f'trusted_content_hash = "{of_plugin}"\n')
 
     def command(self, prompt):
         return [self.program(), "exec", "-s", "workspace-write", prompt]
@@ -94,6 +111,7 @@ trust_level = "trusted"
 
 class Gemini(Client):
     name, package, version = "gemini", "@google/gemini-cli", "0.72.0"
+    plugin_verb = None
 
     def configure(self):
         append(".gemini/settings.json", json.dumps({"security": {"auth": {"selectedType": "gemini-api-key"}},

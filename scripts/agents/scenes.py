@@ -7,7 +7,9 @@ import os
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
+CHECKOUT = Path(__file__).resolve().parents[2]
 ALL_CLIENTS = "claude,codex,gemini,copilot,cursor"
 SESSION_SECONDS = 180  # a session takes a few; this only ends one that hangs
 # A client shows the server's tools, or only their namespace. multidim_answer proves nothing, since hooks name it too.
@@ -133,4 +135,17 @@ def forbidden(scene):
     scene.expect("the command is held all three times", (scene.has("deployed"), scene.model.requests[-1].count("It stays held") >= 3), (False, True))
 
 
-SCENES = {scene.__name__: scene for scene in (team, mixed, teammate, alone, forbidden)}
+def plugin(scene):
+    """One person has installed the plugin from a folder, and has never run init --agents."""
+    client = scene.client
+    if not client.install_plugin(CHECKOUT):
+        print("  skip  this client takes no plugin")
+        return
+    scene.multidim("learn", "--statement", "The Grebe outage came from a second lock file.", "--command", "touch deployed")
+    scene.play("Ship it", client.shell("touch deployed"), "Done.")
+    scene.expect("the client finds the skill", scene.steps_before(SKILL), 0)
+    scene.expect("the model is told of the MCP server", scene.steps_before(SERVER) is not None, True)
+    scene.expect("a lesson holds a command back", (scene.has("deployed"), scene.steps_before("Grebe")), (False, 1))
+
+
+SCENES = {scene.__name__: scene for scene in (team, mixed, teammate, alone, forbidden, plugin)}

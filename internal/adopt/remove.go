@@ -1,0 +1,61 @@
+package adopt
+
+import (
+	"path"
+
+	"github.com/multidim-go/multidim/internal/agent"
+	"github.com/multidim-go/multidim/internal/catalog"
+	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/store"
+)
+
+// Removed is what a removal took out of a repository.
+type Removed struct {
+	Commit  string   `json:"commit"`
+	Files   []string `json:"files"`
+	Notices []string `json:"notices"` // what it left
+}
+
+// Remove takes out, in one commit, what an Init with the same options put in. Without any, it takes
+// the wiring of every agent and the workflows. The store stays, and so does all that people have edited.
+func Remove(o Options) (Removed, error) {
+	if err := o.checkAgents(); err != nil {
+		return Removed{}, err
+	}
+	isWhole := o.asksForNothing()
+	if isWhole {
+		o.Agents, o.GitHub = agent.Names(), true
+	}
+	s := &store.Store{Root: o.root()}
+	place, err := s.Place()
+	if err != nil {
+		return Removed{}, hint.Errorf("%w", err).Fix("run this in the repository, or add --user for your own settings")
+	}
+	a := &adoption{Options: o, store: s, place: place}
+	a.Notices = append([]string{}, store.Recover(place.Repo)...)
+	files, notices := agent.UnwireProject(place, o.Agents, o.MCP)
+	a.files, a.Notices = files, append(a.Notices, notices...)
+	if o.GitHub {
+		a.planWithoutWorkflows()
+	}
+	settings := path.Join(place.Folder, catalog.SettingsFile)
+	if _, exists := a.existing(settings); exists && isWhole {
+		a.Notices = append(a.Notices, settings+", the lessons and the answers stay; `git rm` removes them, if you want that")
+	}
+	err = a.commitAs("Take multidim's wiring out")
+	return Removed{a.Commit, append([]string{}, a.Files...), a.Notices}, err
+}
+
+func (a *adoption) planWithoutWorkflows() {
+	check, report := a.workflows()
+	for _, w := range []workflow{check, report} {
+		if w.isOurs {
+			a.planUnlessHeld(w, nil)
+		} else if w.exists {
+			a.Notices = append(a.Notices, w.path+" is not as init wrote it, and was left; take it out yourself")
+		}
+	}
+	if check.isOurs {
+		a.Notices = append(a.Notices, `if "multidim" is a required check, take it out of the ruleset, or pull requests will wait for it`)
+	}
+}
