@@ -1,10 +1,11 @@
 BINARY := bin/multidim$(shell go env GOEXE)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+STAMP = -X main.version=$(VERSION) -X $(shell go list -m)/internal/cli.commit=$(shell git rev-parse --verify --quiet HEAD 2>/dev/null)
 
-.PHONY: build demo test lint e2e e2e-agents fuzz bench adoption related dist
+.PHONY: build demo test lint e2e e2e-agents fuzz bench adoption related dist e2e-dist
 
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags "-X main.version=$(VERSION)" -o $(BINARY) ./cmd/multidim
+	CGO_ENABLED=0 go build -trimpath -ldflags "$(STAMP)" -o $(BINARY) ./cmd/multidim
 
 # The whole loop, in a throwaway repository.
 demo: build
@@ -49,5 +50,10 @@ CLONES ?= .tools/clones
 adoption related: build
 	go run ./internal/bench -binary $(BINARY) -accuracy $@ -clones "$(CLONES)"
 
+# Archives, wheels and npm packages, in dist/. ONLY=linux/amd64 picks a platform.
 dist:
-	bash scripts/dist.sh $(VERSION)
+	STAMP="$(STAMP)" python3 -B scripts/dist/build.py $(VERSION) $(ONLY)
+
+# Installs each of those offline, and runs the demo with it. Linux only.
+e2e-dist: dist
+	bash scripts/dist/try.sh

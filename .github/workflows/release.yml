@@ -16,7 +16,8 @@ jobs:
         with:
           go-version-file: go.mod
       - run: make test
-      - run: make dist VERSION="$GITHUB_REF_NAME"
+      - run: make e2e-dist VERSION="$GITHUB_REF_NAME"
+      # The files are attached to the release. Nothing goes to a package registry.
       - run: gh release create "$GITHUB_REF_NAME" dist/* --generate-notes --verify-tag
         env:
           GH_TOKEN: ${{ github.token }}

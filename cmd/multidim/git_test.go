@@ -103,3 +103,38 @@ func TestTheGateWorksInAPreReceiveHook(t *testing.T) {
 	out, _ := r.Try("push")
 	testkit.Contains(t, out, "docs/adr/0002-more.md", "REJECT", "pre-receive hook declined")
 }
+
+func TestSHA256StopsOnlyWhatNeedsObjects(t *testing.T) {
+	repo := testkit.NewRepo(t, "--object-format=sha256")
+	repo.Write("multidim.toml", "format = 1\n", "d.md", "# Queues\n\n## Context\n\nTBD\n\n## Decision\n\nTBD\n")
+	c := checkout{repo, t}
+	testkit.Contains(t, c.exits(1, "check", "d.md"), "PLACEHOLDER_TEXT")
+	testkit.Contains(t, c.exits(2, "check", "--changed"), "SHA-256")
+	testkit.Contains(t, c.exits(2, "learn", "--statement", "A push lost a day.", "--command", "git push"), "SHA-256")
+}
+
+func TestAGitThatIsTooOldIsNamed(t *testing.T) {
+	testkit.NeedsUnix(t)
+	real, err := exec.LookPath("git")
+	testkit.Must(t, err)
+	old, c, source := testkit.Folder(t), newCheckout(t), testkit.NewStore(t)
+	old.Script("git", `case "$*" in *--no-write-fetch-head*) exit 129 ;; esac; exec "`+real+`" "$@"`)
+	t.Setenv("PATH", old.Dir+string(os.PathListSeparator)+os.Getenv("PATH"))
+	testkit.Contains(t, c.exits(2, "add", source.Dir), "install git 2.29 or later")
+}
+
+// From 2.56 on, a git server deepens only what a fetch names.
+func TestAShortBranchFetchesLittleOfALongHistory(t *testing.T) {
+	origin := testkit.NewStore(t)
+	for range 60 {
+		origin.Git("commit", "--quiet", "--allow-empty", "--message=More")
+	}
+	origin.Git("switch", "--quiet", "--create", "feature")
+	origin.Commit("a", "1")
+	origin.Commit("a", "2")
+	origin.Git("switch", "--quiet", "main")
+	origin.Commit("b", "1")
+	c := checkout{testkit.Clone(t, origin.URL(), "--depth=1", "--branch=feature"), t}
+	c.exits(0, "check", "--base", "origin/main")
+	testkit.Equal(t, "still shallow", c.Git("rev-parse", "--is-shallow-repository"), "true")
+}

@@ -56,3 +56,14 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 		testkit.Contains(t, examples, "multidim "+command[1])
 	}
 }
+
+func TestUnderThePythonServersNameItServes(t *testing.T) {
+	testkit.NeedsUnix(t)
+	name := filepath.Join(t.TempDir(), "multidim-mcp")
+	testkit.Must(t, os.Symlink(testkit.Binary(t), name))
+	server := exec.Command(name)
+	server.Dir, server.Stdin = t.TempDir(), strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`+"\n")
+	reply, err := server.Output()
+	testkit.Must(t, err)
+	testkit.Contains(t, string(reply), "multidim_analyze")
+}

@@ -57,11 +57,14 @@ Lessons, answers, multidim.toml and whatever you have edited stay.`,
 	return cmd
 }
 
-// builtFrom returns the commit of this program's source, or "". Go notes it only for a build in a clone.
+// commit is set by make, since Go's own note of it may be switched off.
+var commit string
+
+// builtFrom returns the commit of this program's source, or "". Only a build in a clone knows it.
 func builtFrom() string {
 	info, ok := debug.ReadBuildInfo()
-	if !ok {
-		return ""
+	if !ok || commit != "" {
+		return commit
 	}
 	revision, _ := slice.Find(info.Settings, func(s debug.BuildSetting) bool { return s.Key == "vcs.revision" })
 	return revision.Value

@@ -47,7 +47,7 @@ func TestSARIF(t *testing.T) {
 			testkit.Contains(t, rule.FullDescription.Text, "Fix: ")
 		}
 		for _, result := range run.Results {
-			fingerprints[fmt.Sprint(result.PartialFingerprints)] = true
+			fingerprints[result.PartialFingerprints["primaryLocationLineHash"]] = true
 			testkit.Contains(t, result.Message.Text, "{{0}} is")
 		}
 		testkit.Equal(t, "regions", fmt.Sprint(run.Results[0].Locations, run.Results[2].Locations),
