@@ -88,7 +88,7 @@ func (a *adoption) actionFor(check workflow) string {
 // planWorkflows writes the workflows, or brings up to date those that init wrote.
 func (a *adoption) planWorkflows() error {
 	check, report := a.workflows()
-	if !a.GitHub && !(a.asksForNothing() && check.isOurs) {
+	if isUpdate := a.asksForNothing() && check.isOurs; !a.GitHub && !isUpdate {
 		return nil
 	}
 	if check.exists && !check.isOurs {

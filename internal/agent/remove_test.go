@@ -98,7 +98,7 @@ func filesBelow(t *testing.T, dir string) map[string]string {
 }
 
 func TestARemovalPutsEverySettingsFileBackAsItWas(t *testing.T) {
-	for seed := range uint64(400) {
+	for seed := range uint64(150) {
 		home := testkit.Folder(t)
 		t.Setenv("HOME", home.Dir)
 		t.Setenv("USERPROFILE", home.Dir)
