@@ -45,7 +45,6 @@ func TestTheFirstPageWorksAsWritten(t *testing.T) {
 	}
 	testkit.Contains(t, script, "multidim learn", "multidim check --changed || status")
 
-	script = strings.Replace(script, "--github", "--github --action acme/multidim@v1", 1) // the tests' build knows no commit
 	shell := exec.Command("sh", "-ec", script)
 	shell.Dir = t.TempDir()
 	shell.Env = append(os.Environ(), "PATH="+filepath.Dir(testkit.Binary(t))+string(os.PathListSeparator)+os.Getenv("PATH"))

@@ -73,3 +73,28 @@ func TestANewcomerFindsALessonAndItsAnswers(t *testing.T) {
 		testkit.Contains(t, c.exits(2, mistake...), "multidim show key")
 	}
 }
+
+func TestClearRemovesAKeyThatHoldsText(t *testing.T) {
+	c := withKeyLesson(t)
+	c.run("learn", "--id", "key", "--owner", "@acme/db")
+	c.run("learn", "--id", "key", "--clear", "owner")
+	testkit.Lacks(t, c.Read("contexts/generic/traps/key.toml"), "owner")
+	testkit.Contains(t, c.exits(2, "learn", "--id", "key", "--command", "git push.*--force"), "is a regular expression")
+	testkit.Contains(t, c.exits(2, "add", "--reset", "sql-rename"), "--starter PACK")
+}
+
+func TestADryRunToANewBranchStartsWhereTheLearnWould(t *testing.T) {
+	c := withKeyLesson(t)
+	c.Git("switch", "--quiet", "--create", "feature")
+	c.run("learn", "--id", "later", "--statement", "A reboot lost the cache.", "--command", "reboot")
+	testkit.Contains(t, c.exits(2, "learn", "--dry-run", "--branch", "lessons", "--id", "later", "--severity", "high"), "no lesson has the id")
+}
+
+func TestAMendedLessonIsNotShownAsRemoved(t *testing.T) {
+	c := newCheckout(t)
+	const name = "contexts/ops/traps/cutover.toml"
+	sound := testkit.Trap("A cutover cost four hours.", "cutover")
+	c.Commit(name, sound+"sevrity = 'high'\n")
+	c.Commit(name, sound)
+	testkit.Lacks(t, c.run("diff", "HEAD~1"), "removed")
+}

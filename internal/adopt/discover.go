@@ -24,16 +24,6 @@ type collection struct {
 	own   int    // the place of its table among those that people wrote, from 1; 0 if it is new
 }
 
-// conventions are where tools keep their documents, below the tool's own folder.
-var conventions = []struct{ folder, pattern, template string }{
-	{"openspec/changes", "**/proposal.md", "openspec"},
-	{"openspec/changes", "**/design.md", "openspec-design"},
-	{".kiro/specs", "**/design.md", "kiro"},
-	{".kiro/specs", "**/requirements.md", "kiro-requirements"},
-	{"specs", "[0-9]*/spec.md", "spec-kit"},
-	{"specs", "[0-9]*/plan.md", "spec-kit-plan"},
-}
-
 // aside is a folder of samples, of a tool's own files, or of an older version of a site.
 var aside = text.LazyRegexp(`(?i)(?:^|/)(?:\.github|\.gitlab|\.specify|\.kiro|openspec|\.[a-z]+/(?:commands|agents|rules|prompts)|skills|(?:__)?fixtures(?:__)?|examples?|samples?|versioned_docs)/`)
 
@@ -127,18 +117,18 @@ func (c *collection) rank() int {
 // takeConventions makes a collection of what each tool keeps, and returns the files that lie elsewhere.
 func (d *discovery) takeConventions(files []*file) []*file {
 	var claimed []string
-	for _, convention := range conventions {
+	for _, convention := range records.Conventions {
 		byHome := map[string][]*file{}
 		for _, f := range files {
-			above, _, ok := strings.Cut("/"+f.name, "/"+convention.folder+"/")
-			home := path.Join(strings.TrimPrefix(above, "/"), convention.folder)
-			if ok && !aside().MatchString(above+"/") && records.Matches([]string{records.Escape(home) + "/" + convention.pattern}, f.name) {
+			above, _, ok := strings.Cut("/"+f.name, "/"+convention.Folder+"/")
+			home := path.Join(strings.TrimPrefix(above, "/"), convention.Folder)
+			if ok && !aside().MatchString(above+"/") && records.Matches([]string{records.Escape(home) + "/" + convention.Pattern}, f.name) {
 				byHome[home] = append(byHome[home], f)
 			}
 		}
 		for _, home := range slices.Sorted(maps.Keys(byHome)) {
-			c := &collection{home: home, files: byHome[home], tool: convention.template, kind: strings.TrimSuffix(path.Base(convention.pattern), ".md")}
-			c.Paths = []string{records.Escape(home) + "/" + convention.pattern}
+			c := &collection{home: home, files: byHome[home], tool: convention.Template, kind: strings.TrimSuffix(path.Base(convention.Pattern), ".md")}
+			c.Paths = []string{records.Escape(home) + "/" + convention.Pattern}
 			d.collections = append(d.collections, c)
 			for _, f := range c.files {
 				claimed = append(claimed, path.Dir(f.name)+"/")

@@ -24,9 +24,12 @@ func Remove(o Options) (Removed, error) {
 	}
 	isWhole := o.asksForNothing()
 	if isWhole {
-		o.Agents, o.GitHub = agent.Names(), true
+		o.Agents, o.GitHub, o.MCP = agent.Names(), true, true
 	}
 	s := &store.Store{Root: o.root()}
+	if served := agent.ServedStore(s.Root); served != nil && o.Folder == "" {
+		s = served // it may lie in a folder below
+	}
 	place, err := s.Place()
 	if err != nil {
 		return Removed{}, hint.Errorf("%w", err).Fix("run this in the repository, or add --user for your own settings")

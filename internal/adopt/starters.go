@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/starter"
 )
@@ -18,15 +19,11 @@ func (a *adoption) suggestStarters() error {
 	repository := source.Working(a.place.Root, a.place.Repo)
 	defer repository.Close()
 	anyFile := lesson.NewSet(&lesson.Lesson{Paths: []string{"**"}}).Watching(snapshot.Settings.Watch(a.place.Folder))
-	var watched []string
-	for entry, err := range repository.List(".") {
-		if err != nil {
-			return err
-		}
-		if entry.Kind == source.File && anyFile.Watches(entry.Name) {
-			watched = append(watched, entry.Name)
-		}
+	found, err := repository.Find(func(e source.Entry) bool { return e.Kind == source.File && anyFile.Watches(e.Name) })
+	if err != nil {
+		return err
 	}
+	watched := slices.Sorted(slices.Values(slice.Map(found, func(e source.Entry) string { return e.Name })))
 	a.Starters = slices.DeleteFunc(starter.Fitting(repository, watched), func(name string) bool {
 		return starter.IsIn(snapshot.Catalog, name)
 	})

@@ -21,11 +21,7 @@ func recent(files []*file) []*file {
 	}
 	numbered := slice.Keep(files, isNumbered)
 	if share(files, isNumbered) < nearlyAll {
-		sample := make([]*file, maxRecent)
-		for i := range sample {
-			sample[i] = files[i*len(files)/maxRecent]
-		}
-		return sample
+		return slice.Spread(files, maxRecent)
 	}
 	slices.SortStableFunc(numbered, func(a, b *file) int {
 		first, _ := a.numbering()

@@ -119,3 +119,27 @@ func TestStatusNamesAMatcherThatHearsNoShell(t *testing.T) {
 		testkit.Equal(t, matcher, strings.Contains(fmt.Sprint(agent.InUse(repo.Dir)), "the matcher for PreToolUse leaves out Bash"), isDeaf)
 	}
 }
+
+func TestMovingTheActionChangesNothingElse(t *testing.T) {
+	repo := testkit.NewStore(t)
+	setUp(t, repo, adopt.Options{GitHub: true, Action: "acme/gate@v1"})
+	edited := strings.NewReplacer(`["main"]`, `["main", "release"]`, "# v7.0.1", "# v8", "gate@v1", "gate@v1 # Bob's", "\n", "\r\n").Replace(repo.Read(adopt.WorkflowPath))
+	repo.Commit(adopt.WorkflowPath, edited)
+	setUp(t, repo, adopt.Options{GitHub: true, Action: "acme/gate@v2"})
+	testkit.Equal(t, "the check", repo.Read(adopt.WorkflowPath), strings.Replace(edited, "gate@v1", "gate@v2", 1))
+	testkit.Contains(t, repo.Read(adopt.ReportWorkflowPath), "acme/gate@v2")
+	testkit.Contains(t, takeOut(t, repo, adopt.Options{GitHub: true}), adopt.WorkflowPath+" is not as init wrote it")
+}
+
+func TestARemovalFindsAStoreBelowAndSparesCommentsAndOtherClients(t *testing.T) {
+	repo := testkit.NewRepo(t)
+	setUp(t, repo, adopt.Options{Folder: "lessons", MCP: true, Agents: []string{"codex", "gemini"}})
+	repo.Commit(".gemini/settings.json", strings.Replace(repo.Read(".gemini/settings.json"), `"name": "multidim",`, `"name": "multidim", // ask Bob`, 1))
+	head := repo.Head()
+	takeOut(t, repo, adopt.Options{Agents: []string{"copilot"}})
+	testkit.Equal(t, "after removing a client that was never set up", repo.Head(), head)
+
+	testkit.Contains(t, takeOut(t, repo, adopt.Options{}), ".gemini/settings.json has for multidim is not as init wrote it")
+	testkit.Equal(t, "files", repo.Git("ls-files"), ".gemini/settings.json\nlessons/multidim.toml")
+	testkit.Contains(t, repo.Read(".gemini/settings.json"), "// ask Bob")
+}

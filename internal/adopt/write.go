@@ -3,6 +3,7 @@ package adopt
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/catalog"
@@ -13,12 +14,6 @@ import (
 	"github.com/multidim-go/multidim/internal/value"
 )
 
-var (
-	tableHeader = text.LazyRegexp(`^\s*\[\[\s*["']?documents["']?\s*\]\]`)
-	anyHeader   = text.LazyRegexp(`^\s*\[`)
-	templateKey = text.LazyRegexp(`^\s*["']?template["']?\s*=`)
-)
-
 // addTo returns the settings file, which says old, with what was found added to it. It only inserts lines.
 func (d *discovery) addTo(data []byte, old catalog.Settings) ([]byte, catalog.Settings, error) {
 	source, err := text.Decode(data)
@@ -26,17 +21,19 @@ func (d *discovery) addTo(data []byte, old catalog.Settings) ([]byte, catalog.Se
 		return nil, old, err
 	}
 	lines := strings.Split(source.Text, "\n")
-	var headers []int // the index in lines of each [[documents]]
-	for i, line := range lines {
-		if tableHeader().MatchString(line) {
-			headers = append(headers, i)
-		}
+	written, _ := value.ParseTOML(source.Text) // it gave old
+	var headers []int                          // the index in lines of each [[documents]]
+	for i := range old.Documents {
+		headers = append(headers, value.TOMLLine(source.Text, "documents", strconv.Itoa(i))-1)
 	}
 	cannotAdd := hint.Errorf("%s is written in a form that init cannot add to, and was left alone", catalog.SettingsFile).
 		Fix("give each table a [[documents]] or [templates.NAME] line of its own, and run it again")
-	if len(headers) != len(old.Documents) {
+	if len(headers) > 0 && value.EditTOML(source.Text).Inline("documents") {
 		return nil, old, cannotAdd
 	}
+	d.collections = slices.DeleteFunc(d.collections, func(c *collection) bool { // "auto" names a template too
+		return c.own > 0 && (c.Template == "" || !written.Get("documents").Items[c.own-1].Get("template").Empty())
+	})
 	additions := d.additions(lines, headers, old)
 	for i := len(lines); i >= 0; i-- {
 		if additions[i] != "" {
@@ -55,9 +52,6 @@ func (d *discovery) addTo(data []byte, old catalog.Settings) ([]byte, catalog.Se
 func (d *discovery) additions(lines []string, headers []int, old catalog.Settings) map[int]string {
 	additions, end := map[int]string{}, len(lines)
 	rest, tables := records.Defaults, ""
-	d.collections = slices.DeleteFunc(d.collections, func(c *collection) bool {
-		return c.own > 0 && (c.Template == "" || namesTemplate(lines[headers[c.own-1]+1:]))
-	})
 	for _, c := range d.collections {
 		if c.own > 0 {
 			additions[headers[c.own-1]+1] = keysFor(c.Template, c.Blank, old.Documents[c.own-1].Blank == "")
@@ -86,14 +80,6 @@ func (d *discovery) additions(lines []string, headers []int, old catalog.Setting
 		}
 	}
 	return additions
-}
-
-// namesTemplate reports whether the table whose lines these are has a template key, as "auto" is.
-func namesTemplate(lines []string) bool {
-	if end := slices.IndexFunc(lines, anyHeader().MatchString); end >= 0 {
-		lines = lines[:end]
-	}
-	return slices.ContainsFunc(lines, templateKey().MatchString)
 }
 
 // excludedByPeople returns the patterns that keep a new table from taking what the catch-all table leaves out.

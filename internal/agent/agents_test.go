@@ -179,7 +179,7 @@ func TestEntriesThatSomeoneChangedStay(t *testing.T) {
 	wire(t, repo, "claude", "codex")
 	testkit.Equal(t, "servers", repo.Read(".mcp.json"), servers)
 	testkit.Equal(t, "hooks", strings.Count(repo.Read(".claude/settings.json"), "multidim hook claude"), 5)
-	testkit.Contains(t, repo.Read(".codex/config.toml"), "\"/opt/multidim\"\nenv_vars = [\n", "]\n\n[other]\n")
+	testkit.Contains(t, repo.Read(".codex/config.toml"), "\"/opt/multidim\"\nenv_vars = [\n", "] # added by multidim init\n\n[other]\n")
 }
 
 func TestAStoreInAFolderIsNamedToEachServer(t *testing.T) {

@@ -16,6 +16,9 @@ var serverVariables = []string{
 
 func variablesLine() string { return "env_vars = " + value.TOMLStrings(serverVariables) + "\n" }
 
+// addedMark tells a user's own entry that has gained env_vars from one that init wrote whole.
+const addedMark = " # added by multidim init"
+
 // codexTable is the server's entry in a config.toml.
 func codexTable(folder string) string {
 	return "[mcp_servers." + serverName + "]\ncommand = \"multidim\"\nargs = " + value.TOMLStrings(serveArguments(folder)) + "\n" + variablesLine()
@@ -58,7 +61,7 @@ func addCodexServer(f *settingsFile, s site) error {
 
 func withVariables(lines string) string {
 	editor := value.EditTOML(lines)
-	editor.Set(value.TOMLStrings(serverVariables), "mcp_servers", serverName, "env_vars")
+	editor.Set(value.TOMLStrings(serverVariables)+addedMark, "mcp_servers", serverName, "env_vars")
 	if edited, _ := value.ParseTOML(editor.Text()); edited.Get("mcp_servers").Get(serverName).Get("env_vars").Kind != value.List {
 		return lines // an entry without a header of its own cannot take a line
 	}
@@ -81,10 +84,8 @@ func removeCodexServer(f *settingsFile, s site) error {
 			return strings.TrimSuffix(before, "\n") + after
 		case isWhole && entry.Equal(ourEntry):
 			return before + after
-		case !isWhole && entry.Get("env_vars").Equal(ourEntry.Get("env_vars")) && strings.Count(lines, variablesLine()) == 1:
-			return strings.Replace(lines, variablesLine(), "", 1)
 		}
-		return lines
+		return strings.Replace(lines, strings.TrimSuffix(variablesLine(), "\n")+addedMark+"\n", "", 1)
 	})
 	f.isSpent = f.text == "" && f.original != ""
 	return nil

@@ -36,6 +36,7 @@ func (e *editing) unwire(wanted []client) {
 		e.edit(files.hooks, c.comments, inJSON(c.removeHooks))
 		for _, name := range []string{files.servers, files.skill} {
 			switch {
+			case name == ClientPath && !e.inspect(c).Hooks: // the entry is there for another client, or for --mcp
 			case shared[name] != "":
 				e.notice(name + " stays, since " + shared[name] + " uses it too")
 			case name == files.skill:

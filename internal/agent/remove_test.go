@@ -68,7 +68,7 @@ func (w typist) json(isVersioned bool) string {
 }
 
 func (w typist) toml() string {
-	return w.pick("# Mine", `model = "a" # why`, "[mcp_servers.other]\ncommand = 'x'", "[mcp_servers.multidim]\ncommand = '/opt/multidim'") +
+	return w.pick("# Mine", `model = "a" # why`, "[mcp_servers.other]\ncommand = 'x'", "[mcp_servers.multidim]\ncommand = \"multidim\"\nargs = [\"serve\"]") +
 		w.pick("", "\n", "\n\n", "\n\n\n[tui]\nbell = true\n")
 }
 
@@ -139,5 +139,5 @@ func TestARemovalKeepsALinkToDotfiles(t *testing.T) {
 	testkit.Must(t, err)
 	_, err = agent.RemoveFromUser([]string{"claude"})
 	testkit.Must(t, err)
-	testkit.Equal(t, "through the link", strings.Join(strings.Fields(home.Read(".claude.json")), ""), "{}")
+	testkit.Equal(t, "through the link", home.Read(".claude.json"), "{}\n")
 }

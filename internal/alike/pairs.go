@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"github.com/multidim-go/multidim/internal/slice"
 )
 
 // These keep the search linear in the number of files.
@@ -71,7 +73,7 @@ func likelyPairs(olds, news []Version) []pair {
 	return pairs
 }
 
-func firstFew(olds []int) []int { return olds[:min(len(olds), likelyOrigins)] }
+func firstFew(olds []int) []int { return slice.First(olds, likelyOrigins) }
 
 // distance settles ties: a file that stayed goes before one that moved, and that before one that was renamed.
 func (p pair) distance() int {

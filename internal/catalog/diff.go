@@ -137,7 +137,8 @@ func Diff(before, after []*File) []Change {
 		}
 	}
 	for _, f := range before {
-		if broken := nowAt[f.Path]; now[identity(f)] == nil && (broken == nil || broken.Problem == nil) {
+		// A file that was broken or has been mended is still there, though it has another identity.
+		if same := nowAt[f.Path]; now[identity(f)] == nil && (same == nil || same.Problem == nil && f.Problem == nil) {
 			changes = append(changes, diffFile(f, nil)...)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/lesson"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/words"
 )
@@ -176,11 +177,8 @@ var limits = []struct {
 // removed goes, unless the other side changed it.
 func mergeKeyed[T any](m *merger, what string, base, ours, theirs []T,
 	name func(T) string, same func(a, b T) bool, merge func(base, ours, theirs T) T) []T {
-	find := func(list []T, like T) (found T, ok bool) {
-		if i := slices.IndexFunc(list, func(t T) bool { return words.SameName(name(t), name(like)) }); i >= 0 {
-			return list[i], true
-		}
-		return found, false
+	find := func(list []T, like T) (T, bool) {
+		return slice.Find(list, func(t T) bool { return words.SameName(name(t), name(like)) })
 	}
 	var merged []T
 	for i, entry := range slices.Concat(ours, theirs) {

@@ -33,7 +33,7 @@ sets off, and its documents answer only for what the change makes worse.`,
 	cmd.Flags().StringVar(&o.Rev, "rev", "", "judge this `revision`, not the working tree")
 	cmd.Flags().BoolVar(&o.Fix, "fix", false, "add the missing lessons' questions to the documents")
 	preCommit := cmd.Flags().Bool("pre-commit", false, "judge what a pre-commit hook is run on: the commit being made, a range, or all files")
-	template := templateFlag(cmd, "read all Markdown with this `template` (default: as multidim.toml says, else auto)")
+	template := templateFlag(cmd, "read every design document with this `template` (default: as multidim.toml says, else auto)")
 	failOn := choiceFlag(cmd, new(check.FailOn[0]), "fail-on", "the verdict that makes the exit status 1", check.FailOn)
 	e.formatFlag(cmd, "sarif", "github")
 	cmd.PreRun = e.recoverFirst

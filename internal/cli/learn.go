@@ -38,7 +38,7 @@ that fix with a guide to wording the lesson, for you or for any coding agent.`,
 		Example: `  multidim learn --fixed-by HEAD --brief
   multidim learn --id http-timeout --fixed-by HEAD --path '*.py' --match code \
     --adds 'requests.get(...)' --unless 'timeout='
-  multidim learn --id node-replacement --path '*.tf' --touches 'instance_types\s*=' \
+  multidim learn --id node-replacement --path '*.tf' --match code --touches 'instance_types = [...]' \
     --statement "Changing the instance type replaced all 60 nodes at once." \
     --question "How many nodes does this replace at once?" --caused-by 3f9c2a1
   multidim learn --context decision --id billing-cutover --trigger cutover,migration \

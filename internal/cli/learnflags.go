@@ -59,7 +59,7 @@ func addRequestFlags(flags *pflag.FlagSet) {
 		}
 	}
 	flags.Bool("retire", false, "Stop asking the lesson; --retire=false asks it again.")
-	flags.StringSlice("clear", nil, "Remove a `key` that holds a list, such as triggers, paths or adds.")
+	flags.StringSlice("clear", nil, "Remove a `key`, such as triggers, adds or owner.")
 }
 
 // objectsFromFlags returns those of the three objects that flags were given for.

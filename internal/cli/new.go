@@ -34,8 +34,8 @@ headings that are left. The title is then the frame's subject, unless you give o
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	template := templateFlag(cmd, "write this `template` (default: the folder's, else native)")
-	depth := choiceFlag(cmd, new(""), "depth", "write a native document of this depth", analysis.Depths)
-	folder := cmd.Flags().String("dir", "", "write it in this `folder` (default: the one with most records, else docs/decisions)")
+	depth := choiceFlag(cmd, new(""), "depth", "without --from, write a native document of this depth", analysis.Depths)
+	folder := cmd.Flags().String("dir", "", "write it in this `folder` (default: that of .adr-dir, else the one with most records, else docs/decisions)")
 	from := cmd.Flags().String("from", "", "fill it in from the analysis in this `file`")
 	e.formatFlag(cmd)
 	cmd.PreRun = e.recoverFirst

@@ -20,9 +20,6 @@ type File struct {
 // A Span is a run of a file's bytes.
 type Span struct{ Start, End int }
 
-// Holds reports whether the byte at an offset is one of the span's.
-func (s Span) Holds(offset int) bool { return s.Start <= offset && offset < s.End }
-
 // NewFile prepares a text, which must be under 2 GiB.
 func NewFile(text string, l *Language) *File { return &File{Language: l, Text: text} }
 

@@ -37,6 +37,7 @@ type Answered struct {
 	Commands  []string `json:"commands,omitempty"`
 	Notices   []string `json:"notices"`
 
+	Kept   bool `json:"-"` // an answer in other words covers it all, and stays
 	Sparse bool `json:"-"` // `git add` must be told to stage it all the same
 }
 
@@ -68,6 +69,7 @@ func Answer(o Options, r Reply) (Answered, error) {
 	if err := cmp.Or(g.refuseForbidden(l, r.Command), refusal(g.ledger(g.change), l, a)); err != nil {
 		return Answered{}, err
 	}
+	given := a.Text
 	paths, err := g.answer(l, &a, r.Command)
 	if err != nil {
 		return Answered{}, err
@@ -78,7 +80,7 @@ func Answer(o Options, r Reply) (Answered, error) {
 	commands := slice.Map(slice.Keep(a.Covers, answer.Entry.IsCommand), func(e answer.Entry) string { return e.Command })
 	return Answered{Lesson: l.ID, Path: g.ShownFromTop(paths[0]), MorePaths: slice.Map(paths[1:], g.ShownFromTop),
 		Question: a.Question, Answer: a.Text, Files: append([]string{}, answer.FilesOf(a.Covers)...), Commands: commands,
-		Notices: g.Notices, Sparse: g.Repo.Sparse()}, nil
+		Notices: g.Notices, Kept: a.Text != given, Sparse: g.Repo.Sparse()}, nil
 }
 
 // TakesAnswers reports whether an answer can be given here. That takes a team's store in a working tree.

@@ -42,7 +42,7 @@ func TestAFurtherMatchAsksAgain(t *testing.T) {
 	testkit.Equal(t, "files after the same words", len(answerFiles(r)), 1)
 	r.Write("b.sql", "DROP TABLE c;")
 	testkit.Contains(t, exits(t, r, 0, "answer", "drop", "Payroll stopped reading c in May."), "now in b.sql.")
-	testkit.Contains(t, exits(t, r, 0, "answer", "drop", "Payroll stopped reading it in June."), "nothing was written")
+	testkit.Contains(t, exits(t, r, 0, "answer", "drop", "Payroll stopped reading it in June."), "Kept .answers/drop/", "nothing was written")
 	testkit.Equal(t, "files after other words", len(answerFiles(r)), 2)
 	exits(t, r, 0, "check", "--changed", "--fail-on", "warning")
 }

@@ -2,9 +2,7 @@ package gate
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -23,9 +21,8 @@ type Held struct {
 const HeldFolder = "held"
 
 func heldFile(root string, l *lesson.Lesson) (dir, name string, err error) {
-	cache, err := os.UserCacheDir()
-	sum := sha256.Sum256([]byte(root + "\x00" + l.ID))
-	return filepath.Join(cache, "multidim", HeldFolder), fmt.Sprintf("%x", sum[:16]), err
+	dir, err = disk.Cache(HeldFolder)
+	return dir, disk.NameFor(root, l.ID), err
 }
 
 // Remember notes what was held for a lesson of the store at root. If that fails, an answer must name it.

@@ -50,7 +50,7 @@ func Run(o Options) (*Result, error) {
 	}
 	for _, folder := range found.above {
 		r.Notices = append(r.Notices, "the store in "+text.Quote(folder)+" lies above this one, and its lessons are asked from there: "+
-			"run `multidim check` in "+text.OneLine(filepath.Join(found.top, folder))+" to ask both")
+			"run `multidim check --changed` in "+text.OneLine(filepath.Join(found.top, folder))+" to ask both")
 	}
 	return r, nil
 }

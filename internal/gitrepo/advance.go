@@ -1,7 +1,6 @@
 package gitrepo
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/interrupt"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -139,26 +139,8 @@ func (r *Repo) checkRoomFor(written, removed []fileNote) error {
 
 // differing returns the paths in which a commit differs from the branch, with both blobs.
 func (x *Exchange) differing(to Hash) ([]fileNote, error) {
-	ours, err := x.session.Tree(x.Head.Commit)
-	if err != nil {
-		return nil, err
-	}
-	defer ours.Close()
-	theirs, treeErr := ours.At(to)
-	names, listErr := x.Changed(x.Head.Commit, to)
-	if err := cmp.Or(treeErr, listErr); err != nil {
-		return nil, err
-	}
-	files := make([]fileNote, len(names))
-	for i, name := range names {
-		old, oldErr := ours.Blob(name)
-		now, nowErr := theirs.Blob(name)
-		if err := cmp.Or(oldErr, nowErr); err != nil {
-			return nil, err
-		}
-		files[i] = fileNote{Path: name, Old: old, New: now}
-	}
-	return files, nil
+	changes, err := x.Changed(x.Head.Commit, to)
+	return slice.Map(changes, func(c Change) fileNote { return fileNote{Path: c.Path, Old: c.Old, New: c.New} }), err
 }
 
 // checkOutAside fills in what the working files will hold. Only git knows that, with its filters,

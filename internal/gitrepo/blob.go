@@ -35,10 +35,14 @@ func (t *Tree) Blob(name string) (Blob, error) {
 	if e.isFolder() {
 		return Blob{}, err
 	}
+	return e.blob(), err
+}
+
+func (e entry) blob() Blob {
 	if e.isFile() && e.mode != modeExecutable {
-		return Blob{e.hash(), modeFile}, err // early versions of git wrote other modes too
+		return Blob{e.hash(), modeFile} // early versions of git wrote other modes too
 	}
-	return Blob{e.hash(), e.mode}, err
+	return Blob{e.hash(), e.mode}
 }
 
 // Read returns the content of a blob.

@@ -44,7 +44,7 @@ func (db *objects) compare(prefix string, oldTree, newTree Hash, changes *[]Chan
 				return err
 			}
 		default:
-			*changes = append(*changes, Change{prefix + either.name, Blob{old.hash(), old.mode}, Blob{now.hash(), now.mode}})
+			*changes = append(*changes, Change{prefix + either.name, old.blob(), now.blob()})
 		}
 	}
 	return nil

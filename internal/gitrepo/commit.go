@@ -170,11 +170,18 @@ func (c *commit) findBranch(name string, head Head) error {
 		return hint.Errorf("branch %s is checked out in %s", name, dir).Fix("learn there, or name another branch")
 	}
 	tip, err := c.ref(branches + name)
-	// A branch that only the remote has is continued, or the push would be refused. A new one
-	// starts from the default branch, the remote's if it is known, so that nothing unpushed rides along.
-	start := c.refOrNone(append([]string{branches + name, "refs/remotes/origin/" + name}, defaultRefs(c.settings())...)...)
-	c.branch, c.tip, c.base = name, tip, Base{Commit: cmp.Or(start, head.Commit)}
+	c.branch, c.tip, c.base = name, tip, Base{Commit: c.StartOf(name, head)}
 	return err
+}
+
+// StartOf returns the commit that a write to a branch builds on; "" is the one that is checked out. A branch that only the remote has is
+// continued, or the push would be refused. A new one starts from the default branch, the remote's if it is known, so that nothing unpushed rides along.
+func (r *Repo) StartOf(branch string, head Head) Hash {
+	if branch == "" || branch == head.Branch {
+		return head.Commit
+	}
+	settings, _ := r.config()
+	return cmp.Or(r.refOrNone(append([]string{branches + branch, "refs/remotes/origin/" + branch}, defaultRefs(settings)...)...), head.Commit)
 }
 
 // CanCommit says why a commit to that path would be refused as things stand, or returns nil.

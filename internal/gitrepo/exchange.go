@@ -132,11 +132,18 @@ const emptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
 func treeOf(commit Hash) string { return cmp.Or(string(commit), emptyTree) }
 
-// Changed lists the paths, submodules included, in which two commits differ. No commit has no files.
-func (x *Exchange) Changed(from, to Hash) ([]string, error) {
-	args := []string{"diff-tree", "-r", "--name-only", "--ignore-submodules=none", "-z", treeOf(from), treeOf(to)}
-	out, err := x.session.run(call{args: args})
-	return fields(out), err
+// Changed lists what differs between two commits, submodules included. No commit has no files.
+func (x *Exchange) Changed(from, to Hash) ([]Change, error) {
+	old, err := x.session.Tree(from)
+	if err != nil {
+		return nil, err
+	}
+	defer old.Close()
+	now, err := old.At(to)
+	if err != nil {
+		return nil, err
+	}
+	return old.Changes(now)
 }
 
 // WriteBlob stores a file's content for Merge. Nil data gives "".

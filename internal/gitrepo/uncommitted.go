@@ -3,8 +3,6 @@ package gitrepo
 import (
 	"slices"
 	"strings"
-
-	"github.com/multidim-go/multidim/internal/hint"
 )
 
 // Uncommitted returns the paths that `git add --all` and a commit might change.
@@ -21,7 +19,7 @@ func (r *Repo) Uncommitted() (map[string]bool, error) {
 	}
 	out, err := r.run(call{args: []string{"status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none"}})
 	if err != nil {
-		return nil, hint.Errorf("%w", err).Fix("see that `git status` works in %s", r.Root)
+		return nil, r.checkoutUnreadable(err)
 	}
 	for _, line := range fields(out) {
 		state, name := line[:2], strings.TrimSuffix(line[3:], "/")

@@ -22,7 +22,7 @@ func (r *Repo) Files(dir string) ([]string, error) {
 	if HasGit() {
 		out, err := r.run(call{args: []string{"--literal-pathspecs", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", dir}})
 		if err != nil {
-			return nil, hint.Errorf("%w", err).Fix("see that `git status` works in %s", r.Root)
+			return nil, r.checkoutUnreadable(err)
 		}
 		names = fields(out)
 	} else {

@@ -1,10 +1,7 @@
 package history
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/disk"
@@ -35,8 +32,8 @@ type Local struct {
 
 // countsFile names the log of one store, which all worktrees of its repository share.
 func countsFile(repo *gitrepo.Repo, folder string) (dir, name string, err error) {
-	cache, err := os.UserCacheDir()
-	return filepath.Join(cache, "multidim", "counts"), fmt.Sprintf("%.16x", sha256.Sum256([]byte(repo.SharedDir()+"\x00"+folder))), err
+	dir, err = disk.Cache("counts")
+	return dir, disk.NameFor(repo.SharedDir(), folder), err
 }
 
 // Count notes an outcome for a lesson of the store in a repository's folder. If that fails, only the count is lost.

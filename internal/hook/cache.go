@@ -39,7 +39,7 @@ type inForce struct {
 func (t *turn) openSite(root string) (*site, error) {
 	s := &site{root: root, repo: worktreeOf(root)}
 	personal := cmp.Or(store.PersonalIfAny(), &store.Store{Root: root})
-	dir, name := filepath.Join(t.session.cache, lessonsCache), fileFor(root, personal.Root)
+	dir, name := filepath.Join(t.session.cache, lessonsCache), disk.NameFor(root, personal.Root)
 	if !s.load(filepath.Join(dir, name)) {
 		s.inForce = inForce{}
 		mayKeep := s.takeStamps(personal.Root)

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/testkit"
@@ -28,7 +29,7 @@ func TestTheCacheNoticesEveryEdit(t *testing.T) {
 	}
 	personal, err := store.Personal()
 	testkit.Must(t, err)
-	file := cache.Path(lessonsCache + "/" + fileFor(r.Dir, personal.Root))
+	file := cache.Path(lessonsCache + "/" + disk.NameFor(r.Dir, personal.Root))
 	for _, step := range []struct {
 		want string
 		edit func()

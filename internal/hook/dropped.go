@@ -2,6 +2,7 @@ package hook
 
 import (
 	"github.com/multidim-go/multidim/internal/agent"
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -16,7 +17,7 @@ func (t *turn) tellOfDropped() agent.Reply {
 		return agent.Reply{}
 	}
 	dropped := repo.Dropped()
-	said := mark{t.session.said(), fileFor(dropped...)}
+	said := mark{t.session.said(), disk.NameFor(dropped...)}
 	if len(dropped) == 0 || !t.isNew(said) {
 		return agent.Reply{}
 	}

@@ -41,7 +41,7 @@ type note struct {
 	Uncommitted map[string]bool // the versions of the files that differed from HEAD; a lesson that comes later may fire on those
 }
 
-func (n *note) add(file, mark string) { n.Fired[fileFor(file, mark)]++ }
+func (n *note) add(file, mark string) { n.Fired[disk.NameFor(file, mark)]++ }
 
 // maxVersions is how many uncommitted files are read for a note. More than that is a build's output.
 const maxVersions = 1000
@@ -49,16 +49,16 @@ const maxVersions = 1000
 // versionOf tells apart the contents of a file of the worktree. All that cannot be read are the same.
 func (s *site) versionOf(file string) string {
 	data, _ := disk.ReadAtMost(source.Working(s.repo.Root, s.repo), file, document.MaxSize)
-	return fileFor(file, string(data))
+	return disk.NameFor(file, string(data))
 }
 
 // placeMark goes by a line's text, since its number moves, or by a whole file's content.
 func placeMark(l *lesson.Lesson, place lesson.Place) string {
-	return fileFor(l.ID, strconv.FormatBool(place.Removed), place.Digest.String())
+	return disk.NameFor(l.ID, strconv.FormatBool(place.Removed), place.Digest.String())
 }
 
 func findingMark(f analysis.Finding) string {
-	return fileFor(string(f.Code), f.Section, cmp.Or(f.Anchor, f.Item))
+	return disk.NameFor(string(f.Code), f.Section, cmp.Or(f.Anchor, f.Item))
 }
 
 // begin returns where the session began in a site. The first event there notes it.
@@ -156,7 +156,7 @@ func (v sieve) isFresh() func(file, mark string) bool {
 		if _, known := untouched[file]; !known {
 			untouched[file] = v.noted == nil || len(v.noted.Uncommitted) > 0 && v.noted.Uncommitted[v.site.versionOf(file)]
 		}
-		key := fileFor(file, mark)
+		key := disk.NameFor(file, mark)
 		seen[key]++
 		return !untouched[file] && seen[key] > v.noted.Fired[key]
 	}

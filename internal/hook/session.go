@@ -2,8 +2,6 @@ package hook
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -51,14 +49,13 @@ const (
 const keepFor = 30 * 24 * time.Hour
 
 func openSession(e agent.Event) (*session, error) {
-	cache, err := os.UserCacheDir()
+	cache, err := disk.Cache("")
 	if err != nil {
 		return nil, cannotRemember(err)
 	}
 	// Events without an id are taken for one session a day in each folder.
 	id := cmp.Or(e.SessionID, e.Dir+time.Now().Format(time.DateOnly))
-	cache = filepath.Join(cache, "multidim")
-	s := &session{cache, filepath.Join(cache, sessionsCache, fileFor(id)), e.AgentID}
+	s := &session{cache, filepath.Join(cache, sessionsCache, disk.NameFor(id)), e.AgentID}
 	now := time.Now()
 	_ = os.Chtimes(s.dir, now, now) // the folder is made only once there is something to remember
 	return s, nil
@@ -68,28 +65,22 @@ func cannotRemember(err error) error {
 	return hint.Errorf("the session cannot be remembered, so no lesson is said: %w", err).Fix("make the user's cache folder writable")
 }
 
-// fileFor names the file for a key. Nothing that a client sends becomes part of a path.
-func fileFor(key ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(key, "\x00")))
-	return hex.EncodeToString(sum[:16])
-}
-
 // claim reports whether this event is the first to ask for a key. If that cannot
 // be remembered it is false, so that nothing is repeated or held without end.
 func (s *session) claim(folder string, key ...string) bool {
 	_ = os.MkdirAll(filepath.Join(s.dir, folder), 0o700) // the next step fails too
-	f, err := os.OpenFile(filepath.Join(s.dir, folder, fileFor(key...)), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	f, err := os.OpenFile(filepath.Join(s.dir, folder, disk.NameFor(key...)), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
 	return err == nil && f.Close() == nil
 }
 
 func (s *session) claimed(folder string, key ...string) bool {
-	_, err := os.Lstat(filepath.Join(s.dir, folder, fileFor(key...)))
+	_, err := os.Lstat(filepath.Join(s.dir, folder, disk.NameFor(key...)))
 	return err == nil
 }
 
 // release reports whether this event is the one that takes a claim back.
 func (s *session) release(folder string, key ...string) bool {
-	return os.Remove(filepath.Join(s.dir, folder, fileFor(key...))) == nil
+	return os.Remove(filepath.Join(s.dir, folder, disk.NameFor(key...))) == nil
 }
 
 func (s *session) empty(folder string) {
@@ -97,7 +88,7 @@ func (s *session) empty(folder string) {
 }
 
 // said is the folder for what this agent's model has been told. Each subagent has its own.
-func (s *session) said() string { return filepath.Join(saidFolder, fileFor(s.agent)) }
+func (s *session) said() string { return filepath.Join(saidFolder, disk.NameFor(s.agent)) }
 
 func (s *session) forgetSaid() { s.empty(s.said()) }
 
@@ -107,7 +98,7 @@ func (s *session) save(folder, key string, record any) (bool, error) {
 	if err := cmp.Or(err, os.MkdirAll(s.dir, 0o700)); err != nil {
 		return false, cannotRemember(err)
 	}
-	err = disk.Create(s.dir, folder+"/"+fileFor(key), data, disk.Private)
+	err = disk.Create(s.dir, folder+"/"+disk.NameFor(key), data, disk.Private)
 	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return false, cannotRemember(err)
 	}
@@ -116,7 +107,7 @@ func (s *session) save(folder, key string, record any) (bool, error) {
 
 // load reports whether there is a sound record under that key.
 func (s *session) load(folder, key string, record any) bool {
-	return readRecord(filepath.Join(s.dir, folder, fileFor(key)), record)
+	return readRecord(filepath.Join(s.dir, folder, disk.NameFor(key)), record)
 }
 
 func readRecord(name string, record any) bool {

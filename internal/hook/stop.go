@@ -9,6 +9,7 @@ import (
 	"github.com/multidim-go/multidim/internal/agent"
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/answer"
+	"github.com/multidim-go/multidim/internal/disk"
 	"github.com/multidim-go/multidim/internal/gate"
 	"github.com/multidim-go/multidim/internal/lesson"
 	"github.com/multidim-go/multidim/internal/slice"
@@ -121,7 +122,7 @@ func (t *turn) rejections(s *site) (found []rejection, err error) {
 	}
 	for _, f := range open.documents {
 		markOf := func(finding analysis.Finding) mark {
-			return mark{askedFolder, fileFor(s.root, f.RepoPath, findingMark(finding))}
+			return mark{askedFolder, disk.NameFor(s.root, f.RepoPath, findingMark(finding))}
 		}
 		findings := slice.Keep(f.Findings, func(finding analysis.Finding) bool {
 			return finding.Verdict == analysis.Reject && t.isNew(markOf(finding))
@@ -136,7 +137,7 @@ func (t *turn) rejections(s *site) (found []rejection, err error) {
 // unasked returns the places that have not held a stop, and their marks. Matches are told apart as an answer's entries tell them.
 func (t *turn) unasked(s *site, f lesson.Firing) (marks []mark, places []lesson.Place) {
 	for _, group := range answer.Groups(f.Places) {
-		m := mark{askedFolder, fileFor(s.root, f.Lesson.ID, group[0].Path)}
+		m := mark{askedFolder, disk.NameFor(s.root, f.Lesson.ID, group[0].Path)}
 		if group[0].Text != "" { // a whole file holds one stop, whatever it becomes
 			m.key += answer.EntryFor(group).Digest().String()
 		}

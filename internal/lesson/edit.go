@@ -28,7 +28,11 @@ func ReadEdit(r *value.Reader) Edit {
 	for _, key := range Keys {
 		switch field := key.Field(e.Lesson).(type) {
 		case *string:
-			*field = key.readText(r)
+			if key.Name != "trap_id" && key.Name != "statement" && r.IsEmptyList(key.Name) { // as for a list, that removes the key
+				e.Sets = append(e.Sets, key.Name)
+			} else {
+				*field = key.readText(r)
+			}
 		case *[]string:
 			*field = key.readList(r)
 		case *bool:

@@ -44,7 +44,7 @@ func NewCommand(written string) (Command, error) {
 }
 
 // regexpSyntax matches what means something in a regular expression, and in a command pattern only itself.
-var regexpSyntax = text.LazyRegexp(`^\^|^\(\?|\\[sSbwd]|\w\$$|^[^\s/]*\.\*|\(\w+\|`)
+var regexpSyntax = text.LazyRegexp(`^\^|^\(\?|\\[sSbwd]|\w\$$|^[^\s/]*\.\*|\.\*--|\(\w+\|`)
 
 // IdleCommand says why a pattern that NewCommand accepts could never match, or returns nil.
 func IdleCommand(written string) error {

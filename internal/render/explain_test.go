@@ -148,7 +148,14 @@ func TestTheManualListsEveryCode(t *testing.T) {
 	for _, e := range analysis.Rules {
 		language := map[string]string{"json": "json", "trap": "toml", "answer": "toml", "path": "text", "code": "sql", "markdown": "markdown", "document": "markdown"}[e.Form]
 		page += fmt.Sprintf("\n### %s\n\n%s. %s\nFix: %s.\n\nFails:\n\n```%s\n%s\n```\n\nPasses:\n\n```%[5]s\n%[7]s\n```\n",
-			e.Code, e.Verdict, strings.TrimSpace(e.When+" "+e.Setting), e.Fix, language, e.Failing, e.Passing)
+			e.Code, e.Verdict, e.When, e.Fix+settingOf(e.Setting), language, e.Failing, e.Passing)
 	}
 	testkit.Golden(t, name, page)
+}
+
+func settingOf(setting string) string {
+	if setting == "" {
+		return ""
+	}
+	return ".\n\nThe setting of this example: " + strings.TrimSuffix(setting, ".")
 }

@@ -55,6 +55,10 @@ func suggestionEntries(lessons []answer.Standing) (entries []string) {
 // Answered writes where an answer went.
 func Answered(a gate.Answered) string {
 	var p page
+	if a.Kept {
+		p.line("Kept %s.", text.OneLine(a.Path))
+		return p.String() + Notices(a.Notices)
+	}
 	paths, add := append([]string{a.Path}, a.MorePaths...), "git add "
 	if a.Sparse {
 		add += "--sparse "

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/multidim-go/multidim/internal/doc/document"
 	"github.com/multidim-go/multidim/internal/doc/records"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
@@ -208,7 +209,7 @@ func (p project) layoutOf(at place) layout {
 	}
 	l := layout{extension: slice.MostFrequent(extensions)}
 	if 2*len(inners) > len(recent) {
-		rank := func(inner string) int { return slices.Index(records.InnerNames, strings.ToLower(inner)) }
+		rank := func(inner string) int { return slices.Index(document.InnerNames, strings.ToLower(inner)) }
 		l.inner = slices.MinFunc(inners, func(a, b string) int { return rank(a) - rank(b) })
 	}
 	return l
@@ -223,7 +224,7 @@ func (at place) recent() []records.Record {
 
 // takenLayout returns the plainest kind of record that the settings take in a folder, and Markdown if they take none.
 func (p project) takenLayout(folder string) (layout, bool) {
-	for _, inner := range slices.Concat([]string{""}, records.InnerNames) {
+	for _, inner := range slices.Concat([]string{""}, document.InnerNames) {
 		if inner == "readme" {
 			inner = "README"
 		}

@@ -65,6 +65,7 @@ type sheet struct {
 	content        []byte
 	asked          []lesson.Firing // the lessons that it leaves to answer
 	toFill         []string
+	earlier        []*document.Document // the latest records of its kind
 }
 
 // New writes a document to fill in, or the record of an analysis. If that analysis is rejected, the error is a *Rejection.
@@ -131,7 +132,7 @@ func (p project) start(d Draft, told *frame.Request) (sheet, error) {
 		alike := slice.Keep(siblings, func(doc *document.Document) bool { return doc.Template == template.Name })
 		content = []byte(document.Scaffold(name, f, withPrompts(template), document.HabitOf(alike, d.Today)))
 	}
-	return sheet{name: name, template: template.Name, content: content, asked: f.Asked}, nil
+	return sheet{name: name, template: template.Name, content: content, asked: f.Asked, earlier: siblings}, nil
 }
 
 func (p project) readSibling(name string) *document.Document {
@@ -203,22 +204,7 @@ func (p project) templateFor(d Draft, table catalog.Documents, siblings []*docum
 	if blank := p.readSibling(table.Blank); blank != nil {
 		votes = append(votes, blank.Template)
 	}
-	return p.Catalog.Settings.Template(cmp.Or(asked, table.Template, slice.MostFrequent(votes), toolTemplate(name), catalog.Native))
-}
-
-// toolTemplate returns the template that a tool for coding agents writes under that name, or "".
-func toolTemplate(name string) string {
-	for _, tool := range []struct{ pattern, template string }{
-		{"**/openspec/changes/*/proposal.md", "openspec"},
-		{"**/.kiro/specs/*/requirements.md", "kiro-requirements"},
-		{"**/.kiro/specs/*/design.md", "kiro"},
-		{"**/specs/*/spec.md", "spec-kit"},
-	} {
-		if records.Matches([]string{tool.pattern}, name) {
-			return tool.template
-		}
-	}
-	return ""
+	return p.Catalog.Settings.Template(cmp.Or(asked, table.Template, slice.MostFrequent(votes), records.ToolTemplate(name), catalog.Native))
 }
 
 // withPrompts gives a prompt to the sections that a new document should have, and that would be left out without one.

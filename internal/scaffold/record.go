@@ -53,7 +53,7 @@ func (p project) retellFile(d *Draft) (sheet, error) {
 	}
 	told := judged.Document.Claim.Request
 	d.Title = cmp.Or(d.Title, told.Subject)
-	return p.retell(*d, told, judged.Analysis.Sections)
+	return p.retell(*d, told, judged.Document.Whole(judged.Analysis))
 }
 
 // retell starts the next document and writes the analysis into it. It then judges that, to say what is left to do.
@@ -69,8 +69,11 @@ func (p project) retell(d Draft, told frame.Request, sections value.Value) (shee
 	if fault != nil {
 		return sheet{}, hint.Errorf("a new record cannot be read back: %s", fault.Message).Fix("%s", fault.Fix)
 	}
-	s.content = []byte(started.Filled(sections, p.Catalog, d.Today))
+	s.content = []byte(started.Filled(sections, p.Catalog, s.earlier, d.Today))
 	judged := p.JudgeData(s.name, s.content)
+	if judged.Document == nil {
+		return sheet{}, hint.Errorf("the record could not be read back: %s", judged.Findings[0].Message).Fix("shorten the analysis")
+	}
 	s.asked = judged.Unasked() // the record's title and number of words may bring lessons that the frame did not have
 	if len(s.asked) > 0 {
 		s.content = judged.Document.WithQuestions(s.asked)
@@ -78,7 +81,7 @@ func (p project) retell(d Draft, told frame.Request, sections value.Value) (shee
 	for _, finding := range judged.Findings {
 		// A native document gets the analysis's own warnings again, and those leave nothing to fill.
 		isGap := finding.Verdict == analysis.Reject || !started.HasDepth()
-		if heading := started.HeadingOf(finding.Section); isGap && !slices.Contains(s.toFill, heading) {
+		if heading := judged.Document.HeadingOf(finding.Section); isGap && !slices.Contains(s.toFill, heading) {
 			s.toFill = append(s.toFill, heading)
 		}
 	}

@@ -131,7 +131,7 @@ func TestAnAuthorsTextStaysText(t *testing.T) {
 	written, left := record(t, project(t), "nygard", analysis)
 	testkit.Equal(t, "left", left, "")
 	testkit.Contains(t, written, "\\#\\# Status\n\nRun `make *` \\<!-- now:\n\n- one\n- [two](https://a.example/b_c#d)\n\nTry A1", "Weight: 5.",
-		"## Consequences\n\n- Reports leave the primary alone.\n- Risk:", "## Budget\n\nIt costs 900 a month.")
+		"## Consequences\n\n- Reports leave the primary alone.\n- Risk:", "## Budget\n\nNote: It costs 900 a month.")
 }
 
 func TestALessonThatOnlyTheTitleBringsIsLeftToAnswer(t *testing.T) {
@@ -162,4 +162,45 @@ func TestRecordsThatShareANumberCountOnce(t *testing.T) {
 	dir := project(t, "adr/ADR-006-a.md", nygard, "adr/ADR-007a-b.md", nygard, "adr/ADR-007b-c.md", nygard)
 	testkit.Equal(t, "next", start(t, dir, "", "Caches").Path, "adr/ADR-008-caches.md")
 	testkit.Equal(t, "a series of proposals", start(t, project(t, "adr/eip-20.md", nygard), "", "Caches").Path, "adr/eip-21.md")
+}
+
+func TestANativeDocumentLosesNothingOnTheWayToARecord(t *testing.T) {
+	sound, err := os.ReadFile("../../docs/examples/sound.md")
+	testkit.Must(t, err)
+	rich := strings.Replace(string(sound), "41 seconds", "[41 seconds](https://a.example/board)", 1) +
+		"\nThe steps:\n\n1. Add the replica.\n2. Move the reports.\n\n```sql\nSELECT 1 -- one\n  ;\n```\n\n| Step | Owner |\n|--|--|\n| Replica | Ana |\n" +
+		"\n## Consequences\n\n- Reports leave the primary alone.\n- One more host to patch.\n\n## Rollout\n\nFinance goes first.\n" +
+		"\n## Lessons\n\n### billing-cutover\n\nOn 3 May; see [the log](https://a.example/log).\n"
+	for _, template := range []string{"nygard", "native"} {
+		dir := project(t, "thought.md", rich, cutoverPath, testkit.Trap("A freeze cost four hours.", "zeppelin"))
+		started, err := scaffold.New(check.Options{Dir: dir.Dir, Template: template}, scaffold.Draft{From: "thought.md"})
+		testkit.Must(t, err)
+		testkit.Equal(t, "left", len(started.ToFill), 0)
+		testkit.Contains(t, dir.Read(started.Path), "(https://a.example/board)", "- Add the replica.\n- Move the reports.", "```\nSELECT 1 -- one\n  ;\n```",
+			"Step | Owner\n\n- Replica | Ana", "## Consequences\n\n- Reports leave the primary alone.\n- One more", "## Rollout\n\nFinance goes first.",
+			"### billing-cutover: When was", "(https://a.example/log)")
+	}
+}
+
+func TestANativeRecordCountsAnewTheIDsThatItCouldNotRead(t *testing.T) {
+	analysis := strings.NewReplacer(`"H1"`, `"main"`, `"A1"`, `"alt-1"`, `"D1"`, `"7"`, "A1 first", "alt-1 first", "D1 un", "the exporter un", "H1 survives", "it survives").
+		Replace(soundAnalysis(t)) + "[analysis.estimate]\nweeks = 6\ncost = { monthly = 400 }\n"
+	written, left := record(t, project(t), "native", analysis)
+	testkit.Equal(t, "left", left, "")
+	testkit.Contains(t, written, "References: H1, A1, D1", "- A1: Stay on MySQL and add a read replica with covering indexes. (alt-1)", "Weeks: 6.", "Cost: Monthly: 400.")
+}
+
+func TestTextThatEveryRecordKeepsStays(t *testing.T) {
+	const signOff = "\n## Sign-off\n\nThe handbook, section 4, applies.\n"
+	dir := project(t, "multidim.toml", "[[documents]]\npaths = ['adr']\nblank = 'blank.md'", "adr/001-a.md", nygard+signOff,
+		"blank.md", "# Title\n\n## Context\n\n## Decision\n\n## Consequences\n\n## Budget\n\nWho pays?\n"+signOff)
+	written, _ := record(t, dir, "", soundAnalysis(t))
+	testkit.Equal(t, written, strings.HasSuffix(written, signOff), true)
+	testkit.Lacks(t, written, "Who pays?")
+}
+
+func TestALinkIsEvidenceHoweverItIsWritten(t *testing.T) {
+	dir := project(t, cutoverPath, testkit.Trap("Jobs were lost.", "queues")+"evidence = ['link']\n",
+		"adr/1.md", nygard+"\n## Lessons\n\n### billing-cutover\n\nOn [the lag board](https://a.example/lag) that Ana owns.\n")
+	testkit.Equal(t, "findings", brief(run(t, check.Options{Dir: dir.Dir}).Files[0]), "nygard")
 }

@@ -70,6 +70,9 @@ func (s *Store) Add(o AddOptions) (Added, error) {
 			f.remove()
 		}
 	}()
+	if err == nil && len(offers) == 0 && len(o.Reset) > 0 {
+		err = hint.Errorf("this store has no source to take %s from", text.Quote(o.Reset[0])).Fix("for a lesson of a starter pack, add --starter PACK")
+	}
 	if err != nil || len(offers) == 0 {
 		return added, err
 	}
@@ -97,7 +100,7 @@ func (s *Store) Add(o AddOptions) (Added, error) {
 	return added, err
 }
 
-// committedDraft starts from the named branch if there is one, and else from HEAD.
+// committedDraft starts from the commit that a write to the branch would build on.
 func (s *Store) committedDraft(branch string) (d *draft, release func(), err error) {
 	place, err := s.Place()
 	if isNotMadeYet := s.Personal && err != nil; isNotMadeYet {
@@ -106,11 +109,9 @@ func (s *Store) committedDraft(branch string) (d *draft, release func(), err err
 		return nil, nil, err
 	}
 	head, err := place.Head()
-	if commit, branchErr := place.Resolve("refs/heads/" + branch); branch != "" && branchErr == nil {
-		head.Commit = commit
-	}
-	tree, treeErr := place.Tree(head.Commit)
-	return &draft{base: gitrepo.Base{Commit: head.Commit, Tree: tree}}, tree.Close, cmp.Or(err, treeErr)
+	start := place.StartOf(branch, head)
+	tree, treeErr := place.Tree(start)
+	return &draft{base: gitrepo.Base{Commit: start, Tree: tree}}, tree.Close, cmp.Or(err, treeErr)
 }
 
 // adding is one add being planned.

@@ -35,10 +35,15 @@ func (s *Store) Preview(request catalog.Request, branch string) (Learned, error)
 	return learned, err
 }
 
-// previewDraft starts from the named branch if there is one, and else from the store as it is.
+// previewDraft starts where a learn to the branch would: from another branch's commit, or from the store as it is.
 func (s *Store) previewDraft(branch string) (*draft, error) {
 	if place, err := s.Place(); err == nil && branch != "" {
-		if files, err := s.versionAt(place, "refs/heads/"+branch); err == nil {
+		head, _ := place.Head()
+		if start := place.StartOf(branch, head); start != "" && branch != head.Branch {
+			files, err := s.versionAt(place, string(start))
+			if err != nil {
+				return nil, err
+			}
 			defer files.Close()
 			c, err := catalog.Load(files)
 			return &draft{catalog: c}, err

@@ -92,8 +92,8 @@ func (j *joining) carry(from, to, onto gitrepo.Hash, byHand string) (map[string]
 	lessons, isLesson := j.mergeLessons(base, ours, remote)
 	blobs, conflicts := map[string]gitrepo.Blob{}, lessons.Conflicts
 	names := slices.Collect(maps.Keys(lessons.Files))
-	for _, inRepo := range changed {
-		if name, inStore := strings.CutPrefix(inRepo, j.Folder+"/"); (inStore || j.Folder == ".") && !isLesson(name) {
+	for _, change := range changed {
+		if name, inStore := strings.CutPrefix(change.Path, j.Folder+"/"); (inStore || j.Folder == ".") && !isLesson(name) {
 			names = append(names, name)
 		}
 	}

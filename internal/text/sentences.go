@@ -37,7 +37,12 @@ func Sentences(s string) []string {
 
 func endsInAbbreviation(s string) bool {
 	s = s[max(0, len(s)-8):]
-	switch strings.ToLower(s[strings.LastIndexAny(s, " (")+1:]) {
+	return IsAbbreviation(strings.ToLower(s[strings.LastIndexAny(s, " (")+1:]))
+}
+
+// IsAbbreviation reports whether the full stop after a word in lower case ends no sentence.
+func IsAbbreviation(word string) bool {
+	switch word {
 	case "e.g", "i.e", "vs", "cf", "approx", "incl", "ca", "fig":
 		return true
 	}

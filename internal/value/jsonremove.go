@@ -12,6 +12,9 @@ func (e *JSONEditor) ReplaceItem(written string, position int, path ...string) e
 		return err
 	}
 	at := e.entry(list, position)
+	if e.holdsComment(at) {
+		return nil
+	}
 	if strings.Contains(e.source[at.start:at.end], "\n") {
 		written = strings.TrimSpace(e.onNewLine(written, e.indentAt(at.start)))
 	} else {
@@ -47,6 +50,9 @@ func (e *JSONEditor) IsBare() bool { return strings.Trim(e.source, jsonSpace+"{}
 // removeEntry takes out what put writes: the entry, one comma, and the line break or the space that set it apart.
 func (e *JSONEditor) removeEntry(c container, position int, path []string) error {
 	at := e.entry(c, position)
+	if e.holdsComment(at) {
+		return nil
+	}
 	before := len(strings.TrimRight(e.plain[:at.start], jsonSpace)) - 1
 	after := len(e.plain) - len(strings.TrimLeft(e.plain[at.end:], jsonSpace))
 	hasNext := e.plain[after] == ','
@@ -69,11 +75,21 @@ func (e *JSONEditor) removeEntry(c container, position int, path []string) error
 	if !hasNext && e.plain[before] == ',' {
 		e.cut(before, before+1)
 	}
-	if err := e.parse(); err != nil || len(path) == 0 {
+	if err := e.parse(); err != nil {
 		return err
 	}
-	if left, _ := e.find(path, c.Kind); strings.Trim(e.source[left.opening+1:left.closing], jsonSpace) == "" {
+	left, _ := e.find(path, c.Kind)
+	switch {
+	case strings.Trim(e.source[left.opening+1:left.closing], jsonSpace) != "":
+		return nil
+	case len(path) > 0:
 		return e.Remove(path...)
 	}
-	return nil
+	e.cut(left.opening+1, left.closing)
+	return e.parse()
+}
+
+// holdsComment reports whether someone has written into an entry. Such a one is neither replaced nor removed.
+func (e *JSONEditor) holdsComment(at entry) bool {
+	return e.source[at.start:at.end] != e.plain[at.start:at.end]
 }

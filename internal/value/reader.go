@@ -73,6 +73,12 @@ func (r *Reader) leftOut(v Value) bool {
 	return v.Kind == Null || r.loose && v.Kind == String && v.Text == ""
 }
 
+// IsEmptyList reports whether the field is [], and if so takes it as read.
+func (r *Reader) IsEmptyList(name string) bool {
+	v := r.object.Get(name)
+	return v.Kind == List && r.Value(name, List).Empty()
+}
+
 // Names lists the fields, for an object whose keys are the user's to choose.
 func (r *Reader) Names() []string { return r.object.Names() }
 
@@ -242,7 +248,7 @@ func (r *Reader) IgnoreRest() { r.asked = append(r.asked, r.Names()...) }
 func (r *Reader) Close() *FieldError {
 	for _, f := range r.object.Fields {
 		if *r.err == nil && !slices.Contains(r.asked, f.Name) {
-			r.Fail(f.Name, NotKnown, text.Suggest(f.Name, r.asked))
+			r.Fail(f.Name, NotKnown, text.Suggest(f.Name, slices.Compact(r.asked)))
 		}
 	}
 	return *r.err

@@ -73,9 +73,6 @@ func (t Phrase) startsSentence(i int) bool {
 		return false
 	}
 	closesQuote := strings.Contains(`"')`, token.Text)
-	return (!token.Glued || closesQuote) && !slices.Contains(abbreviations, t.Tokens[i-2].Text) &&
+	return (!token.Glued || closesQuote) && !text.IsAbbreviation(t.Tokens[i-2].Text) &&
 		(i < 4 || t.Tokens[i-3].Text != "." || len(t.Tokens[i-2].Text) > 1)
 }
-
-// abbreviations end in a full stop that ends no sentence, as do "e.g." and its like.
-var abbreviations = []string{"vs", "cf", "approx", "incl", "ca", "fig"}

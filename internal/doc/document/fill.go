@@ -25,10 +25,16 @@ type part struct {
 }
 
 // Filled returns a freshly started document with an analysis written into it. Each part goes under the heading
-// that is meant for it, or else under one of its own. A heading that gets nothing is dropped, unless it is required.
-func (d *Document) Filled(sections value.Value, c *catalog.Catalog, today time.Time) string {
+// that is meant for it, or else under one of its own. A heading that gets nothing is dropped, unless it is required,
+// or the earlier records keep its text as it is.
+func (d *Document) Filled(sections value.Value, c *catalog.Catalog, earlier []*Document, today time.Time) string {
 	pg, lines := d.page, strings.Split(d.Source.Text, "\n")
 	f := &filler{writer: pg.writer(), slots: pg.slots(lines)}
+	for _, s := range f.slots {
+		if s.purpose == "" && s.required == "" && s.isKeptBy(earlier) {
+			s.purpose = forEveryRecord
+		}
+	}
 	r := newRetelling(f.writer, sections)
 	parts := r.asProse(f.has(analysis.Synthesis, forDesign))
 	if pg.template.Name == catalog.Native {
@@ -110,7 +116,7 @@ func (f *filler) addSlot(p *part, level int) {
 		if added.purpose == analysis.Facts {
 			return !slices.Contains([]string{catalog.StatusSection, forDate, forSummary}, s.purpose)
 		}
-		return s.level <= level && s.purpose == forLicence
+		return s.level <= level && s.purpose == forEveryRecord
 	})
 	if at < 0 {
 		at = len(f.slots)
@@ -162,7 +168,7 @@ func (f *filler) body() (written string) {
 		switch {
 		case s.filling != "" || slices.ContainsFunc(below, func(b *slot) bool { return b.filling != "" }):
 			written += s.heading + s.filling
-		case s.purpose == forLicence || unfilled != nil && unfilled.holds(s):
+		case s.purpose == forEveryRecord || unfilled != nil && unfilled.holds(s):
 			written += s.heading + s.prompt
 		case f.lacks(s.required):
 			written, unfilled = written+s.heading+s.prompt, s

@@ -79,6 +79,9 @@ func (pg *page) answers(f *frame.Frame) value.Value {
 		answer := value.Text("", sp.head.Line)
 		for _, b := range pg.Blocks[sp.start:sp.end] {
 			s := pg.blank.without(b.Text())
+			if !text.Blank(s) {
+				s = withAddresses(s, b)
+			}
 			if isCode(b) {
 				s = asCodeSpan(b)
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/doc/markup"
+	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/text"
 )
 
@@ -18,8 +19,8 @@ const (
 	forDesign       = "design"
 	forRationale    = "rationale"
 	forConsequences = "consequences"
-	forLicence      = "licence" // the same in every record, so the blank's text stays
-	forNothing      = "nothing" // it only looks like one of the others
+	forEveryRecord  = "every record" // such as a licence, so the blank's text stays
+	forNothing      = "nothing"      // it only looks like one of the others
 )
 
 // purposes is a template that knows the headings of many teams, by what an analysis could say under each.
@@ -37,7 +38,7 @@ var purposes = []catalog.TemplateSection{
 	{Name: forRationale, Headings: []string{"Rationale", "Justification"}},
 	{Name: forConsequences, Headings: []string{"Consequences", "Negative Consequences", "Negative", "Cons", "Risks", "Drawbacks", "Downsides", "Trade-offs", "Implications", "Impact"}},
 	{Name: analysis.OpenQuestions, Headings: []string{"Open Questions", "Unresolved Questions", "Open Issues"}},
-	{Name: forLicence, Headings: []string{"Copyright", "Copyright Waiver", "License", "Licence"}},
+	{Name: forEveryRecord, Headings: []string{"Copyright", "Copyright Waiver", "License", "Licence"}},
 	{Name: forNothing, Headings: []string{"Non-Goals", "Positive Consequences", "Pros and Cons", "Pros and Cons of the Options", "Graduation Criteria", "Acceptance Criteria", "Success Criteria"}},
 }
 
@@ -120,6 +121,13 @@ func asBlock(lines ...string) string {
 		return joined + "\n\n"
 	}
 	return ""
+}
+
+// isKeptBy reports whether most of some records have the text that the blank has under a heading.
+func (s *slot) isKeptBy(records []*Document) bool {
+	fixed := text.OneLine(s.prompt)
+	keeping := slice.Keep(records, func(d *Document) bool { return strings.Contains(text.OneLine(d.Source.Text), fixed) })
+	return fixed != "" && s.start < s.end && 2*len(keeping) > len(records)
 }
 
 // holds reports whether another heading lies below this one. One that was added has no place in the outline, and so holds none.

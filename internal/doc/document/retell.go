@@ -43,7 +43,7 @@ func (r retelling) items(section string) []value.Value {
 	return slice.Keep(items, func(item value.Value) bool { return len(scalars(item)) > 0 })
 }
 
-// scalars returns the texts and the numbers at any depth of v.
+// scalars returns the texts and the numbers at any depth of v. The first of a field has its name.
 func scalars(v value.Value) (all []string) {
 	if !text.Blank(v.Text) {
 		return []string{strings.TrimSpace(v.Text)}
@@ -52,7 +52,9 @@ func scalars(v value.Value) (all []string) {
 		all = append(all, scalars(item)...)
 	}
 	for _, field := range v.Fields {
-		all = append(all, scalars(field.Value)...)
+		if within := scalars(field.Value); len(within) > 0 && !text.Blank(field.Name) {
+			all = append(append(all, analysis.Label(field.Name)+": "+within[0]), within[1:]...)
+		}
 	}
 	return all
 }
@@ -88,7 +90,15 @@ func labelledText(field, said string, isOwn bool) string {
 	if label != "" {
 		label += ": "
 	}
-	return label + text.AsSentence(said)
+	return label + asSentence(said)
+}
+
+// asSentence ends a text with a full stop, or if it has lines of its own, with a line's end.
+func asSentence(said string) string {
+	if strings.Contains(said, "\n") {
+		return said + "\n"
+	}
+	return text.AsSentence(said)
 }
 
 // citedID returns an item's id if a text cites it, and otherwise "".
@@ -104,14 +114,15 @@ func (r retelling) citedID(section string, item value.Value) string {
 
 // entries returns each item of a section as a few sentences.
 func (r retelling) entries(section string) (entries []string) {
+	_, isKnown := analysis.SectionNamed(section)
 	for _, item := range r.items(section) {
 		var sentences []string
 		if id := r.citedID(section, item); id != "" {
 			sentences = []string{"(" + id + ")"}
 		}
 		for i, field := range saying(section, item) {
-			said := strings.Join(slice.Map(scalars(field.Value), text.AsSentence), " ")
-			sentences = append(sentences, labelledText(field.Name, said, i == 0))
+			said := strings.Join(slice.Map(scalars(field.Value), asSentence), " ")
+			sentences = append(sentences, labelledText(field.Name, said, field.Name == section || i == 0 && isKnown))
 		}
 		entries = append(entries, strings.Join(sentences, " "))
 	}
@@ -139,17 +150,25 @@ func (r retelling) list(entries ...[]string) (written string) {
 
 var (
 	blankLine = text.LazyRegexp(`\n\s*\n`)
-	bullet    = text.LazyRegexp(`(?:^|\n)\s*[-*•] +`)
+	bullet    = text.LazyRegexp(`(?:^|\n)\s*(?:[-*•] +|\d{1,2}[.)] +)`)
+	fenced    = text.LazyRegexp("(?ms)^```[^`\n]*\n(.*?)\n```$")
 )
 
-// prose keeps the paragraphs and the lists that an author typed into a text.
+// prose keeps the paragraphs, the lists and the blocks of code that an author typed into a text.
 func (r retelling) prose(texts ...string) (written string) {
-	for _, paragraph := range blankLine().Split(strings.Join(texts, "\n\n"), -1) {
-		pieces := bullet().Split(paragraph, -1)
-		if !text.Blank(pieces[0]) {
-			written += r.Paragraph(pieces[0])
+	all := strings.ReplaceAll(strings.Join(texts, "\n\n"), "\r\n", "\n")
+	codes := fenced().FindAllStringSubmatch(all, -1)
+	for i, between := range fenced().Split(all, -1) {
+		for _, paragraph := range blankLine().Split(between, -1) {
+			pieces := bullet().Split(paragraph, -1)
+			if !text.Blank(pieces[0]) {
+				written += r.Paragraph(pieces[0])
+			}
+			written += r.list(pieces[1:])
 		}
-		written += r.list(pieces[1:])
+		if i < len(codes) {
+			written += r.Code(strings.Join(slice.Map(strings.Split(codes[i][1], "\n"), text.Printable), "\n"))
+		}
 	}
 	return written
 }
@@ -159,9 +178,18 @@ const factsInParagraph = 3
 
 func (r retelling) context() (written string) {
 	for some := range slices.Chunk(r.entries(analysis.Facts), factsInParagraph) {
-		written += r.Paragraph(strings.Join(some, " "))
+		written += r.prose(strings.Join(some, " "))
 	}
 	return written
+}
+
+// consequences writes those that the author added as a section, and then the risks.
+func (r retelling) consequences() string {
+	name, _ := slice.Find(r.sections.Names(), func(name string) bool { return strings.EqualFold(name, forConsequences) })
+	if own := r.entries(name); len(own) == 1 && strings.Contains(own[0], "\n") {
+		return r.prose(own...) + r.list(r.entries(analysis.SecondOrderRisks))
+	}
+	return r.list(r.entries(name), r.entries(analysis.SecondOrderRisks))
 }
 
 // asProse returns the parts of a record in a team's template. If the decision has a heading, a summary gets its first sentence.
@@ -186,7 +214,7 @@ func (r retelling) asProse(hasDecision bool) []*part {
 			serves: []string{forRationale}, heading: "Alternatives considered"},
 		{written: r.list(r.entries(analysis.Hypotheses), r.entries(analysis.HiddenDependencies)), suits: []string{analysis.Hypotheses},
 			heading: "Assumptions", isNote: true},
-		{written: r.list(r.entries(forConsequences), r.entries(analysis.SecondOrderRisks)), suits: []string{forConsequences},
+		{written: r.consequences(), suits: []string{forConsequences},
 			heading: "Consequences"},
 		{written: r.list(r.entries(analysis.Contradictions), tensions), suits: []string{analysis.Contradictions},
 			heading: "Tensions", isNote: true},
@@ -197,7 +225,7 @@ func (r retelling) asProse(hasDecision bool) []*part {
 		{written: r.list(r.entries(analysis.OpenQuestions), r.crossTalk(isBlindSpot)), suits: []string{analysis.OpenQuestions},
 			heading: "Open questions", isNote: true},
 	}
-	return append(parts, slice.Keep(r.ownSections(), func(p *part) bool { return p.suits[0] != forConsequences })...)
+	return append(parts, slice.Keep(r.ownSections(), func(p *part) bool { return !strings.EqualFold(p.suits[0], forConsequences) })...)
 }
 
 // ownSections returns the sections that the author added to the frame's.
@@ -210,67 +238,14 @@ func (r retelling) ownSections() (parts []*part) {
 	return parts
 }
 
-// asNative returns the parts of a native document, whose rules need every field under its label.
-func (r retelling) asNative() (parts []*part) {
-	for _, reference := range r.references() {
-		r.cited[reference] = true
-	}
-	for _, s := range analysis.Sections {
-		p := &part{suits: []string{s.Name}, heading: s.Heading}
-		switch s.Name {
-		case analysis.TrapAnswers:
-		case analysis.Synthesis:
-			p.written = r.prose(r.entries(s.Name)...) + r.Paragraph("References: "+strings.Join(r.references(), ", "))
-		case analysis.Premortem:
-			p.written = r.prose(r.entries(s.Name)...)
-		default:
-			for _, item := range r.items(s.Name) {
-				p.written += r.nativeItem(s, item)
-			}
-			p.written = asBlock(p.written)
-		}
-		parts = append(parts, p)
-	}
-	return append(parts, r.ownSections()...)
-}
-
-func (r retelling) references() (ids []string) {
-	for _, item := range r.items(analysis.Synthesis) {
-		for _, id := range item.Get(analysis.References).Decoded(value.List).Strings() {
-			ids = append(ids, id.Text)
-		}
-	}
-	return ids
-}
-
-func (r retelling) nativeItem(s analysis.Section, item value.Value) (written string) {
-	depth := 1
-	for _, field := range saying(s.Name, item) {
-		if s.IsList() && depth == 1 {
-			own := field.Value.Joined()
-			if id := r.citedID(s.Name, item); id != "" {
-				own = id + ": " + own
-			}
-			if item.Get(analysis.Primary).Text == "true" {
-				own += " (primary)"
-			}
-			written, depth = r.Item(1, own), 2
-			continue
-		}
-		for _, said := range scalars(field.Value) {
-			written += r.Item(depth, analysis.Label(field.Name)+": "+said)
-		}
-	}
-	return written
-}
-
 // An answered is a lesson's heading and its answer.
 type answered struct{ heading, written string }
 
 func (r retelling) answers(c *catalog.Catalog) (answers []answered) {
 	for _, item := range r.items(analysis.TrapAnswers) {
 		heading := item.Get(analysis.TrapID).Text
-		if file := c.LessonFile(heading); file != nil {
+		id, _, _ := strings.Cut(heading, ":")
+		if file := c.LessonFile(id); file != nil {
 			heading = file.Lesson.ID + ": " + file.Lesson.Question
 		}
 		if said := item.Get(analysis.Answer).Joined(); !text.Blank(said) {

@@ -128,7 +128,7 @@ func subjectOf(titles []value.Value, fileName string) value.Value {
 // titleInName returns the words of a file's name, or of its folder's, or "".
 func titleInName(fileName string) string {
 	base, dir := strings.TrimSuffix(path.Base(fileName), path.Ext(fileName)), path.Base(path.Dir(fileName))
-	if dir != "." && slices.Contains(namedByFolder, strings.ToLower(base)) {
+	if dir != "." && slices.Contains(InnerNames, strings.ToLower(base)) {
 		base = dir
 	}
 	title := strings.NewReplacer("-", " ", "_", " ").Replace(base)
@@ -138,5 +138,5 @@ func titleInName(fileName string) string {
 	return title
 }
 
-// namedByFolder are the files whose folder says what they are about.
-var namedByFolder = []string{"readme", "index", "proposal", "spec", "requirements"}
+// InnerNames are what the documents in a record's own folder are called. The one that is written first comes first.
+var InnerNames = []string{"proposal", "spec", "requirements", "readme", "index", "_index", "adr", "rfc", "decision", "design", "plan", "tasks"}

@@ -56,6 +56,14 @@ func (a asciidoc) Item(depth int, content string) string {
 	return strings.Repeat("*", depth) + " " + strings.TrimSuffix(a.Paragraph(content), "\n")
 }
 
+// adocDirective is a line that is obeyed even in a block of code.
+var adocDirective = text.LazyRegexp(`(?m)^(?:include|ifn?def|ifeval|endif)::`)
+
+func (asciidoc) Code(lines string) string {
+	fence := delimiterFor(lines, "----")
+	return fence + "\n" + adocDirective().ReplaceAllString(lines, `\$0`) + "\n" + fence + "\n\n"
+}
+
 func (asciidoc) Metadata(key, yaml string) string { return ":" + key + ": " + yaml + "\n" }
 
 func (a asciidoc) Retitle(source string, old *Block, title string) string {

@@ -53,6 +53,11 @@ func (m markdown) Item(depth int, content string) string {
 	return strings.Repeat("  ", depth-1) + "- " + m.runningText(content) + "\n"
 }
 
+func (markdown) Code(lines string) string {
+	fence := delimiterFor(lines, "```")
+	return fence + "\n" + lines + "\n" + fence + "\n\n"
+}
+
 func (markdown) Metadata(key, yaml string) string { return "---\n" + key + ": " + yaml + "\n---\n\n" }
 
 func (m markdown) Retitle(source string, old *Block, title string) string {

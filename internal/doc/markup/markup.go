@@ -5,7 +5,9 @@ package markup
 
 import (
 	"cmp"
+	"strings"
 
+	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
 )
 
@@ -24,6 +26,7 @@ type Syntax interface {
 
 	Heading(level int, title string) string // with a blank line below
 	Comment(lines ...string) string         // with a blank line below
+	Code(lines string) string               // a block of code, with a blank line below
 	Metadata(key, yaml string) string       // what opens a file to give one key this value
 
 	// These two keep `code`, **bold words** and a link such as [words](address), in the syntax's own form.
@@ -87,6 +90,7 @@ type Block struct {
 
 	source     string              // with its inline markup, while toPlain is set
 	toPlain    func(string) string // strips inline markup
+	linked     string              // the source, once it has been stripped, if it may hold an address
 	afterLabel *Block
 	topLine    int
 
@@ -106,9 +110,25 @@ func Plain(content string, line, endLine int) *Block {
 // backticks. Most blocks are never asked, so their markup is not parsed until then.
 func (b *Block) Text() string {
 	if b.toPlain != nil {
+		if strings.Contains(b.source, "://") || strings.Contains(b.source, "](") {
+			b.linked = b.source
+		}
 		b.source, b.toPlain = b.toPlain(b.source), nil
 	}
 	return b.source
+}
+
+var linkAddress = text.LazyRegexp(`\]\(([^()\s<>]+)|(https?://[^\s<>\[\]()"'` + "`" + `]+)`)
+
+// Addresses returns where the block's links lead, as far as its Text does not show that.
+func (b *Block) Addresses() (addresses []string) {
+	shown := b.Text()
+	for _, m := range linkAddress().FindAllStringSubmatch(b.linked, -1) {
+		if address := m[1] + m[2]; !strings.Contains(shown, address) {
+			addresses = append(addresses, address)
+		}
+	}
+	return addresses
 }
 
 // AfterLabel is the text that follows the Label, or "" in a block that has none.

@@ -78,6 +78,10 @@ func (w rst) Item(depth int, content string) string {
 	return strings.Repeat("  ", depth-1) + "- " + w.Paragraph(content)
 }
 
+func (rst) Code(lines string) string {
+	return "::\n\n   " + strings.ReplaceAll(lines, "\n", "\n   ") + "\n\n"
+}
+
 func (rst) Metadata(key, yaml string) string { return ":" + key + ": " + yaml + "\n\n" }
 
 func (w rst) Retitle(source string, old *Block, title string) string {

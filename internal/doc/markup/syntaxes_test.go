@@ -143,5 +143,10 @@ func TestEverySyntaxWritesALinkAsItsOwn(t *testing.T) {
 		written := syntax.Paragraph("**See** ![ADR 37](0037-bus.md), not [this](javascript:alert).")
 		testkit.Equal(t, name+": "+written, parseAs(t, syntax, written).Blocks[0].Text(), "See ADR 37, not [this](javascript:alert).")
 		testkit.Contains(t, written, "0037-bus.md")
+
+		const code = "make\n```\n----\n## a"
+		blocks := parseAs(t, syntax, syntax.Code(code)+syntax.Paragraph("[The board](https://a.example:8443/~b) shows **41 s**.")).Blocks
+		testkit.Equal(t, name, fmt.Sprint(len(blocks), blocks[0].Kind == markup.Code, blocks[1].Text(), blocks[1].Addresses()),
+			fmt.Sprint(2, true, "The board shows 41 s.", []string{"https://a.example:8443/~b"}))
 	}
 }

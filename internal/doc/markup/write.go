@@ -10,8 +10,9 @@ import (
 // inline matches what an author may mean as more than words: code in backticks that stands apart from the words beside it,
 // a link or bold words as Markdown has them, or a plain web address. It also takes a run of backticks, so that those open no code.
 var inline = text.LazyRegexp("``+|\\B`([^`\\s](?:[^`]*[^`\\s])?)`\\B|" +
-	`\B!?\[([\pL\d ,.:/'#-]+)\]\(((?:https?://)?[\w./?=&%#@-]+)\)\B|(\bhttps?://[\w./:?=&%#@-]*[\pL\d/])|` +
-	`\B(\*\*\pL(?:[\pL\d ,.:'-]*[\pL\d.:])?\*\*)\B`)
+	`\B!?\[([^\[\]<>` + "`" + `]+)\]\((` + address + `|[\w./#-]+)\)\B|(\b` + address + `)|\B\*\*([\pL\d](?:[^*` + "`" + `]*[^*\s` + "`" + `])?)\*\*\B`)
+
+const address = `https?://[\w./:?=&%#@+~,;-]*[\pL\d/]`
 
 // inlineMark holds the place of such text while the rest is escaped. It is a character for private use.
 const inlineMark = "\uE000"
@@ -29,13 +30,15 @@ func (p prose) write(s string) string {
 	done := 0
 	for _, at := range inline().FindAllStringSubmatchIndex(s, -1) {
 		group := func(n int) string { return s[max(0, at[2*n]):max(0, at[2*n+1])] }
-		switch code, words, target, same := group(1), group(2), group(3), group(4)+group(5); {
+		switch code, words, target, bare, bold := group(1), group(2), group(3), group(4), group(5); {
 		case code != "":
 			kept = append(kept, fmt.Sprintf(p.code, code))
 		case target != "":
-			kept = append(kept, fmt.Sprintf(p.link, words, target))
-		case same != "": // an address or bold words, which every syntax writes alike
-			kept = append(kept, same)
+			kept = append(kept, fmt.Sprintf(p.link, p.escape(words), target))
+		case bare != "":
+			kept = append(kept, bare)
+		case bold != "":
+			kept = append(kept, "**"+p.escape(bold)+"**") // as every syntax writes it
 		default:
 			continue
 		}
@@ -47,4 +50,12 @@ func (p prose) write(s string) string {
 		escaped = strings.Replace(escaped, inlineMark, written, 1)
 	}
 	return escaped
+}
+
+// delimiterFor lengthens the line around a block of code until the code does not hold it.
+func delimiterFor(code, shortest string) string {
+	for strings.Contains(code, shortest) {
+		shortest += shortest[:1]
+	}
+	return shortest
 }

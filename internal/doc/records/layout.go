@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/multidim-go/multidim/internal/disk"
+	"github.com/multidim-go/multidim/internal/doc/document"
 	"github.com/multidim-go/multidim/internal/source"
 	"github.com/multidim-go/multidim/internal/text"
 	"github.com/multidim-go/multidim/internal/value"
@@ -22,13 +23,10 @@ type Record struct {
 	Inner  string // the document's name within the record's own folder, or "" if the record is one file
 }
 
-// InnerNames are what the documents in a record's own folder are called. The one that is written first comes first.
-var InnerNames = []string{"proposal", "spec", "requirements", "readme", "index", "_index", "adr", "rfc", "decision", "design", "plan", "tasks"}
-
 // NameOf returns what a document's record is called in any folder: the file's name without
 // its extension, or its folder's name if the file is called README or the like.
 func NameOf(name string) string {
-	if slices.Contains(InnerNames, ownName(name)) {
+	if slices.Contains(document.InnerNames, ownName(name)) {
 		return path.Base(path.Dir(name))
 	}
 	return strings.TrimSuffix(path.Base(name), path.Ext(name))
@@ -38,7 +36,7 @@ func NameOf(name string) string {
 func (s Selection) RecordOf(name string) Record {
 	folder, file := path.Dir(name), path.Base(name)
 	own := strings.TrimSuffix(file, path.Ext(file))
-	if folder != "." && (own == path.Base(folder) || slices.Contains(InnerNames, strings.ToLower(own))) {
+	if folder != "." && (own == path.Base(folder) || slices.Contains(document.InnerNames, strings.ToLower(own))) {
 		_, numbered := NumberingOf(path.Base(folder))
 		if numbered || s.Takes(path.Join(path.Dir(folder), "another", file)) {
 			return Record{Name: name, Folder: path.Dir(folder), Own: path.Base(folder), Inner: file}
