@@ -24,7 +24,7 @@ func (b *bench) serve(dir string) *client { return connect(dir, b.binary, "serve
 func (c *client) analyze() { c.call("analyze", object{"subject": subject, "format": "v2"}) }
 
 func (b *bench) start() {
-	const work, peer = "Start to tools/list, at 10,000 traps", "@modelcontextprotocol/server-sequential-thinking"
+	const work, peer = "Start to tools/list, at 10,000 lessons", "@modelcontextprotocol/server-sequential-thinking"
 	if err := exec.Command("npm", "install", "--prefix", b.work, "--ignore-scripts", peer).Run(); err != nil {
 		skipped(work, "npm cannot install "+peer)
 		return
@@ -40,7 +40,7 @@ func (b *bench) start() {
 	ours := b.serve(b.store(20))
 	ours.analyze()
 	time.Sleep(time.Second)
-	row("Memory when idle, at 20 traps", "MiB", ours.memory("VmRSS"), "sequential-thinking", started[len(started)-1].memory("VmRSS"), 0.5)
+	row("Memory when idle, at 20 lessons", "MiB", ours.memory("VmRSS"), "sequential-thinking", started[len(started)-1].memory("VmRSS"), 0.5)
 	for _, c := range append(started, ours) {
 		c.close()
 	}
@@ -59,11 +59,11 @@ func (b *bench) calls() {
 		}
 	}
 	t := medians(501, both(large), both(empty))
-	row("analyze and validate, at 10,000 traps", "ms", t[0], "an empty store", t[1], 2)
+	row("analyze and validate, at 10,000 lessons", "ms", t[0], "an empty store", t[1], 2)
 	pause := func() { time.Sleep(time.Second) }
 	t = medians(9, pause, both(large), pause, both(empty))
 	row("The same, each time after a pause", "ms", t[1], "an empty store", t[3], 2)
-	row("Peak memory, at 10,000 traps", "MiB", large.memory("VmHWM"), "the limit", 100, 1)
+	row("Peak memory, at 10,000 lessons", "MiB", large.memory("VmHWM"), "the limit", 100, 1)
 }
 
 func parseOnOneCore(dir string) {
@@ -89,12 +89,12 @@ func (b *bench) firstAnswer() {
 	}
 	stop := func() { started[len(started)-1].close() }
 	t := medians(7, first(large), stop, func() { parseOnOneCore(large) }, first(huge), stop)
-	row("First answer, at 10,000 traps", "ms", t[0], "parsing its files on one core", t[2], 1)
-	row("First answer, at 100,000 traps", "ms", t[3], "at 10,000", t[0], 12)
+	row("First answer, at 10,000 lessons", "ms", t[0], "parsing its files on one core", t[2], 1)
+	row("First answer, at 100,000 lessons", "ms", t[3], "at 10,000", t[0], 12)
 }
 
 func (b *bench) learn() {
-	for _, place := range [][2]string{{"at 10,000 traps", b.store(10_000)}, {"among 50,000 files", b.project()}} {
+	for _, place := range [][2]string{{"at 10,000 lessons", b.store(10_000)}, {"among 50,000 files", b.project()}} {
 		dir, n := filepath.Join(b.work, "learning"), 1_000_000
 		run(b.work, "cp", "-a", place[1], dir)
 		run(dir, "git", "status")

@@ -27,7 +27,7 @@ func (e *env) analyzeCommand() *cobra.Command {
 	e.formatFlag(cmd, "markdown")
 	cmd.RunE = e.withStore(func(s *store.Store, args []string) error {
 		request := frame.Request{Subject: strings.Join(args, " "), Depth: analysis.Depth(*depth), Context: *forced}
-		framed, err := history.Frame(s, store.PersonalIfAny(), e.dir, request)
+		framed, err := new(history.Framer).Frame(s, store.PersonalIfAny(), e.dir, request)
 		if err != nil {
 			return err
 		}

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/multidim-go/multidim/internal/catalog"
 	"github.com/multidim-go/multidim/internal/check"
 	"github.com/multidim-go/multidim/internal/doc/document"
 	"github.com/multidim-go/multidim/internal/frame"
 	"github.com/multidim-go/multidim/internal/gate"
+	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/slice"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/text"
@@ -28,9 +30,21 @@ func (f Framed) Markdown() string {
 	return document.Scaffold("", f.Frame, native, document.Habit{})
 }
 
+// A Framer builds frames. It lists a repository's documents once for each commit, since that costs far more than a frame does.
+type Framer struct {
+	mu        sync.Mutex
+	listedFor listing
+	documents []string
+}
+
+type listing struct {
+	root string
+	head gitrepo.Hash
+}
+
 // Frame builds the frame that a store gives for a request. The notices name the personal lessons that its subject sets off,
 // and the related decisions, from the working directory dir. Those stay out of the frame, so that it is the same for everyone.
-func Frame(s, personal *store.Store, dir string, request frame.Request) (Framed, error) {
+func (fr *Framer) Frame(s, personal *store.Store, dir string, request frame.Request) (Framed, error) {
 	snapshot, err := s.Snapshot()
 	if err != nil {
 		return Framed{}, err
@@ -49,11 +63,11 @@ func Frame(s, personal *store.Store, dir string, request frame.Request) (Framed,
 	if len(f.Suggested) > maxNamed {
 		notices = append(notices, "more of your personal lessons apply; `multidim lessons` with this subject lists them")
 	}
-	return Framed{f, slices.Concat(notices, relatedNotice(s, dir, f.Subject), snapshot.Notices), snapshot.Settings}, nil
+	return Framed{f, slices.Concat(notices, fr.relatedNotice(s, dir, f.Subject), snapshot.Notices), snapshot.Settings}, nil
 }
 
 // relatedNotice names the decisions that are close to a subject, if there are any.
-func relatedNotice(s *store.Store, dir, subject string) []string {
+func (fr *Framer) relatedNotice(s *store.Store, dir, subject string) []string {
 	if s.Personal {
 		return nil // it has no documents, and the working directory may be a whole home folder
 	}
@@ -63,7 +77,7 @@ func relatedNotice(s *store.Store, dir, subject string) []string {
 	}
 	defer p.Files.Close()
 	var named []string
-	for _, d := range Related(p, p.AllDocuments(), subject) {
+	for _, d := range Related(p, fr.documentsOf(s, p), subject) {
 		about := text.Quote(d.Title)
 		if d.Status != "" {
 			about += ", " + text.OneLine(d.Status)
@@ -74,4 +88,18 @@ func relatedNotice(s *store.Store, dir, subject string) []string {
 		return nil
 	}
 	return []string{"related decisions, to read first: " + strings.Join(named, "; ")}
+}
+
+func (fr *Framer) documentsOf(s *store.Store, p *check.Project) []string {
+	now := listing{root: s.Root}
+	if place, err := s.Place(); err == nil {
+		head, _ := place.Head()
+		now.head = head.Commit
+	}
+	fr.mu.Lock()
+	defer fr.mu.Unlock()
+	if now != fr.listedFor || now.head == "" {
+		fr.listedFor, fr.documents = now, p.AllDocuments()
+	}
+	return fr.documents
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/frame"
-	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/value"
 )
 
@@ -31,7 +30,7 @@ var analyzeTool = tool{
 }
 
 func (s *Server) analyze(request frame.Request, format string) (reply, error) {
-	framed, err := history.Frame(s.Store, s.personal, s.Dir, request)
+	framed, err := s.framer.Frame(s.Store, s.personal, s.Dir, request)
 	switch {
 	case err != nil:
 		return reply{}, err

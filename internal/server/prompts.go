@@ -11,7 +11,6 @@ import (
 
 	"github.com/multidim-go/multidim/internal/analysis"
 	"github.com/multidim-go/multidim/internal/frame"
-	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/learn"
 	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/text"
@@ -75,7 +74,7 @@ func (s *Server) promptToAnalyze(_ context.Context, request mcp.GetPromptRequest
 	} else if err != nil {
 		return nil, badRequest(err)
 	}
-	f, err := history.Frame(s.Store, s.personal, s.Dir, frame.Request{Subject: text.OneLine(subject), Depth: depth})
+	f, err := s.framer.Frame(s.Store, s.personal, s.Dir, frame.Request{Subject: text.OneLine(subject), Depth: depth})
 	if err != nil {
 		return nil, badRequest(err)
 	}

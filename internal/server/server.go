@@ -17,6 +17,7 @@ import (
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
 	"github.com/multidim-go/multidim/internal/hint"
+	"github.com/multidim-go/multidim/internal/history"
 	"github.com/multidim-go/multidim/internal/render"
 	"github.com/multidim-go/multidim/internal/store"
 	"github.com/multidim-go/multidim/internal/value"
@@ -39,6 +40,7 @@ type Server struct {
 	Version string
 
 	personal *store.Store // the user's own, which may be Store itself; nil if there is no place for one
+	framer   *history.Framer
 }
 
 // prepare comes before each request that reads the store.
@@ -103,7 +105,7 @@ type reply struct {
 
 // Serve answers requests until in ends. Only JSON-RPC goes to out.
 func (s *Server) Serve(ctx context.Context, in io.Reader, out, logs io.Writer) error {
-	s.personal = s.Store
+	s.personal, s.framer = s.Store, new(history.Framer)
 	if !s.Store.Personal {
 		s.personal = store.PersonalIfAny()
 	}
