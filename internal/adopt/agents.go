@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/multidim-go/multidim/internal/agent"
+	"github.com/multidim-go/multidim/internal/gitrepo"
 	"github.com/multidim-go/multidim/internal/hint"
 	"github.com/multidim-go/multidim/internal/store"
 )
@@ -22,12 +23,16 @@ func (o Options) checkAgents() error {
 }
 
 func (a *adoption) planAgents() error {
-	files, notices := agent.WireProject(a.place, a.Agents, a.MCP)
 	if a.asksForNothing() {
-		files, notices = agent.UpdateProject(a.place)
+		a.planAll(agent.UpdateProject(a.place))
+	} else {
+		a.planAll(agent.WireProject(a.place, a.Agents, a.MCP))
 	}
-	a.files, a.Notices = append(a.files, files...), append(a.Notices, notices...)
 	return nil
+}
+
+func (a *adoption) planAll(files []gitrepo.File, notices []string) {
+	a.files, a.Notices = append(a.files, files...), append(a.Notices, notices...)
 }
 
 // reportAgents says how the named clients stand, now that the commit is made.

@@ -36,14 +36,13 @@ func Remove(o Options) (Removed, error) {
 	}
 	a := &adoption{Options: o, store: s, place: place}
 	a.Notices = append([]string{}, store.Recover(place.Repo)...)
-	files, notices := agent.UnwireProject(place, o.Agents, o.MCP)
-	a.files, a.Notices = files, append(a.Notices, notices...)
+	a.planAll(agent.UnwireProject(place, o.Agents, o.MCP))
 	if o.GitHub {
 		a.planWithoutWorkflows()
 	}
 	settings := path.Join(place.Folder, catalog.SettingsFile)
 	if _, exists := a.existing(settings); exists && isWhole {
-		a.Notices = append(a.Notices, settings+", the lessons and the answers stay; `git rm` removes them, if you want that")
+		a.notice("%s, the lessons and the answers stay; `git rm` removes them, if you want that", settings)
 	}
 	err = a.commitAs("Take multidim's wiring out")
 	return Removed{a.Commit, append([]string{}, a.Files...), a.Notices}, err
@@ -55,10 +54,10 @@ func (a *adoption) planWithoutWorkflows() {
 		if w.isOurs {
 			a.planUnlessHeld(w, nil)
 		} else if w.exists {
-			a.Notices = append(a.Notices, w.path+" is not as init wrote it, and was left; take it out yourself")
+			a.notice("%s is not as init wrote it, and was left; take it out yourself", w.path)
 		}
 	}
 	if check.isOurs {
-		a.Notices = append(a.Notices, `if "multidim" is a required check, take it out of the ruleset, or pull requests will wait for it`)
+		a.notice(`if "multidim" is a required check, take it out of the ruleset, or pull requests will wait for it`)
 	}
 }

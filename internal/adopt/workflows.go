@@ -156,9 +156,11 @@ func (a *adoption) planAnew(check, report workflow, action string) {
 
 // planUnlessHeld plans to write a workflow, or with nil to delete it, unless it has changes that are not committed.
 func (a *adoption) planUnlessHeld(w workflow, data []byte) {
-	if err := a.place.CanCommit(w.path); err != nil && w.exists {
-		a.Notices = append(a.Notices, w.path+" was left alone: "+hint.Text(err))
-		return
+	if w.exists {
+		if err := a.place.CanCommit(w.path); err != nil {
+			a.notice("%s was left alone: %s", w.path, hint.Text(err))
+			return
+		}
 	}
 	a.plan(w.path, data)
 }

@@ -80,23 +80,33 @@ func quietly(dir, name string, args ...string) func() {
 	}
 }
 
+// gateOnLast checks a repository's last commit as a change.
+var gateOnLast = []string{"check", "--base", "HEAD~1", "--rev", "HEAD"}
+
+// gateRow times the gate on the last commit against git's diff of it.
+func (b *bench) gateRow(work, dir string) {
+	t := medians(11, quietly(dir, b.binary, gateOnLast...), quietly(dir, "git", "diff", "HEAD~1", "HEAD"))
+	row(work, "ms", t[0], "git diff", t[1], 3)
+}
+
+// replayRow times a report on 500 commits against git's log of them, which it may take so many times as long as.
+func (b *bench) replayRow(work, dir string, limit float64) {
+	t := medians(5, quietly(dir, b.binary, "report"), quietly(dir, "git", "log", "-p", "-500"))
+	row(work, "ms", t[0], "git log -p", t[1], limit)
+}
+
 func (b *bench) code() {
 	dir := b.codeProject()
-	gate := []string{"check", "--base", "HEAD~1", "--rev", "HEAD"}
-	if out := run(dir, b.binary, gate...); !strings.Contains(out, "lessons on code asked") {
+	if out := run(dir, b.binary, gateOnLast...); !strings.Contains(out, "lessons on code asked") {
 		panic(out)
 	}
-	t := medians(11, quietly(dir, b.binary, gate...), quietly(dir, "git", "diff", "HEAD~1", "HEAD"))
-	row("The gate, with 200 lessons on 1,000 changed files", "ms", t[0], "git diff", t[1], 3)
+	b.gateRow("The gate, with 200 lessons on 1,000 changed files", dir)
 
 	past := filepath.Join(b.work, "past")
 	run(dir, "git", "worktree", "add", "--quiet", "--detach", past, "HEAD~1")
-	t = medians(5, quietly(past, b.binary, "report"), quietly(past, "git", "log", "-p", "-500"))
-	row("A replay of those lessons on 500 commits", "ms", t[0], "git log -p", t[1], 2)
+	b.replayRow("A replay of those lessons on 500 commits", past, 2)
 	run(b.work, "git", "clone", "--quiet", "--shared", past, "borrowed")
-	borrowed := filepath.Join(b.work, "borrowed")
-	t = medians(5, quietly(borrowed, b.binary, "report"), quietly(borrowed, "git", "log", "-p", "-500"))
-	row("The same, in a clone that borrows its objects", "ms", t[0], "git log -p", t[1], 2)
+	b.replayRow("The same, in a clone that borrows its objects", filepath.Join(b.work, "borrowed"), 2)
 	row("Peak memory of that replay", "MiB", b.medianCost(func() string { return past }, 0, "report").memory, "the limit", 200, 1)
 
 	growthRows("report, at 10,000 answers and 1,000 documents", "a tenth of each", b.reportOn(1000), b.reportOn(100))

@@ -88,20 +88,17 @@ func (b *bench) patternProject(lessons, changed int) (dir string, calls []string
 
 func (b *bench) patterns() {
 	dir, _ := b.patternProject(200, 1000)
-	gate := []string{"check", "--base", "HEAD~1", "--rev", "HEAD"}
-	t := medians(11, quietly(dir, b.binary, gate...), quietly(dir, "git", "diff", "HEAD~1", "HEAD"))
-	row("The gate, with 200 code patterns on 1,000 changed files of Go's library", "ms", t[0], "git diff", t[1], 3)
+	b.gateRow("The gate, with 200 code patterns on 1,000 changed files of Go's library", dir)
 
 	past := filepath.Join(b.work, "earlier")
 	run(dir, "git", "worktree", "add", "--quiet", "--detach", past, "HEAD~1")
-	t = medians(5, quietly(past, b.binary, "report"), quietly(past, "git", "log", "-p", "-500"))
-	row("A replay of those on 500 commits", "ms", t[0], "git log -p", t[1], 3)
+	b.replayRow("A replay of those on 500 commits", past, 3)
 
 	b.proof(past)
 	b.effects()
 
 	small, _ := b.patternProject(200, 100)
-	growthRows("that gate", "100 files", b.anyCost(dir, gate...), b.anyCost(small, gate...))
+	growthRows("that gate", "100 files", b.anyCost(dir, gateOnLast...), b.anyCost(small, gateOnLast...))
 	b.scan()
 	b.hostile()
 }

@@ -103,7 +103,7 @@ func (g *Gate) findings(s answer.Standing) []analysis.Finding {
 		}
 		return "this line"
 	})
-	if l := s.Firing.Lesson; l.ReadsLines() || len(l.Changes)+len(l.Without) > 0 {
+	if l := s.Firing.Lesson; l.NarrowsPaths() {
 		cause += ": " + l.CauseAt(s.Open[0])
 	}
 	f := answer.Finding(s.Firing.Lesson, s.Line, s.Why, "set off by "+cause)

@@ -9,9 +9,12 @@ import (
 	"github.com/multidim-go/multidim/internal/slice"
 )
 
+// remoteRefs returns the folder of refs that holds the branches of the remote that changes are merged at.
+func (c config) remoteRefs() string { return "refs/remotes/" + cmp.Or(c.remoteFor(""), "origin") }
+
 // defaultRefs lists the refs that may be the default branch, the likeliest first: those of the remote, then the local ones.
 func defaultRefs(settings config) []string {
-	remote := "refs/remotes/" + cmp.Or(settings.remoteFor(""), "origin") + "/"
+	remote := settings.remoteRefs() + "/"
 	refs := []string{remote + "HEAD"}
 	for _, prefix := range []string{remote, branches} {
 		for _, name := range []string{cmp.Or(settings["init.defaultbranch"], "main"), "main", "master", "trunk", "develop"} {
@@ -35,7 +38,7 @@ func (r *Repo) defaultRef() (string, Hash) {
 func (r *Repo) RefFiles() (files []string, known bool) {
 	settings := r.configFromFiles()
 	head, _ := r.Head()
-	remote := "refs/remotes/" + cmp.Or(settings.remoteFor(""), "origin") // the folder, for whichever branch its HEAD names
+	remote := settings.remoteRefs() // the folder, for whichever branch its HEAD names
 	names := append(defaultRefs(settings), remote, branches+head.Branch, "config", "packed-refs", "reftable/tables.list")
 	files = slice.Map(names, func(name string) string { return filepath.Join(r.commonDir, name) })
 	return append(files, filepath.Join(r.gitDir, "HEAD")), !r.refsByGit || exists(r.commonDir, "reftable", "tables.list")
@@ -113,6 +116,6 @@ func (r *Repo) DefaultBranchName() string {
 		return cmp.Or(strings.TrimPrefix(target, remote), "main")
 	}
 	head, _ := r.Head()
-	remote := "refs/remotes/" + cmp.Or(r.configFromFiles().remoteFor(""), "origin") + "/"
+	remote := r.configFromFiles().remoteRefs() + "/"
 	return cmp.Or(strings.TrimPrefix(strings.TrimPrefix(ref, branches), remote), head.Branch, "main")
 }

@@ -27,7 +27,7 @@ func commandRuns(f lesson.Firing) string {
 // wouldFire says which edits to a firing's files would set its lesson off.
 func wouldFire(f lesson.Firing) string {
 	names := text.OneLine(text.List(f.Files(), maxNamed))
-	if l := f.Lesson; l.ReadsLines() || len(l.Changes)+len(l.Without) > 0 {
+	if l := f.Lesson; l.NarrowsPaths() {
 		return "in " + names + ", it is set off by " + l.CauseInWords()
 	}
 	return "any change to " + names + " sets it off"

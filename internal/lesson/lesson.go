@@ -117,6 +117,9 @@ func (l *Lesson) OnCode() bool { return len(l.Paths) > 0 || l.ReadsLines() }
 // ReadsLines reports whether the lesson has a line pattern. One on code without any goes by paths alone.
 func (l *Lesson) ReadsLines() bool { return len(l.Adds)+len(l.Removes)+len(l.Touches) > 0 }
 
+// NarrowsPaths reports whether it takes more than just any change to its files to set the lesson off.
+func (l *Lesson) NarrowsPaths() bool { return l.ReadsLines() || len(l.Changes)+len(l.Without) > 0 }
+
 // The ways to read a lesson's patterns.
 const (
 	AsRegexps = "regex"

@@ -36,9 +36,11 @@ func (d *Document) Filled(sections value.Value, c *catalog.Catalog, earlier []*D
 		}
 	}
 	r := newRetelling(f.writer, sections)
-	parts := r.asProse(f.has(analysis.Synthesis, forDesign))
+	var parts []*part
 	if pg.template.Name == catalog.Native {
 		parts = r.asNative()
+	} else {
+		parts = r.asProse(f.has(analysis.Synthesis, forDesign))
 	}
 	parts = slice.Keep(parts, func(p *part) bool { return p.written != "" })
 	if answers := r.answers(c); len(answers) > 0 {

@@ -126,8 +126,11 @@ func asBlock(lines ...string) string {
 // isKeptBy reports whether most of some records have the text that the blank has under a heading.
 func (s *slot) isKeptBy(records []*Document) bool {
 	fixed := text.OneLine(s.prompt)
+	if fixed == "" || s.start >= s.end {
+		return false
+	}
 	keeping := slice.Keep(records, func(d *Document) bool { return strings.Contains(text.OneLine(d.Source.Text), fixed) })
-	return fixed != "" && s.start < s.end && 2*len(keeping) > len(records)
+	return 2*len(keeping) > len(records)
 }
 
 // holds reports whether another heading lies below this one. One that was added has no place in the outline, and so holds none.
